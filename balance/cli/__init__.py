@@ -1,0 +1,1 @@
+"""The `balance` command: a thin shell over the Python interface."""

@@ -1,0 +1,1 @@
+"""What both games share: sides, turns, magazines, metrics and the order of a fight."""

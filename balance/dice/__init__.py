@@ -1,0 +1,1 @@
+"""Die codes, exact distributions, the table sampler and seeded streams."""

@@ -1,0 +1,128 @@
+"""D6 die codes, such as 4D+2."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from balance.kinds import Kind, Slashed, compact
+
+# One value for every trial, or an array with a value for each.
+PerTrial: TypeAlias = Any
+
+
+def is_zero(value: PerTrial) -> bool:
+    """True for a plain 0, so that arithmetic on whole arrays can be skipped."""
+    return isinstance(value, int) and value == 0
+
+
+def _plus(a: PerTrial, b: PerTrial) -> PerTrial:
+    return a if is_zero(b) else b if is_zero(a) else a + b
+
+
+@dataclass(frozen=True)
+class DieCode:
+    """Six-sided dice and pips. Codes add and subtract, and multiply by a number or by one for each trial."""
+
+    dice: PerTrial = 0
+    pips: PerTrial = 0
+
+    __array_ufunc__ = None  # makes `array * code` a code, not an array of codes
+
+    @classmethod
+    def of_pips(cls, pips: PerTrial) -> "DieCode":
+        dice = pips // 3
+        return cls(dice, pips - 3 * dice)
+
+    @property
+    def in_pips(self) -> PerTrial:
+        return _plus(3 * self.dice, self.pips)
+
+    def carried(self) -> "DieCode":
+        """Every three pips as a die."""
+        return DieCode.of_pips(self.in_pips)
+
+    def __add__(self, other: "DieCode") -> "DieCode":
+        return DieCode(_plus(self.dice, other.dice), _plus(self.pips, other.pips))
+
+    def __sub__(self, other: "DieCode") -> "DieCode":
+        return self + DieCode(-other.dice, -other.pips)
+
+    def __mul__(self, times: PerTrial) -> "DieCode":
+        return DieCode(*(0 if is_zero(part) else part * times for part in (self.dice, self.pips)))
+
+    __rmul__ = __mul__
+
+    def __str__(self) -> str:
+        pips = f"{self.pips:+}" if self.pips else ""
+        return f"{self.dice}D{pips}" if self.dice or not pips else pips
+
+
+NO_DICE = DieCode()
+_CODE = re.compile(r"(?:(?P<dice>[+-]?\d{0,9})d(?P<sides>\d{0,9}))?(?P<pips>[+-]\d{1,9})?")
+
+
+@dataclass(frozen=True)
+class Code(Kind):
+    """A code that is rolled or, with `modifier`, one that is added to another and may be pips alone."""
+
+    most: int = 100
+    modifier: bool = False
+    signed: bool = False
+
+    @property
+    def accepts(self) -> str:
+        example = "1D, +2 or 1D+1" if self.modifier else "4D or 4D+2"
+        return f"a die code such as {example}, of up to {self.most}D"
+
+    def read(self, value: Any) -> DieCode:
+        text = compact(value)
+        if self.modifier and text in ("0", "none"):
+            return NO_DICE
+        if text.isdecimal():
+            raise self.refusal(f"a bare {text[:20]} could be dice or pips")
+        match = _CODE.fullmatch(text)
+        if not text or not match:
+            raise self.refusal()
+        if match["sides"] not in (None, "", "6"):
+            raise self.refusal("D6 rolls only six-sided dice")
+        count = match["dice"]
+        if count is None and not self.modifier:
+            raise self.refusal("pips alone roll nothing")
+        code = DieCode(0 if count is None else int(count if count.strip("+-") else count + "1"), int(match["pips"] or 0))
+        if abs(code.dice) > self.most or abs(code.pips) > 3 * self.most:
+            raise self.refusal(f"the limit is {self.most} dice and {3 * self.most} pips")
+        if not self.signed and (code.dice < 0 or (self.modifier and code.in_pips < 0)):
+            raise self.refusal("it can't be negative")
+        return code
+
+    def ascending(self) -> Iterator[DieCode]:
+        least = -3 * self.most if self.signed else 0 if self.modifier else 3
+        return map(DieCode.of_pips, range(least, 3 * self.most + 1))
+
+
+@dataclass(frozen=True)
+class CodeOrCount(Code):
+    """Dice to roll, or a fixed number."""
+
+    @property
+    def accepts(self) -> str:
+        return f"dice such as 1D, of up to {self.most}D, or a fixed count of up to {3 * self.most}"
+
+    def read(self, value: Any) -> DieCode:
+        return super().read(f"+{value}" if compact(value).isdecimal() else value)
+
+
+@dataclass(frozen=True)
+class CodeByRange(Code):
+    """One code, or one each for short, medium and long range."""
+
+    @property
+    def accepts(self) -> str:
+        return f"{super().accepts}, or one for each range, such as 6D/5D/4D"
+
+    def read(self, value: Any) -> Any:
+        parts = str(value).split("/")
+        if len(parts) not in (1, 3):
+            raise self.refusal()
+        return Slashed([Code.read(self, part) for part in parts])

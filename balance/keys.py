@@ -1,0 +1,111 @@
+"""Keys: each is declared once, and validation, help and the manual all read that declaration."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from balance.dice.codes import Code
+from balance.errors import InputError, quoted, suggestion, within
+from balance.kinds import Choice, Flag, Kind, Number, Whole, slug
+
+
+@dataclass(frozen=True)
+class Key:
+    kind: Kind
+    default: Any
+    help: str
+    ruling: bool = False
+    unset: str | None = None  # the word for None, where the key may be left without a value
+
+    @property
+    def accepts(self) -> str:
+        return self.kind.accepts + (f", or {self.unset}" if self.unset else "")
+
+    def read(self, name: str, value: Any) -> Any:
+        if self.unset and (value is None or slug(value) in ("none", slug(self.unset))):
+            return None
+        with within(f"{name} = {quoted(value)}"):
+            return self.kind.read(value)
+
+    def show(self, value: Any) -> Any:
+        """A value as it stands in a table, in a form that reads back the same."""
+        if value is None:
+            return self.unset
+        return value if isinstance(value, int | float) else str(value)
+
+
+def key(
+    default: Any,
+    help: str = "",
+    *,
+    low: float = 0,
+    high: float = 1000,
+    choices: Sequence[str] = (),
+    ruling: bool = False,
+    kind: Kind | None = None,
+    unset: str | None = None,
+) -> Any:
+    """Declare a key that a study can set or sweep.
+
+    The default gives its kind: true or false, a number from `low` to `high`, one of `choices`, or a die code.
+    A `ruling` settles something that the rule text leaves open; reports list it.
+    """
+    if kind is None:
+        by_type = {bool: Flag(), int: Whole(low, high), float: Number(low, high)}
+        kind = Choice(tuple(choices)) if choices else by_type.get(type(default), Code(modifier=True, signed=True))
+    declared = Key(kind, None, help, ruling, unset or ("none" if default is None else None))
+    return Key(kind, declared.read("the default", default), help, ruling, declared.unset)
+
+
+@cache
+def keys_of(holder: type) -> Mapping[str, Key]:
+    """The keys that a class declares or inherits."""
+    attributes = {name: value for base in reversed(holder.__mro__) for name, value in vars(base).items()}
+    return {name: value for name, value in attributes.items() if isinstance(value, Key)}
+
+
+def unknown_key(name: str, known: Sequence[str] | Mapping[str, Any]) -> InputError:
+    return InputError(f"unknown key {quoted(name)}. {suggestion(name, known)}")
+
+
+def spelled(table: Any) -> dict[str, Any]:
+    """A table with its keys in their one spelling."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"expected a table of keys, not {quoted(table)}")
+    result: dict[str, Any] = {}
+    for name, value in table.items():
+        if slug(name, "_") in result:
+            raise InputError(f"{slug(name, '_')} is given twice")
+        result[slug(name, "_")] = value
+    return result
+
+
+class Keys:
+    """A frozen, validated set of values for the keys that its class declares."""
+
+    def __init__(self, /, **given: Any) -> None:
+        declared = keys_of(type(self))
+        values = {name: each.default for name, each in declared.items()}
+        for name, value in given.items():
+            if name not in declared:
+                raise unknown_key(name, declared)
+            values[name] = declared[name].read(name, value)
+        vars(self).update(values)
+        vars(self).update(self._settle())
+
+    def _settle(self) -> dict[str, Any]:
+        """Check keys against each other, and return the values of those that follow from others."""
+        return {}
+
+    def _values(self) -> tuple[Any, ...]:
+        return (type(self), *(getattr(self, name) for name in keys_of(type(self))))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{type(self).__name__} is frozen: {name} can't be set")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Keys) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self._values())

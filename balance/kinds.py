@@ -1,0 +1,164 @@
+"""The kinds of value that a key can hold, each read as people type it."""
+
+import numbers
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from balance.errors import InputError
+
+
+def slug(name: object, joint: str = "-") -> str:
+    """One spelling for `Point Blank`, `point_blank` and `point-blank`."""
+    return re.sub(r"[\s_\-‐-―−]+", joint, str(name).strip().casefold())
+
+
+def compact(value: object) -> str:
+    """A die code in lower case, without spaces, and with any dash as a minus."""
+    text = unicodedata.normalize("NFKC", str(value))
+    return re.sub(r"[‐-―−]", "-", "".join(text.split())).lower()
+
+
+class Kind:
+    """Reads a value, and says what it accepts."""
+
+    @property
+    def accepts(self) -> str:
+        raise NotImplementedError
+
+    def read(self, value: Any) -> Any:
+        raise NotImplementedError
+
+    def ascending(self) -> Iterable[Any]:
+        """Every value from the smallest up, for tuning. Empty when values have no order."""
+        return ()
+
+    def options(self) -> tuple[Any, ...]:
+        """The readings that a ruling of this kind chooses between."""
+        return ()
+
+    def refusal(self, cause: str = "") -> InputError:
+        return InputError(f"{cause}; expected {self.accepts}" if cause else f"expected {self.accepts}")
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    low: float
+    high: float
+
+    @property
+    def accepts(self) -> str:
+        return f"a number from {self.low:,} to {self.high:,}"
+
+    def read(self, value: Any) -> float:
+        if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
+            raise self.refusal()
+        try:
+            number = float(compact(value) if isinstance(value, str) else value)
+        except (ValueError, OverflowError):
+            raise self.refusal() from None
+        if not self.low <= number <= self.high:
+            raise self.refusal()
+        return int(number) if number.is_integer() else number
+
+    def ascending(self) -> Iterable[Any]:
+        return range(int(self.low), int(self.high) + 1)
+
+
+@dataclass(frozen=True)
+class Whole(Number):
+    @property
+    def accepts(self) -> str:
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+    def read(self, value: Any) -> int:
+        number = super().read(value)
+        if not isinstance(number, int):
+            raise self.refusal()
+        return number
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    accepts = "true or false"
+
+    def read(self, value: Any) -> bool:
+        word = slug(value)
+        if word not in ("true", "yes", "on", "false", "no", "off"):
+            raise self.refusal()
+        return word in ("true", "yes", "on")
+
+    def options(self) -> tuple[Any, ...]:
+        return (True, False)
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    names: tuple[str, ...]
+
+    @property
+    def accepts(self) -> str:
+        return f"one of {', '.join(self.names)}"
+
+    def read(self, value: Any) -> str:
+        for name in self.names:
+            if slug(name) == slug(value):
+                return name
+        raise self.refusal()
+
+    def options(self) -> tuple[Any, ...]:
+        return self.names
+
+
+@dataclass(frozen=True)
+class Text(Kind):
+    longest: int = 200
+
+    @property
+    def accepts(self) -> str:
+        return f"text of 1 to {self.longest:,} characters"
+
+    def read(self, value: Any) -> str:
+        if isinstance(value, bool) or not isinstance(value, str | int | float):
+            raise self.refusal()
+        text = " ".join(str(value).split())
+        if any(unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" for letter in text):
+            raise self.refusal("it holds a control character")
+        if not 0 < len(text) <= self.longest:
+            raise self.refusal()
+        return unicodedata.normalize("NFC", text)
+
+
+class Slashed(tuple[Any, ...]):
+    """Several values that make one setting, such as 10/30/60. A list would be a sweep."""
+
+    def __str__(self) -> str:
+        return "/".join(map(str, self))
+
+
+@dataclass(frozen=True)
+class Rising(Kind):
+    """Numbers between slashes, each above the one before."""
+
+    each: Number
+    fewest: int
+    most: int
+    strictly: bool = True
+
+    @property
+    def accepts(self) -> str:
+        count = self.fewest if self.fewest == self.most else f"{self.fewest} to {self.most}"
+        return f"{count} rising numbers between slashes, each {self.each.accepts}"
+
+    def read(self, value: Any) -> Slashed:
+        try:
+            values = Slashed(self.each.read(part) for part in str(value).split("/"))
+        except InputError:
+            raise self.refusal() from None
+        rising = all(a < b or (a == b and not self.strictly) for a, b in pairwise(values))
+        if not (rising and self.fewest <= len(values) <= self.most):
+            raise self.refusal()
+        return values

@@ -1,0 +1,1 @@
+"""Charts, one description of a report, and its HTML and PDF renderers."""

@@ -1,0 +1,1 @@
+"""Savage Worlds: the base rules and the Pour It On house rule."""

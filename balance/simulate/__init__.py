@@ -1,0 +1,1 @@
+"""Trials in blocks over workers, reduced to integer tallies."""

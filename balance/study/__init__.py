@@ -1,0 +1,1 @@
+"""From study files and weapon sheets to cells that are ready to simulate."""

@@ -1,0 +1,33 @@
+"""A weapon, from the armoury or from a designer's sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    damage: str  # as the `damage` key reads it: "5D", or "6D/5D/3D" by range
+    bands: tuple[float, float, float] | None  # where short, medium and long range end, in metres
+    magazine: int | None  # None is bottomless
+    fire: str | None  # semi, burst, auto or bolt; None leaves it to the study's `automatic`
+    game: str = "D6"
+    extra: Mapping[str, Any] = field(default_factory=dict)  # further keys that it sets
+
+    def keys(self) -> dict[str, Any]:
+        """The study keys that `weapon = NAME` stands for."""
+        keys: dict[str, Any] = {"damage": self.damage, "magazine": self.magazine, **self.extra}
+        if self.bands:
+            keys["bands"] = "/".join(map(str, self.bands))
+        if self.fire:
+            keys["automatic"] = self.fire == "auto"
+        return keys
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What was understood of a weapon sheet."""
+
+    weapons: tuple[Weapon, ...]
+    left_out: tuple[tuple[str, str], ...]  # each unusable row's name, and its row, column and cause in words
