@@ -56,7 +56,7 @@ def read_rows(text: str) -> list[list[str]]:
     separators = [",", ";", "\t", "|"]
     if hint := re.match(r'"?sep=([^\r\n"])"?[,;\t]*(\r\n?|\n)', text, re.IGNORECASE):  # Excel hides this line
         separators, text = [hint[1]], text[hint.end() :]
-    dialect = clevercsv.Detector().detect(text[:_SAMPLE], delimiters=separators)
+    dialect = clevercsv.Detector().detect(text[:_SAMPLE].replace("\0", ""), delimiters=separators)
     separator = (dialect and dialect.delimiter) or separators[0]
     rows: list[list[str]] = []
     try:
@@ -64,6 +64,6 @@ def read_rows(text: str) -> list[list[str]]:
         rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         raise InputError(
-            f'row {len(rows) + 1}: a cell is far too long, or starts with a quotation mark (") and does not end with one'
+            f'row {len(rows) + 1}: a cell starts with a quotation mark (") but does not end with one, or is too long'
         ) from None
     return rows

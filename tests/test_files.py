@@ -94,6 +94,7 @@ def test_separators(table, title, separator):
         ("", []),
         ("name\n", [["name"]]),
         ("sep=;\r\na,b;c,d\r\n", [["a,b", "c,d"]]),
+        ("a;b\nc\0;d\n", [["a", "b"], ["c\0", "d"]]),
         ("a,b\rc,d\r", [["a", "b"], ["c", "d"]]),
         ('a, b\n1, "2, 3"\n', [["a", "b"], ["1", "2, 3"]]),
     ],
