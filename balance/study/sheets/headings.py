@@ -1,0 +1,100 @@
+"""Which column holds what, going by a row of headings."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from balance.errors import InputError, quoted
+from balance.study.sheets.entry import BANDS
+from balance.study.sheets.ranges import UNITS
+from balance.study.sheets.typed import NOTE
+
+# Without spaces, and the surest first: beside "Magazine", a column "Ammo" is likely the kind of round.
+_SYNONYMS = {
+    "name": "name weaponname weapon weapons itemname gun firearm item model waffe nom arme nombre arma nome",
+    "damage": "damage dmg dam weapondamage damagecode damageroll basedamage diecode schaden dégâts daño danno dano",
+    "dice": "damagedice dmgdice damagedie dice",
+    "pips": "damagepips dmgpips pips pip damagebonus dmgbonus damagemodifier damagemod",
+    "range": "range ranges rng rangebands bands rangesml sml rangeshortmediumlong shortmediumlong rangeshortmedlong"
+    " shortmedlong weaponrange effectiverange distance reichweite portée alcance gittata",
+    "short": "short shortrange rangeshort shortrng rngshort s",
+    "medium": "medium mediumrange rangemedium med medrange rangemed medrng rngmed mid midrange m",
+    "long": "long longrange rangelong longrng rnglong l",
+    "magazine": "magazine magazinesize magazinecapacity magsize magcapacity mag clipsize clip ammocapacity capacity"
+    " maxammo ammocount ammo ammunition rounds shots magazin munition chargeur munitions cargador munición",
+    "fire": "firemode firemodes firingmode firingmodes modeoffire fire mode modes feuermodus",
+    "automatic": "automatic auto fullauto autofire",
+    "type": "damagetype weapontype type subtype category skill",
+}
+_MEANINGS = {word: (field, rank) for field, words in _SYNONYMS.items() for rank, word in enumerate(words.split())}
+_NOTED = 100  # "Damage" outranks "Damage (old)"
+
+
+class Column(NamedTuple):
+    rank: int
+    field: str
+    unit: str
+    heading: str = ""
+    at: int = 0
+
+
+def fields(row: Sequence[str]) -> set[str]:
+    return {column.field for column in _candidates(row)}
+
+
+def is_header(row: Sequence[str]) -> bool:
+    found = fields(row)
+    return "name" in found and not found.isdisjoint(("damage", "dice"))
+
+
+def read_header(row: Sequence[str]) -> dict[str, Column]:
+    columns: dict[str, Column] = {}
+    for column in sorted(_candidates(row), key=lambda column: column.rank):
+        first = columns.setdefault(column.field, column)
+        if first is not column and first.rank == column.rank and column.field != "type":
+            raise InputError(
+                f"the columns {quoted(first.heading)} and {quoted(column.heading)} could both be the {column.field};"
+                " rename one of them"
+            )
+    missing = [band for band in BANDS if band not in columns]
+    if missing and "range" not in columns:
+        if len(missing) < len(BANDS):
+            raise InputError(f"there is no column for {missing[0]} range; expected short, medium and long")
+        if odd := [heading for heading in row if "range" in _words(heading)]:
+            raise InputError(f'the column {quoted(odd[0])} is not understood; expected "range", as in 3-10/30/60')
+    return {field: column for field, column in columns.items() if not (missing and field in BANDS)}
+
+
+def _candidates(row: Sequence[str]) -> list[Column]:
+    # Beside "Range L", the M of "Range M" is medium and not metres, and "Range S" is not "Ranges".
+    initials = any(_words(heading) == ("range", "l") for heading in row)
+    return [
+        column._replace(heading=" ".join(heading.split()), at=at)
+        for at, heading in enumerate(row)
+        if (column := _meaning(heading, initials))
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _words(heading: str) -> tuple[str, ...]:
+    spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", heading) if len(heading) < 80 else ""
+    return tuple(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+@lru_cache(maxsize=1024)
+def _meaning(heading: str, initials: bool) -> Column | None:
+    words = _words(heading)
+    if not words or "stun" in words:
+        return None
+    if initials and words[0] == "range" and words[1:2] in (("s",), ("m",), ("l",)):
+        words = words[1:]
+    # The last word may be a unit, but not the M of S/M/L.
+    unit = words[-1] if len(words) > 1 and words[-1] in UNITS else ""
+    noted = [word for note in NOTE.findall(heading) for word in _words(note) if word in UNITS and word != "m"]
+    whole = "".join(words[:-1] if unit else words).removesuffix("in" if unit else "")
+    for extra, spelling in ((0, "".join(words)), (0, whole), (_NOTED, "".join(_words(NOTE.sub(" ", heading))))):
+        if spelling in _MEANINGS:
+            field, rank = _MEANINGS[spelling]
+            return Column(rank + extra, field, unit or next((word for word in noted if word != "in"), ""))
+    return None
