@@ -1,1 +1,48 @@
+"""A Monte Carlo toolkit for balancing tabletop autofire rules. Only the names exported here are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from balance.analysis.changes import diff as diff
+    from balance.api import compare as compare
+    from balance.api import run as run
+    from balance.api import trace as trace
+    from balance.api import tune as tune
+    from balance.d6.rule import Aim as Aim
+    from balance.d6.rule import Fire as Fire
+    from balance.d6.rule import Rule as Rule
+    from balance.dice.codes import DieCode as DieCode
+    from balance.errors import InputError as InputError
+    from balance.keys import key as key
+    from balance.results import Results as Results
+    from balance.savage.rule import SavageRule as SavageRule
+    from balance.savage.rule import Volley as Volley
+    from balance.study.rulebook import rule as rule
+
 __version__ = "0.1.0"
+
+# Each is imported when first used, so that `balance --help` and the workers don't wait for pandas.
+_EXPORTS = {
+    "api": ("compare", "run", "trace", "tune"),
+    "analysis.changes": ("diff",),
+    "results": ("Results",),
+    "errors": ("InputError",),
+    "study.rulebook": ("rule",),
+    "keys": ("key",),
+    "dice.codes": ("DieCode",),
+    "d6.rule": ("Rule", "Aim", "Fire"),
+    "savage.rule": ("SavageRule", "Volley"),
+}
+__all__ = [name for names in _EXPORTS.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _EXPORTS.items():
+        if name in names:
+            return getattr(import_module(f"balance.{module}"), name)
+    raise AttributeError(f"module 'balance' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,5 +1,6 @@
 """The kinds of value that a key can hold, each read as people type it."""
 
+import math
 import numbers
 import re
 import unicodedata
@@ -36,6 +37,10 @@ class Kind:
         """Every value from the smallest up, for tuning. Empty when values have no order."""
         return ()
 
+    def size(self, value: Any) -> float | None:
+        """Where a value lies on an axis. None when values have no order."""
+        return None
+
     def options(self) -> tuple[Any, ...]:
         """The readings that a ruling of this kind chooses between."""
         return ()
@@ -57,15 +62,21 @@ class Number(Kind):
         if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
             raise self.refusal()
         try:
-            number = float(compact(value) if isinstance(value, str) else value)
-        except (ValueError, OverflowError):
+            text = compact(value)
+            number = int(text) if text.isdecimal() else float(text)  # a long seed must not be rounded
+        except ValueError:
             raise self.refusal() from None
         if not self.low <= number <= self.high:
             raise self.refusal()
-        return int(number) if number.is_integer() else number
+        return int(number) if number == int(number) else number
 
     def ascending(self) -> Iterable[Any]:
-        return range(int(self.low), int(self.high) + 1)
+        if self.high - self.low <= 1 and not isinstance(self, Whole):
+            return (round(self.low + (self.high - self.low) * step / 100, 10) for step in range(101))
+        return range(math.ceil(self.low), int(self.high) + 1)
+
+    def size(self, value: Any) -> float | None:
+        return math.inf if value is None else float(value)  # a number left unset is no limit
 
 
 @dataclass(frozen=True)
@@ -130,6 +141,16 @@ class Text(Kind):
         if not 0 < len(text) <= self.longest:
             raise self.refusal()
         return unicodedata.normalize("NFC", text)
+
+
+@dataclass(frozen=True)
+class Anything(Kind):
+    """A table or list that is read later, against the study that holds it."""
+
+    accepts = "see the meaning"
+
+    def read(self, value: Any) -> Any:
+        return value
 
 
 class Slashed(tuple[Any, ...]):

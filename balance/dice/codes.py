@@ -89,7 +89,9 @@ class Code(Kind):
         count = match["dice"]
         if count is None and not self.modifier:
             raise self.refusal("pips alone roll nothing")
-        code = DieCode(0 if count is None else int(count if count.strip("+-") else count + "1"), int(match["pips"] or 0))
+        code = DieCode(
+            0 if count is None else int(count if count.strip("+-") else count + "1"), int(match["pips"] or 0)
+        )
         if abs(code.dice) > self.most or abs(code.pips) > 3 * self.most:
             raise self.refusal(f"the limit is {self.most} dice and {3 * self.most} pips")
         if not self.signed and (code.dice < 0 or (self.modifier and code.in_pips < 0)):
@@ -97,8 +99,12 @@ class Code(Kind):
         return code
 
     def ascending(self) -> Iterator[DieCode]:
-        least = -3 * self.most if self.signed else 0 if self.modifier else 3
+        least = 0 if self.modifier else 3
         return map(DieCode.of_pips, range(least, 3 * self.most + 1))
+
+    def size(self, value: Any) -> float | None:
+        code = value[0] if isinstance(value, Slashed) else value or NO_DICE
+        return float(code.in_pips)
 
 
 @dataclass(frozen=True)

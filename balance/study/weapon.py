@@ -31,3 +31,7 @@ class Sheet:
 
     weapons: tuple[Weapon, ...]
     left_out: tuple[tuple[str, str], ...]  # each unusable row's name, and its row, column and cause in words
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{name} is left out: {reason}" for name, reason in self.left_out]

@@ -1,0 +1,3 @@
+from balance.cli.main import main
+
+raise SystemExit(main())

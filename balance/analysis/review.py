@@ -1,0 +1,129 @@
+"""Claims, exploits and styles of play: findings built on checks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice, product
+from typing import Any
+
+from balance.analysis import words
+from balance.analysis.comparison import Comparison
+from balance.analysis.tables import Row
+from balance.analysis.verdicts import FAILS, PASSES, UNDECIDED, Verdict, judge
+from balance.errors import InputError
+from balance.study.cell import Cell
+from balance.study.checks import Exploit, Style
+
+HOLDS, DEPENDS = "holds", "depends"
+MOST_TRIES = 200
+
+
+def _standing(verdict: Verdict) -> str:
+    outcomes = {finding.outcome for finding in verdict.findings}
+    if verdict.check.holds_in == "every" and {PASSES, FAILS} <= outcomes:
+        return DEPENDS
+    return HOLDS if verdict.outcome == PASSES else verdict.outcome
+
+
+def dependence(verdict: Verdict) -> str:
+    """The keys that turn a claim with all else equal, and where it holds."""
+    if _standing(verdict) != DEPENDS:
+        return ""
+    cases = [({"variant": each.cell.variant, **each.cell.swept}, each.outcome) for each in verdict.findings]
+    turning, always = [], []
+    for name in dict.fromkeys(name for keys, _ in cases for name in keys):
+        lines: dict[tuple[Any, ...], set[str]] = {}
+        by_value: dict[Any, set[str]] = {}
+        for keys, outcome in cases:
+            lines.setdefault(tuple(item for item in keys.items() if item[0] != name), set()).add(outcome)
+            by_value.setdefault(keys.get(name), set()).add(outcome)
+        if any(PASSES in line and len(line) > 1 for line in lines.values()):
+            turning.append("the rule" if name == "variant" else name)
+            if safe := [value for value, outcomes in by_value.items() if outcomes == {PASSES} and value is not None]:
+                always.append(f"{'' if name == 'variant' else name} {words.joined(safe, 'or')}".strip())
+    held = sum(outcome == PASSES for _, outcome in cases)
+    where = f", and always with {' or with '.join(always)}" if always else ""
+    return f"Depends on {words.joined(turning) or 'the case'}: it holds in {held} of {len(cases)} cases{where}."
+
+
+@dataclass(frozen=True)
+class JudgedClaim:
+    name: str
+    source: str
+    verdicts: list[Verdict]
+
+    @property
+    def standing(self) -> str:
+        return min(map(_standing, self.verdicts), key=(FAILS, DEPENDS, UNDECIDED, HOLDS).index)
+
+    def rows(self) -> Iterator[Row]:
+        for each in self.verdicts:
+            yield {**each.row(), "verdict": self.standing, "test_verdict": _standing(each), "note": dependence(each)}
+
+
+def judged_claims(parts: Sequence[Comparison]) -> list[JudgedClaim]:
+    claims: dict[str, JudgedClaim] = {}
+    for part in parts:
+        for claim in part.part.claims:
+            claims.setdefault(claim.name, JudgedClaim(claim.name, claim.source or "", [])).verdicts.append(
+                judge(part, claim)
+            )
+    return list(claims.values())
+
+
+@dataclass(frozen=True)
+class JudgedExploit:
+    before: Verdict
+    fix: dict[str, Any]
+    after: Verdict | None
+    downs_moved: float  # what the fix does to enemies down in the worst cell: the measure of how much it matters
+
+    @property
+    def standing(self) -> str:
+        return {FAILS: "confirmed", PASSES: "cleared", UNDECIDED: UNDECIDED}[self.before.outcome]
+
+    def row(self) -> Row:
+        after = self.after.telling.figure.value if self.after else None
+        return {
+            **self.before.row(),
+            "verdict": self.standing,
+            "fix": self.fix,
+            "after": after,
+            "downs_moved": self.downs_moved,
+        }
+
+
+def _fixes(exploit: Exploit) -> Iterator[dict[str, Any]]:
+    """Smallest first: one key before two, and the earlier values of each list before the later."""
+    for count in (1, 2):
+        tries = [
+            dict(zip(names, places, strict=True))
+            for names in combinations(exploit.fixes, count)
+            for places in product(*(range(len(exploit.fixes[name])) for name in names))
+        ]
+        for places in sorted(tries, key=lambda places: sum(places.values())):
+            yield {name: exploit.fixes[name][place] for name, place in places.items()}
+
+
+def judged_exploit(part: Comparison, exploit: Exploit) -> JudgedExploit:
+    before = judge(part, exploit)
+    for fix in islice(_fixes(exploit), MOST_TRIES if before.outcome == FAILS else 0):
+        try:
+            after = judge(part, exploit, fix)
+        except InputError:  # two values that are each fine may not go together
+            continue
+        if after.outcome == PASSES:
+            worst = before.telling.cell
+            moved = part.estimate(worst.changed(fix), "downs") - part.estimate(worst, "downs")
+            return JudgedExploit(before, fix, after, moved.value)
+    return JudgedExploit(before, {}, None, 0)
+
+
+def nearest(part: Comparison, style: Style) -> list[Cell]:
+    """The cell nearest a style's target, and any whose interval leaves room for it to be as near."""
+    figures = {cell: part.estimate(cell, style.metric) for cell in part.ranked(style.cells, style.metric)}
+    gaps = {cell: [abs(end - style.target) for end in (each.low, each.high)] for cell, each in figures.items()}
+    at_worst = min(map(max, gaps.values()), default=0)
+    near = [
+        cell for cell, each in figures.items() if min(gaps[cell]) <= at_worst or each.low <= style.target <= each.high
+    ]
+    return sorted(near, key=lambda cell: abs(figures[cell].value - style.target))

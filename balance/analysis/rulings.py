@@ -1,0 +1,44 @@
+"""Which rulings matter: change each in turn, and see how far the result moves and whether the order changes."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+from balance.analysis.comparison import Comparison
+from balance.analysis.tables import Row
+from balance.study.cell import Cell
+
+
+def rulings_that_matter(part: Comparison, metric: str, where: dict[str, Any]) -> list[Row]:
+    cells = part.ranked(part.part.focused(where).values(), metric)
+    trials: dict[tuple[str, Any], list[Cell]] = {}
+    for name, each in part.sweep.keys.items():
+        for option in each.kind.options() if each.ruling and "." not in name else ():
+            changed = [cell.changed({name: option}) for cell in cells]
+            if any(after.setup != before.setup for before, after in zip(cells, changed, strict=True)):
+                trials[name, option] = changed
+    part.simulate(cell for changed in trials.values() for cell in changed)
+    rows = []
+    for (name, option), changed in trials.items():
+        shifts = {
+            before.variant: part.estimate(after, metric) - part.estimate(before, metric)
+            for before, after in zip(cells, changed, strict=True)
+        }
+        variant = max(shifts, key=lambda each: abs(shifts[each].value) if shifts[each].known else -1)
+        reverses = tuple(_reversals(part, metric, cells, changed))
+        rows.append(
+            {
+                "ruling": name,
+                "changed_to": option,
+                "variant": variant,
+                **shifts[variant].figures(),
+                "reverses": reverses,
+            }
+        )
+    return sorted(rows, key=lambda row: -abs(row["value"]))
+
+
+def _reversals(part: Comparison, metric: str, ranked: list[Cell], changed: list[Cell]) -> Iterator[str]:
+    for (better, new_better), (worse, new_worse) in combinations(zip(ranked, changed, strict=True), 2):
+        if part.lead(new_better, new_worse, metric).sign < 0 < part.lead(better, worse, metric).sign:
+            yield f"{worse.variant} overtakes {better.variant}"

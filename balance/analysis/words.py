@@ -1,0 +1,87 @@
+"""Figures and lists as a person reads them."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from balance.analysis.comparison import spoken
+from balance.analysis.estimate import Estimate
+from balance.combat.metrics import metric
+
+MISSING = "–"
+
+
+def number(value: float, chance: bool = False, signed: bool = False) -> str:
+    if math.isnan(value):
+        return MISSING
+    if math.isinf(value):
+        return "∞"
+    sign = "+" if signed and value else ""
+    if not chance:
+        size = abs(value)
+        digits = 0 if size >= 1000 or value == round(value) else 1 if size >= 10 else 2 if size >= 0.1 else 3
+        return f"{value:{sign}.1g}" if 0 < size < 0.0005 else f"{value:{sign},.{digits}f}"
+    if signed:
+        return f"{100 * value:{sign}.{2 if 0 < abs(value) < 0.001 else 1}f} points"
+    # Rounding must not turn a rare thing into an impossible one.
+    return "<0.1%" if 0 < value < 0.0005 else ">99.9%" if 0.9995 <= value < 1 else f"{value:.1%}"
+
+
+def figure(estimate: Estimate, name: str, signed: bool = False) -> str:
+    chance = metric(name).probability
+    if chance and not signed and estimate.value in (0, 1):
+        # Never seen is not never: give the interval's far end.
+        edge = max(math.ceil(1000 * (estimate.high - estimate.low)), 1) / 1000
+        return f">{1 - edge:.1%}" if estimate.value else f"<{edge:.1%}"
+    return number(estimate.value, chance, signed)
+
+
+def margin(estimate: Estimate, chance: bool) -> str:
+    """The farther end of the interval, as "± so much"; nothing for a figure that never varied."""
+    half = max(estimate.high - estimate.value, estimate.value - estimate.low) * (100 if chance else 1)
+    if not half > 1e-9:
+        return ""
+    digits = 0 if math.isinf(half) else min(max(0, -math.floor(math.log10(half))), 3)
+    return "±∞" if math.isinf(half) else f"±{max(half, 0.001):,.{digits}f}"
+
+
+def with_margin(estimate: Estimate, name: str, signed: bool = False) -> str:
+    text = figure(estimate, name, signed)
+    if text[0] in "<>":
+        return text
+    spread = margin(estimate, metric(name).probability)
+    return (
+        f"{text.removesuffix(' points')} {spread} points"
+        if spread and text.endswith("points")
+        else f"{text} {spread}".strip()
+    )
+
+
+def rounds(estimate: Estimate, most: int) -> str:
+    """A median number of rounds, as a span where the interval holds more than one."""
+    if not estimate.known:
+        return MISSING
+    ends = dict.fromkeys(f"over {most}" if math.isinf(end) else f"{end:g}" for end in (estimate.low, estimate.high))
+    return " to ".join(ends)
+
+
+def joined(items: Iterable[Any], last: str = "and", most: int = 6) -> str:
+    words = [spoken(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    comma = "; " if any("," in word for word in words) else ", "
+    return (
+        f"{comma.join(words[:-1])}{';' if comma == '; ' else ''} {last} {words[-1]}"
+        if len(words) > 1
+        else "".join(words)
+    )
+
+
+def setting(keys: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} {spoken(value)}" for name, value in keys.items())
+
+
+def label(name: str) -> str:
+    """A metric's name inside a sentence."""
+    words = metric(name).label
+    return words[0].lower() + words[1:]

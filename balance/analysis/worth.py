@@ -1,0 +1,90 @@
+"""What a rule is worth in the table's own money: damage on a single shot, and Character Points."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any
+
+from balance.analysis.comparison import Comparison
+from balance.analysis.estimate import Estimate
+from balance.analysis.tables import Row
+from balance.d6.scenario import ROLLED, D6Scenario
+from balance.dice.codes import NO_DICE, DieCode
+from balance.errors import InputError
+from balance.study.cell import Cell
+
+MOST_PIPS = 30
+
+
+def exchange_rates(part: Comparison, metric: str, where: dict[str, Any]) -> Iterator[Row]:
+    for variant, cell in part.part.focused(where).items():
+        if part.estimate(cell, metric).known:
+            yield {"variant": variant, **_exchange_rate(part, cell, metric)}
+
+
+def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
+    """The damage bonuses that bracket a cell: the greatest that it surely beats, and the least that surely beats it."""
+    scenario = cell.setup.ours.scenario
+
+    def lead(pips: int) -> Estimate:
+        single = cell.changed({**cell.setup.game.single_shot, "damage": scenario.with_damage_bonus(pips)[0]})
+        return part.lead(single, cell, metric)
+
+    def bonus(pips: int) -> str:
+        return scenario.with_damage_bonus(pips)[1]
+
+    if lead(0).sign >= 0:
+        return {
+            "worth": "worse than a single shot" if lead(0).sign else "as good as a single shot",
+            "low": None,
+            "high": 0,
+        }
+    if lead(MOST_PIPS).sign < 0:
+        return {"worth": f"better than {bonus(MOST_PIPS)} damage on a single shot", "low": MOST_PIPS, "high": None}
+    low = bisect_left(range(MOST_PIPS), 0, key=lambda pips: lead(pips).sign) - 1
+    high = (
+        low + 1
+        if lead(low + 1).sign > 0
+        else bisect_left(range(MOST_PIPS + 1), 1, low, key=lambda pips: lead(pips).sign)
+    )
+    if high == low + 2:
+        worth = f"as good as {bonus(low + 1)} damage"
+    elif high > MOST_PIPS:
+        worth = f"better than {bonus(low)} damage"
+    else:
+        worth = f"between {bonus(low) if low else '+0'} and {bonus(high)} damage"
+    return {"worth": f"{worth} on a single shot", "low": low, "high": high if high <= MOST_PIPS else None}
+
+
+def _die_cost(skill: DieCode, autofire: DieCode, buying: str) -> int:
+    """Three pips, each at the price that the pips before it leave."""
+    cost = 0
+    for pip in range(3):
+        raised = DieCode(0, pip)
+        own, extra = (skill, autofire + raised) if buying == "Autofire specialisation" else (skill + raised, autofire)
+        dice = own.carried().dice
+        cost += dice if buying == "base skill" else math.ceil((dice + extra.carried().dice) / 2)
+    return max(cost, 1)
+
+
+def character_points(part: Comparison, metric: str, where: dict[str, Any]) -> Iterator[Row]:
+    """What one more die of each kind costs, and what each point spent on it gains."""
+    purchases = []
+    for cell in part.part.focused(where).values():
+        scenario = cell.setup.ours.scenario
+        if not isinstance(scenario, D6Scenario):
+            raise InputError("Character Points belong to D6; Savage Worlds has none")
+        autofire = getattr(cell.setup.ours.rule, "autofire_dice", None)
+        changes = {name: {"skill": scenario.skill + DieCode(1)} for name in ("base skill", "weapon specialisation")}
+        if autofire is not None:
+            changes["Autofire specialisation"] = {"autofire_dice": autofire + DieCode(1)}
+        for name, change in changes.items():
+            if part.estimate(cell, metric).known and max(code.dice for code in change.values()) <= ROLLED.most:
+                purchases.append(
+                    (cell, name, _die_cost(scenario.skill, autofire or NO_DICE, name), cell.changed(change))
+                )
+    part.simulate(bought for *_, bought in purchases)
+    for cell, name, cost, bought in purchases:
+        gain = part.estimate(bought, metric) - part.estimate(cell, metric)
+        per_point = {figure: value / cost for figure, value in gain.figures().items()}
+        yield {"variant": cell.variant, "purchase": name, "points": cost, "gain": gain.value, **per_point}

@@ -1,0 +1,101 @@
+"""The functions that `balance` exports."""
+
+import warnings
+from concurrent.futures import Executor
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from balance.analysis import words
+from balance.analysis.comparison import Comparison
+from balance.analysis.tables import frame
+from balance.analysis.tuning import tuned
+from balance.errors import InputError, within
+from balance.kinds import Whole
+from balance.results import Results
+from balance.simulate.simulator import Simulator
+from balance.simulate.trace import tell
+from balance.study.load import from_keywords, load
+from balance.study.study import Study
+
+
+def warned(study: Study) -> Study:
+    for warning in study.warnings:
+        warnings.warn(warning, stacklevel=3)
+    return study
+
+
+def compare(
+    *rules: Any,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    **keys: Any,
+) -> Results:
+    """Compare rules in one scenario, given as keywords. A list is swept.
+
+    Each rule is a name, a rule's class, or a dict of a variant's keys. `title`, `baseline`, `weapons`, `metric`
+    and `focus` mean what they do at the top of a study file.
+    """
+    study = from_keywords(rules, keys, trials=trials, precision=precision, seed=seed)
+    return Results(warned(study), Simulator(workers, executor))
+
+
+def run(
+    study: str | PathLike[str],
+    *,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> Results:
+    """Run a study file, or a built-in study by name. The results don't depend on `workers` or `executor`."""
+    return Results(warned(load(study, trials=trials, precision=precision, seed=seed)), Simulator(workers, executor))
+
+
+def trace(
+    study: str | PathLike[str],
+    *,
+    variant: str | None = None,
+    trial: int = 1,
+    trials: int | None = None,
+    seed: int | None = None,
+    part: str | int | None = None,
+    **where: Any,
+) -> str:
+    """Tell one trial of a study's run, counting from 1. Swept keys pick the cell; the study's focus fills in the rest."""
+    loaded = warned(load(study, trials=trials, seed=seed))
+    with within(study):
+        chosen = loaded.part(part)
+        cell = chosen.focused(chosen.sweep.situation(where))[chosen.sweep.variant(variant or chosen.sweep.variants[0])]
+        with within(f"trial = {trial}"):
+            number = Whole(1, chosen.effort.trials).read(trial)
+        place = ", ".join(filter(None, (cell.variant, words.setting(cell.swept))))
+        if cell.unavailable:
+            raise InputError(f"{place}: there is no trial to tell, as the attack is unavailable: {cell.unavailable}")
+    return "\n".join([f"{place}: trial {number:,} of seed {loaded.seed}", *tell(cell.setup, loaded.seed, number - 1)])
+
+
+def tune(
+    study: str | PathLike[str],
+    *,
+    variant: str,
+    key: str,
+    metric: str,
+    at_least: float | None = None,
+    at_most: float | None = None,
+    part: str | int | None = None,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> pd.DataFrame:
+    """For each swept combination, the smallest value of a number or die code that surely meets the goal."""
+    loaded = warned(load(study, trials=trials, precision=precision, seed=seed))
+    with within(study):
+        rows = list(tuned(Comparison(loaded.part(part), Simulator(workers)), variant, key, metric, at_least, at_most))
+    return frame(rows, list(rows[0]))

@@ -1,0 +1,47 @@
+"""Help on rules and keys, from their declarations."""
+
+from collections.abc import Mapping
+
+from balance.cli.terminal import print_table
+from balance.keys import Key, keys_of
+from balance.study.rulebook import BUILT_IN_RULES, GAMES, WEAPON, find_rule, rule_names
+
+
+def key_rows(keys: Mapping[str, Key]) -> list[tuple[str, str, str, str]]:
+    def default(each: Key) -> str:
+        shown = each.show(each.default)
+        return str(shown).lower() if isinstance(shown, bool) else str(shown)
+
+    return [(name, default(each), "Ruling: " * each.ruling + each.help, each.accepts) for name, each in keys.items()]
+
+
+def _print_keys(title: str, keys: Mapping[str, Key], flags: bool = False) -> None:
+    rows = [
+        (f"--{name.replace('_', '-')}" if flags else name, default, f"{meaning} Takes {accepts}.")
+        for name, default, meaning, accepts in key_rows(keys)
+    ]
+    if rows:
+        print_table(("key", "default", "meaning"), rows, title=f"\n{title}", prose=True)
+
+
+def print_rules() -> None:
+    entries = map(find_rule, rule_names())
+    print_table(
+        ("rule", "game", "what it does"), [(each.name, each.game.name, each.about) for each in entries], prose=True
+    )
+    print("\n`balance rules RULE` lists a rule's keys.")
+
+
+def print_rule(name: str) -> None:
+    entry = find_rule(name)
+    print(f"{entry.name} ({entry.game.name})\n{entry.about}")
+    _print_keys("Its own keys", keys_of(entry.rule))
+    _print_keys(f"Keys of every {entry.game.name} rule", {"weapon": WEAPON, **keys_of(entry.game.scenario)})
+
+
+def print_key_flags() -> None:
+    for game in GAMES:
+        rules = [entry for entry in reversed(BUILT_IN_RULES) if entry.game is game]
+        own = {name: each for entry in rules for name, each in keys_of(entry.rule).items()}
+        _print_keys(f"{game.name} keys", {"weapon": WEAPON, **keys_of(game.scenario), **own}, flags=True)
+    print("\nFor the enemy's fire, write --return-fire.KEY VALUE. `balance rules RULE` has each rule's own defaults.")

@@ -1,0 +1,57 @@
+"""What a rule returns is checked before it is used, so that a mistake names the rule."""
+
+from typing import TypeVar
+
+import numpy as np
+
+from balance.combat.scenario import MOST_SHOTS
+from balance.dice.codes import DieCode, PerTrial
+from balance.errors import InputError
+
+T = TypeVar("T")
+
+
+def an_instance(value: object, kind: type[T], what: str) -> T:
+    if not isinstance(value, kind):
+        raise InputError(f"{what} is {type(value).__name__}; expected balance.{kind.__name__}")
+    return value
+
+
+def _fitted(value: PerTrial, what: str, shape: tuple[int, ...], kinds: str, expected: str) -> PerTrial:
+    array = np.asarray(value)
+    if array.dtype.kind not in kinds:
+        raise InputError(f"`{what}` holds {array.dtype} values; expected {expected}")
+    if array.ndim == len(shape) + 1 and len(array) == 1:
+        array = array[0]
+    if array.ndim > len(shape) or any(
+        got not in (1, want) for got, want in zip(array.shape[::-1], shape[::-1], strict=False)
+    ):
+        layout = "a row for each target and a column" if len(shape) == 2 else "a value"
+        raise InputError(
+            f"`{what}` has the shape {array.shape}; expected one value, or {shape}: {layout} for each trial"
+        )
+    return array
+
+
+def flags(value: PerTrial, what: str, shape: tuple[int, ...]) -> PerTrial:
+    array = _fitted(value, what, shape, "b", "true or false")
+    return array if array.shape == shape else np.broadcast_to(array, shape)
+
+
+def counts(value: PerTrial, what: str, shape: tuple[int, ...], low: int = 0, high: int = MOST_SHOTS) -> PerTrial:
+    """Whole numbers from `low` to `high`: a plain int, or an array of just this shape."""
+    if isinstance(value, int) and low <= value <= high:
+        return int(value)
+    array = _fitted(value, what, shape, "biu", "whole numbers")
+    if array.min() < low:
+        raise InputError(f"`{what}` is {array.min()}; it can't be {f'below {low}' if low else 'negative'}")
+    if array.max() > high:
+        hint = " (is the gun bottomless? Give `magazine`)" if what == "shots" else ""
+        raise InputError(f"`{what}` is {array.max():,}, past the limit of {high:,}{hint}")
+    array = array.astype(np.int32, copy=False)
+    return array if array.shape == shape else np.broadcast_to(array, shape)
+
+
+def code(value: object, what: str, shape: tuple[int, ...]) -> DieCode:
+    given = an_instance(value, DieCode, f"`{what}`")
+    return DieCode(*(counts(part, what, shape, -10_000, 10_000) for part in (given.dice, given.pips)))

@@ -1,0 +1,82 @@
+"""The order of a fight. One action is a fight of one round, so nothing is written twice."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from balance.combat.metrics import THEIRS
+from balance.combat.setup import Setup
+from balance.combat.side import DOWN, Side
+from balance.combat.turn import Turn, trials_where
+from balance.dice.codes import PerTrial
+from balance.dice.luck import Luck
+from balance.dice.pools import Array
+
+
+class Fight:
+    """A block of trials of one setup. With `traced`, only that trial is fought, and it is told in `story`."""
+
+    def __init__(self, setup: Setup, luck: Luck, traced: int | None = None) -> None:
+        self.setup, self.luck = setup, luck
+        ours, theirs = setup.ours, setup.theirs
+        titles = ("Our fighter", "Enemy") if theirs else ("The shooter", "Target")
+        self.us = setup.game.side(titles[0], ours, theirs.scenario if theirs else None, luck.size)
+        self.them = setup.game.side(titles[1], theirs, ours.scenario, luck.size)
+        self.live = np.ones(luck.size, bool) if traced is None else np.arange(luck.size) == traced
+        self.story: list[str] | None = None if traced is None else []
+        self.rounds_fought = np.zeros(luck.size, np.uint8)
+
+    def play(self) -> Iterator[int]:
+        """Fight on, pausing after each round, until every trial has ended."""
+        for number in range(1, self.setup.rounds + 1):
+            if not self.live.any():
+                return
+            self._round(number)
+            yield number
+
+    def _round(self, number: int) -> None:
+        self.rounds_fought += self.live.view(np.uint8)
+        if number > 1:
+            self.us.begin_round()
+            self.them.begin_round()
+        we_lead = self._initiative(number)
+        if self.story is not None:
+            lead = "we" if (we_lead & self.live).any() else "they"
+            self.story += ["", f"Round {number}" + (f": {lead} have the initiative" if self.setup.theirs else "")]
+        for action in range(max(self.us.actions, self.them.actions)):
+            self._take_actions(self.us, self.them, number, action, we_lead)
+            # Targets who don't shoot back use their turn only to recover for the next round.
+            if self.setup.theirs or number < self.setup.rounds:
+                self._take_actions(self.them, self.us, number, action, self.live)
+                self._take_actions(self.us, self.them, number, action, ~we_lead)
+
+    def _initiative(self, number: int) -> Array:
+        initiative = self.setup.ours.scenario.initiative if self.setup.theirs else "shooter"
+        if initiative == "random":
+            return self.luck.draws(("initiative", number)) < 2**31
+        return np.full(self.luck.size, initiative == "shooter")
+
+    def _take_actions(self, side: Side, foe: Side, number: int, action: int, due: Array) -> None:
+        if action >= side.actions:
+            return
+        for fighter, harm in enumerate(side.by_fighter(side.harm)):
+            acting = due & self.live & (harm < DOWN)
+            if acting.any():
+                purpose = ("us" if side is self.us else "them", number)
+                side.act(Turn(self.luck, trials_where(acting), fighter, action, purpose, self.story), foe)
+                self.live &= foe.fallen < foe.count
+
+    def result(self, metric: str) -> PerTrial:
+        """A metric as it stands now, for each trial."""
+        match metric:
+            case "p_win":
+                return self.result("p_wipe")
+            case "p_loss":
+                return self.result(THEIRS + "p_wipe")
+            case "p_draw":
+                return self.live
+            case "rounds_fought":
+                return self.rounds_fought
+        if metric.startswith(THEIRS):
+            return self.them.result(metric.removeprefix(THEIRS), self.us)
+        return self.us.result(metric, self.them)

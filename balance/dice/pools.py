@@ -1,0 +1,55 @@
+"""Exact distributions of dice totals. Entry t of an array is the chance of a total of t."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+# Explosions are followed until what is left is far below one 32-bit draw.
+NEGLIGIBLE = 2.0**-40
+
+
+def exploding(sides: int) -> Array:
+    """One die that is rolled again and added on its top face."""
+    chances, chance = [0.0], 1 / sides
+    while chance > NEGLIGIBLE:
+        chances += [chance] * (sides - 1) + [0.0]
+        chance /= sides
+    return np.array(chances)
+
+
+def _sums(top_face: int) -> Iterator[Array]:
+    """For 0, 1, 2... six-sided dice, the chance of each total with no die above `top_face`."""
+    die = np.array([0 < face <= top_face for face in range(7)]) / 6
+    total = np.ones(1)
+    while True:
+        yield total
+        total = np.convolve(total, die)
+
+
+def _pools(wild_die: str) -> Iterator[Array]:
+    if wild_die == "off":
+        yield from _sums(6)
+    yield np.ones(1)
+    wild = exploding(6)
+    if wild_die == "add":
+        yield from (np.convolve(others, wild) for others in _sums(6))
+    wild[1] = 0
+    for capped in zip(*map(_sums, range(7)), strict=True):
+        pool = np.convolve(capped[6], wild)
+        if len(capped[6]) == 1:
+            pool[0] += 1 / 6
+        for highest in range(1, 7):
+            # The Wild Die showed 1 and took the highest other die with it.
+            rest = (capped[highest] - capped[highest - 1])[highest:]
+            pool[: len(rest)] += rest / 6
+        yield pool
+
+
+def d6_pools(wild_die: str, count: int) -> list[Array]:
+    """The pools 0D, 1D, 2D... under one reading of the Wild Die."""
+    return list(islice(_pools(wild_die), count))

@@ -1,0 +1,165 @@
+"""What `compare` and `run` return."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from html import escape
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from balance.analysis import choices, review, tables, worth
+from balance.analysis.comparison import Comparison, simulated
+from balance.analysis.rulings import rulings_that_matter
+from balance.analysis.tables import FIGURES, Row, frame
+from balance.analysis.verdicts import judge
+from balance.simulate.simulator import Simulator
+from balance.study.cell import Cell
+from balance.study.study import Study
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_VERDICT = ("name", "verdict", "test", "cell", *FIGURES)
+_MOST_ROWS_SHOWN = 200
+
+
+def _frame(rows: Iterable[Row], *columns: str) -> pd.DataFrame:
+    """`columns` stand in for the rows' own when there are no rows."""
+    listed = list(rows)
+    return frame(listed, list(dict.fromkeys(name for row in listed for name in row)) or columns)
+
+
+class Results:
+    """A study's figures, and the charts and analyses that follow from them.
+
+    Where a method takes `**where`, swept keys pick the situation, as in `skill="6D"`; the study's focus fills in
+    the rest. In a study with parts, `part` picks one by title or number, and is otherwise the first.
+    """
+
+    def __init__(self, study: Study, simulator: Simulator) -> None:
+        self._study = study
+        self._parts = simulated(study, simulator)
+
+    def _tidy(self, rows_of: Callable[[Comparison, Cell], Iterable[Row]], *columns: str) -> pd.DataFrame:
+        return tables.tidy(self._parts, self._study.in_parts, rows_of, columns)
+
+    def _part(self, part: str | int | None) -> Comparison:
+        return self._parts[self._study.parts.index(self._study.part(part))]
+
+    def _at(self, where: dict[str, Any]) -> tuple[Comparison, dict[str, Any]]:
+        part = self._part(where.pop("part", None))
+        return part, part.sweep.situation(where)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each variant, swept combination and metric."""
+        return self._tidy(tables.result_rows, *tables.RESULT_COLUMNS)
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """In fights of more than one round, the figures as they stand after each."""
+        return self._tidy(tables.curve_rows, "metric", "round", *FIGURES, "diff", "diff_low", "diff_high")
+
+    @cached_property
+    def medians(self) -> pd.DataFrame:
+        """Median rounds to the first and the last down; infinite when half the fights end without one."""
+        return self._tidy(tables.median_rows, "metric", *FIGURES)
+
+    @cached_property
+    def distributions(self) -> pd.DataFrame:
+        """The share of targets at each wound level, and the chance of each total of damage and of shots fired."""
+        return self._tidy(tables.distribution_rows, "distribution", "outcome", *FIGURES)
+
+    @cached_property
+    def checks(self) -> pd.DataFrame:
+        """Each `[[check]]`, its verdict, and the cell that decides it."""
+        return frame((judge(part, check).row() for part in self._parts for check in part.part.checks), _VERDICT)
+
+    @cached_property
+    def claims(self) -> pd.DataFrame:
+        """A row for each test of each `[[claim]]`."""
+        rows = (row for claim in review.judged_claims(self._parts) for row in claim.rows())
+        return frame(rows, (*_VERDICT, "test_verdict", "note"))
+
+    @cached_property
+    def exploits(self) -> pd.DataFrame:
+        """Each `[[exploit]]`, confirmed or cleared, with the smallest fix and the figure after it."""
+        rows = (review.judged_exploit(part, each).row() for part in self._parts for each in part.part.exploits)
+        return frame(rows, (*_VERDICT, "fix", "after", "downs_moved"))
+
+    def best(self, metric: str | None = None, *, among: str = "variant", part: str | int | None = None) -> pd.DataFrame:
+        """The best variant in each situation or, with `among="shots"`, each variant's best value of a swept key."""
+        chosen = self._part(part)
+        return _frame(choices.best_choices(chosen, chosen.metric(metric), among), "best", "tie", *FIGURES)
+
+    def frontier(self, **where: Any) -> pd.DataFrame:
+        """Downs against shots for each option, and whether no other surely gives more for less."""
+        return _frame(choices.frontier_rows(*self._at(where)), "option", "downs", "ammo", "on_frontier")
+
+    def never_worth(self, *, part: str | int | None = None) -> pd.DataFrame:
+        """The options that another beats, at no greater cost, in every situation."""
+        return _frame(choices.never_worth(self._part(part)), "option", "beaten_by")
+
+    def plateau(self, key: str = "shots", metric: str | None = None, *, part: str | int | None = None) -> pd.DataFrame:
+        """The value of a swept key past which more gains under 1%; empty where the last value may still help."""
+        chosen = self._part(part)
+        return _frame(choices.plateaus(chosen, key, chosen.metric(metric)), "variant", key, *FIGURES)
+
+    def exchange_rate(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
+        """What each variant is worth as a damage bonus on a single shot; `low` and `high` bound it in pips."""
+        part, situation = self._at(where)
+        return _frame(worth.exchange_rates(part, part.metric(metric or part.part.merit), situation), "variant", "worth")
+
+    def character_points(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
+        """The cost and gain of one more die of skill or of a specialisation; `value` is the gain for each point."""
+        part, situation = self._at(where)
+        return _frame(worth.character_points(part, part.metric(metric), situation), "variant", "purchase")
+
+    def rulings(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
+        """Each ruling changed in turn, by how far it moves the variant that it moves most, and what it reverses."""
+        part, situation = self._at(where)
+        return _frame(rulings_that_matter(part, part.metric(metric), situation), "ruling", "changed_to")
+
+    def plot(
+        self, metric: str | None = None, ax: "Axes | None" = None, *, x: str | None = None, **where: Any
+    ) -> "Axes":
+        """A metric along the swept key `x`, or along `x="round"`; ranked bars when nothing is swept."""
+        from balance.report import plots
+
+        part, situation = self._at(where)
+        return plots.plot_metric(ax, part, metric, x, situation)
+
+    def plot_best(self, metric: str | None = None, ax: "Axes | None" = None, **where: Any) -> "Axes":
+        """A map of the best variant over two swept keys."""
+        from balance.report import plots
+
+        part, situation = self._at(where)
+        return plots.plot_best(ax, part, part.metric(metric), situation)
+
+    def plot_frontier(self, ax: "Axes | None" = None, **where: Any) -> "Axes":
+        """Downs against shots spent."""
+        from balance.report import plots
+
+        return plots.plot_frontier(ax, *self._at(where))
+
+    def report(self, out: str | PathLike[str], formats: Sequence[str] | str = "html,pdf,csv") -> list[Path]:
+        """Write the report into a folder, and return its files."""
+        from balance.report.publish import Folder
+
+        return Folder(out, formats).publish([(self._study, self._parts)])
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            f"{part.part.title}\n{tables.wide(part).to_string(index=False, max_rows=_MOST_ROWS_SHOWN)}".lstrip("\n")
+            for part in self._parts
+        )
+
+    def _repr_html_(self) -> str:
+        classes = ["tex2jax_ignore", "mathjax_ignore"]  # or Jupyter sets $5$ as mathematics
+        return "".join(
+            f'<div class="{" ".join(classes)}"><p><b>{escape(part.part.title)}</b></p>'
+            f"{tables.wide(part).to_html(index=False, max_rows=_MOST_ROWS_SHOWN, border=0)}</div>"
+            for part in self._parts
+        )

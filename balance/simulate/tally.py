@@ -1,0 +1,90 @@
+"""A block of trials, fought and reduced to integers that add up in any order."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from balance.combat.fight import Fight
+from balance.combat.setup import Setup
+from balance.dice.codes import PerTrial
+from balance.dice.luck import Luck
+from balance.dice.pools import Array
+
+# Changing either of these changes every result's last digits.
+BLOCK = 32_768
+# Trial i is summed in group i % GROUPS. The spread of the groups gives an interval for any figure, and the groups
+# of two cells met the same luck, so any two cells can be paired without having been run together.
+GROUPS = 256
+
+SPREADS = ("damage", "ammo", "bonus")
+LARGEST_SPREAD = 10_000  # higher totals are counted here
+
+
+@dataclass
+class Tally:
+    trials: int
+    sums: dict[str, Array]  # by metric: a sum for each group
+    curves: dict[str, Array]  # the same after each round, in fights of more than one
+    spreads: dict[str, Array]  # how many trials came to each total
+    harm: Array  # how many targets ended at each level
+    levels: tuple[str, ...]
+
+    def __iadd__(self, other: Self) -> Self:
+        self.trials += other.trials
+        self.harm = self.harm + other.harm
+        self.sums = {name: sums + other.sums[name] for name, sums in self.sums.items()}
+        self.curves = {name: sums + other.curves[name] for name, sums in self.curves.items()}
+        for name, counts in other.spreads.items():
+            shorter, longer = sorted((counts, self.spreads[name]), key=len)
+            self.spreads[name] = longer.copy()
+            self.spreads[name][: len(shorter)] += shorter
+        return self
+
+
+def curve_metrics(setup: Setup) -> list[str]:
+    wanted = ("p_down", "p_kill", "p_wipe", "p_loss", "ammo")
+    return [*(name for name in wanted if name in setup.metrics), "p_empty"] if setup.rounds > 1 else []
+
+
+_NOTHING = np.zeros(GROUPS, np.int64)
+
+
+def _grouped(values: PerTrial) -> Array:
+    if not isinstance(values, np.ndarray):
+        return _NOTHING
+    if len(values) % GROUPS:
+        values = np.pad(values, (0, -len(values) % GROUPS))
+    # Sums are fastest in the narrowest type that can't overflow.
+    rows = values.reshape(-1, GROUPS)
+    if values.dtype == bool:
+        return rows.view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.int64)
+    sums: Array = rows.sum(axis=0, dtype=np.int32 if values.max() < 2**31 // BLOCK * GROUPS else np.int64)
+    return sums.astype(np.int64)
+
+
+def _spread(values: PerTrial, size: int) -> Array:
+    if not isinstance(values, np.ndarray):
+        return np.array([size])
+    least, most = values.min(), values.max()
+    if least < 0 or most > LARGEST_SPREAD:
+        return _spread(values.clip(0, LARGEST_SPREAD), size)
+    return np.bincount(values) if least < most else np.bincount([most]) * size
+
+
+def tally_block(setup: Setup, seed: int, block: int, size: int) -> Tally:
+    fight = Fight(setup, Luck(seed, block, size))
+    curves = {name: np.zeros((setup.rounds, GROUPS), np.int64) for name in curve_metrics(setup)}
+    for number in fight.play():
+        last = not fight.live.any()
+        for name, curve in curves.items():
+            curve[number - 1 : None if last else number] = _grouped(fight.result(name))
+    harm, levels = fight.them.by_fighter(fight.them.harm), fight.them.levels
+    return Tally(
+        trials=size,
+        sums={name: _grouped(fight.result(name)) for name in setup.metrics if not name.endswith("ammo_per_down")},
+        curves=curves,
+        spreads={name: _spread(fight.result(name), size) for name in SPREADS},
+        harm=np.array([np.count_nonzero(harm == level) for level in range(len(levels))]),
+        levels=levels,
+    )

@@ -1,0 +1,199 @@
+"""A study, checked whole before anything is simulated."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from balance.errors import InputError, named, quoted, within
+from balance.keys import Keys, key, keys_of, spelled
+from balance.kinds import Anything, Number, Text, Whole
+from balance.study.armoury import Armoury
+from balance.study.cell import Cell, overridden
+from balance.study.checks import Check, Claim, Exploit, Style
+from balance.study.rulebook import BUILT_IN_RULES
+from balance.study.sweep import MOST_CELLS, Sweep, flattened, listed
+
+MOST_PARTS = 100
+MOST_CELL_ROUNDS = 40_000
+MOST_TRIALS, MOST_TRIALS_IN_ALL = 10**9, 10**11
+
+
+class PartKeys(Keys):
+    title: str | None = key(None, "The heading, best put as a question.", kind=Text(300))
+    about: str | None = key(None, "A few sentences for the reader of the report.", kind=Text(3000))
+    trials: int = key(1_000_000, "Trials for each cell.", low=1, high=MOST_TRIALS)
+    precision: float | None = key(
+        None,
+        "In place of `trials`: run each cell until its chances are known to this half-width.",
+        kind=Number(0.0001, 0.5),
+    )
+    baseline: str | None = key(None, "The variant that others are compared with.", kind=Text(), unset="the first")
+    metric: str | None = key(None, "The metric that the report leads with.", kind=Text(), unset="chosen from the study")
+    focus: Any = key(
+        None,
+        "A table of swept keys: the situation that the report leads with.",
+        kind=Anything(),
+        unset="the middle values",
+    )
+    scenario: Any = key(None, "A table of keys for every variant whose rule takes them.", kind=Anything())
+    variant: Any = key(None, "`[[variant]]` tables: a `rule`, a `name` and any keys.", kind=Anything())
+    check: Any = key(None, "`[[check]]` tables.", kind=Anything())
+    claim: Any = key(None, "`[[claim]]` tables.", kind=Anything())
+    exploit: Any = key(None, "`[[exploit]]` tables.", kind=Anything())
+    style: Any = key(None, "`[[style]]` tables.", kind=Anything())
+
+
+class StudyKeys(PartKeys):
+    seed: int = key(0, "The same seed gives the same results.", high=2**63 - 1)
+    weapons: str | None = key(None, "A weapon sheet, relative to the study file.", kind=Text(4000))
+    part: Any = key(None, "`[[part]]` tables: several comparisons in one report.", kind=Anything())
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How a cell is simulated: for so many trials or, with `precision`, for as many as that takes."""
+
+    seed: int
+    trials: int
+    precision: float | None = None
+
+    @classmethod
+    def of(cls, keys: PartKeys, seed: int) -> "Effort":
+        # At worst a chance is even, and its half-width 0.98 / sqrt(trials).
+        return cls(seed, round(1 / keys.precision**2) if keys.precision else keys.trials, keys.precision)
+
+
+def _tables(value: Any) -> list[Any]:
+    return [] if value is None else listed(value)
+
+
+class Part:
+    """One comparison: some variants, a sweep, and what is to be checked. Most studies have just one."""
+
+    def __init__(self, keys: PartKeys, sweep: Sweep, seed: int) -> None:
+        self.title, self.about, self.sweep = keys.title or "", keys.about or "", sweep
+        self.effort = Effort.of(keys, seed)
+        self.cells = sweep.cells
+        with within("baseline"):
+            self.baseline = sweep.variant(keys.baseline) if keys.baseline else sweep.variants[0]
+        self.metrics = list(dict.fromkeys(name for cell in self.cells for name in cell.setup.metrics))
+        self.metric = named(keys.metric, self.metrics, "metric") if keys.metric else self.merit
+        with within("focus"):
+            self.focus = {name: values[(len(values) - 1) // 2] for name, values in sweep.values.items()}
+            self.focus |= sweep.situation(keys.focus or {})
+        self.checks = [Check.of(table, sweep, number) for number, table in enumerate(_tables(keys.check), 1)]
+        self.claims = [Claim.of(table, sweep, number) for number, table in enumerate(_tables(keys.claim), 1)]
+        self.exploits = [Exploit.of(table, sweep, number) for number, table in enumerate(_tables(keys.exploit), 1)]
+        self.styles = [Style.of(table, sweep, number) for number, table in enumerate(_tables(keys.style), 1)]
+
+    @cached_property
+    def merit(self) -> str:
+        """The metric that says how well the shooter did."""
+        if all(cell.setup.theirs for cell in self.cells):
+            return "p_win"
+        return "downs" if any(cell.setup.ours.scenario.targets > 1 for cell in self.cells) else "p_down"
+
+    def focused(self, where: Mapping[str, Any] | None = None) -> dict[str, Cell]:
+        """Each variant's one cell in the focus, or in the situation given."""
+        wanted = {**self.focus, **(where or {})}
+        return {
+            variant: max(cells, key=lambda cell: sum(wanted[name] == value for name, value in cell.swept.items()))
+            for variant, cells in self.sweep.by_variant.items()
+        }
+
+    def baseline_of(self, cell: Cell) -> Cell | None:
+        found = [cell] if cell.variant == self.baseline else self.sweep.counterparts(cell, self.baseline)
+        return found[0] if len({each.setup for each in found}) == 1 else None
+
+
+def _effort_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    if "trials" in changes and "precision" in changes:
+        raise InputError("trials and precision are both given; keep one")
+    rival = "precision" if "trials" in changes else "trials" if "precision" in changes else None
+    return {**{name: value for name, value in base.items() if name != rival}, **changes}
+
+
+def _own_keys(table: Any, holder: type[Keys]) -> dict[str, Any]:
+    given = _effort_over({}, spelled(table))
+    for name, value in given.items():
+        if name not in keys_of(holder) and any(
+            name in (*entry.keys, "rule", "return_fire") for entry in BUILT_IN_RULES
+        ):
+            raise InputError(f"{name} = {quoted(value)}: this key belongs under [scenario] or a [[variant]]")
+    return given
+
+
+class Study:
+    def __init__(
+        self, table: Mapping[str, Any], overrides: Mapping[str, Any], *, name: str, text: str, folder: Path
+    ) -> None:
+        """`overrides` are trials, precision and seed given outside the file."""
+        self.name, self.text = name, text
+        given = _effort_over(_own_keys(table, StudyKeys), overrides)
+        keys = StudyKeys(**given)
+        self.title, self.about, self.seed = keys.title or name, keys.about or "", keys.seed
+        self.armoury = _armoury(folder / keys.weapons.replace("\\", "/")) if keys.weapons else Armoury()
+        with within("[scenario]"):
+            scenario = flattened(keys.scenario or {})
+        self.parts: list[Part] = []
+        self.in_parts = keys.part is not None
+        if self.in_parts:
+            self._add_parts(keys, given, scenario, overrides)
+        else:
+            self._add(keys, scenario)
+
+    def _add_parts(
+        self, study: StudyKeys, given: dict[str, Any], scenario: dict[str, Any], overrides: Mapping[str, Any]
+    ) -> None:
+        tables = _tables(study.part)
+        if not 0 < len(tables) <= MOST_PARTS:
+            raise InputError(f"there are {len(tables)} parts; expected 1 to {MOST_PARTS}")
+        for name in ("focus", "check", "claim", "exploit", "style"):
+            if name in given:
+                raise InputError(f"{name}: in a study with parts it belongs to one of them, as part.{name}")
+        inherited = {
+            name: given[name] for name in ("trials", "precision", "baseline", "metric", "variant") if name in given
+        }
+        effort = {name: value for name, value in overrides.items() if name != "seed"}
+        for number, table in enumerate(tables, 1):
+            with within(f"part {number}"):
+                keys = PartKeys(**_effort_over(_effort_over(inherited, _own_keys(table, PartKeys)), effort))
+                if not keys.title or keys.title.casefold() in (part.title.casefold() for part in self.parts):
+                    raise InputError("each part needs a title of its own")
+                self._add(keys, overridden(scenario, flattened(keys.scenario or {})))
+
+    def _add(self, keys: PartKeys, scenario: dict[str, Any]) -> None:
+        sweep = Sweep(scenario, _tables(keys.variant), self.armoury)
+        if sweep.size + sum(part.sweep.size for part in self.parts) > MOST_CELLS:
+            raise InputError(f"the parts come to more than the limit of {MOST_CELLS:,} cells")
+        self.parts.append(Part(keys, sweep, self.seed))
+        if (trials := sum(part.effort.trials * len(part.cells) for part in self.parts)) > MOST_TRIALS_IN_ALL:
+            raise InputError(
+                f"cells times trials is {trials:,}, past the limit of {MOST_TRIALS_IN_ALL:,}; lower `trials`"
+            )
+        if (rounds := sum(cell.setup.rounds for part in self.parts for cell in part.cells)) > MOST_CELL_ROUNDS:
+            raise InputError(
+                f"cells times rounds is {rounds:,}, past the limit of {MOST_CELL_ROUNDS:,}; shorten a list"
+            )
+
+    def part(self, title: Any) -> Part:
+        """A part by its title or its number from 1; by default the first."""
+        if title is None:
+            return self.parts[0]
+        numbered = {str(number): part for number, part in enumerate(self.parts, 1)}
+        titled = {part.title: part for part in self.parts}
+        return numbered.get(str(title)) or titled[named(title, titled, "part")]
+
+    @property
+    def warnings(self) -> list[str]:
+        sheet = self.armoury.sheet
+        return sheet.warnings if sheet else []
+
+
+def _armoury(path: Path) -> Armoury:
+    from balance.study.sheets import read_sheet
+
+    with within("weapons"):
+        return Armoury(read_sheet(path))
