@@ -1,0 +1,15 @@
+"""Print every benchmark, each figure beside its target."""
+
+from . import attack, fight, startup, volley
+
+
+def main() -> None:
+    print("One core; processor time, the best of several runs. Machines differ, so trust the ratios.")
+    for benchmark in (attack, fight, volley, startup):
+        print(f"\n{benchmark.TITLE}")
+        for line in benchmark.lines():
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
