@@ -58,9 +58,13 @@ def key(
     return Key(kind, declared.read("the default", default), help, ruling, declared.unset)
 
 
-@cache
 def keys_of(holder: type) -> Mapping[str, Key]:
     """The keys that a class declares or inherits."""
+    return _keys_of(holder)
+
+
+@cache
+def _keys_of(holder: type) -> Mapping[str, Key]:
     attributes = {name: value for base in reversed(holder.__mro__) for name, value in vars(base).items()}
     return {name: value for name, value in attributes.items() if isinstance(value, Key)}
 

@@ -52,6 +52,10 @@ class Results:
         part = self._part(where.pop("part", None))
         return part, part.sweep.situation(where)
 
+    def _focused(self, where: dict[str, Any]) -> tuple[Comparison, Iterable[Cell]]:
+        part, situation = self._at(where)
+        return part, part.part.focused(situation).values()
+
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each variant, swept combination and metric."""
@@ -109,18 +113,18 @@ class Results:
 
     def exchange_rate(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
         """What each variant is worth as a damage bonus on a single shot; `low` and `high` bound it in pips."""
-        part, situation = self._at(where)
-        return _frame(worth.exchange_rates(part, part.metric(metric or part.part.merit), situation), "variant", "worth")
+        part, cells = self._focused(where)
+        return _frame(worth.exchange_rates(part, part.metric(metric or part.part.merit), cells), "variant", "worth")
 
     def character_points(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
         """The cost and gain of one more die of skill or of a specialisation; `value` is the gain for each point."""
-        part, situation = self._at(where)
-        return _frame(worth.character_points(part, part.metric(metric), situation), "variant", "purchase")
+        part, cells = self._focused(where)
+        return _frame(worth.character_points(part, part.metric(metric), cells), "variant", "purchase")
 
     def rulings(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
         """Each ruling changed in turn, by how far it moves the variant that it moves most, and what it reverses."""
-        part, situation = self._at(where)
-        return _frame(rulings_that_matter(part, part.metric(metric), situation), "ruling", "changed_to")
+        part, cells = self._focused(where)
+        return _frame(rulings_that_matter(part, part.metric(metric), cells), "ruling", "changed_to")
 
     def plot(
         self, metric: str | None = None, ax: "Axes | None" = None, *, x: str | None = None, **where: Any

@@ -84,6 +84,12 @@ class Comparison:
         by_round = tally.curves.get(event, tally.sums[event][None]).sum(axis=1)
         return percentile(np.diff([0, 0, *by_round]), tally.trials, share)
 
+    def at_least(self, cell: Cell, spread: str, totals: Iterable[int]) -> list[Estimate]:
+        """The chance of each total or more."""
+        tally = self.tally(cell)
+        counts = (int(tally.spreads[spread][total:].sum()) for total in totals)
+        return [Estimate(count / tally.trials, *wilson(count, tally.trials)) for count in counts]
+
     def situations(self, keys: Sequence[str]) -> dict[tuple[Any, ...], list[Cell]]:
         """The distinct options in each combination of some swept keys."""
         found: dict[tuple[Any, ...], dict[tuple[str, Setup], Cell]] = {}

@@ -1,6 +1,6 @@
 """Which rulings matter: change each in turn, and see how far the result moves and whether the order changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Any
 
@@ -9,8 +9,8 @@ from balance.analysis.tables import Row
 from balance.study.cell import Cell
 
 
-def rulings_that_matter(part: Comparison, metric: str, where: dict[str, Any]) -> list[Row]:
-    cells = part.ranked(part.part.focused(where).values(), metric)
+def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) -> list[Row]:
+    cells = part.ranked(focused, metric)
     trials: dict[tuple[str, Any], list[Cell]] = {}
     for name, each in part.sweep.keys.items():
         for option in each.kind.options() if each.ruling and "." not in name else ():

@@ -18,7 +18,7 @@ from balance.study.cell import Cell
 from balance.study.checks import Check
 
 MOST_VALUES = 301
-GLANCE = BLOCK // 4  # trials that are enough to pass over a hopeless value
+GLANCE = BLOCK // 8  # trials that are enough to pass over a hopeless value
 HOPELESS = 3  # times the half-width: about six standard errors
 
 
@@ -57,7 +57,7 @@ def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, 
 def _search(
     part: Comparison, glance: Comparison, cell: Cell, key: str, values: list[Any], metric: str, goal: Check
 ) -> tuple[Any, Estimate, list[Any]]:
-    close = []
+    close: list[Any] = []
     for value in values:
         try:
             tried = cell.changed({key: value})

@@ -2,8 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
@@ -16,10 +15,10 @@ from balance.study.cell import Cell
 MOST_PIPS = 30
 
 
-def exchange_rates(part: Comparison, metric: str, where: dict[str, Any]) -> Iterator[Row]:
-    for variant, cell in part.part.focused(where).items():
+def exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
+    for cell in cells:
         if part.estimate(cell, metric).known:
-            yield {"variant": variant, **_exchange_rate(part, cell, metric)}
+            yield {"variant": cell.variant, **_exchange_rate(part, cell, metric)}
 
 
 def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
@@ -67,10 +66,10 @@ def _die_cost(skill: DieCode, autofire: DieCode, buying: str) -> int:
     return max(cost, 1)
 
 
-def character_points(part: Comparison, metric: str, where: dict[str, Any]) -> Iterator[Row]:
+def character_points(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
     """What one more die of each kind costs, and what each point spent on it gains."""
     purchases = []
-    for cell in part.part.focused(where).values():
+    for cell in cells:
         scenario = cell.setup.ours.scenario
         if not isinstance(scenario, D6Scenario):
             raise InputError("Character Points belong to D6; Savage Worlds has none")

@@ -53,7 +53,7 @@ class Fight:
     def _initiative(self, number: int) -> Array:
         initiative = self.setup.ours.scenario.initiative if self.setup.theirs else "shooter"
         if initiative == "random":
-            return self.luck.draws(("initiative", number)) < 2**31
+            return self.luck.draws(("initiative", number)) < 2**15
         return np.full(self.luck.size, initiative == "shooter")
 
     def _take_actions(self, side: Side, foe: Side, number: int, action: int, due: Array) -> None:

@@ -82,9 +82,11 @@ class Side:
     def add(self, metric: str, turn: Turn, amount: PerTrial) -> None:
         if is_zero(amount) or not len(turn):
             return
-        if metric not in self.score:
+        if metric in self.score:
+            self.score[metric][turn.trials] += amount
+        else:
             self.score[metric] = np.zeros(self.size, np.int32)
-        self.score[metric][turn.trials] += amount
+            self.score[metric][turn.trials] = amount
 
     def busy(self, turn: Turn, chore: Array, doing: str) -> Turn:
         """Spend the action on a chore where it is due, and return the rest of the turn."""

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from balance.dice.codes import PerTrial
+from balance.dice.codes import PerTrial, is_zero
 from balance.dice.luck import Luck, Purpose, Trials
 from balance.dice.pools import Array
 from balance.dice.sampler import Table
@@ -22,6 +22,12 @@ def trials_where(mask: Array) -> Trials:
 def one(value: PerTrial) -> int:
     """The value in a traced trial, which is the only one being fought."""
     return int(np.asarray(value).item())
+
+
+def either(mask: Array, chosen: PerTrial, otherwise: PerTrial) -> Array:
+    """`np.where` for whole numbers, without its branches: several times faster on random masks."""
+    picked: Array = otherwise + (chosen - otherwise) * mask.astype(np.int32)
+    return picked
 
 
 @dataclass(frozen=True)
@@ -48,11 +54,12 @@ class Turn:
         start = fighter * self.luck.size
         if isinstance(self.trials, slice) and isinstance(fighter, int):
             return slice(start, start + self.luck.size)
-        spot: Array = self.numbers + start
+        spot: Array = self.numbers if is_zero(start) else self.numbers + start
         return spot
 
     def only(self, mask: Array) -> "Turn":
-        trials = self.numbers[mask] if mask.any() else np.arange(0)
+        places = mask.nonzero()[0]
+        trials = places if isinstance(self.trials, slice) else self.trials.take(places)
         return Turn(self.luck, trials, self.fighter, self.action, self.purpose, self.story)
 
     def without(self, mask: Array) -> "Turn":

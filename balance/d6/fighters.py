@@ -4,11 +4,11 @@ import numpy as np
 
 from balance.combat.setup import Orders
 from balance.combat.side import Side
-from balance.combat.turn import Spot, Turn
+from balance.combat.turn import Spot, Turn, either
 from balance.d6 import harm
 from balance.d6.dice import roll
 from balance.d6.scenario import D6Scenario
-from balance.dice.codes import NO_DICE, DieCode, PerTrial
+from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
 from balance.dice.pools import Array
 
 UNROLLED, NO_DODGE = -1, -2
@@ -45,15 +45,15 @@ class Fighters(Side):
         self.penalty.dice[spot] = self.penalty.pips[spot] = 0
 
     def penalise(self, spot: Spot, penalty: DieCode) -> None:
-        if self.dodges:
+        if self.dodges and not is_zero(pips := penalty.in_pips):
             self.penalty.dice[spot] += penalty.dice
             self.penalty.pips[spot] += penalty.pips
-            self._spoil_dodge(spot, penalty.in_pips > 0)
+            self._spoil_dodge(spot, np.asarray(pips > 0))
 
     def _spoil_dodge(self, spot: Spot, where: PerTrial) -> None:
         """In a two-sided fight, a dodge is rolled again once a penalty has come."""
         if self.dodges and self.orders:
-            self.dodge[spot] = np.where(where, UNROLLED, self.dodge[spot])
+            self.dodge[spot] = either(where, UNROLLED, self.dodge[spot])
 
     def hindrance(self, spot: Spot) -> DieCode:
         """What wounds, stuns and covering fire take off skill rolls."""
@@ -75,10 +75,12 @@ class Fighters(Side):
 
     def dodge_roll(self, turn: Turn, spot: Spot, rank: int) -> Array:
         """This round's dodge, rolled now where it hasn't been. NO_DODGE where it has no dice left."""
+        standing = self.dodge[spot]
+        if not (unrolled := standing == UNROLLED).any():
+            return standing.copy()
         code = self.dodge_code(spot)
         fresh = roll(turn, ("dodge", rank), code + self.defences.larger_weapon, self.defences.wild_die)
-        standing = self.dodge[spot]
-        return np.where(standing != UNROLLED, standing, np.where(code.dice > 0, fresh, NO_DODGE))
+        return either(unrolled, either(np.asarray(code.dice > 0), fresh, NO_DODGE), standing)
 
     def suffer(self, turn: Turn, spot: Spot, result: Array) -> None:
         """Take one result from the damage chart."""

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from balance.combat.setup import Orders
-from balance.combat.turn import Turn
+from balance.combat.turn import Turn, either
 from balance.d6 import harm, story
 from balance.d6.dice import roll, roll_dice
 from balance.d6.fighters import NO_DODGE, Fighters
@@ -123,7 +123,7 @@ class D6Side(Fighters):
                 )
             if (dodge := dodges[rank]) is not None:
                 spot = turn.spot(target)
-                foe.dodge[spot] = np.where(fire.at[rank], dodge, foe.dodge[spot])
+                foe.dodge[spot] = either(fire.at[rank], dodge, foe.dodge[spot])
             if fire.hit[rank].any():
                 self._damage(turn, foe, target, rank, fire)
         self._pay(turn, fire)
@@ -137,7 +137,7 @@ class D6Side(Fighters):
         if dodge is not None and self.scenario.dodge_mode == "full":
             number = number + np.maximum(dodge, 0)
         elif dodge is not None:
-            number = np.where(dodge == NO_DODGE, number, dodge)
+            number = either(dodge == NO_DODGE, number, dodge)
         return number + (cover + self.aim.difficulty)
 
     def _damage(self, turn: Turn, foe: Fighters, target: PerTrial, rank: int, fire: Fire) -> None:
@@ -150,7 +150,7 @@ class D6Side(Fighters):
         landed = hit.astype(np.int32)
         self.add("hits", turn, landed)
         self.add("damage", turn, damage * landed)
-        self.add("net_damage", turn, net * (result > 0))
+        self.add("net_damage", turn, net * (result > 0).astype(np.int32))
         if not is_zero(pips := bonus.in_pips):
             self.add("bonus", turn, pips * landed)
         if turn.story is not None:

@@ -24,10 +24,26 @@ class Luck:
         self._state = self._bits.state
 
     def draws(self, purpose: Purpose) -> Array:
-        digest = hashlib.sha256(repr((self._name, purpose)).encode()).digest()
-        self._state["state"]["state"] = np.frombuffer(digest, "<u8")
+        """The first 16 bits of each trial's draw, which nearly always settle the roll."""
+        self._state["state"]["state"] = self._key(purpose)
         self._bits.state = self._state
-        return self._bits.random_raw((self.size + 1) // 2).view(np.uint32)[: self.size]
+        return self._bits.random_raw((self.size + 3) // 4).view(np.uint16)[: self.size]
 
     def roll(self, purpose: Purpose, trials: Trials, table: Table, row: PerTrial = 0) -> Array:
-        return table.totals(self.draws(purpose)[trials], row)
+        def trailing(places: Array) -> Array:
+            numbers = places if isinstance(trials, slice) else trials[places]
+            return _split_mix(self._key((*purpose, "trailing"))[0], numbers)
+
+        draws = self.draws(purpose)
+        return table.totals(draws if isinstance(trials, slice) else draws.take(trials), trailing, row)
+
+    def _key(self, purpose: Purpose) -> Array:
+        return np.frombuffer(hashlib.sha256(repr((self._name, purpose)).encode()).digest(), "<u8")
+
+
+def _split_mix(key: int, places: Array) -> Array:
+    """16 bits from any places of a SplitMix64 stream, without making those in between."""
+    bits = places.astype(np.uint64) * 0x9E3779B97F4A7C15 + key
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
+    return (bits >> 48).astype(np.int64)

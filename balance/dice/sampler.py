@@ -1,19 +1,20 @@
 """Draw a pool's total, not its dice: inverse CDF through a lookup table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
 
-DRAW_BITS = 32
-CELL_BITS = 14  # a row stays in the fastest cache, and about 1 draw in 300 needs a search
+# A draw has 32 bits. Its first 14 pick a cell of the table, which stays in the fastest cache and settles all but
+# about 1 draw in 300. Only those few need their last 16 bits, and a search.
+DRAW_BITS, LEADING_BITS, CELL_BITS = 32, 16, 14
 _SHIFT = DRAW_BITS - CELL_BITS
 
 
 class Table:
-    """Turns 32-bit draws into totals, for several distributions: its rows."""
+    """Turns draws into totals, for several distributions: its rows."""
 
     def __init__(self, rows: Sequence[Array]) -> None:
         edges = [np.rint(np.cumsum(row / row.sum()) * 2.0**DRAW_BITS).astype(np.int64) for row in rows]
@@ -28,14 +29,15 @@ class Table:
         cells[edges[edges % (1 << _SHIFT) > 0] >> _SHIFT] = -1
         return cells
 
-    def totals(self, draws: Array, row: PerTrial = 0) -> Array:
-        cells = draws >> _SHIFT
+    def totals(self, leading: Array, trailing: Callable[[Array], Array], row: PerTrial = 0) -> Array:
+        """`leading` is each draw's first 16 bits, and `trailing` gives the last 16 of those asked for."""
+        cells = leading >> (LEADING_BITS - CELL_BITS)
         if mixed := isinstance(row, np.ndarray):
-            row = row.astype(np.int32, copy=False)
-            totals = self._cells.take(cells.view(np.int32) + (row << CELL_BITS), mode="wrap")
+            totals = self._cells.take(cells + (row.astype(np.int32, copy=False) << CELL_BITS), mode="wrap")
         else:
             totals = self._cells[int(row) << CELL_BITS :].take(cells, mode="wrap")
         unsure = (totals < 0).nonzero()[0]
         rows = row[unsure].astype(np.int64) if mixed else np.int64(row)
-        totals[unsure] = self._edges.searchsorted(draws[unsure] + (rows << DRAW_BITS), "right") - self._starts[rows]
+        draws = (((rows << LEADING_BITS) + leading[unsure]) << (DRAW_BITS - LEADING_BITS)) + trailing(unsure)
+        totals[unsure] = self._edges.searchsorted(draws, "right") - self._starts[rows]
         return totals.astype(np.int32)

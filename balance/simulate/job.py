@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from balance.combat.metrics import metric
 from balance.combat.setup import Setup
 from balance.simulate.tally import BLOCK, Tally, tally_block
@@ -25,6 +27,8 @@ class Job:
         return min(len(self.blocks) * BLOCK, self.effort.trials) * _work_of_trial(self.setup)
 
     def run(self) -> Tally:
+        # Once glibc has seen a large array freed, it keeps freed memory. Faulting it in for each block doubles the time.
+        np.empty(30_000_000, np.uint8)
 
         tally = self._tally(self.blocks[0])
         for block in self.blocks[1:]:

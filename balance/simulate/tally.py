@@ -11,11 +11,11 @@ from balance.dice.codes import PerTrial
 from balance.dice.luck import Luck
 from balance.dice.pools import Array
 
-# Changing either of these changes every result's last digits.
-BLOCK = 32_768
 # Trial i is summed in group i % GROUPS. The spread of the groups gives an interval for any figure, and the groups
 # of two cells met the same luck, so any two cells can be paired without having been run together.
 GROUPS = 256
+# Large enough to hide Python's overhead; a group's count of events still fits a byte. Changing it changes every draw.
+BLOCK = 255 * GROUPS
 
 SPREADS = ("damage", "ammo", "bonus")
 LARGEST_SPREAD = 10_000  # higher totals are counted here

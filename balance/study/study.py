@@ -48,6 +48,7 @@ class PartKeys(Keys):
 class StudyKeys(PartKeys):
     seed: int = key(0, "The same seed gives the same results.", high=2**63 - 1)
     weapons: str | None = key(None, "A weapon sheet, relative to the study file.", kind=Text(4000))
+    review: bool = key(False, "Lay the report out as a review of its claims, exploits and styles.")
     part: Any = key(None, "`[[part]]` tables: several comparisons in one report.", kind=Anything())
 
 
@@ -72,7 +73,11 @@ def _tables(value: Any) -> list[Any]:
 class Part:
     """One comparison: some variants, a sweep, and what is to be checked. Most studies have just one."""
 
-    def __init__(self, keys: PartKeys, sweep: Sweep, seed: int) -> None:
+    def __init__(self, keys: PartKeys, sweep: Sweep, seed: int, places: dict[str, int]) -> None:
+        """`places` numbers the variants of the whole study, so that each keeps its colour from part to part."""
+        for variant in sweep.variants:
+            places.setdefault(variant, len(places))
+        self.places, self.names_metric = places, keys.metric is not None
         self.title, self.about, self.sweep = keys.title or "", keys.about or "", sweep
         self.effort = Effort.of(keys, seed)
         self.cells = sweep.cells
@@ -131,10 +136,13 @@ class Study:
     ) -> None:
         """`overrides` are trials, precision and seed given outside the file."""
         self.name, self.text = name, text
+        self.flags = "".join(f" --{each} {value}" for each, value in overrides.items())
         given = _effort_over(_own_keys(table, StudyKeys), overrides)
         keys = StudyKeys(**given)
         self.title, self.about, self.seed = keys.title or name, keys.about or "", keys.seed
-        self.armoury = _armoury(folder / keys.weapons.replace("\\", "/")) if keys.weapons else Armoury()
+        self.review = keys.review
+        self.sheet_path = folder / keys.weapons.replace("\\", "/") if keys.weapons else None
+        self.armoury = _armoury(self.sheet_path) if self.sheet_path else Armoury()
         with within("[scenario]"):
             scenario = flattened(keys.scenario or {})
         self.parts: list[Part] = []
@@ -153,7 +161,7 @@ class Study:
         for name in ("focus", "check", "claim", "exploit", "style"):
             if name in given:
                 raise InputError(f"{name}: in a study with parts it belongs to one of them, as part.{name}")
-        inherited = {
+        inherited: dict[str, Any] = {
             name: given[name] for name in ("trials", "precision", "baseline", "metric", "variant") if name in given
         }
         effort = {name: value for name, value in overrides.items() if name != "seed"}
@@ -168,7 +176,7 @@ class Study:
         sweep = Sweep(scenario, _tables(keys.variant), self.armoury)
         if sweep.size + sum(part.sweep.size for part in self.parts) > MOST_CELLS:
             raise InputError(f"the parts come to more than the limit of {MOST_CELLS:,} cells")
-        self.parts.append(Part(keys, sweep, self.seed))
+        self.parts.append(Part(keys, sweep, self.seed, self.parts[0].places if self.parts else {}))
         if (trials := sum(part.effort.trials * len(part.cells) for part in self.parts)) > MOST_TRIALS_IN_ALL:
             raise InputError(
                 f"cells times trials is {trials:,}, past the limit of {MOST_TRIALS_IN_ALL:,}; lower `trials`"

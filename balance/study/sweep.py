@@ -78,7 +78,7 @@ class Variant:
             else:
                 given, theirs = {name: value for name, value in given.items() if not name.startswith(THEIRS)}, []
             game = one_game(entry.game for entry in (*ours, *theirs))
-        pairs = product(ours, theirs or [None])
+        pairs = product(ours, [*theirs] if theirs else (None,))
         keys = {name: each for pair in pairs for name, each in keys_taken(*pair).items()}
         return cls(title or " / ".join(entry.name for entry in ours), own, given, game, keys)
 

@@ -1,0 +1,160 @@
+"""The kinds of chart. Each draws on an Axes, and knows nothing of studies."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+
+from balance.analysis.estimate import Estimate
+from balance.report.style import Look, plain, tidy
+
+MOST_TICKS = 10
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    look: Look
+    figures: Sequence[Estimate]
+
+    def columns(self) -> tuple[list[float], ...]:
+        """Values, lows and highs. An endless interval is left undrawn."""
+        rows = [(each.value, each.low, each.high if math.isfinite(each.high) else each.value) for each in self.figures]
+        return tuple([row[place] for row in rows] for place in range(3))
+
+
+def top_of(series: Sequence[Series], chance: bool) -> float:
+    """Where the axis of figures ends: it starts from 0, and leaves room for a marker."""
+    highest = max((each.value for line in series for each in line.figures if each.known), default=0)
+    return 1.04 if chance and highest > 0.7 else 1.1 * highest or 1
+
+
+def _ticks(ax: Axes, places: Sequence[float], labels: Sequence[str]) -> None:
+    """As many labels as fit side by side."""
+    room = (max(places) - min(places)) / (MOST_TICKS + 1) if len(places) > 6 else 0
+    kept = [0]
+    for index in range(1, len(places)):
+        kept += [index] * (abs(places[index] - places[kept[-1]]) >= room)
+    crowded = max(len(labels[index]) for index in kept) * len(kept) > 48
+    slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    ax.set_xticks([places[index] for index in kept], [plain(labels[index], 18) for index in kept], **slant)
+
+
+def lines(
+    ax: Axes,
+    series: Sequence[Series],
+    places: Sequence[float],
+    labels: Sequence[str],
+    *,
+    title: str,
+    x: str,
+    chance: bool,
+) -> None:
+    for each in series:
+        values, lows, highs = each.columns()
+        own = places[: len(values)]
+        ax.plot(own, values, label=plain(each.name, 40), markevery=max(1, len(own) // 10), **each.look.line)
+        ax.fill_between(own, lows, highs, color=each.look.colour, alpha=0.2, linewidth=0)
+    _ticks(ax, places, labels)
+    top = top_of(series, chance)
+    ax.set(xlabel=plain(x), ylim=(-top / 40, top))
+    tidy(ax, title, "y", chance)
+
+
+def _rows(ax: Axes, labels: Sequence[str]) -> None:
+    ax.set_yticks(range(len(labels)), [plain(label, 22) for label in labels])
+    ax.set_ylim(len(labels) - 0.4, -0.6)
+
+
+def bars(ax: Axes, series: Sequence[Series], texts: Sequence[str], *, title: str, chance: bool, top: float) -> None:
+    """One bar for each series of one figure."""
+    for row, (each, text) in enumerate(zip(series, texts, strict=True)):
+        (value,), (low,), (high,) = each.columns()
+        ax.barh(row, value, height=0.6, color=each.look.colour, alpha=0.3)
+        ax.plot([low, high], [row, row], color=each.look.colour, linewidth=1.2)
+        ax.plot(value, row, **each.look.line)
+        ax.annotate(text, (min(high, top), row), (6, 0), textcoords="offset points", va="center", fontsize="small")
+    _rows(ax, [each.name for each in series])
+    ax.set_xlim(0, top * 1.22)
+    tidy(ax, title, "x", chance)
+    if chance:
+        ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(1, top * 1.22)])
+
+
+def dots(ax: Axes, series: Sequence[Series], labels: Sequence[str], *, title: str, chance: bool, top: float) -> None:
+    """A row for each label, with a marker for each series."""
+    for each in series:
+        values, lows, highs = each.columns()
+        ax.hlines(range(len(labels)), lows, highs, color=each.look.colour, linewidth=1.2)
+        ax.plot(values, range(len(labels)), linestyle="", label=plain(each.name, 40), **each.look.line)
+    _rows(ax, labels)
+    ax.set_xlim(-top / 25, top)
+    ax.yaxis.grid(color="#f0f0f0", linewidth=0.6)
+    tidy(ax, title, "x", chance)
+
+
+def level_colours(count: int, down: int) -> list[str]:
+    """Blues for those who fight on, oranges for those who are down; darker is worse."""
+    shades = [matplotlib.colormaps["Blues"](share) for share in np.linspace(0.12, 0.7, down)]
+    shades += [matplotlib.colormaps["Oranges"](share) for share in np.linspace(0.95, 0.3, count - down)[::-1]]
+    return [matplotlib.colors.to_hex(shade) for shade in shades]
+
+
+def shares(
+    ax: Axes, labels: Sequence[str], rows: Sequence[Sequence[float]], colours: Sequence[str], *, title: str
+) -> None:
+    left = np.zeros(len(rows))
+    for colour, widths in zip(colours, np.transpose(rows), strict=True):
+        ax.barh(range(len(rows)), widths, left=left, height=0.7, color=colour, edgecolor="white", linewidth=0.4)
+        left += widths
+    _rows(ax, labels)
+    ax.set_xlim(0, 1)
+    tidy(ax, title, "x", chance=True)
+
+
+def frontier(ax: Axes, series: Sequence[Series], shots: Sequence[Series], edge: Sequence[tuple[float, float]]) -> None:
+    if edge:
+        ax.plot(*zip(*edge, strict=True), color="#aaaaaa", linewidth=1, linestyle="--")
+    for each, spent in zip(series, shots, strict=True):
+        (downs, lows, highs), (ammo, least, most) = each.columns(), spent.columns()
+        ax.vlines(ammo, lows, highs, color=each.look.colour, linewidth=1)
+        ax.hlines(downs, least, most, color=each.look.colour, linewidth=1)
+        ax.plot(ammo, downs, linestyle="", label=plain(each.name, 40), **(each.look.line | {"markersize": 6.5}))
+    top = top_of(series, chance=False)
+    ax.set(xlabel="shots fired", ylim=(-top / 40, top), xlim=(0, top_of(shots, chance=False)))
+    tidy(ax, "Targets down against shots spent", "y")
+
+
+def best_map(
+    ax: Axes,
+    grid: Sequence[Sequence[Sequence[Look]]],
+    across: Sequence[str],
+    down: Sequence[str],
+    *,
+    title: str,
+    x: str,
+    y: str,
+) -> None:
+    """A square for each situation in the colour of its best option; a tie is grey and shows each marker."""
+    for row, squares in enumerate(grid):
+        for column, looks in enumerate(squares):
+            colour = looks[0].colour if len(looks) == 1 else "#bbbbbb" if looks else "white"
+            ax.add_patch(
+                Rectangle(
+                    (column - 0.5, row - 0.5), 1, 1, facecolor=colour, alpha=0.3, edgecolor="white", linewidth=1.5
+                )
+            )
+            abreast = len(looks) if len(looks) < 3 else math.ceil(len(looks) / 2)
+            for place, look in enumerate(looks):
+                right = (place % abreast + 0.5) / abreast * 0.8 - 0.4
+                lower = 0 if abreast == len(looks) else (place // abreast - 0.5) * 0.4
+                ax.plot(column + right, row + lower, **(look.line | {"markersize": 5.5 if len(looks) == 1 else 3.5}))
+    _ticks(ax, range(len(across)), across)
+    _rows(ax, down)
+    ax.set(xlim=(-0.5, len(across) - 0.5), xlabel=plain(x), ylabel=plain(y))
+    tidy(ax, title)
+    ax.spines[:].set_visible(False)

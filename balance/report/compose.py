@@ -1,0 +1,187 @@
+"""Which sections a report has, and in what order."""
+
+from collections.abc import Iterator, Sequence
+
+from balance import __version__
+from balance.analysis import review, words
+from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.rulings import rulings_that_matter
+from balance.analysis.verdicts import judge
+from balance.combat.metrics import THEIRS, metric
+from balance.report import answer, figures, findings, plots
+from balance.report.document import Block, Document, Entry, Heading, Listing, Paragraph, Points, table
+from balance.study.rulebook import D6
+from balance.study.study import Study
+
+WORST_EXPLOITS = 3
+MOST_WARNINGS = 30
+
+
+class Composer:
+    def __init__(self, study: Study, parts: Sequence[Comparison]) -> None:
+        self.study, self.parts = study, parts
+        self.checks = [judge(part, check) for part in parts for check in part.part.checks]
+        self.claims = review.judged_claims(parts)
+        self.exploits = [review.judged_exploit(part, each) for part in parts for each in part.part.exploits]
+        self.rulings = rulings_that_matter(parts[0], parts[0].part.metric, plots.drawn_cells(parts[0]))
+
+    def document(self) -> Document:
+        blocks = [Paragraph(self.study.about)] if self.study.about else []
+        body = list(self._review() if self.study.review else self._study())
+        summary = next(block.points[0] for block in body if isinstance(block, Points))
+        return Document(self.study.title, self.study.about or summary, [*blocks, *body, *self._inputs()])
+
+    def _terms(self) -> Paragraph:
+        return Paragraph(" ".join(dict.fromkeys(part.sweep.game.terms for part in self.parts)), small=True)
+
+    def _tallies(self) -> Iterator[str]:
+        standings = {
+            "balance checks": [each.outcome for each in self.checks],
+            "claims": [each.standing for each in self.claims],
+            "suspected exploits": [each.standing for each in self.exploits],
+        }
+        yield from (f"Of the {kind}, {findings.tally(found)}." for kind, found in standings.items() if found)
+
+    def _study(self) -> Iterator[Block]:
+        first, *others = self.parts
+        points = answer.sentences(first)
+        if others:
+            points = [f"{part.part.title} {answer.leader(part)}" for part in self.parts]
+        yield Heading("The answer")
+        yield Points([*points, *self._tallies()])
+        yield self._terms()
+        if others:
+            yield Heading(first.part.title, 2)
+        yield from answer.comparison_table(first)
+        yield from self._styles()
+        for part in self.parts:
+            chapter = self._chapter(part, level=2 if others else 1)
+            opening = next(chapter)
+            assert isinstance(opening, Heading)
+            yield Heading(opening.text, opening.level, new_page=True)
+            yield from chapter
+        yield from findings.checks(self.checks)
+        yield from findings.scorecard(self.claims)
+        yield from findings.exploits(self.exploits)
+
+    def _chapter(self, part: Comparison, level: int) -> Iterator[Block]:
+        if len(self.parts) > 1:
+            yield Heading(part.part.title)
+            yield from [Paragraph(part.part.about)] if part.part.about else []
+            yield Points(answer.sentences(part))
+            yield from answer.comparison_table(part) if part is not self.parts[0] else ()
+        yield from figures.rounds(part, level)
+        yield from figures.sweeps(part, level)
+        yield from figures.outcomes(part, level)
+        yield from findings.what_to_choose(part, level)
+        if part is self.parts[0]:
+            yield from findings.worth_of_rules(part, level)
+            yield from findings.rulings(part, self.rulings, level)
+
+    def _styles(self) -> Iterator[Block]:
+        for part in (part for part in self.parts if part.part.styles):
+            rows: list[list[Entry | str]] = []
+            for style in part.part.styles:
+                near = review.nearest(part, style)
+                names = [part.option(cell, style.where or ()) for cell in near]
+                target = words.number(style.target, metric(style.metric).probability)
+                pick = (
+                    answer.badge(part, near[0].variant)
+                    if len(near) == 1 and names == [near[0].variant]
+                    else words.joined(names, "or")
+                )
+                figure = (
+                    words.with_margin(part.estimate(near[0], style.metric), style.metric) if near else words.MISSING
+                )
+                rows.append([style.name, pick, f"{metric(style.metric).label} nearest {target}", figure])
+            yield Heading("Which rule to play")
+            yield table({"Game": 1.1, "Rule": 2.2, "Measure": 2.6, "It gives": 1}, rows)
+            yield Paragraph(f"{part.part.about} {answer.scenario(part)}".strip(), small=True)
+
+    def _review(self) -> Iterator[Block]:
+        yield from self._styles()
+        confirmed = [each for each in self.exploits if each.standing == "confirmed"]
+        if worst := sorted(confirmed, key=lambda each: -abs(each.downs_moved))[:WORST_EXPLOITS]:
+            yield Heading("The worst exploits")
+            yield Points([_exploit_sentence(each) for each in worst])
+            yield Paragraph("Ranked by how far the fix moves the number of targets down.", small=True)
+        yield Heading("The verdict in brief")
+        yield Points([findings.ruling_sentence(self.parts[0], self.rulings), *self._tallies()])
+        yield self._terms()
+        yield from findings.scorecard(self.claims, new_page=True)
+        yield from findings.exploits(self.exploits)
+        yield from findings.checks(self.checks)
+        if maps := [
+            (part, found) for part in self.parts if part.part.names_metric and (found := list(figures.best_maps(part)))
+        ]:
+            yield Heading("The best choice in each situation", new_page=True)
+            for part, found in maps:
+                yield from (Heading(part.part.title, 2), *found)
+        yield from findings.rulings(self.parts[0], self.rulings, 1)
+
+    def _inputs(self) -> Iterator[Block]:
+        study, cells = self.study, [cell for part in self.parts for cell in part.part.cells]
+        yield Heading("How this was run", new_page=True)
+        efforts = dict.fromkeys(
+            f"until every chance is known to ±{effort.precision:g}"
+            if effort.precision
+            else f"for {effort.trials:,} trials"
+            for effort in (part.effort for part in self.parts)
+        )
+        yield Paragraph(
+            f"balance {__version__}, seed {study.seed}. Each of the {len(cells):,} cells (a variant in one combination "
+            f"of the sweep) was run {' or '.join(efforts)}, and every variant met the same dice."
+        )
+        if notes := [*study.warnings, *_weapon_notes(self.parts), *_unavailable(self.parts)]:
+            yield Points(
+                notes
+                if len(notes) <= MOST_WARNINGS
+                else [*notes[:MOST_WARNINGS], f"And {len(notes) - MOST_WARNINGS:,} more."]
+            )
+        yield Heading("Rulings in force", 2)
+        rows: list[list[Entry | str]] = []
+        for name, each in {
+            name: each for part in self.parts for name, each in part.sweep.keys.items() if each.ruling
+        }.items():
+            values = dict.fromkeys(spoken(value) for cell in cells if (value := cell.value(name)) is not None)
+            if not name.startswith(THEIRS) or any(name in cell.given for cell in cells):
+                rows.append([name, ", ".join(values), each.help])
+        yield table({"Ruling": 2, "In force": 1.6, "Meaning": 6}, rows)
+        yield Heading("The study", 2)
+        yield Paragraph(
+            f"To run it again, save this text as {study.name}.toml, then: balance report {study.name}.toml{study.flags}"
+        )
+        yield Listing(study.text.strip())
+
+
+def _exploit_sentence(exploit: review.JudgedExploit) -> str:
+    before, after = exploit.before, exploit.after
+    now, test = before.number(before.telling.figure.value), before.test[0].lower() + before.test[1:-1]
+    fix = (
+        f"With {findings.fix_of(exploit)} it is {after.number(after.telling.figure.value)}."
+        if after
+        else "No fix tried removes it."
+    )
+    return f"{before.check.name}. In a healthy game, {test}; here it is {now}. {fix}"
+
+
+def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
+    silent = {
+        weapon: None
+        for part in parts
+        for cell in part.part.cells
+        for key in ("weapon", THEIRS + "weapon")
+        if (weapon := cell.value(key)) not in (None, "none")
+        and cell.armoury.find(weapon).fire is None
+        and cell.setup.game is D6
+    }
+    if silent:
+        yield f"The sheet gives no fire mode for {words.joined(silent)}, so the study's `automatic` key (true by default) decides."
+
+
+def _unavailable(parts: Sequence[Comparison]) -> Iterator[str]:
+    reasons: dict[str, list[str]] = {}
+    for cell in (cell for part in parts for cell in part.part.cells if cell.unavailable):
+        reasons.setdefault(cell.variant, []).append(cell.unavailable)
+    for variant, found in reasons.items():
+        yield f"{variant} is unavailable in {len(found):,} of its cells: {words.joined(dict.fromkeys(found), 'or', 3)}."

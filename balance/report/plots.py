@@ -1,0 +1,238 @@
+"""Charts of a study's figures, with the axes chosen from what it sweeps. Reports and notebooks share them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from balance.analysis import choices, words
+from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.estimate import Estimate
+from balance.combat.metrics import metric
+from balance.errors import InputError, named
+from balance.report import charts
+from balance.report.charts import Series
+from balance.report.style import COLOURS, Look, plain
+from balance.simulate.tally import curve_metrics
+from balance.study.cell import Cell
+
+Where = Mapping[str, Any]
+MOST_LINES = len(COLOURS)
+MOST_RANKED = 60
+MOST_SQUARES = 40
+
+
+def look(part: Comparison, variant: str) -> Look:
+    return Look.of(part.part.places[variant])
+
+
+def drawn(part: Comparison) -> list[str]:
+    """The variants that get a line: all of them, or the baseline and the best few."""
+    if len(part.sweep.variants) <= MOST_LINES:
+        return part.sweep.variants
+    best = [cell.variant for cell in part.ranked(part.part.focused().values(), part.part.metric)]
+    return list(dict.fromkeys([part.part.baseline, *best]))[:MOST_LINES]
+
+
+def drawn_cells(part: Comparison, where: Where | None = None) -> list[Cell]:
+    cells = part.part.focused(where)
+    return [cells[variant] for variant in drawn(part) if not cells[variant].unavailable]
+
+
+def is_ranked(part: Comparison, key: str) -> bool:
+    """Names in no order, such as weapons, are ranked rather than joined by lines."""
+    values = part.sweep.values[key]
+    return key.endswith(("weapon", "rule")) or (len(values) > 12 and part.sweep.size_of(key, values[0]) is None)
+
+
+def axes_of(part: Comparison) -> list[str]:
+    """The swept keys worth an axis, the longest first."""
+    lengths = {name: len(values) for name, values in part.sweep.values.items() if len(values) > 1}
+    return sorted(lengths, key=lambda name: (name not in part.sweep.shared, -lengths[name]))
+
+
+def along(part: Comparison, key: str) -> tuple[list[Any], list[float]]:
+    """A key's values in order, and their places on an axis."""
+    sizes = {value: part.sweep.size_of(key, value) for value in part.sweep.values[key]}
+    known = {value: size for value, size in sizes.items() if size is not None}
+    values = sorted(known, key=known.__getitem__) if known else list(sizes)
+    to_scale = len(set(known.values())) == len(values) and math.isfinite(sum(known.values()))
+    return values, [known[value] for value in values] if to_scale else list(range(len(values)))
+
+
+def series_along(part: Comparison, name: str, key: str, values: Sequence[Any], where: Where) -> list[Series]:
+    def figure(cell: Cell, value: Any) -> Estimate:
+        if key in cell.swept:
+            return part.estimate(part.sweep.neighbour(cell, {key: value}), name)
+        return part.estimate(cell, name)  # a variant that doesn't sweep the key is a level line
+
+    cells = part.part.focused(where)
+    found = [Series(each, look(part, each), [figure(cells[each], value) for value in values]) for each in drawn(part)]
+    return [series for series in found if any(each.known for each in series.figures)]
+
+
+def curve(ax: Axes, part: Comparison, name: str, key: str, where: Where, title: str = "") -> None:
+    values, places = along(part, key)
+    series, labels = series_along(part, name, key, values, where), [spoken(value) for value in values]
+    charts.lines(ax, series, places, labels, title=title or metric(name).label, x=key, chance=metric(name).probability)
+
+
+def by_round(ax: Axes, part: Comparison, name: str, where: Where) -> None:
+    cells = part.part.focused(where)
+    series = [
+        Series(each, look(part, each), figures) for each in drawn(part) if (figures := part.curve(cells[each], name))
+    ]
+    rounds = range(1, max((len(each.figures) for each in series), default=1) + 1)
+    title, chance = metric(name).label, metric(name).probability
+    charts.lines(
+        ax, series, rounds, [str(number) for number in rounds], title=title, x="by the end of round", chance=chance
+    )
+
+
+def ranking(part: Comparison, name: str, key: str, where: Where) -> list[Any]:
+    """A key's values, by the best figure that any variant gets from each."""
+    values, sign = part.sweep.values[key], -1 if metric(name).more_is_better else 1
+    series = series_along(part, name, key, values, where)
+    scores = {
+        value: min((sign * each.figures[place].value for each in series if each.figures[place].known), default=math.inf)
+        for place, value in enumerate(values)
+    }
+    return sorted(values, key=scores.__getitem__)
+
+
+def ranked(ax: Axes, part: Comparison, name: str, key: str, where: Where, rows: slice = slice(MOST_RANKED)) -> None:
+    values, chance = ranking(part, name, key, where), metric(name).probability
+    top = charts.top_of(series_along(part, name, key, values, where), chance)
+    series = series_along(part, name, key, values[rows], where)
+    charts.dots(ax, series, [spoken(value) for value in values[rows]], title=metric(name).label, chance=chance, top=top)
+
+
+def bars(ax: Axes, part: Comparison, name: str, where: Where, rows: slice = slice(MOST_RANKED)) -> None:
+    cells, chance = part.ranked(part.part.focused(where).values(), name), metric(name).probability
+    series = [Series(cell.variant, look(part, cell.variant), [part.estimate(cell, name)]) for cell in cells]
+    texts = [words.figure(each.figures[0], name) for each in series]
+    charts.bars(
+        ax, series[rows], texts[rows], title=metric(name).label, chance=chance, top=charts.top_of(series, chance)
+    )
+
+
+def at_least(ax: Axes, part: Comparison, spread: str, where: Where) -> None:
+    """The chance of each total or more."""
+    cells = {cell.variant: cell for cell in drawn_cells(part, where)}
+    most = max(int(part.percentile(cell, spread, 0.99).value) for cell in cells.values()) + 1
+    totals = range(0, most + 1, max(1, most // 80))
+    series = [Series(name, look(part, name), part.at_least(cell, spread, totals)) for name, cell in cells.items()]
+    noun = {"damage": "damage", "ammo": "shots"}[spread]
+    charts.lines(
+        ax,
+        series,
+        totals,
+        list(map(str, totals)),
+        title=f"Chance of at least so {'much' if noun == 'damage' else 'many'} {noun}",
+        x=noun,
+        chance=True,
+    )
+
+
+def frontier(ax: Axes, part: Comparison, where: Where) -> None:
+    options = choices.frontier(part, dict(where))
+
+    def series(name: str) -> list[Series]:
+        figures = {
+            each: [part.estimate(cell, name) for cell, _ in options if cell.variant == each] for each in drawn(part)
+        }
+        return [Series(each, look(part, each), own) for each, own in figures.items() if own]
+
+    edge = [
+        (part.estimate(cell, "ammo").value, part.estimate(cell, "downs").value) for cell, rival in options if not rival
+    ]
+    charts.frontier(ax, series("downs"), series("ammo"), edge)
+
+
+def map_keys(part: Comparison, where: Where) -> list[str]:
+    """The keys across and down a best-choice map."""
+    keys = [name for name in axes_of(part) if name in part.sweep.shared and name not in where][:2]
+    return keys[::-1] if keys and is_ranked(part, keys[0]) else keys
+
+
+def map_rows(part: Comparison, where: Where) -> int:
+    keys = map_keys(part, where)
+    return min(len(part.sweep.values[keys[-1]]), MOST_SQUARES) if len(keys) == 2 or is_ranked(part, keys[0]) else 1
+
+
+def best_map(ax: Axes, part: Comparison, name: str, where: Where, title: str = "") -> list[str]:
+    """Returns the variants that are best somewhere."""
+    keys: list[str | None] = [*map_keys(part, where)]
+    if not keys:
+        raise InputError("a best-choice map needs a key that the scenario sweeps")
+    if len(keys) == 1:
+        keys.insert(0 if map_rows(part, where) > 1 else 1, None)
+    across, down = (along(part, key)[0][:MOST_SQUARES] if key else [""] for key in keys)
+    situations = part.situations(part.sweep.shared)
+
+    def best(x: Any, y: Any) -> list[str]:
+        place = {**part.part.focus, **where, keys[0]: x, keys[1]: y}
+        cells = situations.get(tuple(place[key] for key in part.sweep.shared), [])
+        return sorted({cell.variant for cell in part.leaders(cells, name)}, key=part.sweep.variants.index)
+
+    grid = [[best(x, y) for x in across] for y in down]
+    looks = [[[look(part, each) for each in square] for square in row] for row in grid]
+    title = title or f"Best for {words.label(name)}"
+    charts.best_map(
+        ax, looks, list(map(spoken, across)), list(map(spoken, down)), title=title, x=keys[0] or "", y=keys[1] or ""
+    )
+    return [each for each in part.sweep.variants if any(each in square for row in grid for square in row)]
+
+
+def _axes(ax: Axes | None, height: float = 3.8) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot
+
+        _, ax = pyplot.subplots(figsize=(8, max(height, 3.8)), layout="constrained")
+    return ax
+
+
+def _with_legend(ax: Axes, part: Comparison, variants: Sequence[str], held: Where) -> Axes:
+    handles = [Line2D([], [], **look(part, each).line) for each in variants]
+    if handles:
+        labels = [plain(each, 28, 3) for each in variants]
+        ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    if held:
+        ax.set_title(f"{ax.get_title('left')}\n{plain(words.setting(held), 60)}", loc="left")
+    return ax
+
+
+def _held(part: Comparison, where: Where, *free: str | None) -> Where:
+    return {name: value for name, value in {**part.part.focus, **where}.items() if name not in free}
+
+
+def plot_metric(ax: Axes | None, part: Comparison, name: str | None, x: str | None, where: Where) -> Axes:
+    curves = list(dict.fromkeys(each for cell in part.part.cells for each in curve_metrics(cell.setup)))
+    free = [key for key in axes_of(part) if key not in where]
+    x = named(x, [*part.sweep.values, *["round"] * bool(curves)], "axis") if x else free[0] if free else None
+    if x == "round" or (name == "p_empty" and curves):
+        name = named(name or "p_down", curves, "curve")
+        by_round(ax := _axes(ax), part, name, where)
+        return _with_legend(ax, part, drawn(part), _held(part, where))
+    name = part.metric(name)
+    if x is None:
+        bars(ax := _axes(ax, 0.25 * min(len(part.sweep.variants), MOST_RANKED)), part, name, where)
+        return _with_legend(ax, part, (), _held(part, where))
+    if is_ranked(part, x):
+        ranked(ax := _axes(ax, 0.25 * min(len(part.sweep.values[x]), MOST_RANKED)), part, name, x, where)
+    else:
+        curve(ax := _axes(ax), part, name, x, where)
+    return _with_legend(ax, part, drawn(part), _held(part, where, x))
+
+
+def plot_best(ax: Axes | None, part: Comparison, name: str, where: Where) -> Axes:
+    winners = best_map(ax := _axes(ax), part, name, where)
+    return _with_legend(ax, part, winners, _held(part, where, *map_keys(part, where)))
+
+
+def plot_frontier(ax: Axes | None, part: Comparison, where: Where) -> Axes:
+    frontier(ax := _axes(ax), part, where)
+    held = {name: value for name, value in _held(part, where).items() if name in choices.circumstances(part)}
+    return _with_legend(ax, part, drawn(part), held)

@@ -1,0 +1,110 @@
+"""How charts look. Nothing here touches matplotlib's global settings."""
+
+import io
+import re
+import textwrap
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+# Okabe and Ito's colour-blind-safe set without its yellow, then three of Paul Tol's.
+COLOURS = ("#333333", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#882255", "#999933", "#332288")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "*", "h")
+PANEL = (3.4, 2.45)  # inches: half a page, or a phone's width
+_SMALL = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.titleweight": "bold",
+    "svg.fonttype": "none",
+    "svg.hashsalt": "balance",
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    marker: str
+
+    @classmethod
+    def of(cls, place: int) -> "Look":
+        return cls(COLOURS[place % len(COLOURS)], MARKERS[place % len(MARKERS)])
+
+    @property
+    def line(self) -> dict[str, Any]:
+        # Hollow, so that variants with the same figure show through each other.
+        return {
+            "color": self.colour,
+            "marker": self.marker,
+            "markersize": 5,
+            "markerfacecolor": "none",
+            "linewidth": 1.2,
+        }
+
+
+def plain(text: object, width: int = 0, lines: int = 2) -> str:
+    """Text that matplotlib won't read as mathematics, folded to a width."""
+    words = str(text)
+    if width:
+        folded = textwrap.wrap(words, width)
+        if len(folded) > lines:  # long names often differ only at the end
+            folded[lines - 1 :] = ["…" + words[-width + 1 :]]
+        words = "\n".join(folded)
+    return words.replace("$", r"\$")
+
+
+def tidy(ax: Axes, title: str, figures: str = "", chance: bool = False) -> None:
+    """`figures` is the axis, x or y, that carries the metric."""
+    ax.set_title(plain(title, 40), loc="left")
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color("#999999")
+    ax.tick_params(color="#999999", length=2)
+    ax.set_axisbelow(True)
+    if figures:
+        axis = ax.xaxis if figures == "x" else ax.yaxis
+        axis.grid(color="#e6e6e6", linewidth=0.6)
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%" if chance else f"{value:,g}"))
+
+
+def svg(draw: Callable[[Axes], object], height: float = PANEL[1]) -> str:
+    """One panel of a report."""
+    with matplotlib.style.context(["default", _SMALL]):
+        figure = Figure(figsize=(PANEL[0], height), layout="constrained")
+        draw(figure.subplots())
+        return _saved(figure)
+
+
+@cache
+def mark(look: Look) -> str:
+    """A variant's line and marker, for legends and tables."""
+    with matplotlib.style.context(["default", _SMALL]):
+        figure = Figure(figsize=(0.24, 0.12))
+        figure.add_artist(Line2D([0, 0.5, 1], [0.5] * 3, markevery=[1], **look.line))
+        return _saved(figure)
+
+
+def swatch(colour: str) -> str:
+    shape = f'<rect x="4" width="9" height="9" fill="{colour}"/>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="17pt" height="9pt" viewBox="0 0 17 9">{shape}</svg>'
+
+
+def _saved(figure: Figure) -> str:
+    text = io.StringIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", "Glyph|Matplotlib currently does not support"
+        )  # the reader's fonts draw the text
+        figure.savefig(
+            text, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
+    drawing = text.getvalue()
+    # Group ids would repeat once several charts share a page.
+    return re.sub(r'<g id="\w+"', "<g", drawing[drawing.index("<svg") :])
