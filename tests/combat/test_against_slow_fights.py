@@ -54,6 +54,7 @@ def test_the_random_fights_use_every_d6_rule_alone_and_on_both_sides():
 # Nobody is hurt by fire like this, so a fight lasts and the key in question shows.
 HARMLESS = {"damage": "1D", "strength": "12D"}
 RETURN_SHOT = {"rule": "single", "skill": "4D", "dodge": "7D"} | HARMLESS
+RETURN_AUTOFIRE = RETURN_SHOT | {"rule": "high-damage-dice-flat", "skill": "6D"}
 DUEL = {"rule": "high-damage-dice-flat", "skill": "6D", "rounds": 3, "return_fire": RETURN_SHOT} | HARMLESS
 COVERING_FIRE = DUEL | {"rule": "standard", "use": "suppress", "max_steps": 0, "dodge": "5D", "wild_die": "off"}
 WOUNDING = {"rule": "single", "skill": "7D", "damage": "1D+16", "strength": "4D", "rounds": 2, "wild_die": "off"}
@@ -73,6 +74,10 @@ AIMED = {
     "a penalty over two actions": (
         DUEL | {"actions": 2, "step_penalty": "+2", "return_fire": RETURN_SHOT | {"actions": 3, "skill": "6D"}},
         {"penalty_lasts": "next-turn", "initiative": "targets"},
+    ),
+    "a ruling in return fire is about their penalty": (
+        DUEL | {"initiative": "shooter", "dodge": "7D", "return_fire": RETURN_AUTOFIRE},
+        {"return_fire": RETURN_AUTOFIRE | {"penalty_lasts": "next-turn"}},
     ),
     "a burst's penalty": (DUEL | {"rule": "burst", "burst_bonus": "1D"}, {"burst_penalty": True}),
     "a separate gunner": (DUEL | {"actions": 2}, {"separate_gunner": True}),
@@ -108,6 +113,8 @@ AIMED = {
         WOUNDING | {"initiative": "targets", "return_fire": RETURN_SHOT | {"actions": 2, "skill": "6D"}},
         {"initiative": "shooter"},
     ),
+    "cover needs dice": ({"rule": "single", "cover": "+2"}, {"cover": "1D+2"}),
+    "carried pips stand another stun": (WOUNDING | {"damage": "2D+2", "strength": "1D+4"}, {"pips_carry": True}),
     "a tie stuns": (WOUNDING | {"damage": "1D", "strength": "1D"}, {"tie_stuns": False}),
     "a stun lasts into the next round": (
         # Any penalty leaves no dodge, and then the target cannot be hit.

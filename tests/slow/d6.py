@@ -112,7 +112,8 @@ class Fighter(fight.Fighter):
     def number(self, harder=0):
         if self.dodge is None:
             self.dodge = self.roll_dodge()
-        return max(self.dodge + roll_plain(self.rng, self.body.cover) + harder, 1)
+        cover = roll_plain(self.rng, self.body.cover) if self.body.cover.dice else 0
+        return max(self.dodge + cover + harder, 1)
 
     def hit(self, target, damage):
         difference = damage - roll(self.rng, self.fire.resistance, self.fire)
@@ -140,7 +141,7 @@ class Fighter(fight.Fighter):
                 self.dodge_again()
             self.stuns += 1
             self.stunned_rounds = 2
-            self.down = self.stuns >= self.body.strength.dice
+            self.down = self.stuns >= settled(self.body.strength, self.body).dice
 
     def suffer_as_vehicle(self, difference):
         if difference >= 13 or (difference >= 4 and self.heavily_damaged):
