@@ -25,6 +25,11 @@ def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) 
             for before, after in zip(cells, changed, strict=True)
         }
         variant = max(shifts, key=lambda each: abs(shifts[each].value) if shifts[each].known else -1)
+        # Such as moving the selector, in a study of one action.
+        idle = any(
+            part.estimate(after, "ammo").value == 0 < part.estimate(before, "ammo").value
+            for before, after in zip(cells, changed, strict=True)
+        )
         reverses = tuple(_reversals(part, metric, cells, changed))
         rows.append(
             {
@@ -33,6 +38,7 @@ def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) 
                 "variant": variant,
                 **shifts[variant].figures(),
                 "reverses": reverses,
+                "note": "leaves no action to fire with" * idle,
             }
         )
     return sorted(rows, key=lambda row: -abs(row["value"]))

@@ -75,27 +75,29 @@ class Verdict:
         return value if low == high else f"{value} ({low.removesuffix(' points')} to {high.removesuffix(' points')})"
 
     @property
-    def test(self) -> str:
-        """The check in words."""
+    def subject(self) -> str:
+        """What is measured, and for whom."""
         check = self.check
-        what = (
-            f"percentile {check.percentile} of {_SPREAD_NAMES[check.metric]}"
-            if check.percentile
-            else words.label(check.metric)
-        )
-        what += f" over {words.label(check.per)}" if check.per else ""
-        if check.variant is not None:
-            what += f" with {words.joined(dict.fromkeys(cell.variant for cell in check.cells))}"
+        if check.percentile:
+            what = f"{'median' if check.percentile == 50 else f'percentile {check.percentile}'} of {_SPREAD_NAMES[check.metric]}"
+        else:
+            what = " ÷ ".join(words.label(name) for name in (check.metric, check.per) if name)
+        who = words.joined(dict.fromkeys(cell.variant for cell in check.cells), most=4)
         if check.rivals:
             others = check.rivals[0] if len(check.rivals) == 1 else f"the best of {len(check.rivals)} others"
-            what += f", {'less' if check.minus else 'as a multiple of'} that with {others},"
-        bounds = {"at least": check.at_least, "at most": check.at_most}
-        limits = " and ".join(f"{word} {self.number(bound)}" for word, bound in bounds.items() if bound is not None)
-        verb = f"changes by {limits} with each step of {check.change_along}" if check.change_along else f"is {limits}"
-        cases = f", in {'all' if check.holds_in == 'every' else 'any'} of {len(self.findings)} cases" * (
-            len(self.findings) > 1
-        )
-        return f"{what[0].upper()}{what[1:]} {verb}{cases}."
+            who += f" {'minus' if check.minus else '÷'} {others}"
+        step = f", change with each step of {check.change_along}" if check.change_along else ""
+        return f"{what[0].upper()}{what[1:]} ({who}){step}"
+
+    @property
+    def limits(self) -> str:
+        bounds = {"at least": self.check.at_least, "at most": self.check.at_most}
+        return " and ".join(f"{word} {self.number(bound)}" for word, bound in bounds.items() if bound is not None)
+
+    @property
+    def test(self) -> str:
+        cases = f", in {'all' if self.check.holds_in == 'every' else 'any of'} {len(self.findings)} cases"
+        return f"{self.subject}: {self.limits}{cases if self.findings[1:] else ''}."
 
     def row(self) -> Row:
         telling = self.telling

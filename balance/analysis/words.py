@@ -20,9 +20,11 @@ def number(value: float, chance: bool = False, signed: bool = False) -> str:
     if not chance:
         size = abs(value)
         digits = 0 if size >= 1000 or value == round(value) else 1 if size >= 10 else 2 if size >= 0.1 else 3
-        return f"{value:{sign}.1g}" if 0 < size < 0.0005 else f"{value:{sign},.{digits}f}"
+        return f"{value:{sign},.{digits if size >= 0.0005 or not size else 6}f}"
+    if signed and not value:
+        return "0 points"
     if signed:
-        return f"{100 * value:{sign}.{2 if 0 < abs(value) < 0.001 else 1}f} points"
+        return f"{100 * value:{sign}.{2 if 0 < abs(value) < 0.01 else 1}f} points"
     # Rounding must not turn a rare thing into an impossible one.
     return "<0.1%" if 0 < value < 0.0005 else ">99.9%" if 0.9995 <= value < 1 else f"{value:.1%}"
 
@@ -36,20 +38,22 @@ def figure(estimate: Estimate, name: str, signed: bool = False) -> str:
     return number(estimate.value, chance, signed)
 
 
-def margin(estimate: Estimate, chance: bool) -> str:
-    """The farther end of the interval, as "± so much"; nothing for a figure that never varied."""
+def margin(estimate: Estimate, chance: bool, signed: bool = False) -> str:
+    """The farther end of the interval, rounded up to the figure's last digit; nothing for a figure that never varied."""
     half = max(estimate.high - estimate.value, estimate.value - estimate.low) * (100 if chance else 1)
     if not half > 1e-9:
         return ""
-    digits = 0 if math.isinf(half) else min(max(0, -math.floor(math.log10(half))), 3)
-    return "±∞" if math.isinf(half) else f"±{max(half, 0.001):,.{digits}f}"
+    if math.isinf(half):
+        return "±∞"
+    digits = len(number(estimate.value, chance, signed).partition(".")[2].rstrip("% points")) or (2 if half < 1 else 0)
+    return f"±{math.ceil(half * 10**digits) / 10**digits:,.{digits}f}"
 
 
 def with_margin(estimate: Estimate, name: str, signed: bool = False) -> str:
     text = figure(estimate, name, signed)
     if text[0] in "<>":
         return text
-    spread = margin(estimate, metric(name).probability)
+    spread = margin(estimate, metric(name).probability, signed)
     return (
         f"{text.removesuffix(' points')} {spread} points"
         if spread and text.endswith("points")

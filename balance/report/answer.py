@@ -114,7 +114,8 @@ def comparison_table(part: Comparison, rows: slice = slice(MOST_ROWS)) -> Iterat
             return [badge(part, cell.variant, own), Entry(f"unavailable: {cell.unavailable}", span=len(metrics) + 1)]
         gap = part.estimate(cell, lead) - part.estimate(part.part.baseline_of(cell), lead)
         versus = Entry(
-            words.figure(gap, lead, signed=True).removesuffix(" points"), words.margin(gap, metric(lead).probability)
+            words.figure(gap, lead, signed=True).removesuffix(" points"),
+            words.margin(gap, metric(lead).probability, True),
         )
         first, *rest = (figure_entry(part, cell, name) for name in metrics)
         return [

@@ -139,20 +139,20 @@ def best_map(
     x: str,
     y: str,
 ) -> None:
-    """A square for each situation in the colour of its best option; a tie is grey and shows each marker."""
+    """A square for each situation in the colour of its best option; a tie is hatched and shows each marker."""
     for row, squares in enumerate(grid):
         for column, looks in enumerate(squares):
-            colour = looks[0].colour if len(looks) == 1 else "#bbbbbb" if looks else "white"
-            ax.add_patch(
-                Rectangle(
-                    (column - 0.5, row - 0.5), 1, 1, facecolor=colour, alpha=0.3, edgecolor="white", linewidth=1.5
-                )
-            )
+            square = Rectangle((column - 0.48, row - 0.47), 0.96, 0.94, linewidth=0, fill=False)
+            if len(looks) == 1:
+                square.set(fill=True, facecolor=looks[0].colour, alpha=0.3)
+            elif looks:
+                square.set(hatch="////", edgecolor="#dddddd")
+            ax.add_patch(square)
             abreast = len(looks) if len(looks) < 3 else math.ceil(len(looks) / 2)
             for place, look in enumerate(looks):
                 right = (place % abreast + 0.5) / abreast * 0.8 - 0.4
                 lower = 0 if abreast == len(looks) else (place // abreast - 0.5) * 0.4
-                ax.plot(column + right, row + lower, **(look.line | {"markersize": 5.5 if len(looks) == 1 else 3.5}))
+                ax.plot(column + right, row + lower, **(look.line | {"markersize": 5.5 if len(looks) == 1 else 4}))
     _ticks(ax, range(len(across)), across)
     _rows(ax, down)
     ax.set(xlim=(-0.5, len(across) - 0.5), xlabel=plain(x), ylabel=plain(y))

@@ -32,15 +32,16 @@ class Composer:
         return Document(self.study.title, self.study.about or summary, [*blocks, *body, *self._inputs()])
 
     def _terms(self) -> Paragraph:
-        return Paragraph(" ".join(dict.fromkeys(part.sweep.game.terms for part in self.parts)), small=True)
+        games = {part.sweep.game.name: part.sweep.game.terms for part in self.parts}
+        return Paragraph(" ".join(f"{name}: " * (len(games) > 1) + terms for name, terms in games.items()), small=True)
 
     def _tallies(self) -> Iterator[str]:
         standings = {
-            "balance checks": [each.outcome for each in self.checks],
-            "claims": [each.standing for each in self.claims],
-            "suspected exploits": [each.standing for each in self.exploits],
+            "balance check": [each.outcome for each in self.checks],
+            "claim": [each.standing for each in self.claims],
+            "suspected exploit": [each.standing for each in self.exploits],
         }
-        yield from (f"Of the {kind}, {findings.tally(found)}." for kind, found in standings.items() if found)
+        yield from (findings.tally(kind, found) for kind, found in standings.items() if found)
 
     def _study(self) -> Iterator[Block]:
         first, *others = self.parts
@@ -55,18 +56,14 @@ class Composer:
         yield from answer.comparison_table(first)
         yield from self._styles()
         for part in self.parts:
-            chapter = self._chapter(part, level=2 if others else 1)
-            opening = next(chapter)
-            assert isinstance(opening, Heading)
-            yield Heading(opening.text, opening.level, new_page=True)
-            yield from chapter
+            yield from self._chapter(part, level=2 if others else 1)
         yield from findings.checks(self.checks)
         yield from findings.scorecard(self.claims)
         yield from findings.exploits(self.exploits)
 
     def _chapter(self, part: Comparison, level: int) -> Iterator[Block]:
         if len(self.parts) > 1:
-            yield Heading(part.part.title)
+            yield Heading(part.part.title, new_page=part is self.parts[0])
             yield from [Paragraph(part.part.about)] if part.part.about else []
             yield Points(answer.sentences(part))
             yield from answer.comparison_table(part) if part is not self.parts[0] else ()
@@ -96,7 +93,9 @@ class Composer:
                 rows.append([style.name, pick, f"{metric(style.metric).label} nearest {target}", figure])
             yield Heading("Which rule to play")
             yield table({"Game": 1.1, "Rule": 2.2, "Measure": 2.6, "It gives": 1}, rows)
-            yield Paragraph(f"{part.part.about} {answer.scenario(part)}".strip(), small=True)
+            yield figures.side_by_side(
+                part, part.part.styles[0].metric, f"{part.part.about} {answer.scenario(part)}".strip()
+            )
 
     def _review(self) -> Iterator[Block]:
         yield from self._styles()
@@ -156,13 +155,13 @@ class Composer:
 
 def _exploit_sentence(exploit: review.JudgedExploit) -> str:
     before, after = exploit.before, exploit.after
-    now, test = before.number(before.telling.figure.value), before.test[0].lower() + before.test[1:-1]
+    now = before.number(before.telling.figure.value)
     fix = (
         f"With {findings.fix_of(exploit)} it is {after.number(after.telling.figure.value)}."
         if after
         else "No fix tried removes it."
     )
-    return f"{before.check.name}. In a healthy game, {test}; here it is {now}. {fix}"
+    return f"{before.check.name}. {before.subject} comes to {now}, where we allow {before.limits}. {fix}"
 
 
 def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:

@@ -37,7 +37,7 @@ def _charted(part: Comparison) -> list[str]:
 
 
 def _height(rows: int) -> float:
-    return 0.6 + 0.27 * max(rows, 3)
+    return 0.55 + 0.24 * max(rows, 3)
 
 
 def _pages(count: int) -> list[slice]:
@@ -45,6 +45,12 @@ def _pages(count: int) -> list[slice]:
     count = min(count, plots.MOST_RANKED)
     each = count if count <= 15 else math.ceil(count / 2)
     return [slice(start, start + each) for start in range(0, count, each)]
+
+
+def side_by_side(part: Comparison, name: str, caption: str) -> Figure:
+    rows = slice(plots.MOST_LINES)
+    height = 0.8 * _height(len(part.sweep.variants[rows]))
+    return Figure("", caption, [svg(partial(plots.bars, part=part, name=name, where={}, rows=rows), height)])
 
 
 def sweeps(part: Comparison, level: int) -> Iterator[Block]:
@@ -85,7 +91,7 @@ def _curves(part: Comparison, key: str, axes: list[str]) -> Iterator[Block]:
             plots.curve(ax, part, name, key, {second: value}, title=f"{second} {spoken(value)}")
             ax.set_ylim(-top / 40, top)
 
-        panels = [svg(partial(panel, value=value), 2.1) for value in values]
+        panels = [svg(partial(panel, value=value)) for value in values]
         yield Figure(
             f"{metric(name).label} by {key} and {second}", held(part, key, second).strip(), panels, _legend(part)
         )
@@ -130,7 +136,7 @@ def rounds(part: Comparison, level: int) -> Iterator[Block]:
     ]
     names = [name for name in names if name != "p_empty" or any(cell.setup.ours.scenario.magazine for cell in cells)]
     yield Heading("Round by round", level)
-    panels = [svg(partial(plots.by_round, part=part, name=name, where={}), 2.2) for name in names]
+    panels = [svg(partial(plots.by_round, part=part, name=name, where={})) for name in names]
     yield Figure("", f"Every fight counts in every round, finished or not. {_BANDS}{held(part)}", panels, _legend(part))
     name, last = "p_wipe" if crowd else "p_down", max(cell.setup.rounds for cell in cells)
     shown = sorted({1, 2, min(3, last), (last + 1) // 2, last})
@@ -189,5 +195,6 @@ def best_maps(part: Comparison) -> Iterator[Block]:
     names = dict.fromkeys([part.part.metric, "ammo_per_down"])
     panels = [svg(partial(panel, name=name), 0.5 + _height(plots.map_rows(part, {})) * 0.85) for name in names]
     legend = [badge(part, variant) for variant in part.sweep.variants if variant in winners][: 2 * plots.MOST_LINES]
-    caption = f"A grey square is a tie: the intervals can't tell its markers apart.{held(part, *keys)}"
+    options = [name for name in part.sweep.values if name not in part.sweep.shared]
+    caption = f"A hatched square is a tie: the intervals can't tell its markers apart.{held(part, *keys, *options)}"
     yield Figure("", caption, panels, legend)

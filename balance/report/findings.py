@@ -80,8 +80,14 @@ def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
 
 def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
     name = part.part.metric
+    aside = "".join(
+        f" Setting {row['ruling']} to {spoken(row['changed_to'])} {row['note']}, and is left aside."
+        for row in rows
+        if row["note"]
+    )
+    rows = [row for row in rows if not row["note"]]
     if not rows or not _estimate(rows[0]).sign:
-        return f"No ruling surely moves {words.label(name)} here."
+        return f"No ruling surely moves {words.label(name)} here.{aside}"
     top, shift = rows[0], words.with_margin(_estimate(rows[0]), name, signed=True)
     size = abs(top["low"] if top["value"] > 0 else top["high"])
     rivals = [
@@ -97,7 +103,7 @@ def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
         else "No ruling surely changes the order of the variants."
     )
     change = f"changing it to {spoken(top['changed_to'])} moves {words.label(name)} by {shift} for {top['variant']}"
-    return f"The ruling that matters most is {top['ruling']}: {change}.{close} {order}"
+    return f"The ruling that matters most is {top['ruling']}: {change}.{close} {order}{aside}"
 
 
 def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block]:
@@ -110,7 +116,7 @@ def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block
             f"{row['ruling']} = {spoken(row['changed_to'])}",
             row["variant"],
             words.with_margin(_estimate(row), name, signed=True),
-            words.joined(row["reverses"], most=3) or words.MISSING,
+            row["note"] or words.joined(row["reverses"], most=3) or words.MISSING,
         ]
         for row in moving
     ]
@@ -124,7 +130,7 @@ def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block
 
 def _where(verdict: Verdict) -> str:
     if len(verdict.findings) == 1:
-        return verdict.telling.place if verdict.check.variant is None else ""
+        return ""
     return f"{'Worst' if verdict.check.holds_in == 'every' else 'Best'}: {verdict.telling.place}"
 
 
@@ -141,15 +147,17 @@ def checks(verdicts: Sequence[Verdict]) -> Iterator[Block]:
         yield table({"Check": 5, "Figure (95% interval)": 4, "Verdict": 1.5}, rows)
 
 
-def tally(standings: Sequence[str]) -> str:
-    """Such as "3 hold and 1 fails"."""
+def tally(noun: str, standings: Sequence[str]) -> str:
+    """Such as "of 4 claims, 3 hold and 1 fails"."""
     plural = {"holds": "hold", "fails": "fail", "depends": "depend", "passes": "pass"}
     counts = {word: standings.count(word) for word in (*_TONES, "depends", "undecided") if word in standings}
 
     def verb(word: str, count: int) -> str:
         return (word if count == 1 else plural[word]) if word in plural else f"{'is' if count == 1 else 'are'} {word}"
 
-    return words.joined(f"{count} {verb(word, count)}" for word, count in counts.items())
+    if len(counts) == 1:
+        return f"{f'All {len(standings)} {noun}s' if standings[1:] else f'The {noun}'} {verb(standings[0], len(standings))}."
+    return f"Of {len(standings)} {noun}s, {words.joined(f'{count} {verb(word, count)}' for word, count in counts.items())}."
 
 
 def scorecard(claims: Sequence[JudgedClaim], new_page: bool = False) -> Iterator[Block]:
@@ -157,7 +165,7 @@ def scorecard(claims: Sequence[JudgedClaim], new_page: bool = False) -> Iterator
         return
     yield Heading("Scorecard of claims", new_page=new_page)
     yield Paragraph(
-        f"Of {len(claims)} claims, {tally([claim.standing for claim in claims])}. A claim depends when it holds in "
+        f"{tally('claim', [claim.standing for claim in claims])} A claim depends when it holds in "
         "some cases and fails in others, and is undecided when its threshold lies inside the 95% interval."
     )
     for source in dict.fromkeys(claim.source for claim in claims):
@@ -180,7 +188,7 @@ def exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
         return
     yield Heading("Suspected exploits and traps")
     yield Paragraph(
-        f"Of {len(judged)}, {tally([each.standing for each in judged])}. Each has a test that a healthy game passes. "
+        f"{tally('suspicion', [each.standing for each in judged])} Each has a test that a healthy game passes. "
         "The fix is the smallest of the changes listed in the study that passes it: one key before two, milder before stronger."
     )
 

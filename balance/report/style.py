@@ -17,8 +17,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 # Okabe and Ito's colour-blind-safe set without its yellow, then three of Paul Tol's.
 COLOURS = ("#333333", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#882255", "#999933", "#332288")
-MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "*", "h")
-PANEL = (3.4, 2.45)  # inches: half a page, or a phone's width
+MARKERS = ("o", "s", "^", "D", "v", "x", "+", "<", ">", "*", "h")
+PANEL = (3.4, 2.05)  # inches: half a page, or a phone's width
 _SMALL = {
     "font.size": 8,
     "axes.titlesize": 8.5,

@@ -16,7 +16,7 @@
 #show regex("\S{28,}"): word => word.text.clusters().map(box).join()
 
 #let entry(each) = {
-  if each.mark != "" { box(image(bytes(each.mark), format: "svg"), baseline: 1pt) + h(3pt) }
+  if each.mark != "" { box(image(bytes(each.mark), format: "svg"), baseline: 1pt, height: 7pt) + h(3pt) }
   if each.tone == "" { each.text } else { text(tones.at(each.tone), strong(each.text)) }
   if each.detail != "" { linebreak() + text(8pt, grey, each.detail) }
 }
@@ -25,7 +25,7 @@
   set text(9pt)
   set par(leading: 0.45em)
   let last = it.rows.len()
-  block(breakable: last > 14 or it.widths.at(1) > 1, table(
+  block(breakable: last > 14 or it.columns.contains("Verdict"), table(
     columns: it.widths.map(width => width * 1fr),
     align: (x, y) => (if it.widths.at(x) <= 1 { right } else { left }) + (if y == 0 { bottom } else { top }),
     inset: (x: 4pt, y: 4pt),
@@ -57,7 +57,7 @@
     if it.new_page { pagebreak(weak: true) }
     heading(level: it.level, it.text)
   } else if it.kind == "paragraph" {
-    par(if it.small { text(8.5pt, grey, it.text) } else { it.text })
+    if it.small { par(text(8.5pt, grey, it.text)) } else { block(sticky: true, par(it.text)) }
   } else if it.kind == "points" {
     list(..it.points)
   } else if it.kind == "listing" {
