@@ -67,7 +67,7 @@ def trace(
     part: str | int | None = None,
     **where: Any,
 ) -> str:
-    """Tell one trial of a study's run, counting from 1. Swept keys pick the cell; the study's focus fills in the rest."""
+    """Tell one trial of a study's run, counting from 1. Swept keys pick the cell, or else the focus does."""
     loaded = warned(load(study, trials=trials, seed=seed))
     with within(study):
         chosen = loaded.part(part)

@@ -7,7 +7,7 @@ import numpy as np
 from .attack_rivals import with_d20, with_numba, with_numpy
 from .growth import NOISE, tenfold_trials
 from .lines import at_least, line, speed
-from .race import Answer, check, package, race
+from .race import PLAIN, TUNED, Answer, check, numpy_rivals, package, race
 
 TITLE = "One high-damage-dice attack: 6D skill, medium range, 5D against 3D"
 ATTACK = {"rule": "high-damage-dice", "skill": "6D", "range": "medium", "damage": "5D", "strength": "3D"}
@@ -15,10 +15,10 @@ TRIALS = 10_000_000
 
 
 def generator_alone(trials: int) -> Answer:
-    """Only draw an attack's four 32-bit numbers: skill, damage, resistance and shots."""
-    generator, block = np.random.SFC64(2), 16_384
+    """Only draw an attack's four 16-bit numbers: skill, damage, resistance and shots."""
+    generator, block = np.random.PCG64DXSM(2), 16_384
     for done in range(0, trials, block):
-        generator.random_raw(2 * min(block, trials - done))
+        generator.random_raw(min(block, trials - done))
     return {}
 
 
@@ -26,18 +26,19 @@ def lines() -> Iterator[str]:
     rates, answers = race(
         {
             "balance": (package(**ATTACK), TRIALS),
-            "numpy": (with_numpy, 2_000_000),
+            **numpy_rivals(with_numpy),
             "numba": (with_numba, 4_000_000),
             "d20": (with_d20, 4000),
             "the generator alone": (generator_alone, TRIALS),
         }
     )
-    check(answers, "numpy", "numba", "d20")
+    check(answers, PLAIN, TUNED, "numba", "d20")
     for name, rate in rates.items():
         yield speed(name, rate, "attacks")
     lead = {name: rates["balance"] / rate for name, rate in rates.items()}
-    yield at_least("against numpy", lead["numpy"], 5)
-    yield at_least("against numpy, the further goal", lead["numpy"], 20)
+    for rival in (PLAIN, TUNED):
+        yield at_least(f"against {rival}", lead[rival], 5)
+    yield at_least(f"against {PLAIN}, the further goal", lead[PLAIN], 20)
     yield at_least("against numba", lead["numba"], 1)
     yield line("against d20", f"{lead['d20']:,.0f}x")
     yield line("share of the generator's limit", f"{lead['the generator alone']:.0%}")

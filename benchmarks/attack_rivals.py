@@ -8,8 +8,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from .numpy_dice import Totals, acing_dice, plain_dice
-from .race import Answer, answer, in_blocks, tally
+from .numpy_dice import Dice, Totals
+from .race import Answer, answer, tally
 
 SKILL, DAMAGE, STRENGTH, NUMBER = 6, 5, 3, 15
 DOWN, KILLED = 9, 16
@@ -18,16 +18,15 @@ METRICS = ("p_hit", "p_down", "p_kill", "damage", "net_damage", "ammo", "defence
 STEPS = np.searchsorted([15, 20, *range(30, 400, 5)], np.arange(400)).astype(np.int16)
 
 
-@in_blocks
-def with_numpy(rng: np.random.Generator, trials: int) -> dict[str, NDArray]:
+def with_numpy(roll: Dice, trials: int) -> dict[str, NDArray]:
     def pool(dice: int) -> Totals:
-        return plain_dice(rng, dice - 1, trials) + acing_dice(rng, 6, trials)
+        return roll.plain(dice - 1, trials) + roll.acing(6, trials)
 
     total = pool(SKILL)
     hit, steps = total >= NUMBER, STEPS[total]
-    damage = (pool(DAMAGE) + plain_dice(rng, steps, trials)) * hit
+    damage = (pool(DAMAGE) + roll.plain(steps, trials)) * hit
     net = np.maximum(damage - pool(STRENGTH), 0)
-    ammo = np.maximum(plain_dice(rng, steps, trials), 1)
+    ammo = np.maximum(roll.plain(steps, trials), 1)
     return dict(zip(METRICS, (hit, net >= DOWN, net >= KILLED, damage, net, ammo, 3 * steps), strict=True))
 
 

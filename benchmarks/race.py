@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,10 @@ from numpy.typing import ArrayLike
 
 import balance
 
+from .numpy_dice import Dice
+
 REPEATS = 5
+PLAIN, TUNED = "plain numpy", "hand-tuned numpy"
 
 # Each metric's mean and its standard error.
 Answer = dict[str, tuple[float, float]]
@@ -45,14 +49,17 @@ def tally(blocks: Iterable[Mapping[str, ArrayLike]], trials: int) -> Answer:
     return answer(sums, sums.values(), trials)
 
 
-def in_blocks(block: Callable[[np.random.Generator, int], Mapping[str, ArrayLike]], size: int = 32_768) -> Simulator:
-    """A numpy rival gets the package's generator, and blocks that fit the cache."""
+def numpy_rivals(block: Callable[[Dice, int], Mapping[str, ArrayLike]]) -> dict[str, tuple[Simulator, int]]:
+    """The same code twice: with numpy's defaults, a million trials at a time, and with the package's own tricks."""
 
-    def simulate(trials: int) -> Answer:
-        rng = np.random.Generator(np.random.SFC64(2))
-        return tally((block(rng, min(size, trials - done)) for done in range(0, trials, size)), trials)
+    def simulate(trials: int, bits: type[np.random.BitGenerator], dtype: type[np.integer], size: int) -> Answer:
+        dice = Dice(np.random.Generator(bits(2)), dtype)
+        return tally((block(dice, min(size, trials - done)) for done in range(0, trials, size)), trials)
 
-    return simulate
+    return {
+        PLAIN: (partial(simulate, bits=np.random.PCG64, dtype=np.int64, size=1_000_000), 2_000_000),
+        TUNED: (partial(simulate, bits=np.random.SFC64, dtype=np.int16, size=32_768), 2_000_000),
+    }
 
 
 def race(runners: Mapping[str, tuple[Simulator, int]]) -> tuple[dict[str, float], dict[str, Answer]]:

@@ -7,20 +7,19 @@ from numpy.typing import NDArray
 
 from .growth import tenfold_trials
 from .lines import at_least, speed
-from .numpy_dice import acing_dice
-from .race import check, in_blocks, package, race
+from .numpy_dice import Dice, Totals
+from .race import PLAIN, TUNED, check, numpy_rivals, package, race
 
 TITLE = "A ROF 3 volley at six Extras: a Wild Card with d8 Shooting, 2d8 against Toughness 5"
 VOLLEY = {"rule": "rapid-fire", "max_rof": 3, "targets": 6, "skill": "d8", "damage": "2d8", "toughness": 5}
 TRIALS = 4_000_000
 
 
-@in_blocks
-def with_numpy(rng: np.random.Generator, trials: int) -> dict[str, NDArray]:
+def with_numpy(roll: Dice, trials: int) -> dict[str, NDArray]:
     """Three dice never reach the same target twice, so their order and being Shaken do not matter."""
 
-    def dice(count: int, sides: int) -> NDArray[np.int16]:
-        return acing_dice(rng, sides, count * trials).reshape(count, trials)
+    def dice(count: int, sides: int) -> Totals:
+        return roll.acing(sides, count * trials).reshape(count, trials)
 
     shooting, wild = dice(3, 8), dice(1, 6)[0]
     fumbled = (wild == 1) & ((shooting == 1).sum(axis=0) >= 2)
@@ -40,9 +39,10 @@ def with_numpy(rng: np.random.Generator, trials: int) -> dict[str, NDArray]:
 
 
 def lines() -> Iterator[str]:
-    rates, answers = race({"balance": (package(**VOLLEY), TRIALS), "numpy": (with_numpy, 2_000_000)})
-    check(answers, "numpy")
+    rates, answers = race({"balance": (package(**VOLLEY), TRIALS), **numpy_rivals(with_numpy)})
+    check(answers, PLAIN, TUNED)
     for name, rate in rates.items():
         yield speed(name, rate, "volleys")
-    yield at_least("against numpy", rates["balance"] / rates["numpy"], 3)
+    for rival in (PLAIN, TUNED):
+        yield at_least(f"against {rival}", rates["balance"] / rates[rival], 3)
     yield from tenfold_trials(VOLLEY, TRIALS)

@@ -103,7 +103,7 @@ class Comparison:
         """A cell's name among others in its situation: its variant, and the other swept keys that it depends on."""
         taken = self.sweep.keys_of(cell.variant)
         own = [f"{name} {spoken(value)}" for name, value in cell.swept.items() if name not in besides and name in taken]
-        return ", ".join([cell.variant, *own])
+        return f"{cell.variant} ({' and '.join(own)})" if own else cell.variant
 
 
 def spoken(value: Any) -> str:

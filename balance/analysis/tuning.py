@@ -13,12 +13,11 @@ from balance.analysis.verdicts import FAILS, PASSES, outcome
 from balance.errors import InputError, quoted
 from balance.keys import unknown_key
 from balance.kinds import slug
-from balance.simulate.tally import BLOCK
 from balance.study.cell import Cell
 from balance.study.checks import Check
 
 MOST_VALUES = 301
-GLANCE = BLOCK // 8  # trials that are enough to pass over a hopeless value
+GLANCE = 8192  # trials that are enough to pass over a hopeless value
 HOPELESS = 3  # times the half-width: about six standard errors
 
 

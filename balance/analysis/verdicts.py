@@ -79,7 +79,8 @@ class Verdict:
         """What is measured, and for whom."""
         check = self.check
         if check.percentile:
-            what = f"{'median' if check.percentile == 50 else f'percentile {check.percentile}'} of {_SPREAD_NAMES[check.metric]}"
+            which = "median" if check.percentile == 50 else f"percentile {check.percentile}"
+            what = f"{which} of {_SPREAD_NAMES[check.metric]}"
         else:
             what = " ÷ ".join(words.label(name) for name in (check.metric, check.per) if name)
         who = words.joined(dict.fromkeys(cell.variant for cell in check.cells), most=4)

@@ -39,7 +39,7 @@ def figure(estimate: Estimate, name: str, signed: bool = False) -> str:
 
 
 def margin(estimate: Estimate, chance: bool, signed: bool = False) -> str:
-    """The farther end of the interval, rounded up to the figure's last digit; nothing for a figure that never varied."""
+    """The farther end of the interval, rounded up to the figure's last digit; nothing if it never varied."""
     half = max(estimate.high - estimate.value, estimate.value - estimate.low) * (100 if chance else 1)
     if not half > 1e-9:
         return ""

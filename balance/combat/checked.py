@@ -43,6 +43,8 @@ def counts(value: PerTrial, what: str, shape: tuple[int, ...], low: int = 0, hig
     if isinstance(value, int) and low <= value <= high:
         return int(value)
     array = _fitted(value, what, shape, "biu", "whole numbers")
+    if array.ndim == 0 and low <= array <= high:
+        return int(array)
     if array.min() < low:
         raise InputError(f"`{what}` is {array.min()}; it can't be {f'below {low}' if low else 'negative'}")
     if array.max() > high:
@@ -52,6 +54,6 @@ def counts(value: PerTrial, what: str, shape: tuple[int, ...], low: int = 0, hig
     return array if array.shape == shape else np.broadcast_to(array, shape)
 
 
-def code(value: object, what: str, shape: tuple[int, ...]) -> DieCode:
+def code(value: object, what: str, shape: tuple[int, ...], low: int = -10_000) -> DieCode:
     given = an_instance(value, DieCode, f"`{what}`")
-    return DieCode(*(counts(part, what, shape, -10_000, 10_000) for part in (given.dice, given.pips)))
+    return DieCode(*(counts(part, what, shape, low, 10_000) for part in (given.dice, given.pips)))

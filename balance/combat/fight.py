@@ -14,16 +14,16 @@ from balance.dice.pools import Array
 
 
 class Fight:
-    """A block of trials of one setup. With `traced`, only that trial is fought, and it is told in `story`."""
+    """A block of trials of one setup. A block of just one trial can be told, line by line, into `story`."""
 
-    def __init__(self, setup: Setup, luck: Luck, traced: int | None = None) -> None:
+    def __init__(self, setup: Setup, luck: Luck, story: list[str] | None = None) -> None:
         self.setup, self.luck = setup, luck
         ours, theirs = setup.ours, setup.theirs
         titles = ("Our fighter", "Enemy") if theirs else ("The shooter", "Target")
         self.us = setup.game.side(titles[0], ours, theirs.scenario if theirs else None, luck.size)
         self.them = setup.game.side(titles[1], theirs, ours.scenario, luck.size)
-        self.live = np.ones(luck.size, bool) if traced is None else np.arange(luck.size) == traced
-        self.story: list[str] | None = None if traced is None else []
+        self.live = np.ones(luck.size, bool)
+        self.story = story
         self.rounds_fought = np.zeros(luck.size, np.uint8)
 
     def play(self) -> Iterator[int]:
@@ -41,7 +41,7 @@ class Fight:
             self.them.begin_round()
         we_lead = self._initiative(number)
         if self.story is not None:
-            lead = "we" if (we_lead & self.live).any() else "they"
+            lead = "we" if we_lead[0] else "they"
             self.story += ["", f"Round {number}" + (f": {lead} have the initiative" if self.setup.theirs else "")]
         for action in range(max(self.us.actions, self.them.actions)):
             self._take_actions(self.us, self.them, number, action, we_lead)
@@ -53,7 +53,7 @@ class Fight:
     def _initiative(self, number: int) -> Array:
         initiative = self.setup.ours.scenario.initiative if self.setup.theirs else "shooter"
         if initiative == "random":
-            return self.luck.draws(("initiative", number)) < 2**15
+            return self.luck.draws(("initiative", number))[0] < 2**15
         return np.full(self.luck.size, initiative == "shooter")
 
     def _take_actions(self, side: Side, foe: Side, number: int, action: int, due: Array) -> None:

@@ -14,6 +14,17 @@ BOTTOMLESS = 10**9
 DOWN = 4  # in every game's ladder of harm, the first level that is out of the fight
 
 
+class Flags:
+    """A flag for each fighter in each trial, made when first used: most fights never need most of them."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, side: "Side", owner: type) -> Array:
+        flags = vars(side)[self.name] = side.each(bool)
+        return flags
+
+
 class Side:
     """A game fills in `act`, `begin_round` and the names of its levels of harm.
 
@@ -23,6 +34,7 @@ class Side:
     """
 
     levels: tuple[str, ...]
+    cowed = Flags()  # pinned or scattered: loses the next attack
 
     def __init__(self, title: str, orders: Orders | None, exposed: Scenario | None, size: int) -> None:
         self.title, self.size = title, size
@@ -32,11 +44,10 @@ class Side:
         self.score: dict[str, Array] = {}
         self.harm = self.each(np.int8)
         self.fallen = np.zeros(size, np.int8)
-        self.cowed = self.each(bool)  # pinned or scattered: loses the next attack
-        self.dry = self.each(bool)
         self.magazine = orders.scenario.magazine if orders else None
         if orders and self.magazine:
             gun = orders.scenario
+            self.dry = self.each(bool)
             self.loaded = self.each(np.int32, self.magazine if gun.loaded is None else gun.loaded)
             self.spares = self.each(np.int32, BOTTOMLESS if gun.spare_magazines is None else gun.spare_magazines)
         self._front = np.zeros(size, np.int8)  # nobody before this fighter stands
@@ -82,11 +93,13 @@ class Side:
     def add(self, metric: str, turn: Turn, amount: PerTrial) -> None:
         if is_zero(amount) or not len(turn):
             return
-        if metric in self.score:
-            self.score[metric][turn.trials] += amount
-        else:
-            self.score[metric] = np.zeros(self.size, np.int32)
-            self.score[metric][turn.trials] = amount
+        total = self.score.get(metric)
+        if total is None and isinstance(turn.trials, slice) and np.shape(amount) == (self.size,):
+            self.score[metric] = amount.copy()  # often the only one, so it stays as narrow as it came
+            return
+        total = np.zeros(self.size, np.int32) if total is None else total.astype(np.int32, copy=False)
+        total[turn.trials] += amount
+        self.score[metric] = total
 
     def busy(self, turn: Turn, chore: Array, doing: str) -> Turn:
         """Spend the action on a chore where it is due, and return the rest of the turn."""
@@ -137,6 +150,11 @@ class Side:
         self.dry[turn.me] = True
         self.add("p_dry", turn, 1)
         turn.tell(f"  {self.name(turn.fighter)} is out of ammunition for good.")
+
+    def census(self) -> dict[str, int]:
+        """How many fighters are in each state, over all trials. Those from the fifth on are down."""
+        harm = self.by_fighter(self.harm)
+        return {name: int(np.count_nonzero(harm == level)) for level, name in enumerate(self.levels)}
 
     def result(self, metric: str, foe: Any) -> PerTrial:
         """A metric of this side's fire, for each trial."""

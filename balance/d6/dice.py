@@ -30,7 +30,7 @@ def roll_dice(turn: Turn, what: Purpose, dice: PerTrial, wild_die: str) -> Array
             f"the {what[0]} roll comes to {most:,}D, past the limit of {MOST_DICE:,}D; use a smaller bonus"
         )
     if most <= 0:
-        return np.zeros(len(turn), np.int32)
+        return np.zeros(len(turn), np.int16)
     table = _table(wild_die, max(32, 1 << most.bit_length()))
     return turn.roll(what, table, most if least == most else dice if least >= 0 else np.maximum(dice, 0))
 
@@ -39,7 +39,7 @@ def roll(turn: Turn, what: Purpose, code: DieCode, wild_die: str) -> Array:
     """A code with no dice left rolls 0 whatever its pips, and no total is below 0."""
     total = roll_dice(turn, what, code.dice, wild_die)
     if not is_zero(code.pips):
-        total += code.pips if bounds(code.dice)[0] > 0 else code.pips * (code.dice > 0)
+        total = total + (code.pips if bounds(code.dice)[0] > 0 else code.pips * (code.dice > 0))
         if bounds(code.pips)[0] < 0:
             np.maximum(total, 0, out=total)
     return total

@@ -3,7 +3,7 @@
 import numpy as np
 
 from balance.combat.setup import Orders
-from balance.combat.side import Side
+from balance.combat.side import Flags, Side
 from balance.combat.turn import Spot, Turn, either
 from balance.d6 import harm
 from balance.d6.dice import roll
@@ -16,6 +16,9 @@ UNROLLED, NO_DODGE = -1, -2
 
 class Fighters(Side):
     exposed: D6Scenario | None
+    reeling = Flags()  # wounded this round
+    stunned, stunned_next = Flags(), Flags()
+    rattled, rattled_next = Flags(), Flags()
 
     def __init__(self, title: str, orders: Orders | None, exposed: D6Scenario | None, size: int) -> None:
         super().__init__(title, orders, exposed, size)
@@ -23,10 +26,9 @@ class Fighters(Side):
         self.levels = harm.VEHICLE if self.defences.vehicle else harm.CHARACTER
         self.untouched = True  # nobody has a penalty yet, so none need be looked up
         self.stuns = self.each(np.int8)
-        self.reeling = self.each(bool)  # wounded this round
-        self.stunned, self.stunned_next = self.each(bool), self.each(bool)
-        self.rattled, self.rattled_next = self.each(bool), self.each(bool)
         self.dodges = self.defences.dodge is not None
+        self.rolls_dice = self.dodges or bool(orders)  # if not, penalties need no keeping track of
+        self.penalty_lasts = "round"
         self.firing_cost = 0  # dice off the dodge of those who also fire
         if self.dodges:
             self.dodge = self.each(np.int32, UNROLLED)
@@ -34,11 +36,11 @@ class Fighters(Side):
 
     def begin_round(self) -> None:
         self.reeling.fill(False)
-        self.stunned, self.stunned_next = self.stunned_next, self.each(bool)
-        self.rattled, self.rattled_next = self.rattled_next, self.each(bool)
+        for now, then in ((self.stunned, self.stunned_next), (self.rattled, self.rattled_next)):
+            now[:], then[:] = then, False
         if self.dodges:
             self.dodge.fill(UNROLLED)
-            if self.defences.penalty_lasts == "round":
+            if self.penalty_lasts == "round":
                 self.lift_penalty(slice(None))
 
     def lift_penalty(self, spot: Spot) -> None:
@@ -92,8 +94,10 @@ class Fighters(Side):
         stuns = self.stuns[spot] + harm.ones(stun)
         knocked_out = stun & (stuns >= min(self.defences.settled(self.defences.strength).dice, 127))
         self.worsen(turn, spot, before, harm.character_after(before, result, knocked_out))
-        self._spoil_dodge(spot, wound | (stun & ~self.stunned[spot]))
         self.stuns[spot] = stuns
+        if not self.rolls_dice:
+            return
+        self._spoil_dodge(spot, wound | (stun & ~self.stunned[spot]))
         self.reeling[spot] |= wound
         self.stunned[spot] |= stun
         self.stunned_next[spot] |= stun

@@ -120,6 +120,6 @@ def checked_fire(rule: Rule, attack: Attack, declared: PerTrial) -> Fire:
             at=at,
             shots=np.minimum(shots, attack.loaded) if attack.scenario.magazine else shots,
             bonus=checked.code(fire.bonus, "bonus", each_target),
-            penalty=checked.code(fire.penalty, "penalty", each_trial),
+            penalty=checked.code(fire.penalty, "penalty", each_trial, low=0),
             intimidation=fire.intimidation and checked.code(fire.intimidation, "intimidation", each_trial),
         )

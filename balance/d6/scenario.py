@@ -41,7 +41,7 @@ class D6Scenario(Scenario):
     dodge_mode: str = key(
         "reaction", "A reaction replaces the number to hit; a full dodge adds to it.", choices=("reaction", "full")
     )
-    cover: DieCode = key("0D", "Plain dice added to each target's number at each attack.", kind=ADDED)
+    cover: DieCode | None = key(None, "Plain dice added to each target's number at each attack.", kind=ROLLED)
     strength: DieCode = key("2D", "Each target's Strength, or a vehicle's hull.", kind=ROLLED)
     armour: DieCode = key("0D", "Added to strength to resist damage.", kind=ADDED)
     hightech_armour: bool = key(False, "The targets wear Star Wars armour.")

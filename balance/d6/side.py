@@ -11,7 +11,7 @@ from balance.d6.dice import roll, roll_dice
 from balance.d6.fighters import NO_DODGE, Fighters
 from balance.d6.rule import Attack, Fire, Rule, checked_fire
 from balance.d6.scenario import D6Scenario
-from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
+from balance.dice.codes import DieCode, PerTrial, is_zero
 from balance.dice.luck import Purpose
 from balance.dice.pools import Array
 
@@ -45,21 +45,26 @@ class D6Side(Fighters):
         self.firing_cost = self.action_cost.dice if does_both and not only_dodges else 0
         chores = {"draws the weapon": not self.scenario.drawn, "moves the fire selector": self.aim.selector}
         self.chores = {doing: self.each(bool, True) for doing, due in chores.items() if due}
-        self.uncocked = self.each(bool, self.scenario.single_action)
+        if self.scenario.single_action:
+            self.uncocked = self.each(bool, True)
+        self.penalty_lasts = self.scenario.penalty_lasts
 
     def act(self, turn: Turn, foe: Fighters) -> None:
         if self.dodges and turn.action == 0:
             self.lift_penalty(turn.me)
-        turn = turn.without(self.dry[turn.me])
+        if self.magazine:
+            turn = turn.without(self.dry[turn.me])
         for doing, chore in self.chores.items():
             turn = self.busy(turn, chore, doing)
         if self.magazine and len(turn):
             short = self.loaded[turn.me] < self._declared(turn, foe)
             self.reload(turn.only(short))
             turn = turn.without(short)
-        turn = self.busy(turn, self.uncocked, "cocks the gun")
-        turn = self.denied(turn, foe, self.reeling[turn.me], "wounded this round")
-        turn = self.denied(turn, foe, self.cowed[turn.me], "pinned")
+        if self.scenario.single_action:
+            turn = self.busy(turn, self.uncocked, "cocks the gun")
+        if not self.untouched:
+            turn = self.denied(turn, foe, self.reeling[turn.me], "wounded this round")
+            turn = self.denied(turn, foe, self.cowed[turn.me], "pinned")
         if len(turn):
             self._attack(turn, foe)
 
@@ -82,7 +87,7 @@ class D6Side(Fighters):
         return roll(turn, what, self.scenario.settled(code), self.scenario.wild_die)
 
     def _plain(self, turn: Turn, code: DieCode, name: str) -> Array:
-        total = roll_dice(turn, ("plain", name), code.dice, "off")
+        total = roll_dice(turn, ("plain", name), code.dice, "off").astype(np.int32)
         if not is_zero(code.pips):
             total += code.pips
         if turn.story is not None:
@@ -94,7 +99,7 @@ class D6Side(Fighters):
         line, standing, space = self._line(turn, foe)
         cost = self.action_cost + self.hindrance(turn.me)
         code = scenario.attack_code + aim.bonus - cost
-        total = self._roll(turn, ("attack",), code)
+        total = self._roll(turn, ("attack",), code).astype(np.int32)  # so that no rule's arithmetic overflows
         dodges = [
             foe.dodge_roll(turn, turn.spot(target), rank) if foe.dodges else None for rank, target in enumerate(line)
         ]
@@ -130,7 +135,7 @@ class D6Side(Fighters):
 
     def _cover(self, turn: Turn, rank: int) -> PerTrial:
         cover = self.scenario.cover
-        return 0 if cover == NO_DICE else roll(turn, ("cover", rank), self.scenario.settled(cover), "off")
+        return 0 if cover is None else roll(turn, ("cover", rank), self.scenario.settled(cover), "off")
 
     def _number(self, dodge: Array | None, cover: PerTrial) -> PerTrial:
         number: PerTrial = self.scenario.number
@@ -147,18 +152,18 @@ class D6Side(Fighters):
         net = damage - resistance
         result = harm.column(net, hit, scenario.tie_stuns)
         foe.suffer(turn, turn.spot(target), result)
-        landed = hit.astype(np.int32)
-        self.add("hits", turn, landed)
-        self.add("damage", turn, damage * landed)
-        self.add("net_damage", turn, net * (result > 0).astype(np.int32))
+        self.add("hits", turn, hit)
+        self.add("damage", turn, damage * hit)
+        self.add("net_damage", turn, net * (result > 0))
         if not is_zero(pips := bonus.in_pips):
-            self.add("bonus", turn, pips * landed)
+            self.add("bonus", turn, pips * hit)
         if turn.story is not None:
             story.damage(turn, foe, target, scenario.settled(scenario.damage_code + bonus), damage, resistance, result)
 
     def _suppress(
         self, turn: Turn, foe: Fighters, line: list[PerTrial], standing: Array, threat: DieCode, willpower: DieCode
     ) -> None:
+        foe.rolls_dice = True
         intimidation = self._roll(turn, ("intimidation",), threat)
         for rank, target in enumerate(line):
             spot = turn.spot(target)

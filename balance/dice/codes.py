@@ -77,7 +77,7 @@ class Code(Kind):
 
     def read(self, value: Any) -> DieCode:
         text = compact(value)
-        if self.modifier and text in ("0", "none"):
+        if text == "0" or (self.modifier and text == "none"):
             return NO_DICE
         if text.isdecimal():
             raise self.refusal(f"a bare {text[:20]} could be dice or pips")

@@ -21,6 +21,7 @@ class Table:
         self._edges = np.concatenate([own + (row << DRAW_BITS) for row, own in enumerate(edges)])
         self._starts = np.cumsum([0, *map(len, edges)])
         self._cells = np.concatenate([self._cells_of(own) for own in edges])
+        self._place_type = np.min_scalar_type(len(self._cells) - 1)
 
     @staticmethod
     def _cells_of(edges: Array) -> Array:
@@ -30,14 +31,20 @@ class Table:
         return cells
 
     def totals(self, leading: Array, trailing: Callable[[Array], Array], row: PerTrial = 0) -> Array:
-        """`leading` is each draw's first 16 bits, and `trailing` gives the last 16 of those asked for."""
+        """`leading` is each draw's first 16 bits, and `trailing` gives the last 16 of those asked for.
+
+        Totals are 16-bit, since a block's time goes on moving its arrays through the cache.
+        """
         cells = leading >> (LEADING_BITS - CELL_BITS)
         if mixed := isinstance(row, np.ndarray):
-            totals = self._cells.take(cells + (row.astype(np.int32, copy=False) << CELL_BITS), mode="wrap")
+            places = row.astype(self._place_type)
+            places <<= CELL_BITS
+            places |= cells
+            totals = self._cells.take(places, mode="wrap")
         else:
             totals = self._cells[int(row) << CELL_BITS :].take(cells, mode="wrap")
         unsure = (totals < 0).nonzero()[0]
         rows = row[unsure].astype(np.int64) if mixed else np.int64(row)
         draws = (((rows << LEADING_BITS) + leading[unsure]) << (DRAW_BITS - LEADING_BITS)) + trailing(unsure)
         totals[unsure] = self._edges.searchsorted(draws, "right") - self._starts[rows]
-        return totals.astype(np.int32)
+        return totals

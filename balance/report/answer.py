@@ -28,19 +28,19 @@ def figure_entry(part: Comparison, cell: Cell | None, name: str) -> Entry:
 def leader(part: Comparison) -> str:
     """Who leads in the focus, and by how much."""
     name, cells = part.part.metric, part.part.focused()
-    leaders, baseline = part.leaders(cells.values(), name), cells[part.part.baseline]
-    shared = {key: part.part.focus[key] for key in part.sweep.shared}
-    opening = f"With {words.setting(shared)}, the" if shared else "The"
+    ranked, leaders = part.ranked(cells.values(), name), part.leaders(cells.values(), name)
+    shared = words.setting({key: part.part.focus[key] for key in part.sweep.shared})
+    opening = f"{metric(name).label} ({shared}):" if shared else f"{metric(name).label}:"
     if not leaders:
-        return f"No variant has a figure for {words.label(name)} here."
-    best, figure = leaders[0], words.figure(part.estimate(leaders[0], name), name)
-    if len(cells) == 1:
-        return f"{opening} figure for {words.label(name)} is {figure}."
-    who = f"{words.joined(cell.variant for cell in leaders)}, too close to tell apart" if leaders[1:] else best.variant
-    sentence = f"{opening} best for {words.label(name)} {'are' if leaders[1:] else 'is'} {who}: {figure}"
-    other = baseline if baseline not in leaders else next(iter(part.ranked(cells.values(), name)[len(leaders) :]), None)
-    if other and part.estimate(other, name).known:
-        sentence += f", against {words.figure(part.estimate(other, name), name)} for {other.variant}"
+        return f"{opening} no variant has a figure."
+    figure = words.figure(part.estimate(leaders[0], name), name)
+    if len(ranked) == 1:
+        return f"{opening} {figure} with {leaders[0].variant}."
+    who = words.joined(cell.variant for cell in leaders)
+    sentence = f"{opening} {who} {'tie for best' if leaders[1:] else 'does best'}, with {figure}"
+    trailing = [cell for cell in (cells[part.part.baseline], *ranked) if cell in ranked and cell not in leaders]
+    if trailing:
+        sentence += f" against {words.figure(part.estimate(trailing[0], name), name)} for {trailing[0].variant}"
     return sentence + "."
 
 
@@ -50,9 +50,11 @@ def _price(part: Comparison) -> Iterator[str]:
     if best and thrifty and len(cells) > 1:
         shots, each = (words.figure(part.estimate(best[0], name), name) for name in ("ammo", "ammo_per_down"))
         least = words.figure(part.estimate(thrifty[0], "ammo_per_down"), "ammo_per_down")
-        cheaper = f"Fewest shots for each target down: {words.joined(cell.variant for cell in thrifty)}, with {least}."
+        cheaper = (
+            f"The cheapest downs come from {words.joined(cell.variant for cell in thrifty)}, at {least} shots each."
+        )
         each = f", or {each} for each target down" if each != words.MISSING else ""
-        yield f"Shots fired by {best[0].variant} average {shots}{each}. {cheaper}"
+        yield f"The price: on average {best[0].variant} fires {shots} shot{'s' * (shots != '1')}{each}. {cheaper}"
 
 
 def _everywhere(part: Comparison) -> Iterator[str]:
@@ -63,30 +65,37 @@ def _everywhere(part: Comparison) -> Iterator[str]:
     if len(contests) < 2 or len(part.sweep.variants) < 2:
         return
     wins = Counter(next(iter(leaders)) for leaders in contests if len(leaders) == 1)
-    counts = [f"{name} is best in {'all' if count == len(contests) else count}" for name, count in wins.most_common(3)]
-    others = sum(count for _, count in wins.most_common()[3:])
-    counts += [f"others in {others}"] * bool(others)
-    if ties := sum(len(leaders) > 1 for leaders in contests):
-        counts.append(f"{ties} {'is a tie' if ties == 1 else 'are ties'}")
+    counts = [f"{name} in {count}" for name, count in wins.most_common(3)]
+    others = {
+        "another in": sum(count for _, count in wins.most_common()[3:]),
+        "a tie in": sum(len(each) > 1 for each in contests),
+    }
+    counts += [f"{what} {count}" for what, count in others.items() if count]
     if counts:
-        yield f"Of the {len(contests):,} situations swept ({words.joined(keys)}), {words.joined(counts)}."
+        yield f"The best choice across all {len(contests):,} situations ({words.joined(keys)}): {words.joined(counts)}."
+
+
+def ranked_key(part: Comparison) -> str | None:
+    """The key, such as weapon, that the study ranks. It then leads the answer."""
+    return next((key for key in plots.axes_of(part) if plots.is_ranked(part, key) and key in part.sweep.shared), None)
 
 
 def _ranked(part: Comparison) -> Iterator[str]:
-    name = part.part.metric
-    for key in (key for key in plots.axes_of(part) if plots.is_ranked(part, key) and key in part.sweep.shared):
-        base = part.part.focused()[part.part.baseline]
-        cells = filter(None, (part.sweep.neighbour(base, {key: value}) for value in part.sweep.values[key]))
-        if len(order := part.ranked(cells, name)) > 1 and key in base.swept:
-            leaders = words.joined(cell.swept[key] for cell in part.leaders(order, name))
+    name, key = part.part.metric, ranked_key(part)
+    if key:
+        where = {each: value for each, value in part.part.focus.items() if each != key}
+        order = part.ranked((cell for cell in part.part.cells if key in cell.swept and cell.fits(where)), name)
+        if leaders := part.leaders(order, name):
+            best = words.joined((f"{cell.swept[key]} ({cell.variant})" for cell in leaders), most=3)
             first, last = (words.figure(part.estimate(cell, name), name) for cell in (order[0], order[-1]))
-            yield f"By {key}, with {base.variant}: {words.label(name)} runs from {last} up to {first} for {leaders}."
+            verb = "tie for best" if leaders[1:] else "does best"
+            yield f"{metric(name).label}, by {key}: {best} {verb}, with {first}; the worst figure is {last}."
 
 
 def sentences(part: Comparison) -> list[str]:
     dead = [row["option"] for row in choices.never_worth(part) if row["option"] in part.sweep.variants]
     unworthy = [f"Never worth taking, as another does better at no greater cost: {words.joined(dead)}."] if dead else []
-    return [leader(part), *_price(part), *_ranked(part), *_everywhere(part), *unworthy]
+    return [*_ranked(part), leader(part), *_price(part), *_everywhere(part), *unworthy]
 
 
 def scenario(part: Comparison) -> str:
@@ -132,6 +141,28 @@ def comparison_table(part: Comparison, rows: slice = slice(MOST_ROWS)) -> Iterat
     yield Paragraph(
         f"{scenario(part)} Each ± is a 95% interval: how far luck may have moved the figure.{more}", small=True
     )
+
+
+def ranking_table(part: Comparison, key: str, most: int) -> Iterator[Block]:
+    name, values = part.part.metric, plots.ranking(part, part.part.metric, key, {})
+    cells = [part.part.focused()[variant] for variant in plots.drawn(part)[:6]]
+    columns = [(cell, each) for cell in cells for each in (main_metrics(part)[:5] if len(cells) == 1 else [name])]
+
+    def entry(cell: Cell, each: str, value: object) -> str:
+        return words.with_margin(part.estimate(part.sweep.neighbour(cell, {key: value}), each), each)
+
+    rows: list[list[Entry | str]] = [
+        [str(value), *(entry(*column, value) for column in columns)] for value in values[:most]
+    ]
+    heads = [metric(each).label if len(cells) == 1 else cell.variant for cell, each in columns]
+    yield table({f"{key.capitalize()}, ranked by {words.label(name)}": 2.5, **dict.fromkeys(heads, 1)}, rows)
+    cut = f" The best {most} of {len(values):,} are listed; the CSV has all." * (len(values) > most)
+    yield Paragraph(f"Each ± is a 95% interval, and a dash an unavailable attack.{cut}{held(part, key)}", small=True)
+
+
+def first_table(part: Comparison) -> Iterator[Block]:
+    key = ranked_key(part)
+    return ranking_table(part, key, 10) if key else comparison_table(part)
 
 
 def held(part: Comparison, *free: str) -> str:

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
 
 from balance.analysis.estimate import Estimate
 from balance.report.style import Look, plain, tidy
@@ -40,7 +42,7 @@ def _ticks(ax: Axes, places: Sequence[float], labels: Sequence[str]) -> None:
     for index in range(1, len(places)):
         kept += [index] * (abs(places[index] - places[kept[-1]]) >= room)
     crowded = max(len(labels[index]) for index in kept) * len(kept) > 48
-    slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     ax.set_xticks([places[index] for index in kept], [plain(labels[index], 18) for index in kept], **slant)
 
 
@@ -57,9 +59,12 @@ def lines(
     for each in series:
         values, lows, highs = each.columns()
         own = places[: len(values)]
-        ax.plot(own, values, label=plain(each.name, 40), markevery=max(1, len(own) // 10), **each.look.line)
+        ax.plot(own, values, label=plain(each.name, 40), markevery=max(1, len(own) // 10), **each.look.line())
         ax.fill_between(own, lows, highs, color=each.look.colour, alpha=0.2, linewidth=0)
-    _ticks(ax, places, labels)
+    if labels:
+        _ticks(ax, places, labels)
+    else:
+        ax.xaxis.set_major_locator(MaxNLocator(MOST_TICKS, integer=True, steps=[1, 2, 5, 10]))
     top = top_of(series, chance)
     ax.set(xlabel=plain(x), ylim=(-top / 40, top))
     tidy(ax, title, "y", chance)
@@ -76,7 +81,7 @@ def bars(ax: Axes, series: Sequence[Series], texts: Sequence[str], *, title: str
         (value,), (low,), (high,) = each.columns()
         ax.barh(row, value, height=0.6, color=each.look.colour, alpha=0.3)
         ax.plot([low, high], [row, row], color=each.look.colour, linewidth=1.2)
-        ax.plot(value, row, **each.look.line)
+        ax.plot(value, row, **each.look.line())
         ax.annotate(text, (min(high, top), row), (6, 0), textcoords="offset points", va="center", fontsize="small")
     _rows(ax, [each.name for each in series])
     ax.set_xlim(0, top * 1.22)
@@ -90,7 +95,7 @@ def dots(ax: Axes, series: Sequence[Series], labels: Sequence[str], *, title: st
     for each in series:
         values, lows, highs = each.columns()
         ax.hlines(range(len(labels)), lows, highs, color=each.look.colour, linewidth=1.2)
-        ax.plot(values, range(len(labels)), linestyle="", label=plain(each.name, 40), **each.look.line)
+        ax.plot(values, range(len(labels)), linestyle="", label=plain(each.name, 40), **each.look.line())
     _rows(ax, labels)
     ax.set_xlim(-top / 25, top)
     ax.yaxis.grid(color="#f0f0f0", linewidth=0.6)
@@ -123,7 +128,7 @@ def frontier(ax: Axes, series: Sequence[Series], shots: Sequence[Series], edge: 
         (downs, lows, highs), (ammo, least, most) = each.columns(), spent.columns()
         ax.vlines(ammo, lows, highs, color=each.look.colour, linewidth=1)
         ax.hlines(downs, least, most, color=each.look.colour, linewidth=1)
-        ax.plot(ammo, downs, linestyle="", label=plain(each.name, 40), **(each.look.line | {"markersize": 6.5}))
+        ax.plot(ammo, downs, linestyle="", label=plain(each.name, 40), **each.look.line(6.5))
     top = top_of(series, chance=False)
     ax.set(xlabel="shots fired", ylim=(-top / 40, top), xlim=(0, top_of(shots, chance=False)))
     tidy(ax, "Targets down against shots spent", "y")
@@ -152,7 +157,7 @@ def best_map(
             for place, look in enumerate(looks):
                 right = (place % abreast + 0.5) / abreast * 0.8 - 0.4
                 lower = 0 if abreast == len(looks) else (place // abreast - 0.5) * 0.4
-                ax.plot(column + right, row + lower, **(look.line | {"markersize": 5.5 if len(looks) == 1 else 4}))
+                ax.plot(column + right, row + lower, **look.line(5.5 if len(looks) == 1 else 4))
     _ticks(ax, range(len(across)), across)
     _rows(ax, down)
     ax.set(xlim=(-0.5, len(across) - 0.5), xlabel=plain(x), ylabel=plain(y))

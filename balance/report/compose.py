@@ -47,13 +47,13 @@ class Composer:
         first, *others = self.parts
         points = answer.sentences(first)
         if others:
-            points = [f"{part.part.title} {answer.leader(part)}" for part in self.parts]
+            points = [f"{part.part.title} {answer.sentences(part)[0]}" for part in self.parts]
         yield Heading("The answer")
         yield Points([*points, *self._tallies()])
         yield self._terms()
         if others:
             yield Heading(first.part.title, 2)
-        yield from answer.comparison_table(first)
+        yield from answer.first_table(first)
         yield from self._styles()
         for part in self.parts:
             yield from self._chapter(part, level=2 if others else 1)
@@ -66,9 +66,11 @@ class Composer:
             yield Heading(part.part.title, new_page=part is self.parts[0])
             yield from [Paragraph(part.part.about)] if part.part.about else []
             yield Points(answer.sentences(part))
-            yield from answer.comparison_table(part) if part is not self.parts[0] else ()
-        yield from figures.rounds(part, level)
-        yield from figures.sweeps(part, level)
+            yield from (
+                answer.comparison_table(part) if part is not self.parts[0] and not answer.ranked_key(part) else ()
+            )
+        sections = (figures.sweeps, figures.rounds) if answer.ranked_key(part) else (figures.rounds, figures.sweeps)
+        yield from (block for section in sections for block in section(part, level))
         yield from figures.outcomes(part, level)
         yield from findings.what_to_choose(part, level)
         if part is self.parts[0]:
@@ -175,7 +177,7 @@ def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
         and cell.setup.game is D6
     }
     if silent:
-        yield f"The sheet gives no fire mode for {words.joined(silent)}, so the study's `automatic` key (true by default) decides."
+        yield f"The sheet gives no fire mode for {words.joined(silent)}, so the study's key “automatic” decides."
 
 
 def _unavailable(parts: Sequence[Comparison]) -> Iterator[str]:

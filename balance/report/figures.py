@@ -12,8 +12,8 @@ from balance.analysis.tables import MEDIANS
 from balance.combat.metrics import metric
 from balance.combat.side import DOWN
 from balance.report import charts, plots
-from balance.report.answer import MOST_ROWS, badge, figure_entry, held
-from balance.report.document import Block, Entry, Figure, Heading, Paragraph, table
+from balance.report.answer import MOST_ROWS, badge, held, ranking_table
+from balance.report.document import Block, Entry, Figure, Heading, table
 from balance.report.style import svg, swatch
 from balance.simulate.tally import curve_metrics
 from balance.study.cell import Cell
@@ -37,7 +37,7 @@ def _charted(part: Comparison) -> list[str]:
 
 
 def _height(rows: int) -> float:
-    return 0.55 + 0.24 * max(rows, 3)
+    return 0.55 + 0.26 * max(rows, 3)
 
 
 def _pages(count: int) -> list[slice]:
@@ -106,20 +106,7 @@ def _ranking(part: Comparison, key: str) -> Iterator[Block]:
     cut = f" The best {plots.MOST_RANKED} of {len(values):,} are drawn." * (len(values) > plots.MOST_RANKED)
     caption = f"Best first; a marker is missing where the attack is unavailable.{cut}{held(part, key)}"
     yield Figure("", caption, panels, _legend(part))
-    cells = [part.part.focused()[variant] for variant in plots.drawn(part)[:6]]
-    metrics = _charted(part) if len(cells) == 1 else [name]
-    columns = [(cell, each) for cell in cells for each in metrics]
-    rows: list[list[Entry | str]] = [
-        [
-            f"{place}. {value}",
-            *(figure_entry(part, part.sweep.neighbour(cell, {key: value}), each) for cell, each in columns),
-        ]
-        for place, value in enumerate(values[:MOST_TABLE_ROWS], 1)
-    ]
-    heads = [metric(each).label if len(cells) == 1 else cell.variant for cell, each in columns]
-    yield table({f"{metric(name).label}, by {key}": 2.5, **dict.fromkeys(heads, 1)}, rows)
-    if len(values) > MOST_TABLE_ROWS:
-        yield Paragraph(f"The best {MOST_TABLE_ROWS} of {len(values):,} are listed; the CSV has all.", small=True)
+    yield from ranking_table(part, key, MOST_TABLE_ROWS)
 
 
 def rounds(part: Comparison, level: int) -> Iterator[Block]:
@@ -185,7 +172,8 @@ def trade_off(part: Comparison) -> Iterator[Block]:
 
 def best_maps(part: Comparison) -> Iterator[Block]:
     keys = plots.map_keys(part, {})
-    if not keys or len(part.sweep.variants) < 2:
+    # A long list of weapons has its ranked chart, which shows the same.
+    if not keys or len(part.sweep.variants) < 2 or (len(keys) == 1 and plots.map_rows(part, {}) > 1):
         return
     winners: list[str] = []
 
@@ -193,7 +181,7 @@ def best_maps(part: Comparison) -> Iterator[Block]:
         winners.extend(plots.best_map(ax, part, name, {}))
 
     names = dict.fromkeys([part.part.metric, "ammo_per_down"])
-    panels = [svg(partial(panel, name=name), 0.5 + _height(plots.map_rows(part, {})) * 0.85) for name in names]
+    panels = [svg(partial(panel, name=name), 0.75 + 0.25 * plots.map_rows(part, {})) for name in names]
     legend = [badge(part, variant) for variant in part.sweep.variants if variant in winners][: 2 * plots.MOST_LINES]
     options = [name for name in part.sweep.values if name not in part.sweep.shared]
     caption = f"A hatched square is a tie: the intervals can't tell its markers apart.{held(part, *keys, *options)}"

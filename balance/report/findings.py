@@ -48,11 +48,11 @@ def _plateaus(part: Comparison) -> Iterator[str]:
             if all(part.part.focus[name] == value for name, value in place.items()):
                 where = f", with {words.setting(place)}" if place else ""
                 finding = (
-                    "may still gain at the highest value swept"
+                    "may still help at the highest value swept"
                     if row[key] is None
-                    else f"gains under 1% past {row[key]}"
+                    else f"past {row[key]} gains under 1%"
                 )
-                yield f"Raising {key} for {row['variant']} {finding}{where}."
+                yield f"For {row['variant']}, raising {key} {finding}{where}."
 
 
 def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
@@ -156,8 +156,10 @@ def tally(noun: str, standings: Sequence[str]) -> str:
         return (word if count == 1 else plural[word]) if word in plural else f"{'is' if count == 1 else 'are'} {word}"
 
     if len(counts) == 1:
-        return f"{f'All {len(standings)} {noun}s' if standings[1:] else f'The {noun}'} {verb(standings[0], len(standings))}."
-    return f"Of {len(standings)} {noun}s, {words.joined(f'{count} {verb(word, count)}' for word, count in counts.items())}."
+        subject = f"All {len(standings)} {noun}s" if standings[1:] else f"The {noun}"
+        return f"{subject} {verb(standings[0], len(standings))}."
+    shares = words.joined(f"{count} {verb(word, count)}" for word, count in counts.items())
+    return f"Of {len(standings)} {noun}s, {shares}."
 
 
 def scorecard(claims: Sequence[JudgedClaim], new_page: bool = False) -> Iterator[Block]:
@@ -189,7 +191,8 @@ def exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
     yield Heading("Suspected exploits and traps")
     yield Paragraph(
         f"{tally('suspicion', [each.standing for each in judged])} Each has a test that a healthy game passes. "
-        "The fix is the smallest of the changes listed in the study that passes it: one key before two, milder before stronger."
+        "The fix is the smallest of the changes listed in the study that passes it: "
+        "one key before two, milder before stronger."
     )
 
     def fix(each: JudgedExploit) -> Entry | str:

@@ -86,9 +86,7 @@ def by_round(ax: Axes, part: Comparison, name: str, where: Where) -> None:
     ]
     rounds = range(1, max((len(each.figures) for each in series), default=1) + 1)
     title, chance = metric(name).label, metric(name).probability
-    charts.lines(
-        ax, series, rounds, [str(number) for number in rounds], title=title, x="by the end of round", chance=chance
-    )
+    charts.lines(ax, series, rounds, (), title=title, x="by the end of round", chance=chance)
 
 
 def ranking(part: Comparison, name: str, key: str, where: Where) -> list[Any]:
@@ -129,7 +127,7 @@ def at_least(ax: Axes, part: Comparison, spread: str, where: Where) -> None:
         ax,
         series,
         totals,
-        list(map(str, totals)),
+        (),
         title=f"Chance of at least so {'much' if noun == 'damage' else 'many'} {noun}",
         x=noun,
         chance=True,
@@ -173,7 +171,7 @@ def best_map(ax: Axes, part: Comparison, name: str, where: Where, title: str = "
     situations = part.situations(part.sweep.shared)
 
     def best(x: Any, y: Any) -> list[str]:
-        place = {**part.part.focus, **where, keys[0]: x, keys[1]: y}
+        place = {**part.part.focus, **where, keys[0] or "": x, keys[1] or "": y}
         cells = situations.get(tuple(place[key] for key in part.sweep.shared), [])
         return sorted({cell.variant for cell in part.leaders(cells, name)}, key=part.sweep.variants.index)
 
@@ -195,7 +193,7 @@ def _axes(ax: Axes | None, height: float = 3.8) -> Axes:
 
 
 def _with_legend(ax: Axes, part: Comparison, variants: Sequence[str], held: Where) -> Axes:
-    handles = [Line2D([], [], **look(part, each).line) for each in variants]
+    handles = [Line2D([], [], **look(part, each).line()) for each in variants]
     if handles:
         labels = [plain(each, 28, 3) for each in variants]
         ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")

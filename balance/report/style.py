@@ -18,7 +18,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 # Okabe and Ito's colour-blind-safe set without its yellow, then three of Paul Tol's.
 COLOURS = ("#333333", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#882255", "#999933", "#332288")
 MARKERS = ("o", "s", "^", "D", "v", "x", "+", "<", ">", "*", "h")
-PANEL = (3.4, 2.05)  # inches: half a page, or a phone's width
+PANEL = (3.4, 1.92)  # inches: half a page, or a phone's width
 _SMALL = {
     "font.size": 8,
     "axes.titlesize": 8.5,
@@ -37,13 +37,12 @@ class Look:
     def of(cls, place: int) -> "Look":
         return cls(COLOURS[place % len(COLOURS)], MARKERS[place % len(MARKERS)])
 
-    @property
-    def line(self) -> dict[str, Any]:
+    def line(self, size: float = 5) -> dict[str, Any]:
         # Hollow, so that variants with the same figure show through each other.
         return {
             "color": self.colour,
             "marker": self.marker,
-            "markersize": 5,
+            "markersize": size,
             "markerfacecolor": "none",
             "linewidth": 1.2,
         }
@@ -87,7 +86,7 @@ def mark(look: Look) -> str:
     """A variant's line and marker, for legends and tables."""
     with matplotlib.style.context(["default", _SMALL]):
         figure = Figure(figsize=(0.24, 0.12))
-        figure.add_artist(Line2D([0, 0.5, 1], [0.5] * 3, markevery=[1], **look.line))
+        figure.add_artist(Line2D([0, 0.5, 1], [0.5] * 3, markevery=[1], **look.line()))
         return _saved(figure)
 
 

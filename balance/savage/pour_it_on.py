@@ -39,7 +39,8 @@ class RapidFire(SavageRule):
         return {"rof": self.rof or self.max_rof}
 
     def fire(self, trigger: Trigger) -> Volley:
-        poured_on = fumbled = np.False_
+        poured_on: PerTrial = np.False_
+        fumbled: PerTrial = np.False_
         if self.rof < self.max_rof and self.restraint and not self.gunnery:
             total, spirit_die = trigger.spirit()
             poured_on, fumbled = total < self.restraint_number, spirit_die == 1

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from balance.combat.setup import Orders
-from balance.combat.side import DOWN, Side
+from balance.combat.side import DOWN, Flags, Side
 from balance.combat.turn import Spot, Turn
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
@@ -36,11 +36,11 @@ class SavageSide(Side):
     """`harm` counts wounds. An Extra's first wound counts as all four."""
 
     levels = ("no wounds", "one wound", "two wounds", "three wounds", "down")
+    shaken, dud, jammed = Flags(), Flags(), Flags()
 
     def __init__(self, title: str, orders: Orders | None, exposed: SavageScenario | None, size: int) -> None:
         super().__init__(title, orders, exposed, size)
         self.defences = exposed or _UNSEEN
-        self.shaken, self.dud, self.jammed = self.each(bool), self.each(bool), self.each(bool)
         if orders:
             assert isinstance(orders.scenario, SavageScenario) and isinstance(orders.rule, SavageRule)
             self.scenario, self.rule = orders.scenario, orders.rule
@@ -49,8 +49,9 @@ class SavageSide(Side):
         self._recover(turn.only(self.shaken[turn.me]))
         if not self.orders:
             return
-        turn = turn.without(self.shaken[turn.me] | self.dry[turn.me])
+        turn = turn.without(self.shaken[turn.me])
         if self.magazine:
+            turn = turn.without(self.dry[turn.me])
             empty = self.loaded[turn.me] == 0
             reloading, turn = turn.only(empty), turn.without(empty)
             self.reload(reloading)
@@ -69,7 +70,7 @@ class SavageSide(Side):
             turn.tell("  Still Shaken." if total[0] < SUCCESS else "  Recovers.")
 
     def _wounds(self, spot: Spot) -> PerTrial:
-        return self.harm[spot].astype(np.int32) if self.defences.target_wild_card else 0
+        return self.harm[spot].astype(np.int16) if self.defences.target_wild_card else 0
 
     def _trait(self, turn: Turn, what: str, trait: Roll, wild: bool) -> tuple[Array, Array]:
         return _trait(turn, what, trait.dice[0], trait.modifier - self._wounds(turn.me), wild)
@@ -83,8 +84,10 @@ class SavageSide(Side):
         if turn.story is not None:
             story.volley(turn, trigger, volley)
         totals = self._shoot(turn, volley.rof)
-        for number, (total, target) in enumerate(zip(totals, self._deal(turn, foe, volley, len(totals)), strict=True)):
-            self._resolve(turn, foe, target, number, total)
+        dealt = enumerate(zip(totals, self._deal(turn, foe, volley, len(totals)), strict=True))
+        landed = [self._resolve(turn, foe, target, number, total) for number, (total, target) in dealt]
+        self.add("hits", turn, sum(hit.view(np.int8) for hit, _ in landed))
+        self.add("damage", turn, sum(damage * hit for hit, damage in landed))
         foe.test_nerve(turn.without(~volley.suppresses | (foe.fallen[turn.trials] == foe.count)), self)
         self.dud[turn.me], self.jammed[turn.me] = volley.leaves_dud, volley.jams
         self.spend(turn, volley.shots, least=1)
@@ -103,7 +106,7 @@ class SavageSide(Side):
         if scenario.wild_card and most:
             wild = _die(turn, "Shooting Wild Die", WILD_DIE)
             ones = sum((die == 1).view(np.int8) for die in (*dice, wild))
-            counted = np.int8(rof) * ~((wild == 1) & (2 * ones > rof + 1))
+            counted = np.int8(rof) * ((wild > 1) | (2 * ones <= rof + 1)).view(np.int8)
             dice.append(wild)
         for place in range(most):  # a bubble sort of whole arrays beats sorting each trial
             for lower in range(place + 1, len(dice)):
@@ -112,7 +115,7 @@ class SavageSide(Side):
             scenario.skill.modifier - scenario.range_penalty * RANGES.index(scenario.range) - self._wounds(turn.me)
         )
         if not scenario.mounted:
-            modifier = modifier - scenario.recoil * (rof >= 2)
+            modifier = modifier - np.int16(scenario.recoil) * (rof >= 2)
         if turn.story is not None and most:
             story.shooting(turn, scenario.skill.dice[0], rolled, wild, modifier, counted)
         return [(die + modifier) * (counted > number) for number, die in enumerate(dice[:most])]
@@ -125,18 +128,20 @@ class SavageSide(Side):
         sharing = np.maximum((foe.count - foe.fallen[turn.trials]) * ~volley.poured_on, 1)
         return [np.choose(number % sharing, line) for number in range(dice)]
 
-    def _resolve(self, turn: Turn, foe: "SavageSide", target: PerTrial, number: int, total: Array) -> None:
+    def _resolve(
+        self, turn: Turn, foe: "SavageSide", target: PerTrial, number: int, total: Array
+    ) -> tuple[Array, Array]:
+        """Whether one Shooting die hits, and its damage."""
         scenario, hit = self.scenario, total >= SUCCESS
         damage = turn.roll(("damage", number), damage_table(scenario.damage.dice), total >= RAISE)
         if scenario.damage.modifier:
             damage = np.maximum(damage + scenario.damage.modifier, 0)
         foe.suffer(turn, turn.spot(target), damage - scenario.pierced_toughness, hit)
-        self.add("hits", turn, hit)
-        self.add("damage", turn, damage * hit)
         if turn.story is not None:
             spot = turn.spot(target)
             state = (foe.levels[foe.harm[spot][0]], foe.shaken[spot])
             story.die_dealt(turn, foe.name(target), total, damage, scenario.pierced_toughness, *state)
+        return hit, damage
 
     def suffer(self, turn: Turn, spot: Spot, over: Array, hit: Array) -> None:
         shakes = hit & (over >= 0)
@@ -149,12 +154,24 @@ class SavageSide(Side):
         self.worsen(turn, spot, before, after)
         self.shaken[spot] |= shakes
 
+    def census(self) -> dict[str, int]:
+        wounds, counts = self.by_fighter(self.harm), super().census()
+        shaken = int(np.count_nonzero(self.by_fighter(self.shaken) & (wounds == 0)))
+        return {
+            "unhurt": counts["no wounds"] - shaken,
+            "Shaken": shaken,
+            "one wound": counts["one wound"],
+            "two or three wounds": counts["two wounds"] + counts["three wounds"],
+            "down": counts["down"],
+        }
+
     def test_nerve(self, turn: Turn, shooters: Side) -> None:
         """One Spirit roll for all survivors: the leader's while he stands, otherwise the group's."""
         if not len(turn):
             return
         group, leader = self.defences.target_spirit, self.defences.leader
-        sides, modifier = group.dice[0], group.modifier
+        sides: PerTrial = group.dice[0]
+        modifier: PerTrial = group.modifier
         if leader:
             leads = self.harm[turn.spot(0)] < DOWN
             sides, modifier = sides + (leader.dice[0] - sides) * leads, modifier + (leader.modifier - modifier) * leads

@@ -1,49 +1,52 @@
 """A run of blocks for one worker."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from balance.combat.metrics import metric
 from balance.combat.setup import Setup
-from balance.simulate.tally import BLOCK, Tally, tally_block
+from balance.simulate.tally import GROUPS, Tally, tally_block
 from balance.simulate.wilson import wilson
 from balance.study.study import Effort
 
 # Work is counted in rough attacks; a job takes a few tenths of a second.
 JOB_WORK = 8_000_000
+PRECISION_STEP = 64 * GROUPS
+ROWS = 6144  # of GROUPS trials each, shared among the fighters
 
 
 @dataclass(frozen=True)
 class Job:
     setup: Setup
     effort: Effort
-    blocks: range
+    starts: range  # the first trial of each block
 
     @property
     def work(self) -> int:
-        return min(len(self.blocks) * BLOCK, self.effort.trials) * _work_of_trial(self.setup)
+        return (self.starts.stop - self.starts.start) * _fighters(self.setup) * self.setup.rounds
 
     def run(self) -> Tally:
-        # Once glibc has seen a large array freed, it keeps freed memory. Faulting it in for each block doubles the time.
-        np.empty(30_000_000, np.uint8)
-
-        tally = self._tally(self.blocks[0])
-        for block in self.blocks[1:]:
+        # Once glibc has seen a large array freed, it keeps freed memory. Faulting it in anew doubles the time.
+        np.empty(32_000_000, np.uint8)
+        tally = self._tally(self.starts[0])
+        for start in self.starts[1:]:
             if self.effort.precision and _widest(tally) <= self.effort.precision:
                 break
-            tally += self._tally(block)
+            tally += self._tally(start)
         return tally
 
-    def _tally(self, block: int) -> Tally:
-        return tally_block(self.setup, self.effort.seed, block, min(BLOCK, self.effort.trials - block * BLOCK))
+    def _tally(self, start: int) -> Tally:
+        return tally_block(self.setup, self.effort.seed, start, min(self.starts.step, self.starts.stop - start))
 
 
-def _work_of_trial(setup: Setup) -> int:
-    fighters = setup.ours.scenario.targets + (setup.theirs.scenario.targets if setup.theirs else 0)
-    return fighters * setup.rounds
+def _fighters(setup: Setup) -> int:
+    return setup.ours.scenario.targets + (setup.theirs.scenario.targets if setup.theirs else 0)
+
+
+def _block(setup: Setup) -> int:
+    """Long enough to hide Python's overhead, and short enough for the cache. It has no effect on results."""
+    return GROUPS * min(max(ROWS // _fighters(setup), 64), 1024 if setup.rounds == 1 else 256)
 
 
 def _widest(tally: Tally) -> float:
@@ -53,8 +56,12 @@ def _widest(tally: Tally) -> float:
     return max(high - low for low, high in (wilson(int(count), tally.trials) for count in counts)) / 2
 
 
-def jobs_for(setup: Setup, effort: Effort) -> Iterator[Job]:
-    blocks = range(math.ceil(effort.trials / BLOCK))
-    # Where to stop depends on all the blocks so far, so a cell with a precision is one job.
-    each = len(blocks) if effort.precision else max(1, JOB_WORK // (BLOCK * _work_of_trial(setup)))
-    return (Job(setup, effort, blocks[start : start + each]) for start in blocks[::each])
+def jobs_for(setup: Setup, effort: Effort) -> list[Job]:
+    if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
+        return [Job(setup, effort, range(0, effort.trials, PRECISION_STEP))]
+    block = _block(setup)
+    each = block * max(1, JOB_WORK // (block * _fighters(setup) * setup.rounds))
+    return [
+        Job(setup, effort, range(start, min(start + each, effort.trials), block))
+        for start in range(0, effort.trials, each)
+    ]

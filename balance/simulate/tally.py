@@ -14,8 +14,6 @@ from balance.dice.pools import Array
 # Trial i is summed in group i % GROUPS. The spread of the groups gives an interval for any figure, and the groups
 # of two cells met the same luck, so any two cells can be paired without having been run together.
 GROUPS = 256
-# Large enough to hide Python's overhead; a group's count of events still fits a byte. Changing it changes every draw.
-BLOCK = 255 * GROUPS
 
 SPREADS = ("damage", "ammo", "bonus")
 LARGEST_SPREAD = 10_000  # higher totals are counted here
@@ -55,36 +53,38 @@ def _grouped(values: PerTrial) -> Array:
         return _NOTHING
     if len(values) % GROUPS:
         values = np.pad(values, (0, -len(values) % GROUPS))
-    # Sums are fastest in the narrowest type that can't overflow.
-    rows = values.reshape(-1, GROUPS)
-    if values.dtype == bool:
-        return rows.view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.int64)
-    sums: Array = rows.sum(axis=0, dtype=np.int32 if values.max() < 2**31 // BLOCK * GROUPS else np.int64)
-    return sums.astype(np.int64)
+    # Sums are fastest in the values' own narrow type, so add as many rows at a time as can't overflow it.
+    rows = values.view(f"u{values.itemsize}").reshape(-1, GROUPS)
+    safe = (256**values.itemsize - 1) // (1 if values.dtype == bool else max(1, int(rows.max())))
+    if safe < 32:
+        return np.asarray(rows.sum(axis=0, dtype=np.int64))
+    parts = [rows[start : start + safe].sum(axis=0, dtype=rows.dtype) for start in range(0, len(rows), safe)]
+    return np.asarray(np.sum(parts, axis=0, dtype=np.int64))
 
 
 def _spread(values: PerTrial, size: int) -> Array:
     if not isinstance(values, np.ndarray):
         return np.array([size])
-    least, most = values.min(), values.max()
+    least, most = int(values.min()), int(values.max())
     if least < 0 or most > LARGEST_SPREAD:
         return _spread(values.clip(0, LARGEST_SPREAD), size)
     return np.bincount(values) if least < most else np.bincount([most]) * size
 
 
-def tally_block(setup: Setup, seed: int, block: int, size: int) -> Tally:
-    fight = Fight(setup, Luck(seed, block, size))
+def tally_block(setup: Setup, seed: int, start: int, size: int) -> Tally:
+    """`start` is a multiple of GROUPS."""
+    fight = Fight(setup, Luck(seed, start, size))
     curves = {name: np.zeros((setup.rounds, GROUPS), np.int64) for name in curve_metrics(setup)}
     for number in fight.play():
         last = not fight.live.any()
         for name, curve in curves.items():
             curve[number - 1 : None if last else number] = _grouped(fight.result(name))
-    harm, levels = fight.them.by_fighter(fight.them.harm), fight.them.levels
+    census = fight.them.census()
     return Tally(
         trials=size,
         sums={name: _grouped(fight.result(name)) for name in setup.metrics if not name.endswith("ammo_per_down")},
         curves=curves,
         spreads={name: _spread(fight.result(name), size) for name in SPREADS},
-        harm=np.array([np.count_nonzero(harm == level) for level in range(len(levels))]),
-        levels=levels,
+        harm=np.array(list(census.values())),
+        levels=tuple(census),
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 from balance.errors import InputError, named, quoted, within
 from balance.keys import Keys, key, keys_of, spelled
-from balance.kinds import Anything, Number, Text, Whole
+from balance.kinds import Anything, Number, Text
 from balance.study.armoury import Armoury
 from balance.study.cell import Cell, overridden
 from balance.study.checks import Check, Claim, Exploit, Style

@@ -121,7 +121,8 @@ class Sweep:
     def __init__(self, scenario: Mapping[str, Any], tables: Sequence[Any], armoury: Armoury) -> None:
         if not 0 < len(tables) <= MOST_VARIANTS:
             raise InputError(
-                f'there are {len(tables)} variants; expected 1 to {MOST_VARIANTS}, each a [[variant]] with a line such as rule = "single"'
+                f"there are {len(tables)} variants; expected 1 to {MOST_VARIANTS}, "
+                'each a [[variant]] with a line such as rule = "single"'
             )
         self.armoury = armoury
         self._variants = [Variant.of(table, scenario, number) for number, table in enumerate(tables, 1)]

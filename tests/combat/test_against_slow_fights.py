@@ -72,7 +72,7 @@ AIMED = {
     "the defence penalty": (DUEL | {"initiative": "shooter"}, {"step_penalty": "0D"}),
     "a penalty until the next turn": (DUEL | {"initiative": "targets"}, {"penalty_lasts": "next-turn"}),
     "a penalty over two actions": (
-        DUEL | {"actions": 2, "step_penalty": "+2", "return_fire": RETURN_SHOT | {"actions": 3, "skill": "6D"}},
+        DUEL | {"actions": 2, "step_penalty": "1D", "return_fire": RETURN_SHOT | {"actions": 3, "skill": "6D"}},
         {"penalty_lasts": "next-turn", "initiative": "targets"},
     ),
     "a ruling in return fire is about their penalty": (
@@ -113,7 +113,7 @@ AIMED = {
         WOUNDING | {"initiative": "targets", "return_fire": RETURN_SHOT | {"actions": 2, "skill": "6D"}},
         {"initiative": "shooter"},
     ),
-    "cover needs dice": ({"rule": "single", "cover": "+2"}, {"cover": "1D+2"}),
+    "cover needs dice": ({"rule": "single", "cover": "0D+2"}, {"cover": "1D+2"}),
     "carried pips stand another stun": (WOUNDING | {"damage": "2D+2", "strength": "1D+4"}, {"pips_carry": True}),
     "a tie stuns": (WOUNDING | {"damage": "1D", "strength": "1D"}, {"tie_stuns": False}),
     "a stun lasts into the next round": (

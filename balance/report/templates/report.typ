@@ -4,7 +4,7 @@
 #let tones = (good: rgb("#00674b"), bad: rgb("#a83c00"), unsure: rgb("#6b5900"))
 
 #set document(title: report.title, date: none)
-#set page(paper: "a4", margin: (x: 18mm, y: 20mm), footer: context text(8pt, grey, grid(
+#set page(paper: "a4", margin: (x: 18mm, y: 17mm), footer: context text(8pt, grey, grid(
   columns: (1fr, auto), gutter: 1em, report.title, counter(page).display("1 / 1", both: true),
 )))
 #set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 10.5pt, ligatures: false, hyphenate: false)

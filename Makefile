@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+STUDIES := $(wildcard reports/*.toml)
+
+.PHONY: help report test lint bench lab docs pins
+.DEFAULT_GOAL := help
+
+help: ## List these commands
+	@sed -n 's/^\([a-z]*\):.*## \(.*\)/  make \1\t\2/p' Makefile
+
+report: .venv/base ## Build the built-in studies and those in reports/ into reports/build/, and run their checks
+	$(BIN)/balance report --built-in --check --out reports/build $(STUDIES)
+
+test: .venv/dev ## Run the tests, the notebooks among them
+	$(BIN)/pytest -n auto
+
+lint: .venv/dev ## Run ruff on everything and strict mypy on the package
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: .venv/bench ## Measure speed and memory against other simulators
+	$(BIN)/python -m benchmarks
+
+lab: .venv/notebooks ## Open the notebooks in JupyterLab
+	$(BIN)/jupyter lab notebooks
+
+docs: .venv/base ## Rewrite docs/keys.md and the README's chart from the code
+	$(BIN)/python docs/generate.py
+
+pins: ## Pin the newest versions of all dependencies in constraints.txt
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install --quiet -e '.[dev,bench,notebooks]'
+	build/pins/bin/pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/base: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+	@touch $@
+
+.venv/dev .venv/bench .venv/notebooks: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$(@F)]'
+	@touch $@ .venv/base
