@@ -89,20 +89,18 @@ class Simulator:
     def _finished(self, jobs: list[Job], work: int) -> Generator[tuple[Job, Tally], None, None]:
         workers = self.workers or (loky.cpu_count() if self._started or work >= WORTH_WORKERS else 1)
         if self.executor:
-            yield from _spread_over(self.executor, jobs)
+            yield from _spread_over(self.executor, jobs, abandon=lambda running: [each.cancel() for each in running])
         elif workers == 1 or len(jobs) < 2:
             yield from ((job, job.run()) for job in jobs)
         else:
             pool = loky.get_reusable_executor(workers, timeout=120, initializer=_ignore_ctrl_c)
             self._started = True
-            try:
-                yield from _spread_over(pool, jobs)
-            except BaseException:
-                pool.shutdown(kill_workers=True)
-                raise
+            yield from _spread_over(pool, jobs, abandon=lambda _: pool.shutdown(kill_workers=True))
 
 
-def _spread_over(executor: Executor, jobs: list[Job]) -> Iterator[tuple[Job, Tally]]:
+def _spread_over(
+    executor: Executor, jobs: list[Job], abandon: Callable[[Iterable[Future[Tally]]], object]
+) -> Iterator[tuple[Job, Tally]]:
     waiting, running = iter(jobs), dict[Future[Tally], Job]()
     try:
         while True:
@@ -114,6 +112,6 @@ def _spread_over(executor: Executor, jobs: list[Job]) -> Iterator[tuple[Job, Tal
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
-    finally:
-        for future in running:
-            future.cancel()
+    except BaseException:
+        abandon(running)
+        raise

@@ -72,8 +72,14 @@ AIMED = {
     "the defence penalty": (DUEL | {"initiative": "shooter"}, {"step_penalty": "0D"}),
     "a penalty until the next turn": (DUEL | {"initiative": "targets"}, {"penalty_lasts": "next-turn"}),
     "a penalty over two actions": (
-        DUEL | {"actions": 2, "step_penalty": "1D", "return_fire": RETURN_SHOT | {"actions": 3, "skill": "6D"}},
-        {"penalty_lasts": "next-turn", "initiative": "targets"},
+        DUEL
+        | {
+            "initiative": "targets",
+            "actions": 2,
+            "step_penalty": "1D",
+            "return_fire": RETURN_SHOT | {"actions": 3, "skill": "6D"},
+        },
+        {"penalty_lasts": "next-turn"},
     ),
     "a ruling in return fire is about their penalty": (
         DUEL | {"initiative": "shooter", "dodge": "7D", "return_fire": RETURN_AUTOFIRE},

@@ -1,0 +1,32 @@
+import matplotlib
+import pytest
+from hypothesis import settings
+
+from balance.cli.main import main
+
+matplotlib.use("Agg")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Writes a study file, and returns its path."""
+
+    def write(text, name="study"):
+        path = tmp_path / f"{name}.toml"
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `balance ...`, and returns its exit status, output and messages."""
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return run

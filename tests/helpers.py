@@ -1,0 +1,48 @@
+from collections import defaultdict
+
+import numpy as np
+
+import balance
+from balance.combat.fight import Fight
+from balance.dice.luck import Luck
+from balance.study.load import from_keywords
+
+
+def figures(rule, trials=50_000, **keys):
+    """One cell's rows, by metric."""
+    return balance.compare(rule, trials=trials, seed=1, workers=1, **keys).table.set_index("metric")
+
+
+def is_near(row, exact):
+    """Within five standard errors."""
+    return abs(row.value - exact) <= 5 * (row.high - row.low) / 3.92 + 1e-9
+
+
+def setup_of(rule, **keys):
+    return from_keywords([rule], keys).parts[0].cells[0].setup
+
+
+class GivenDice(Luck):
+    """One trial whose rolls are given, in order, by what they are for."""
+
+    def __init__(self, rolls):
+        super().__init__(0, 0, 1)
+        self.left = {name: list(totals) for name, totals in rolls.items()}
+        self.rows = defaultdict(list)
+
+    def roll(self, purpose, trials, table, row=0):
+        name = purpose[5] if purpose[4] == "plain" else purpose[4]
+        self.rows[name].append(int(np.max(row)))
+        return np.array([self.left[name].pop(0)], np.int16)
+
+
+def scene(rule, rolls, **keys):
+    """Fights with the dice given, and insists that every one of them is rolled."""
+    fight = Fight(setup_of(rule, **keys), GivenDice(rolls), story=[])
+    list(fight.play())
+    assert not any(fight.luck.left.values()), f"never rolled: {fight.luck.left}"
+    return fight
+
+
+def score(fight, metric):
+    return int(np.max(fight.result(metric)))
