@@ -19,8 +19,8 @@ lint: .venv/dev ## Run ruff on everything and strict mypy on the package
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-bench: .venv/bench ## Measure speed and memory against other simulators
-	$(BIN)/python -m benchmarks
+bench: build/bench/ready ## Measure speed and memory against other simulators
+	build/bench/bin/python -m benchmarks
 
 lab: .venv/notebooks ## Open the notebooks in JupyterLab
 	$(BIN)/jupyter lab notebooks
@@ -40,6 +40,12 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
 	@touch $@
 
-.venv/dev .venv/bench .venv/notebooks: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/dev .venv/notebooks: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$(@F)]'
 	@touch $@ .venv/base
+
+# Apart from .venv, because d20 and JupyterLab install different versions of the `lark` module over each other.
+build/bench/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv build/bench
+	build/bench/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[bench]'
+	@touch $@

@@ -26,6 +26,15 @@ def warned(study: Study) -> Study:
     return study
 
 
+def _study(study: str | PathLike[str] | Results, **effort: Any) -> Study:
+    """The study in a file, or the one behind some results."""
+    if not isinstance(study, Results):
+        return warned(load(study, **effort))
+    if any(value is not None for value in effort.values()):
+        raise InputError("results keep their own trials and seed; give others to `compare` or `run`")
+    return study._study
+
+
 def compare(
     *rules: Any,
     trials: int | None = None,
@@ -58,7 +67,7 @@ def run(
 
 
 def trace(
-    study: str | PathLike[str],
+    study: str | PathLike[str] | Results,
     *,
     variant: str | None = None,
     trial: int = 1,
@@ -68,8 +77,8 @@ def trace(
     **where: Any,
 ) -> str:
     """Tell one trial of a study's run, counting from 1. Swept keys pick the cell, or else the focus does."""
-    loaded = warned(load(study, trials=trials, seed=seed))
-    with within(study):
+    loaded = _study(study, trials=trials, seed=seed)
+    with within(loaded.source):
         chosen = loaded.part(part)
         cell = chosen.focused(chosen.sweep.situation(where))[chosen.sweep.variant(variant or chosen.sweep.variants[0])]
         with within(f"trial = {trial}"):
@@ -81,7 +90,7 @@ def trace(
 
 
 def tune(
-    study: str | PathLike[str],
+    study: str | PathLike[str] | Results,
     *,
     variant: str,
     key: str,
@@ -95,7 +104,7 @@ def tune(
     workers: int | None = None,
 ) -> pd.DataFrame:
     """For each swept combination, the smallest value of a number or die code that surely meets the goal."""
-    loaded = warned(load(study, trials=trials, precision=precision, seed=seed))
-    with within(study):
+    loaded = _study(study, trials=trials, precision=precision, seed=seed)
+    with within(loaded.source):
         rows = list(tuned(Comparison(loaded.part(part), Simulator(workers)), variant, key, metric, at_least, at_most))
     return frame(rows, list(rows[0]))

@@ -14,7 +14,7 @@ from balance.errors import InputError
 
 def slug(name: object, joint: str = "-") -> str:
     """One spelling for `Point Blank`, `point_blank` and `point-blank`."""
-    return re.sub(r"[\s_\-‐-―−]+", joint, str(name).strip().casefold())
+    return re.sub(r"[\s_\-‐-―−]+", joint, unicodedata.normalize("NFKC", str(name)).strip().casefold())
 
 
 def compact(value: object) -> str:

@@ -1,6 +1,7 @@
 """What `compare` and `run` return."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from html import escape
 from os import PathLike
@@ -148,11 +149,15 @@ class Results:
 
         return plots.plot_frontier(ax, *self._at(where))
 
-    def report(self, out: str | PathLike[str], formats: Sequence[str] | str = "html,pdf,csv") -> list[Path]:
-        """Write the report into a folder, and return its files."""
+    def report(
+        self, out: str | PathLike[str], formats: Sequence[str] | str = "html,pdf,csv", *, name: str | None = None
+    ) -> list[Path]:
+        """Write the report into a folder, and return its files. They are named after the study, or `name`."""
         from balance.report.publish import Folder
 
-        return Folder(out, formats).publish([(self._study, self._parts)])
+        study = copy(self._study)
+        study.name = Path(name).name if name else study.name
+        return Folder(out, formats).publish([(study, self._parts)])
 
     def __repr__(self) -> str:
         return "\n\n".join(
@@ -164,6 +169,6 @@ class Results:
         classes = ["tex2jax_ignore", "mathjax_ignore"]  # or Jupyter sets $5$ as mathematics
         return "".join(
             f'<div class="{" ".join(classes)}"><p><b>{escape(part.part.title)}</b></p>'
-            f"{tables.wide(part).to_html(index=False, max_rows=_MOST_ROWS_SHOWN, border=0)}</div>"
+            f"{tables.wide(part, labelled=True).to_html(index=False, max_rows=_MOST_ROWS_SHOWN, border=0)}</div>"
             for part in self._parts
         )

@@ -62,7 +62,8 @@ def _lines(old: dict[Keys, tuple[float, ...]], new: dict[Keys, tuple[float, ...]
     moved = [keys for keys in shared if not _is_luck(keys, old, new, limit)]
     moved.sort(key=lambda keys: -_sigmas(old[keys], new[keys]))
     yield "## Balance changes\n"
-    yield f"{len(moved) or 'None'} of {len(shared):,} figures moved by more than their noise.\n"
+    count = f"{len(moved) or 'None'} of {len(shared):,} figures moved by more than their noise.\n"
+    yield count if shared else "No figure is in both files, so nothing could be compared.\n"
     for verb, these, those in (("added", new, old), ("removed", old, new)):
         known = _variants(those)
         lone = {name: None for name in _variants(these) if name not in known}

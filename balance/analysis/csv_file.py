@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from balance.errors import InputError, quoted, within
 from balance.files import read_rows, read_text
+from balance.kinds import slug
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_BYTES = 200_000_000
 FIGURES = ("value", "low", "high")
-_NOT_KEYS = (*FIGURES, "diff", "diff_low", "diff_high", "note")
 # What a spreadsheet would run as a formula. Pips alone, such as +2, are only a number.
 _FORMULA = re.compile(r"'*(?![+-]\d+$)[=+\-@]")
 
@@ -53,26 +53,27 @@ def read_results(path: Path) -> dict[tuple[tuple[str, str], ...], tuple[float, .
     """Each row's value, low and high, by its variant, swept keys and metric."""
     with within(path):
         rows = [
-            (number, [cell.strip() for cell in row])
+            (number, [" ".join(cell.split()) for cell in row])
             for number, row in enumerate(read_rows(read_text(path, MOST_BYTES)), 1)
         ]
         needed = {"variant", "metric", *FIGURES}
         start = next((place for place, (_, row) in enumerate(rows) if needed <= {cell.lower() for cell in row}), None)
         if start is None:
             raise InputError("this is not a results CSV: it needs the columns variant, metric, value, low and high")
-        names, results = [name.lower() for name in rows[start][1]], {}
+        names, results = [slug(name, "_") for name in rows[start][1]], {}
+        key_names = names[: names.index("metric") + 1]  # a column added further right is the reader's own
         for number, row in rows[start + 1 :]:
             cells = {name: cell for name, cell in zip(names, row, strict=False) if name and cell}
             if not cells:
                 continue
-            keys = tuple(sorted((name, _key(cell)) for name, cell in cells.items() if name not in _NOT_KEYS))
+            keys = tuple(sorted((name, _key(cell)) for name, cell in cells.items() if name in key_names))
             try:
                 figures = tuple(_figure(cells.get(name, "")) for name in FIGURES)
             except ValueError:
                 raise InputError(
                     f"row {number}: value, low and high must be plain numbers or empty: {quoted(','.join(row))}"
                 ) from None
-            if not {"variant", "metric"} <= cells.keys() or 0 < sum(map(math.isnan, figures)) < len(FIGURES):
+            if not {"variant", "metric"} <= dict(keys).keys() or 0 < sum(map(math.isnan, figures)) < len(FIGURES):
                 raise InputError(f"row {number} is incomplete: {quoted(','.join(row))}")
             if keys in results:
                 raise InputError(f"row {number} repeats an earlier row's variant, keys and metric")

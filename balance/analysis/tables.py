@@ -9,7 +9,7 @@ import pandas as pd
 from balance.analysis import words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import UNKNOWN
-from balance.combat.metrics import THEIRS
+from balance.combat.metrics import THEIRS, metric
 from balance.simulate.tally import curve_metrics
 from balance.simulate.wilson import wilson
 from balance.study.cell import Cell
@@ -102,8 +102,8 @@ def main_metrics(part: Comparison) -> list[str]:
     return list(dict.fromkeys([part.part.metric, *(name for name in wanted if name in part.part.metrics)]))
 
 
-def wide(part: Comparison) -> pd.DataFrame:
-    """Variants down and the main metrics across, as text."""
+def wide(part: Comparison, labelled: bool = False) -> pd.DataFrame:
+    """Variants down and the main metrics across, as text, under their keys' names or their labels."""
     lead, fights = part.part.metric, any(cell.setup.rounds > 1 for cell in part.part.cells)
 
     def row(cell: Cell) -> Row:
@@ -120,6 +120,10 @@ def wide(part: Comparison) -> pd.DataFrame:
         return {"variant": cell.variant, **keys, **figures, **medians, f"{lead} diff": versus, "note": note}
 
     table = pd.DataFrame([row(cell) for cell in part.part.cells])
+    if labelled:
+        labels = {name: metric(name).label for name in main_metrics(part)}
+        labels |= {f"median {name}": f"Median {label.lower()}" for name, label in MEDIANS.items()}
+        table = table.rename(columns={**labels, f"{lead} diff": f"{labels[lead]}, over baseline"})
     return table if table["note"].any() else table.drop(columns="note")
 
 

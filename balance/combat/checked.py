@@ -1,14 +1,29 @@
 """What a rule returns is checked before it is used, so that a mistake names the rule."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
 
 from balance.combat.scenario import MOST_SHOTS
 from balance.dice.codes import DieCode, PerTrial
-from balance.errors import InputError
+from balance.errors import InputError, within
 
 T = TypeVar("T")
+
+
+@contextmanager
+def running(rule: str) -> Iterator[None]:
+    with within(f'rule "{rule}"'):
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            hint = " A rule sees many trials at once: in place of `if`, multiply by the condition or use numpy.where."
+            error.add_note(f'This came from rule "{rule}".' + hint * ("truth value" in str(error)))
+            raise
 
 
 def an_instance(value: object, kind: type[T], what: str) -> T:

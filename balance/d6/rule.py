@@ -12,7 +12,7 @@ from balance.d6.dice import MOST_DICE
 from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, DieCode, PerTrial
 from balance.dice.pools import Array
-from balance.errors import InputError, within
+from balance.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +26,7 @@ class Aim:
     bonus: DieCode = NO_DICE  # added to the attack roll
     difficulty: int = 0  # added to each target's number
     automatic: bool = False  # needs an automatic weapon
+    needs_magazine: bool = False  # a bottomless gun can't make this attack
     selector: bool = False  # an action goes on the fire selector before the first attack
 
     def declared(self, span: PerTrial) -> PerTrial:
@@ -86,6 +87,8 @@ class Rule(BaseRule):
         aim = checked_aim(self)
         if aim.automatic and not scenario.automatic:
             return "needs an automatic weapon"
+        if aim.needs_magazine and not scenario.magazine:
+            return "needs a `magazine`, and this gun is bottomless"
         shots = aim.declared(scenario.spaces[aim.engaged(scenario) - 1] + 1)
         if scenario.magazine and shots > scenario.magazine:
             return f"needs {shots} shots, and the magazine holds {scenario.magazine}"
@@ -93,7 +96,7 @@ class Rule(BaseRule):
 
 
 def checked_aim(rule: Rule) -> Aim:
-    with within(f'rule "{rule.name}"'):
+    with checked.running(rule.name):
         aim = checked.an_instance(rule.aim(), Aim, "what `aim` returns")
         for name in ("shots", "shots_per_space", "min_spaces"):
             checked.counts(getattr(aim, name), name, ())
@@ -107,7 +110,7 @@ def checked_aim(rule: Rule) -> Aim:
 def checked_fire(rule: Rule, attack: Attack, declared: PerTrial) -> Fire:
     """The rule's answer in full shape, hitting only those who stand and firing no more than the gun holds."""
     each_target, each_trial = (len(attack.number), len(attack.roll)), attack.roll.shape
-    with within(f'rule "{rule.name}"'):
+    with checked.running(rule.name):
         fire = checked.an_instance(rule.fire(attack), Fire, "what `fire` returns")
         hit, at = checked.flags(fire.hit, "hit", each_target), checked.flags(fire.at, "at", each_target)
         shots = checked.counts(declared if fire.shots is None else fire.shots, "shots", each_trial)

@@ -12,7 +12,7 @@ from balance.report.document import Block, Entry, Paragraph, table
 from balance.report.style import mark
 from balance.study.cell import Cell
 
-MOST_ROWS = 14
+MOST_ROWS, FIRST_RANKED = 14, 10
 
 
 def badge(part: Comparison, variant: str, detail: str = "") -> Entry:
@@ -54,7 +54,7 @@ def _price(part: Comparison) -> Iterator[str]:
             f"The cheapest downs come from {words.joined(cell.variant for cell in thrifty)}, at {least} shots each."
         )
         each = f", or {each} for each target down" if each != words.MISSING else ""
-        yield f"The price: on average {best[0].variant} fires {shots} shot{'s' * (shots != '1')}{each}. {cheaper}"
+        yield f"The price there: on average {best[0].variant} fires {shots} shot{'s' * (shots != '1')}{each}. {cheaper}"
 
 
 def _everywhere(part: Comparison) -> Iterator[str]:
@@ -72,7 +72,8 @@ def _everywhere(part: Comparison) -> Iterator[str]:
     }
     counts += [f"{what} {count}" for what, count in others.items() if count]
     if counts:
-        yield f"The best choice across all {len(contests):,} situations ({words.joined(keys)}): {words.joined(counts)}."
+        swept = f"{len(contests):,} situations swept by {words.joined(keys)}"
+        yield f"The best choice in the {swept}: {words.joined(counts)}."
 
 
 def ranked_key(part: Comparison) -> str | None:
@@ -162,7 +163,7 @@ def ranking_table(part: Comparison, key: str, most: int) -> Iterator[Block]:
 
 def first_table(part: Comparison) -> Iterator[Block]:
     key = ranked_key(part)
-    return ranking_table(part, key, 10) if key else comparison_table(part)
+    return ranking_table(part, key, FIRST_RANKED) if key else comparison_table(part)
 
 
 def held(part: Comparison, *free: str) -> str:

@@ -66,9 +66,7 @@ class Composer:
             yield Heading(part.part.title, new_page=part is self.parts[0])
             yield from [Paragraph(part.part.about)] if part.part.about else []
             yield Points(answer.sentences(part))
-            yield from (
-                answer.comparison_table(part) if part is not self.parts[0] and not answer.ranked_key(part) else ()
-            )
+            yield from answer.first_table(part) if part is not self.parts[0] else ()
         sections = (figures.sweeps, figures.rounds) if answer.ranked_key(part) else (figures.rounds, figures.sweeps)
         yield from (block for section in sections for block in section(part, level))
         yield from figures.outcomes(part, level)

@@ -12,7 +12,7 @@ from balance.analysis.tables import MEDIANS
 from balance.combat.metrics import metric
 from balance.combat.side import DOWN
 from balance.report import charts, plots
-from balance.report.answer import MOST_ROWS, badge, held, ranking_table
+from balance.report.answer import FIRST_RANKED, MOST_ROWS, badge, held, ranked_key, ranking_table
 from balance.report.document import Block, Entry, Figure, Heading, table
 from balance.report.style import svg, swatch
 from balance.simulate.tally import curve_metrics
@@ -106,7 +106,8 @@ def _ranking(part: Comparison, key: str) -> Iterator[Block]:
     cut = f" The best {plots.MOST_RANKED} of {len(values):,} are drawn." * (len(values) > plots.MOST_RANKED)
     caption = f"Best first; a marker is missing where the attack is unavailable.{cut}{held(part, key)}"
     yield Figure("", caption, panels, _legend(part))
-    yield from ranking_table(part, key, MOST_TABLE_ROWS)
+    if len(values) > FIRST_RANKED or key != ranked_key(part):  # or the first table has them all
+        yield from ranking_table(part, key, MOST_TABLE_ROWS)
 
 
 def rounds(part: Comparison, level: int) -> Iterator[Block]:
@@ -122,6 +123,7 @@ def rounds(part: Comparison, level: int) -> Iterator[Block]:
         if crowd or name != "p_wipe"
     ]
     names = [name for name in names if name != "p_empty" or any(cell.setup.ours.scenario.magazine for cell in cells)]
+    names = [name for name in names if name != "p_wipe" or "p_win" not in names]  # they are the same curve
     yield Heading("Round by round", level)
     panels = [svg(partial(plots.by_round, part=part, name=name, where={})) for name in names]
     yield Figure("", f"Every fight counts in every round, finished or not. {_BANDS}{held(part)}", panels, _legend(part))

@@ -9,7 +9,6 @@ from balance.combat import checked
 from balance.combat.setup import BaseRule
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
-from balance.errors import within
 from balance.savage.scenario import SavageScenario
 
 MOST_ROF = 6
@@ -47,7 +46,7 @@ class SavageRule(BaseRule):
 
 def checked_volley(rule: SavageRule, trigger: Trigger) -> Volley:
     shape = trigger.dud.shape
-    with within(f'rule "{rule.name}"'):
+    with checked.running(rule.name):
         volley = checked.an_instance(rule.fire(trigger), Volley, "what `fire` returns")
         shots = checked.counts(volley.shots, "shots", shape)
         flags = ("poured_on", "leaves_dud", "jams", "suppresses")

@@ -2,10 +2,12 @@
 
 import pickle
 import signal
+import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing, contextmanager
 from itertools import islice
+from typing import Any
 
 import cloudpickle
 import loky
@@ -32,17 +34,16 @@ def _ignore_ctrl_c() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """Workers started in here inherit a blocked Ctrl-C, so it can't catch them halfway through starting."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+def _pool(workers: int) -> Any:
+    """Workers that leave Ctrl-C to us. They inherit that from their first instant, before any initializer runs."""
+    pool = loky.get_reusable_executor(workers, timeout=120, initializer=_ignore_ctrl_c)
+    if threading.current_thread() is threading.main_thread():
+        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            pool.submit(int)  # starts them
+        finally:
+            signal.signal(signal.SIGINT, before)
+    return pool
 
 
 @contextmanager
@@ -93,8 +94,7 @@ class Simulator:
         elif workers == 1 or len(jobs) < 2:
             yield from ((job, job.run()) for job in jobs)
         else:
-            pool = loky.get_reusable_executor(workers, timeout=120, initializer=_ignore_ctrl_c)
-            self._started = True
+            pool, self._started = _pool(workers), True
             yield from _spread_over(pool, jobs, abandon=lambda _: pool.shutdown(kill_workers=True))
 
 
@@ -105,9 +105,8 @@ def _spread_over(
     try:
         while True:
             # cloudpickle, so that a rule written in a notebook reaches any executor's workers.
-            with _ctrl_c_held():
-                for job in islice(waiting, IN_FLIGHT - len(running)):
-                    running[executor.submit(_run_pickled, cloudpickle.dumps(job))] = job
+            for job in islice(waiting, IN_FLIGHT - len(running)):
+                running[executor.submit(_run_pickled, cloudpickle.dumps(job))] = job
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:

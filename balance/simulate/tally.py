@@ -41,7 +41,7 @@ class Tally:
 
 
 def curve_metrics(setup: Setup) -> list[str]:
-    wanted = ("p_down", "p_kill", "p_wipe", "p_loss", "ammo")
+    wanted = ("p_down", "p_kill", "p_wipe", "p_win", "p_loss", "ammo")
     return [*(name for name in wanted if name in setup.metrics), "p_empty"] if setup.rounds > 1 else []
 
 

@@ -45,7 +45,9 @@ def load(study: str | PathLike[str], **overrides: Any) -> Study:
     path = locate(study)
     with within(study):
         text = "\n".join(re.split(r"\r\n?|\n", read_text(path, MOST_BYTES)))
-        return Study(_parsed(text), _given(overrides), name=path.stem, text=text, folder=path.parent)
+        loaded = Study(_parsed(text), _given(overrides), name=path.stem, text=text, folder=path.parent)
+    loaded.source = str(study)
+    return loaded
 
 
 def _given(overrides: Mapping[str, Any]) -> dict[str, Any]:

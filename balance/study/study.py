@@ -136,6 +136,7 @@ class Study:
     ) -> None:
         """`overrides` are trials, precision and seed given outside the file."""
         self.name, self.text = name, text
+        self.source = ""  # the file, for messages
         self.flags = "".join(f" --{each} {value}" for each, value in overrides.items())
         given = _effort_over(_own_keys(table, StudyKeys), overrides)
         keys = StudyKeys(**given)

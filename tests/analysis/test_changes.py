@@ -51,6 +51,13 @@ def test_a_csv_saved_again_by_a_european_spreadsheet_is_unchanged(saved, tmp_pat
     )
 
 
+def test_a_readers_own_column_and_stray_spaces_change_nothing(tmp_path):
+    (tmp_path / "old.csv").write_text("variant,wild_die,metric,value,low,high\nOne shot,add,ammo,1,1,1\n")
+    edited = "Variant,Wild Die,Metric,Value,Low,High,Mine\nOne\u00a0shot ,add,ammo,1,1,1,hmm\n"
+    (tmp_path / "new.csv").write_text(edited, encoding="utf-8")
+    assert "None of 1 figures moved" in balance.diff(tmp_path / "old.csv", tmp_path / "new.csv")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -94,7 +94,8 @@ def test_a_claim_that_depends_names_the_key_and_does_not_fail_the_build(study, c
 
 
 def test_an_exploit_gets_the_smallest_fix_that_removes_it(study):
-    lines = 'variant = "single"\nwhere = { difficulty = 2 }\nfixes = { cover = ["1D"], difficulty = [3, 4, 5, 6] }\nat_most = '
+    lines = 'variant = "single"\nwhere = { difficulty = 2 }\n'
+    lines += 'fixes = { cover = ["1D"], difficulty = [3, 4, 5, 6] }\nat_most = '
     rows = [
         balance.run(checked(study, lines + bound, "exploit")).exploits.iloc[0] for bound in ("0.9", "0.7", "0.2", "0.1")
     ]

@@ -23,7 +23,7 @@ def full_auto():
         bonus = balance.key("2D", "Added to damage.")
 
         def aim(self):
-            return balance.Aim(difficulty=-self.easier)
+            return balance.Aim(difficulty=-self.easier, needs_magazine=True)
 
         def fire(self, attack):
             return balance.Fire(hit=attack.margin >= 0, bonus=self.bonus, shots=attack.loaded)
@@ -42,13 +42,33 @@ def test_a_new_rule_equals_the_same_thing_said_with_keys_on_any_workers(full_aut
 
 def test_a_new_rule_works_in_fights_traces_and_reports(full_auto, study, tmp_path):
     path = study(
-        'trials = 500\n[[variant]]\nrule = "full-auto"\nmagazine = 30\nrounds = 2\nstrength = "50D"\nreturn_fire = { rule = "full-auto", magazine = 9, strength = "50D" }'
+        'trials = 500\n[[variant]]\nrule = "full-auto"\nmagazine = 30\nrounds = 2\nstrength = "50D"\n'
+        'return_fire = { rule = "full-auto", magazine = 9, strength = "50D" }'
     )
     results = balance.run(path)
     value = results.table.set_index("metric").value
     assert (value["ammo"], value["reloads"], value["return_fire.ammo"]) == (30, 1, 9)
     assert "Shots fired: 30; 0 left in the gun." in balance.trace(path)
     assert "full-auto" in results.report(tmp_path, "html")[0].read_text(encoding="utf-8")
+
+
+def test_a_bottomless_gun_is_unavailable_and_the_rest_can_be_traced_and_tuned(full_auto):
+    results = balance.compare(full_auto, weapon=["SMG", "heavy repeating blaster"], wild_die="off", trials=2000)
+    ammo = results.table[results.table.metric == "ammo"]
+    assert (ammo.value.iloc[0], "bottomless" in ammo.note.iloc[1]) == (30, True)
+    assert "fires (full-auto)" in balance.trace(results, weapon="SMG")
+    # 4D meets 12 three times in four, and 13 only two times in three.
+    assert balance.tune(results, variant="full-auto", key="easier", metric="p_hit", at_least=0.7).easier[0] == 3
+
+
+def test_an_if_on_many_trials_gets_a_hint():
+    @balance.rule("iffy")
+    class Iffy(balance.Rule):
+        def fire(self, attack):
+            return balance.Fire(hit=bool(attack.margin >= 0))
+
+    with pytest.raises(ValueError, match=r'rule "iffy"\. A rule sees many trials at once'):
+        figures("iffy", 100)
 
 
 def test_a_new_savage_worlds_rule():
