@@ -20,7 +20,7 @@ def number(value: float, chance: bool = False, signed: bool = False) -> str:
     if not chance:
         size = abs(value)
         digits = 0 if size >= 1000 or value == round(value) else 1 if size >= 10 else 2 if size >= 0.1 else 3
-        return f"{value:{sign},.{digits if size >= 0.0005 or not size else 6}f}"
+        return f"{value:{sign},.{digits if size >= 0.0005 or not size else 4 if size >= 0.00005 else 6}f}"
     if signed and not value:
         return "0 points"
     if signed:

@@ -66,7 +66,9 @@ class Composer:
             yield Heading(part.part.title, new_page=part is self.parts[0])
             yield from [Paragraph(part.part.about)] if part.part.about else []
             yield Points(answer.sentences(part))
-            yield from answer.first_table(part) if part is not self.parts[0] else ()
+            key = answer.ranked_key(part)  # a long ranking has its whole table further down
+            if part is not self.parts[0] and not (key and len(part.sweep.values[key]) > answer.FIRST_RANKED):
+                yield from answer.first_table(part)
         sections = (figures.sweeps, figures.rounds) if answer.ranked_key(part) else (figures.rounds, figures.sweeps)
         yield from (block for section in sections for block in section(part, level))
         yield from figures.outcomes(part, level)

@@ -128,7 +128,7 @@ def rounds(part: Comparison, level: int) -> Iterator[Block]:
     panels = [svg(partial(plots.by_round, part=part, name=name, where={})) for name in names]
     yield Figure("", f"Every fight counts in every round, finished or not. {_BANDS}{held(part)}", panels, _legend(part))
     name, last = "p_wipe" if crowd else "p_down", max(cell.setup.rounds for cell in cells)
-    shown = sorted({1, 2, min(3, last), (last + 1) // 2, last})
+    shown = sorted({1, *(math.ceil(last * fifths / 5) for fifths in range(2, 6))})
     medians = list(MEDIANS)[: 1 + crowd]
 
     def row(cell: Cell) -> list[Entry | str]:
