@@ -60,6 +60,8 @@
     if it.small { par(text(8.5pt, grey, it.text)) } else { block(sticky: true, par(it.text)) }
   } else if it.kind == "points" {
     list(..it.points)
+  } else if it.kind == "listing" and it.text.len() > 50000 {
+    par[The study's text is too long to print here. The HTML report has all of it.]
   } else if it.kind == "listing" {
     let listing = text(7.5pt, raw(it.text, block: true))
     if it.text.split("\n").len() > 60 { columns(2, listing) } else { listing }
