@@ -57,4 +57,4 @@ def covering_fire(turn: Turn, name: str, intimidation: Array, willpower: Array, 
 
 def penalty(turn: Turn, lost: DieCode) -> None:
     if _code(lost) != NO_DICE:
-        turn.tell(f"  Dodge given up: {str(_code(lost)).lstrip('+')}.")
+        turn.tell(f"  Takes {_code(lost)} off the shooter's own dodge.")

@@ -86,8 +86,8 @@ def bars(ax: Axes, series: Sequence[Series], texts: Sequence[str], *, title: str
     _rows(ax, [each.name for each in series])
     ax.set_xlim(0, top * 1.22)
     tidy(ax, title, "x", chance)
-    if chance:
-        ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(1, top * 1.22)])
+    if chance and top > 0.8:
+        ax.set_xticks([0, 0.5, 1])  # the room for labels runs past 100%
 
 
 def dots(ax: Axes, series: Sequence[Series], labels: Sequence[str], *, title: str, chance: bool, top: float) -> None:

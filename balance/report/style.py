@@ -21,8 +21,6 @@ MARKERS = ("o", "s", "^", "D", "v", "x", "+", "<", ">", "*", "h")
 PANEL = (3.4, 1.92)  # inches: half a page, or a phone's width
 _SMALL = {
     "font.size": 8,
-    "axes.titlesize": 8.5,
-    "axes.titleweight": "bold",
     "svg.fonttype": "none",
     "svg.hashsalt": "balance",
 }
@@ -69,7 +67,7 @@ def tidy(ax: Axes, title: str, figures: str = "", chance: bool = False) -> None:
     if figures:
         axis = ax.xaxis if figures == "x" else ax.yaxis
         axis.grid(color="#e6e6e6", linewidth=0.6)
-        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_major_locator(MaxNLocator("auto" if figures == "x" else 5, steps=[1, 2, 2.5, 5, 10]))
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%" if chance else f"{value:,g}"))
 
 
@@ -77,7 +75,10 @@ def svg(draw: Callable[[Axes], object], height: float = PANEL[1]) -> str:
     """One panel of a report."""
     with matplotlib.style.context(["default", _SMALL]):
         figure = Figure(figsize=(PANEL[0], height), layout="constrained")
-        draw(figure.subplots())
+        draw(ax := figure.subplots())
+        # Over the whole panel, since long names may leave the axes too narrow for it.
+        figure.suptitle(ax.get_title("left"), x=0.015, ha="left", fontsize=8.5, fontweight="bold")
+        ax.set_title("", loc="left")
         return _saved(figure)
 
 
