@@ -22,8 +22,9 @@ lint: .venv/dev ## Run ruff on everything and strict mypy on the package
 bench: build/bench/ready ## Measure speed and memory against other simulators
 	build/bench/bin/python -m benchmarks
 
+# In a container the user is often root, which JupyterLab refuses unless told.
 lab: .venv/notebooks ## Open the notebooks in JupyterLab
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) notebooks
 
 docs: .venv/base ## Rewrite docs/keys.md and the README's chart from the code
 	$(BIN)/python docs/generate.py
