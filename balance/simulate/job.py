@@ -1,6 +1,7 @@
 """A run of blocks for one worker."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -27,8 +28,7 @@ class Job:
         return (self.starts.stop - self.starts.start) * _fighters(self.setup) * self.setup.rounds
 
     def run(self) -> Tally:
-        # Once glibc has seen a large array freed, it keeps freed memory. Faulting it in anew doubles the time.
-        np.empty(32_000_000, np.uint8)
+        _keep_freed_memory()
         tally = self._tally(self.starts[0])
         for start in self.starts[1:]:
             if self.effort.precision and _widest(tally) <= self.effort.precision:
@@ -38,6 +38,12 @@ class Job:
 
     def _tally(self, start: int) -> Tally:
         return tally_block(self.setup, self.effort.seed, start, min(self.starts.step, self.starts.stop - start))
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Once glibc has seen a large array freed, it keeps freed memory. Faulting it in anew doubles the time."""
+    np.empty(32_000_000, np.uint8)
 
 
 def _fighters(setup: Setup) -> int:
