@@ -4,7 +4,7 @@ from . import attack, fight, startup, volley
 
 
 def main() -> None:
-    print("One core; processor time, the best of several runs. Machines differ, so trust the ratios.")
+    print("One core, processor time. Races give the best of several runs, growth the mean. Trust the ratios.")
     for benchmark in (attack, fight, volley, startup):
         print(f"\n{benchmark.TITLE}")
         for line in benchmark.lines():

@@ -6,6 +6,7 @@ import resource
 import sys
 import time
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from .race import package
@@ -22,13 +23,14 @@ def peak_megabytes() -> float:
 def main(trials: int, **keys: Any) -> None:
     simulate = package(**keys)
     simulate(1000)
-    times = []
-    while len(times) < 5 and sum(times) < 3:
+    times: list[float] = []
+    # The mean over equal time: a best of several would flatter short runs, which can dodge the machine's noise.
+    while sum(times) < 3:
         start = time.process_time()
         answer = simulate(trials)
         times.append(time.process_time() - start)
     rounds, _ = answer.get("rounds_fought", (1, 0))
-    print(json.dumps({"seconds": min(times), "megabytes": peak_megabytes(), "rounds": rounds}))
+    print(json.dumps({"seconds": fmean(times), "megabytes": peak_megabytes(), "rounds": rounds}))
 
 
 if __name__ == "__main__":
