@@ -9,9 +9,9 @@ import pandas as pd
 
 from balance.analysis import words
 from balance.analysis.comparison import Comparison
-from balance.analysis.tables import frame
 from balance.analysis.tuning import tuned
 from balance.errors import InputError, within
+from balance.frames import frame
 from balance.kinds import Whole
 from balance.results import Results
 from balance.simulate.simulator import Simulator
@@ -86,7 +86,9 @@ def trace(
         place = ", ".join(filter(None, (cell.variant, words.setting(cell.swept))))
         if cell.unavailable:
             raise InputError(f"{place}: there is no trial to tell, as the attack is unavailable: {cell.unavailable}")
-    return "\n".join([f"{place}: trial {number:,} of seed {loaded.seed}", *tell(cell.setup, loaded.seed, number - 1)])
+    return "\n".join(
+        [f"{place}: trial {number:,} of seed {loaded.seed}", *tell(cell.encounter, loaded.seed, number - 1)]
+    )
 
 
 def tune(

@@ -13,8 +13,9 @@ import pandas as pd
 from balance.analysis import choices, review, tables, worth
 from balance.analysis.comparison import Comparison, simulated
 from balance.analysis.rulings import rulings_that_matter
-from balance.analysis.tables import FIGURES, Row, frame
+from balance.analysis.tables import FIGURES, Row
 from balance.analysis.verdicts import judge
+from balance.frames import frame, wide
 from balance.simulate.simulator import Simulator
 from balance.study.cell import Cell
 from balance.study.study import Study
@@ -44,7 +45,7 @@ class Results:
         self._parts = simulated(study, simulator)
 
     def _tidy(self, rows_of: Callable[[Comparison, Cell], Iterable[Row]], *columns: str) -> pd.DataFrame:
-        return tables.tidy(self._parts, self._study.in_parts, rows_of, columns)
+        return frame(*tables.tidy(self._parts, self._study.in_parts, rows_of, columns))
 
     def _part(self, part: str | int | None) -> Comparison:
         return self._parts[self._study.parts.index(self._study.part(part))]
@@ -55,7 +56,7 @@ class Results:
 
     def _focused(self, where: dict[str, Any]) -> tuple[Comparison, Iterable[Cell]]:
         part, situation = self._at(where)
-        return part, part.part.focused(situation).values()
+        return part, part.plan.focused(situation).values()
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -80,7 +81,7 @@ class Results:
     @cached_property
     def checks(self) -> pd.DataFrame:
         """Each `[[check]]`, its verdict, and the cell that decides it."""
-        return frame((judge(part, check).row() for part in self._parts for check in part.part.checks), _VERDICT)
+        return frame((judge(part, check).row() for part in self._parts for check in part.plan.checks), _VERDICT)
 
     @cached_property
     def claims(self) -> pd.DataFrame:
@@ -91,7 +92,7 @@ class Results:
     @cached_property
     def exploits(self) -> pd.DataFrame:
         """Each `[[exploit]]`, confirmed or cleared, with the smallest fix and the figure after it."""
-        rows = (review.judged_exploit(part, each).row() for part in self._parts for each in part.part.exploits)
+        rows = (review.judged_exploit(part, each).row() for part in self._parts for each in part.plan.exploits)
         return frame(rows, (*_VERDICT, "fix", "after", "downs_moved"))
 
     def best(self, metric: str | None = None, *, among: str = "variant", part: str | int | None = None) -> pd.DataFrame:
@@ -115,7 +116,7 @@ class Results:
     def exchange_rate(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
         """What each variant is worth as a damage bonus on a single shot; `low` and `high` bound it in pips."""
         part, cells = self._focused(where)
-        return _frame(worth.exchange_rates(part, part.metric(metric or part.part.merit), cells), "variant", "worth")
+        return _frame(worth.exchange_rates(part, part.metric(metric or part.plan.merit), cells), "variant", "worth")
 
     def character_points(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
         """The cost and gain of one more die of skill or of a specialisation; `value` is the gain for each point."""
@@ -161,14 +162,14 @@ class Results:
 
     def __repr__(self) -> str:
         return "\n\n".join(
-            f"{part.part.title}\n{tables.wide(part).to_string(index=False, max_rows=_MOST_ROWS_SHOWN)}".lstrip("\n")
+            f"{part.plan.title}\n{wide(part).to_string(index=False, max_rows=_MOST_ROWS_SHOWN)}".lstrip("\n")
             for part in self._parts
         )
 
     def _repr_html_(self) -> str:
         classes = ["tex2jax_ignore", "mathjax_ignore"]  # or Jupyter sets $5$ as mathematics
         return "".join(
-            f'<div class="{" ".join(classes)}"><p><b>{escape(part.part.title)}</b></p>'
-            f"{tables.wide(part, labelled=True).to_html(index=False, max_rows=_MOST_ROWS_SHOWN, border=0)}</div>"
+            f'<div class="{" ".join(classes)}"><p><b>{escape(part.plan.title)}</b></p>'
+            f"{wide(part, labelled=True).to_html(index=False, max_rows=_MOST_ROWS_SHOWN, border=0)}</div>"
             for part in self._parts
         )

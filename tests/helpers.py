@@ -18,8 +18,8 @@ def is_near(row, exact):
     return abs(row.value - exact) <= 5 * (row.high - row.low) / 3.92 + 1e-9
 
 
-def setup_of(rule, **keys):
-    return from_keywords([rule], keys).parts[0].cells[0].setup
+def encounter_of(rule, **keys):
+    return from_keywords([rule], keys).parts[0].cells[0].encounter
 
 
 class GivenDice(Luck):
@@ -38,7 +38,7 @@ class GivenDice(Luck):
 
 def scene(rule, rolls, **keys):
     """Fights with the dice given, and insists that every one of them is rolled."""
-    fight = Fight(setup_of(rule, **keys), GivenDice(rolls), story=[])
+    fight = Fight(encounter_of(rule, **keys), GivenDice(rolls), story=[])
     list(fight.play())
     assert not any(fight.luck.left.values()), f"never rolled: {fight.luck.left}"
     return fight

@@ -40,7 +40,7 @@ def best_choices(part: Comparison, metric: str, among: str = "variant") -> Itera
 
 def circumstances(part: Comparison) -> list[str]:
     """The swept keys that happen to a shooter, as against those that a shooter chooses."""
-    rules = {type(cell.setup.ours.rule) for cell in part.part.cells}
+    rules = {type(cell.encounter.rule) for cell in part.plan.cells}
     chosen = {"rule", *(name for rule in rules for name, each in keys_of(rule).items() if not each.ruling)}
     return [name for name in part.sweep.shared if name not in chosen]
 
@@ -57,7 +57,7 @@ def _beaten_by(part: Comparison, cell: Cell, options: Sequence[Cell], metrics: S
 def frontier(part: Comparison, where: dict[str, Any]) -> list[tuple[Cell, Cell | None]]:
     """Each option in one situation, fewest shots first, with one that downs more for no more shots, if any does."""
     keys = circumstances(part)
-    cells = part.situations(keys)[tuple(where.get(name, part.part.focus[name]) for name in keys)]
+    cells = part.situations(keys)[tuple(where.get(name, part.plan.focus[name]) for name in keys)]
     options = part.ranked(cells, "ammo")
     return [(cell, _beaten_by(part, cell, options, ("downs", "ammo"))) for cell in options]
 
@@ -72,8 +72,8 @@ def frontier_rows(part: Comparison, where: dict[str, Any]) -> Iterator[Row]:
 
 def never_worth(part: Comparison) -> Iterator[Row]:
     """The options that another beats, at no greater cost, in every situation where they can be used."""
-    keys, merit = circumstances(part), part.part.merit
-    metrics = [merit, *(name for name in _ALSO_WEIGHED if name in part.part.metrics)]
+    keys, merit = circumstances(part), part.plan.merit
+    metrics = [merit, *(name for name in _ALSO_WEIGHED if name in part.plan.metrics)]
     rivals: dict[str, list[str]] = {}
     alive: set[str] = set()
     for cells in part.situations(keys).values():
@@ -93,7 +93,7 @@ def plateaus(part: Comparison, key: str, metric: str) -> Iterator[Row]:
     """The least value of a key past which no swept value gains as much as 1%. None while the last still may."""
     key = named(key, part.sweep.values, "swept key")
     lines: dict[tuple[Any, ...], list[Cell]] = {}
-    for cell in part.part.cells:
+    for cell in part.plan.cells:
         if key in cell.swept and key in part.sweep.keys_of(cell.variant) and part.estimate(cell, metric).known:
             others = tuple((name, value) for name, value in cell.swept.items() if name != key)
             lines.setdefault((("variant", cell.variant), *others), []).append(cell)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from balance.analysis.estimate import UNKNOWN, Estimate, percentile
+from balance.combat.encounter import Encounter
 from balance.combat.metrics import THEIRS, metric
-from balance.combat.setup import Setup
 from balance.errors import named
 from balance.simulate.simulator import Simulator
 from balance.simulate.tally import Tally
@@ -23,31 +23,31 @@ _CHANCY = ("hits", "downs", "kills")
 
 
 class Comparison:
-    def __init__(self, part: Part, simulator: Simulator, effort: Effort | None = None) -> None:
-        self.part, self.sweep, self.simulator = part, part.sweep, simulator
-        self.effort = effort or part.effort
+    def __init__(self, plan: Part, simulator: Simulator, effort: Effort | None = None) -> None:
+        self.plan, self.sweep, self.simulator = plan, plan.sweep, simulator
+        self.effort = effort or plan.effort
         self._estimate = lru_cache(maxsize=2048)(self._work_out)
 
     def simulate(self, cells: Iterable[Cell]) -> None:
         """Run many cells at once, which is faster than letting each run when it is first asked for."""
-        self.simulator.simulate((cell.setup, self.effort) for cell in cells if not cell.unavailable)
+        self.simulator.simulate((cell.encounter, self.effort) for cell in cells if not cell.unavailable)
 
     def tally(self, cell: Cell) -> Tally:
-        return self.simulator.tally(cell.setup, self.effort)
+        return self.simulator.tally(cell.encounter, self.effort)
 
     def metric(self, name: str | None) -> str:
-        return named(name, self.part.metrics, "metric") if name else self.part.metric
+        return named(name, self.plan.metrics, "metric") if name else self.plan.metric
 
     def estimate(self, cell: Cell | None, name: str) -> Estimate:
-        return UNKNOWN if cell is None or cell.unavailable else self._estimate(cell.setup, name)
+        return UNKNOWN if cell is None or cell.unavailable else self._estimate(cell.encounter, name)
 
-    def _work_out(self, setup: Setup, name: str) -> Estimate:
-        if name not in setup.metrics:
+    def _work_out(self, encounter: Encounter, name: str) -> Estimate:
+        if name not in encounter.metrics:
             return UNKNOWN
         if name.endswith("ammo_per_down"):
             side = name.removesuffix("ammo_per_down")
-            return self._work_out(setup, side + "ammo") / self._work_out(setup, side + "downs")
-        tally = self.simulator.tally(setup, self.effort)
+            return self._work_out(encounter, side + "ammo") / self._work_out(encounter, side + "downs")
+        tally = self.simulator.tally(encounter, self.effort)
         found = (Estimate.chance if metric(name).probability else Estimate.mean)(tally.sums[name], tally.trials)
         unseen = name.removeprefix(THEIRS) in _CHANCY and not found.value
         return replace(found, high=wilson(0, tally.trials)[1]) if unseen else found
@@ -92,11 +92,11 @@ class Comparison:
 
     def situations(self, keys: Sequence[str]) -> dict[tuple[Any, ...], list[Cell]]:
         """The distinct options in each combination of some swept keys."""
-        found: dict[tuple[Any, ...], dict[tuple[str, Setup], Cell]] = {}
-        for cell in self.part.cells:
+        found: dict[tuple[Any, ...], dict[tuple[str, Encounter], Cell]] = {}
+        for cell in self.plan.cells:
             values = ([cell.swept[name]] if name in cell.swept else self.sweep.values[name] for name in keys)
             for situation in product(*values):
-                found.setdefault(situation, {}).setdefault((cell.variant, cell.setup), cell)
+                found.setdefault(situation, {}).setdefault((cell.variant, cell.encounter), cell)
         return {situation: list(cells.values()) for situation, cells in found.items()}
 
     def option(self, cell: Cell, besides: Iterable[str]) -> str:
@@ -112,5 +112,7 @@ def spoken(value: Any) -> str:
 
 def simulated(study: Study, simulator: Simulator) -> list[Comparison]:
     """Every part of a study, with all its cells run."""
-    simulator.simulate((cell.setup, part.effort) for part in study.parts for cell in part.cells if not cell.unavailable)
+    simulator.simulate(
+        (cell.encounter, part.effort) for part in study.parts for cell in part.cells if not cell.unavailable
+    )
     return [Comparison(part, simulator) for part in study.parts]

@@ -4,15 +4,13 @@ import csv
 import io
 import math
 import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from balance.errors import InputError, quoted, within
 from balance.files import read_rows, read_text
 from balance.kinds import slug
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_BYTES = 200_000_000
 FIGURES = ("value", "low", "high")
@@ -28,11 +26,11 @@ def _field(value: Any) -> str:
     return "" if value is None else str(value).lower()
 
 
-def as_csv(table: "pd.DataFrame") -> str:
+def as_csv(rows: Iterable[Mapping[Any, Any]], columns: Sequence[str]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(table.columns)
-    writer.writerows(map(_field, row) for row in table.itertuples(index=False))
+    writer.writerow(columns)
+    writer.writerows((_field(row.get(name)) for name in columns) for row in rows)
     return text.getvalue()
 
 

@@ -63,7 +63,7 @@ class JudgedClaim:
 def judged_claims(parts: Sequence[Comparison]) -> list[JudgedClaim]:
     claims: dict[str, JudgedClaim] = {}
     for part in parts:
-        for claim in part.part.claims:
+        for claim in part.plan.claims:
             claims.setdefault(claim.name, JudgedClaim(claim.name, claim.source or "", [])).verdicts.append(
                 judge(part, claim)
             )

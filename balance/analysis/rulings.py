@@ -15,7 +15,7 @@ def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) 
     for name, each in part.sweep.keys.items():
         for option in each.kind.options() if each.ruling and "." not in name else ():
             changed = [cell.changed({name: option}) for cell in cells]
-            if any(after.setup != before.setup for before, after in zip(cells, changed, strict=True)):
+            if any(after.encounter != before.encounter for before, after in zip(cells, changed, strict=True)):
                 trials[name, option] = changed
     part.simulate(cell for changed in trials.values() for cell in changed)
     rows = []

@@ -32,7 +32,7 @@ def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, 
     if not values:
         raise InputError(f"{key} is {keys[key].accepts}; only a number or a die code can be tuned")
     glance = Comparison(
-        part.part, part.simulator, replace(part.effort, trials=min(GLANCE, part.effort.trials), precision=None)
+        part.plan, part.simulator, replace(part.effort, trials=min(GLANCE, part.effort.trials), precision=None)
     )
     situations = {tuple(item for item in cell.swept.items() if item[0] != key): cell for cell in cells}
     for situation, cell in situations.items():

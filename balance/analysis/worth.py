@@ -23,10 +23,10 @@ def exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iter
 
 def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
     """The damage bonuses that bracket a cell: the greatest that it surely beats, and the least that surely beats it."""
-    scenario = cell.setup.ours.scenario
+    scenario = cell.encounter.scenario
 
     def lead(pips: int) -> Estimate:
-        single = cell.changed({**cell.setup.game.single_shot, "damage": scenario.with_damage_bonus(pips)[0]})
+        single = cell.changed({**cell.encounter.game.single_shot, "damage": scenario.with_damage_bonus(pips)[0]})
         return part.lead(single, cell, metric)
 
     def bonus(pips: int) -> str:
@@ -70,10 +70,10 @@ def character_points(part: Comparison, metric: str, cells: Iterable[Cell]) -> It
     """What one more die of each kind costs, and what each point spent on it gains."""
     purchases = []
     for cell in cells:
-        scenario = cell.setup.ours.scenario
+        scenario = cell.encounter.scenario
         if not isinstance(scenario, D6Scenario):
             raise InputError("Character Points belong to D6; Savage Worlds has none")
-        autofire = getattr(cell.setup.ours.rule, "autofire_dice", None)
+        autofire = getattr(cell.encounter.rule, "autofire_dice", None)
         changes = {name: {"skill": scenario.skill + DieCode(1)} for name in ("base skill", "weapon specialisation")}
         if autofire is not None:
             changes["Autofire specialisation"] = {"autofire_dice": autofire + DieCode(1)}

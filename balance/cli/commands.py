@@ -45,24 +45,24 @@ def _print(table: "pd.DataFrame", form: str) -> None:
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
     if form == "csv":
-        sys.stdout.write(as_csv(table))
+        sys.stdout.write(as_csv(table.to_dict("records"), list(table.columns)))
     elif form == "json":
         records = [{name: plain(value) for name, value in row.items()} for row in table.to_dict("records")]
         print(json.dumps(records, ensure_ascii=False, indent=1))
     else:
-        from balance.analysis.tables import readable
+        from balance.frames import readable
 
         print_table(list(table.columns), readable(table))
 
 
 def _print_results(study: "Study", args: Namespace) -> None:
     from balance.analysis.comparison import simulated
-    from balance.analysis.tables import wide
     from balance.api import warned
+    from balance.frames import wide
     from balance.simulate.simulator import Simulator
 
     if args.table in ("curves", "medians") and all(
-        cell.setup.rounds == 1 for part in study.parts for cell in part.cells
+        cell.encounter.rounds == 1 for part in study.parts for cell in part.cells
     ):
         raise InputError(f"--table {args.table}: the study has no fight of more than one round; set `rounds`")
     simulator = Simulator(args.workers)
@@ -72,9 +72,9 @@ def _print_results(study: "Study", args: Namespace) -> None:
         return
     for part in simulated(study, simulator):
         table = wide(part)
-        print_table(list(table.columns), table.to_numpy().tolist(), title=part.part.title)
+        print_table(list(table.columns), table.to_numpy().tolist(), title=part.plan.title)
         print(
-            f"\n`diff` is from {part.part.baseline}, with its 95% interval. {part.sweep.game.terms}\n", file=sys.stderr
+            f"\n`diff` is from {part.plan.baseline}, with its 95% interval. {part.sweep.game.terms}\n", file=sys.stderr
         )
 
 
@@ -95,7 +95,7 @@ def _print_checks(study: "Study", parts: Sequence["Comparison"]) -> bool:
     """Says how each check came out, and returns whether one failed."""
     from balance.analysis.verdicts import FAILS, judge
 
-    verdicts = [judge(part, each) for part in parts for each in part.part.checks]
+    verdicts = [judge(part, each) for part in parts for each in part.plan.checks]
     for verdict in verdicts:
         word = "worst" if verdict.check.holds_in == "every" else "best"
         print(f"{verdict.outcome.upper()}  {study.name}: {verdict.check.name}\n  {verdict.test}")
@@ -116,7 +116,7 @@ def check(args: Namespace) -> int:
     for study in studies:
         parts = [Comparison(part, simulator) for part in study.parts]
         for part in parts:
-            part.simulate(cell for each in part.part.checks for cell in each.cells)
+            part.simulate(cell for each in part.plan.checks for cell in each.cells)
         failed |= _print_checks(study, parts)
     return CHECK_FAILED if failed else 0
 
@@ -166,7 +166,7 @@ def tune(args: Namespace) -> None:
 
 
 def weapons(args: Namespace) -> None:
-    from balance.analysis.tables import frame
+    from balance.frames import frame
     from balance.study.armoury import built_in_weapons
     from balance.study.sheets import read_sheet
 

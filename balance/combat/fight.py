@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from balance.combat.encounter import Encounter
 from balance.combat.metrics import THEIRS
-from balance.combat.setup import Setup
 from balance.combat.side import DOWN, Side
 from balance.combat.turn import Turn, trials_where
 from balance.dice.codes import PerTrial
@@ -14,21 +14,21 @@ from balance.dice.pools import Array
 
 
 class Fight:
-    """A block of trials of one setup. A block of just one trial can be told, line by line, into `story`."""
+    """A block of trials of one encounter. A block of just one trial can be told, line by line, into `story`."""
 
-    def __init__(self, setup: Setup, luck: Luck, story: list[str] | None = None) -> None:
-        self.setup, self.luck = setup, luck
-        ours, theirs = setup.ours, setup.theirs
+    def __init__(self, encounter: Encounter, luck: Luck, story: list[str] | None = None) -> None:
+        self.encounter, self.luck = encounter, luck
+        ours, theirs = encounter.ours, encounter.theirs
         titles = ("Our fighter", "Enemy") if theirs else ("The shooter", "Target")
-        self.us = setup.game.side(titles[0], ours, theirs.scenario if theirs else None, luck.size)
-        self.them = setup.game.side(titles[1], theirs, ours.scenario, luck.size)
+        self.us = encounter.game.side(titles[0], ours, theirs.scenario if theirs else None, luck.size)
+        self.them = encounter.game.side(titles[1], theirs, ours.scenario, luck.size)
         self.live = np.ones(luck.size, bool)
         self.story = story
         self.rounds_fought = np.zeros(luck.size, np.uint8)
 
     def play(self) -> Iterator[int]:
         """Fight on, pausing after each round, until every trial has ended."""
-        for number in range(1, self.setup.rounds + 1):
+        for number in range(1, self.encounter.rounds + 1):
             if not self.live.any():
                 return
             self._round(number)
@@ -42,16 +42,16 @@ class Fight:
         we_lead = self._initiative(number)
         if self.story is not None:
             lead = "we" if we_lead[0] else "they"
-            self.story += ["", f"Round {number}" + (f": {lead} have the initiative" if self.setup.theirs else "")]
+            self.story += ["", f"Round {number}" + (f": {lead} have the initiative" if self.encounter.theirs else "")]
         for action in range(max(self.us.actions, self.them.actions)):
             self._take_actions(self.us, self.them, number, action, we_lead)
             # Targets who don't shoot back use their turn only to recover for the next round.
-            if self.setup.theirs or number < self.setup.rounds:
+            if self.encounter.theirs or number < self.encounter.rounds:
                 self._take_actions(self.them, self.us, number, action, self.live)
                 self._take_actions(self.us, self.them, number, action, ~we_lead)
 
     def _initiative(self, number: int) -> Array:
-        initiative = self.setup.ours.scenario.initiative if self.setup.theirs else "shooter"
+        initiative = self.encounter.ours.scenario.initiative if self.encounter.theirs else "shooter"
         if initiative == "random":
             return self.luck.draws(("initiative", number))[0] < 2**15
         return np.full(self.luck.size, initiative == "shooter")
@@ -65,6 +65,14 @@ class Fight:
                 purpose = ("us" if side is self.us else "them", number)
                 side.act(Turn(self.luck, trials_where(acting), fighter, action, purpose, self.story), foe)
                 self.live &= foe.fallen < foe.count
+
+    @property
+    def over(self) -> bool:
+        return not self.live.any()
+
+    def census(self) -> dict[str, int]:
+        """How many enemies ended in each state, over all trials."""
+        return self.them.census()
 
     def result(self, metric: str) -> PerTrial:
         """A metric as it stands now, for each trial."""

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from balance.combat.encounter import Orders
 from balance.combat.scenario import Scenario
-from balance.combat.setup import Orders
 from balance.combat.turn import Spot, Turn, one
 from balance.dice.codes import PerTrial, is_zero
 from balance.dice.pools import Array

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.combat.setup import Orders
+from balance.combat.encounter import Orders
 from balance.combat.side import Flags, Side
 from balance.combat.turn import Spot, Turn, either
 from balance.d6 import harm

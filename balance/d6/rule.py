@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from balance.combat import checked
-from balance.combat.setup import BaseRule
+from balance.combat.encounter import BaseRule
 from balance.d6.dice import MOST_DICE
 from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, DieCode, PerTrial

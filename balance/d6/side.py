@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from balance.combat.setup import Orders
+from balance.combat.encounter import Orders
 from balance.combat.turn import Turn, either
 from balance.d6 import harm, story
 from balance.d6.dice import roll, roll_dice

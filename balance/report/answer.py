@@ -27,9 +27,9 @@ def figure_entry(part: Comparison, cell: Cell | None, name: str) -> Entry:
 
 def leader(part: Comparison) -> str:
     """Who leads in the focus, and by how much."""
-    name, cells = part.part.metric, part.part.focused()
+    name, cells = part.plan.metric, part.plan.focused()
     ranked, leaders = part.ranked(cells.values(), name), part.leaders(cells.values(), name)
-    shared = words.setting({key: part.part.focus[key] for key in part.sweep.shared})
+    shared = words.setting({key: part.plan.focus[key] for key in part.sweep.shared})
     opening = f"{metric(name).label} ({shared}):" if shared else f"{metric(name).label}:"
     if not leaders:
         return f"{opening} no variant has a figure."
@@ -38,15 +38,15 @@ def leader(part: Comparison) -> str:
         return f"{opening} {figure} with {leaders[0].variant}."
     who = words.joined(cell.variant for cell in leaders)
     sentence = f"{opening} {who} {'tie for best' if leaders[1:] else 'does best'}, with {figure}"
-    trailing = [cell for cell in (cells[part.part.baseline], *ranked) if cell in ranked and cell not in leaders]
+    trailing = [cell for cell in (cells[part.plan.baseline], *ranked) if cell in ranked and cell not in leaders]
     if trailing:
         sentence += f" against {words.figure(part.estimate(trailing[0], name), name)} for {trailing[0].variant}"
     return sentence + "."
 
 
 def _price(part: Comparison) -> Iterator[str]:
-    cells = part.part.focused().values()
-    best, thrifty = part.ranked(cells, part.part.metric), part.leaders(cells, "ammo_per_down")
+    cells = part.plan.focused().values()
+    best, thrifty = part.ranked(cells, part.plan.metric), part.leaders(cells, "ammo_per_down")
     if best and thrifty and len(cells) > 1:
         shots, each = (words.figure(part.estimate(best[0], name), name) for name in ("ammo", "ammo_per_down"))
         least = words.figure(part.estimate(thrifty[0], "ammo_per_down"), "ammo_per_down")
@@ -60,7 +60,7 @@ def _price(part: Comparison) -> Iterator[str]:
 def _everywhere(part: Comparison) -> Iterator[str]:
     keys = choices.circumstances(part)
     contests = [
-        {cell.variant for cell in part.leaders(cells, part.part.metric)} for cells in part.situations(keys).values()
+        {cell.variant for cell in part.leaders(cells, part.plan.metric)} for cells in part.situations(keys).values()
     ]
     if len(contests) < 2 or len(part.sweep.variants) < 2:
         return
@@ -82,10 +82,10 @@ def ranked_key(part: Comparison) -> str | None:
 
 
 def _ranked(part: Comparison) -> Iterator[str]:
-    name, key = part.part.metric, ranked_key(part)
+    name, key = part.plan.metric, ranked_key(part)
     if key:
-        where = {each: value for each, value in part.part.focus.items() if each != key}
-        order = part.ranked((cell for cell in part.part.cells if key in cell.swept and cell.fits(where)), name)
+        where = {each: value for each, value in part.plan.focus.items() if each != key}
+        order = part.ranked((cell for cell in part.plan.cells if key in cell.swept and cell.fits(where)), name)
         if leaders := part.leaders(order, name):
             best = words.joined((f"{cell.swept[key]} ({cell.variant})" for cell in leaders), most=3)
             first, last = (words.figure(part.estimate(cell, name), name) for cell in (order[0], order[-1]))
@@ -101,7 +101,7 @@ def sentences(part: Comparison) -> list[str]:
 
 def scenario(part: Comparison) -> str:
     """The keys that the study gives and that all its variants share, in the focus."""
-    cells = list(part.part.focused().values())
+    cells = list(part.plan.focused().values())
     given = [name for name in cells[0].given if all(name in cell.given for cell in cells) and name != "rule"]
     values = {name: {cell.value(name) for cell in cells} - {None} for name in given}
     shared = {name: value.pop() for name, value in values.items() if len(value) == 1}
@@ -113,7 +113,7 @@ def scenario(part: Comparison) -> str:
 
 
 def comparison_table(part: Comparison, rows: slice = slice(MOST_ROWS)) -> Iterator[Block]:
-    lead, cells = part.part.metric, list(part.part.focused().values())
+    lead, cells = part.plan.metric, list(part.plan.focused().values())
     metrics = [name for name in main_metrics(part) if name != "p_hit" or name == lead][:6]
     if len(cells) > MOST_ROWS:
         cells = list(dict.fromkeys([*part.ranked(cells, lead), *cells]))
@@ -122,7 +122,7 @@ def comparison_table(part: Comparison, rows: slice = slice(MOST_ROWS)) -> Iterat
         own = words.setting({key: value for key, value in cell.swept.items() if key not in part.sweep.shared})
         if cell.unavailable:
             return [badge(part, cell.variant, own), Entry(f"unavailable: {cell.unavailable}", span=len(metrics) + 1)]
-        gap = part.estimate(cell, lead) - part.estimate(part.part.baseline_of(cell), lead)
+        gap = part.estimate(cell, lead) - part.estimate(part.plan.baseline_of(cell), lead)
         versus = Entry(
             words.figure(gap, lead, signed=True).removesuffix(" points"),
             words.margin(gap, metric(lead).probability, True),
@@ -131,7 +131,7 @@ def comparison_table(part: Comparison, rows: slice = slice(MOST_ROWS)) -> Iterat
         return [
             badge(part, cell.variant, own),
             first,
-            "baseline" if cell.variant == part.part.baseline else versus,
+            "baseline" if cell.variant == part.plan.baseline else versus,
             *rest,
         ]
 
@@ -145,8 +145,8 @@ def comparison_table(part: Comparison, rows: slice = slice(MOST_ROWS)) -> Iterat
 
 
 def ranking_table(part: Comparison, key: str, most: int) -> Iterator[Block]:
-    name, values = part.part.metric, plots.ranking(part, part.part.metric, key, {})
-    cells = [part.part.focused()[variant] for variant in plots.drawn(part)[:6]]
+    name, values = part.plan.metric, plots.ranking(part, part.plan.metric, key, {})
+    cells = [part.plan.focused()[variant] for variant in plots.drawn(part)[:6]]
     columns = [(cell, each) for cell in cells for each in (main_metrics(part)[:5] if len(cells) == 1 else [name])]
 
     def entry(cell: Cell, each: str, value: object) -> str:
@@ -168,5 +168,5 @@ def first_table(part: Comparison) -> Iterator[Block]:
 
 def held(part: Comparison, *free: str) -> str:
     """Where the swept keys that a chart doesn't show are held."""
-    keys = {name: spoken(value) for name, value in part.part.focus.items() if name not in free}
+    keys = {name: spoken(value) for name, value in part.plan.focus.items() if name not in free}
     return f" Held at {words.setting(keys)}." if keys else ""

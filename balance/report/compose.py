@@ -20,10 +20,10 @@ MOST_WARNINGS = 30
 class Composer:
     def __init__(self, study: Study, parts: Sequence[Comparison]) -> None:
         self.study, self.parts = study, parts
-        self.checks = [judge(part, check) for part in parts for check in part.part.checks]
+        self.checks = [judge(part, check) for part in parts for check in part.plan.checks]
         self.claims = review.judged_claims(parts)
-        self.exploits = [review.judged_exploit(part, each) for part in parts for each in part.part.exploits]
-        self.rulings = rulings_that_matter(parts[0], parts[0].part.metric, plots.drawn_cells(parts[0]))
+        self.exploits = [review.judged_exploit(part, each) for part in parts for each in part.plan.exploits]
+        self.rulings = rulings_that_matter(parts[0], parts[0].plan.metric, plots.drawn_cells(parts[0]))
 
     def document(self) -> Document:
         blocks = [Paragraph(self.study.about)] if self.study.about else []
@@ -47,12 +47,12 @@ class Composer:
         first, *others = self.parts
         points = answer.sentences(first)
         if others:
-            points = [f"{part.part.title} {answer.sentences(part)[0]}" for part in self.parts]
+            points = [f"{part.plan.title} {answer.sentences(part)[0]}" for part in self.parts]
         yield Heading("The answer")
         yield Points([*points, *self._tallies()])
         yield self._terms()
         if others:
-            yield Heading(first.part.title, 2)
+            yield Heading(first.plan.title, 2)
         yield from answer.first_table(first)
         yield from self._styles()
         for part in self.parts:
@@ -63,8 +63,8 @@ class Composer:
 
     def _chapter(self, part: Comparison, level: int) -> Iterator[Block]:
         if len(self.parts) > 1:
-            yield Heading(part.part.title, new_page=part is self.parts[0])
-            yield from [Paragraph(part.part.about)] if part.part.about else []
+            yield Heading(part.plan.title, new_page=part is self.parts[0])
+            yield from [Paragraph(part.plan.about)] if part.plan.about else []
             yield Points(answer.sentences(part))
             key = answer.ranked_key(part)  # a long ranking has its whole table further down
             if part is not self.parts[0] and not (key and len(part.sweep.values[key]) > answer.FIRST_RANKED):
@@ -78,9 +78,9 @@ class Composer:
             yield from findings.rulings(part, self.rulings, level)
 
     def _styles(self) -> Iterator[Block]:
-        for part in (part for part in self.parts if part.part.styles):
+        for part in (part for part in self.parts if part.plan.styles):
             rows: list[list[Entry | str]] = []
-            for style in part.part.styles:
+            for style in part.plan.styles:
                 near = review.nearest(part, style)
                 names = [part.option(cell, style.where or ()) for cell in near]
                 target = words.number(style.target, metric(style.metric).probability)
@@ -96,7 +96,7 @@ class Composer:
             yield Heading("Which rule to play")
             yield table({"Game": 1.1, "Rule": 2.2, "Measure": 2.6, "It gives": 1}, rows)
             yield figures.side_by_side(
-                part, part.part.styles[0].metric, f"{part.part.about} {answer.scenario(part)}".strip()
+                part, part.plan.styles[0].metric, f"{part.plan.about} {answer.scenario(part)}".strip()
             )
 
     def _review(self) -> Iterator[Block]:
@@ -113,15 +113,15 @@ class Composer:
         yield from findings.exploits(self.exploits)
         yield from findings.checks(self.checks)
         if maps := [
-            (part, found) for part in self.parts if part.part.names_metric and (found := list(figures.best_maps(part)))
+            (part, found) for part in self.parts if part.plan.names_metric and (found := list(figures.best_maps(part)))
         ]:
             yield Heading("The best choice in each situation", new_page=True)
             for part, found in maps:
-                yield from (Heading(part.part.title, 2), *found)
+                yield from (Heading(part.plan.title, 2), *found)
         yield from findings.rulings(self.parts[0], self.rulings, 1)
 
     def _inputs(self) -> Iterator[Block]:
-        study, cells = self.study, [cell for part in self.parts for cell in part.part.cells]
+        study, cells = self.study, [cell for part in self.parts for cell in part.plan.cells]
         yield Heading("How this was run", new_page=True)
         efforts = dict.fromkeys(
             f"until every chance is known to ±{effort.precision:g}"
@@ -170,11 +170,11 @@ def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
     silent = {
         weapon: None
         for part in parts
-        for cell in part.part.cells
+        for cell in part.plan.cells
         for key in ("weapon", THEIRS + "weapon")
         if (weapon := cell.value(key)) not in (None, "none")
         and cell.armoury.find(weapon).fire is None
-        and cell.setup.game is D6
+        and cell.encounter.game is D6
     }
     if silent:
         yield f"The sheet gives no fire mode for {words.joined(silent)}, so the study's key “automatic” decides."
@@ -182,7 +182,7 @@ def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
 
 def _unavailable(parts: Sequence[Comparison]) -> Iterator[str]:
     reasons: dict[str, list[str]] = {}
-    for cell in (cell for part in parts for cell in part.part.cells if cell.unavailable):
+    for cell in (cell for part in parts for cell in part.plan.cells if cell.unavailable):
         reasons.setdefault(cell.variant, []).append(cell.unavailable)
     for variant, found in reasons.items():
         yield f"{variant} is unavailable in {len(found):,} of its cells: {words.joined(dict.fromkeys(found), 'or', 3)}."

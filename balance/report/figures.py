@@ -29,10 +29,10 @@ def _legend(part: Comparison) -> list[Entry]:
 
 def _charted(part: Comparison) -> list[str]:
     """The study's own metric, then kills, damage and ammunition, or their nearest kin."""
-    wanted = ["p_loss", "rounds_fought"] if part.part.merit == "p_win" else ["p_kill", "p_scatter", "damage"]
-    if part.part.metric != part.part.merit:
-        wanted = [*{"shots_wasted": ["p_pour_on"]}.get(part.part.metric, []), part.part.merit, *wanted]
-    found = [name for name in (part.part.metric, *wanted) if name in part.part.metrics and name != "ammo"]
+    wanted = ["p_loss", "rounds_fought"] if part.plan.merit == "p_win" else ["p_kill", "p_scatter", "damage"]
+    if part.plan.metric != part.plan.merit:
+        wanted = [*{"shots_wasted": ["p_pour_on"]}.get(part.plan.metric, []), part.plan.merit, *wanted]
+    found = [name for name in (part.plan.metric, *wanted) if name in part.plan.metrics and name != "ammo"]
     return [*list(dict.fromkeys(found))[:3], "ammo"]
 
 
@@ -75,11 +75,11 @@ def sweeps(part: Comparison, level: int) -> Iterator[Block]:
 def _curves(part: Comparison, key: str, axes: list[str]) -> Iterator[Block]:
     panels = [svg(partial(plots.curve, part=part, name=name, key=key, where={})) for name in _charted(part)]
     level = " A variant that does not depend on it is a level line." * any(
-        key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in part.part.focused().values()
+        key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in part.plan.focused().values()
     )
     yield Figure("", f"{_BANDS}{held(part, key)}{level}", panels, _legend(part))
     if key == axes[0] and axes[1:] and len(values := plots.along(part, second := axes[1])[0]) <= MOST_PANELS:
-        name = part.part.metric
+        name = part.plan.metric
         top = max(
             charts.top_of(
                 plots.series_along(part, name, key, part.sweep.values[key], {second: value}), metric(name).probability
@@ -98,7 +98,7 @@ def _curves(part: Comparison, key: str, axes: list[str]) -> Iterator[Block]:
 
 
 def _ranking(part: Comparison, key: str) -> Iterator[Block]:
-    name, values = part.part.metric, plots.ranking(part, part.part.metric, key, {})
+    name, values = part.plan.metric, plots.ranking(part, part.plan.metric, key, {})
     panels = [
         svg(partial(plots.ranked, part=part, name=name, key=key, where={}, rows=rows), _height(rows.stop - rows.start))
         for rows in _pages(len(values))
@@ -111,30 +111,30 @@ def _ranking(part: Comparison, key: str) -> Iterator[Block]:
 
 
 def rounds(part: Comparison, level: int) -> Iterator[Block]:
-    cells = [cell for cell in part.part.focused().values() if cell.setup.rounds > 1 and not cell.unavailable][
+    cells = [cell for cell in part.plan.focused().values() if cell.encounter.rounds > 1 and not cell.unavailable][
         :MOST_ROWS
     ]
     if not cells:
         return
-    crowd = any(cell.setup.ours.scenario.targets > 1 for cell in cells)
+    crowd = any(cell.encounter.targets > 1 for cell in cells)
     names = [
         name
-        for name in dict.fromkeys(each for cell in cells for each in curve_metrics(cell.setup))
+        for name in dict.fromkeys(each for cell in cells for each in curve_metrics(cell.encounter))
         if crowd or name != "p_wipe"
     ]
-    names = [name for name in names if name != "p_empty" or any(cell.setup.ours.scenario.magazine for cell in cells)]
+    names = [name for name in names if name != "p_empty" or any(cell.encounter.scenario.magazine for cell in cells)]
     names = [name for name in names if name != "p_wipe" or "p_win" not in names]  # they are the same curve
     yield Heading("Round by round", level)
     panels = [svg(partial(plots.by_round, part=part, name=name, where={})) for name in names]
     yield Figure("", f"Every fight counts in every round, finished or not. {_BANDS}{held(part)}", panels, _legend(part))
-    name, last = "p_wipe" if crowd else "p_down", max(cell.setup.rounds for cell in cells)
+    name, last = "p_wipe" if crowd else "p_down", max(cell.encounter.rounds for cell in cells)
     shown = sorted({1, *(math.ceil(last * fifths / 5) for fifths in range(2, 6))})
     medians = list(MEDIANS)[: 1 + crowd]
 
     def row(cell: Cell) -> list[Entry | str]:
         curve = part.curve(cell, name)
         figures = (words.figure(curve[number - 1], name) if number <= len(curve) else words.MISSING for number in shown)
-        halves = (words.rounds(part.percentile(cell, each, 0.5), cell.setup.rounds) for each in medians)
+        halves = (words.rounds(part.percentile(cell, each, 0.5), cell.encounter.rounds) for each in medians)
         return [badge(part, cell.variant), *figures, *halves]
 
     heads = [*(f"By round {number}" for number in shown), *(f"Median {MEDIANS[each].lower()}" for each in medians)]
@@ -182,7 +182,7 @@ def best_maps(part: Comparison) -> Iterator[Block]:
     def panel(ax: Axes, name: str) -> None:
         winners.extend(plots.best_map(ax, part, name, {}))
 
-    names = dict.fromkeys([part.part.metric, "ammo_per_down"])
+    names = dict.fromkeys([part.plan.metric, "ammo_per_down"])
     panels = [svg(partial(panel, name=name), 0.75 + 0.25 * plots.map_rows(part, {})) for name in names]
     legend = [badge(part, variant) for variant in part.sweep.variants if variant in winners][: 2 * plots.MOST_LINES]
     options = [name for name in part.sweep.values if name not in part.sweep.shared]

@@ -37,15 +37,15 @@ def what_to_choose(part: Comparison, level: int) -> Iterator[Block]:
     if points := [*dead, *_plateaus(part)]:
         yield Points(points)
     if dead:
-        measure = f"Judged on {words.label(part.part.merit)}, shots, dodge given up and enemies kept from firing"
+        measure = f"Judged on {words.label(part.plan.merit)}, shots, dodge given up and enemies kept from firing"
         yield Paragraph(f"{measure}, in every situation swept.", small=True)
 
 
 def _plateaus(part: Comparison) -> Iterator[str]:
     for key in (key for key in choices.SPENDING if len(part.sweep.values.get(key, ())) > 1):
-        for row in choices.plateaus(part, key, part.part.merit):
-            place = {name: value for name, value in row.items() if name in part.part.focus and name != key}
-            if all(part.part.focus[name] == value for name, value in place.items()):
+        for row in choices.plateaus(part, key, part.plan.merit):
+            place = {name: value for name, value in row.items() if name in part.plan.focus and name != key}
+            if all(part.plan.focus[name] == value for name, value in place.items()):
                 where = f", with {words.setting(place)}" if place else ""
                 finding = (
                     "may still help at the highest value swept"
@@ -56,7 +56,7 @@ def _plateaus(part: Comparison) -> Iterator[str]:
 
 
 def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
-    merit, shown = part.part.merit, plots.drawn_cells(part)
+    merit, shown = part.plan.merit, plots.drawn_cells(part)
     if not (rates := list(worth.exchange_rates(part, merit, shown))):
         return
     yield Heading("What each rule is worth", level)
@@ -79,7 +79,7 @@ def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
 
 
 def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
-    name = part.part.metric
+    name = part.plan.metric
     aside = "".join(
         f" Setting {row['ruling']} to {spoken(row['changed_to'])} {row['note']}, and is left aside."
         for row in rows
@@ -107,7 +107,7 @@ def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
 
 
 def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block]:
-    name = part.part.metric
+    name = part.plan.metric
     yield Heading("Rulings that matter", level)
     yield Paragraph(f"{ruling_sentence(part, rows)}{held(part)}")
     moving = [row for row in rows if _estimate(row).sign or row["reverses"]]

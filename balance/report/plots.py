@@ -25,19 +25,19 @@ MOST_SQUARES = 40
 
 
 def look(part: Comparison, variant: str) -> Look:
-    return Look.of(part.part.places[variant])
+    return Look.of(part.plan.places[variant])
 
 
 def drawn(part: Comparison) -> list[str]:
     """The variants that get a line: all of them, or the baseline and the best few."""
     if len(part.sweep.variants) <= MOST_LINES:
         return part.sweep.variants
-    best = [cell.variant for cell in part.ranked(part.part.focused().values(), part.part.metric)]
-    return list(dict.fromkeys([part.part.baseline, *best]))[:MOST_LINES]
+    best = [cell.variant for cell in part.ranked(part.plan.focused().values(), part.plan.metric)]
+    return list(dict.fromkeys([part.plan.baseline, *best]))[:MOST_LINES]
 
 
 def drawn_cells(part: Comparison, where: Where | None = None) -> list[Cell]:
-    cells = part.part.focused(where)
+    cells = part.plan.focused(where)
     return [cells[variant] for variant in drawn(part) if not cells[variant].unavailable]
 
 
@@ -68,7 +68,7 @@ def series_along(part: Comparison, name: str, key: str, values: Sequence[Any], w
             return part.estimate(part.sweep.neighbour(cell, {key: value}), name)
         return part.estimate(cell, name)  # a variant that doesn't sweep the key is a level line
 
-    cells = part.part.focused(where)
+    cells = part.plan.focused(where)
     found = [Series(each, look(part, each), [figure(cells[each], value) for value in values]) for each in drawn(part)]
     return [series for series in found if any(each.known for each in series.figures)]
 
@@ -80,7 +80,7 @@ def curve(ax: Axes, part: Comparison, name: str, key: str, where: Where, title: 
 
 
 def by_round(ax: Axes, part: Comparison, name: str, where: Where) -> None:
-    cells = part.part.focused(where)
+    cells = part.plan.focused(where)
     series = [
         Series(each, look(part, each), figures) for each in drawn(part) if (figures := part.curve(cells[each], name))
     ]
@@ -108,7 +108,7 @@ def ranked(ax: Axes, part: Comparison, name: str, key: str, where: Where, rows: 
 
 
 def bars(ax: Axes, part: Comparison, name: str, where: Where, rows: slice = slice(MOST_RANKED)) -> None:
-    cells, chance = part.ranked(part.part.focused(where).values(), name), metric(name).probability
+    cells, chance = part.ranked(part.plan.focused(where).values(), name), metric(name).probability
     series = [Series(cell.variant, look(part, cell.variant), [part.estimate(cell, name)]) for cell in cells]
     texts = [words.figure(each.figures[0], name) for each in series]
     charts.bars(
@@ -171,7 +171,7 @@ def best_map(ax: Axes, part: Comparison, name: str, where: Where, title: str = "
     situations = part.situations(part.sweep.shared)
 
     def best(x: Any, y: Any) -> list[str]:
-        place = {**part.part.focus, **where, keys[0] or "": x, keys[1] or "": y}
+        place = {**part.plan.focus, **where, keys[0] or "": x, keys[1] or "": y}
         cells = situations.get(tuple(place[key] for key in part.sweep.shared), [])
         return sorted({cell.variant for cell in part.leaders(cells, name)}, key=part.sweep.variants.index)
 
@@ -203,11 +203,11 @@ def _with_legend(ax: Axes, part: Comparison, variants: Sequence[str], held: Wher
 
 
 def _held(part: Comparison, where: Where, *free: str | None) -> Where:
-    return {name: value for name, value in {**part.part.focus, **where}.items() if name not in free}
+    return {name: value for name, value in {**part.plan.focus, **where}.items() if name not in free}
 
 
 def plot_metric(ax: Axes | None, part: Comparison, name: str | None, x: str | None, where: Where) -> Axes:
-    curves = list(dict.fromkeys(each for cell in part.part.cells for each in curve_metrics(cell.setup)))
+    curves = list(dict.fromkeys(each for cell in part.plan.cells for each in curve_metrics(cell.encounter)))
     free = [key for key in axes_of(part) if key not in where]
     x = named(x, [*part.sweep.values, *["round"] * bool(curves)], "axis") if x else free[0] if free else None
     if x == "round" or (name == "p_empty" and curves):

@@ -64,7 +64,7 @@ class Folder:
             if "pdf" in self.formats:
                 yield f"{study.name}.pdf", as_pdf(document)
         if "csv" in self.formats:
-            text = as_csv(tables.tidy(parts, study.in_parts, tables.result_rows, tables.RESULT_COLUMNS))
+            text = as_csv(*tables.tidy(parts, study.in_parts, tables.result_rows, tables.RESULT_COLUMNS))
             # Without the mark, Excel misreads anything but ASCII.
             yield f"{study.name}.csv", text.encode("ascii" if text.isascii() else "utf-8-sig")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from balance.combat import checked
-from balance.combat.setup import BaseRule
+from balance.combat.encounter import BaseRule
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
 from balance.savage.scenario import SavageScenario

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from balance.combat.setup import Orders
+from balance.combat.encounter import Orders
 from balance.combat.side import DOWN, Flags, Side
 from balance.combat.turn import Spot, Turn
 from balance.dice.codes import PerTrial

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from balance.combat.encounter import Encounter
 from balance.combat.metrics import metric
-from balance.combat.setup import Setup
 from balance.simulate.tally import GROUPS, Tally, tally_block
 from balance.simulate.wilson import wilson
 from balance.study.study import Effort
@@ -19,13 +19,13 @@ ROWS = 6144  # of GROUPS trials each, shared among the fighters
 
 @dataclass(frozen=True)
 class Job:
-    setup: Setup
+    encounter: Encounter
     effort: Effort
     starts: range  # the first trial of each block
 
     @property
     def work(self) -> int:
-        return (self.starts.stop - self.starts.start) * _fighters(self.setup) * self.setup.rounds
+        return (self.starts.stop - self.starts.start) * self.encounter.fighters * self.encounter.rounds
 
     def run(self) -> Tally:
         _keep_freed_memory()
@@ -37,7 +37,7 @@ class Job:
         return tally
 
     def _tally(self, start: int) -> Tally:
-        return tally_block(self.setup, self.effort.seed, start, min(self.starts.step, self.starts.stop - start))
+        return tally_block(self.encounter, self.effort.seed, start, min(self.starts.step, self.starts.stop - start))
 
 
 @cache
@@ -46,13 +46,9 @@ def _keep_freed_memory() -> None:
     np.empty(32_000_000, np.uint8)
 
 
-def _fighters(setup: Setup) -> int:
-    return setup.ours.scenario.targets + (setup.theirs.scenario.targets if setup.theirs else 0)
-
-
-def _block(setup: Setup) -> int:
+def _block(encounter: Encounter) -> int:
     """Long enough to hide Python's overhead, and short enough for the cache. It has no effect on results."""
-    return GROUPS * min(max(ROWS // _fighters(setup), 64), 1024 if setup.rounds == 1 else 256)
+    return GROUPS * min(max(ROWS // encounter.fighters, 64), 1024 if encounter.rounds == 1 else 256)
 
 
 def _widest(tally: Tally) -> float:
@@ -62,12 +58,12 @@ def _widest(tally: Tally) -> float:
     return max(high - low for low, high in (wilson(int(count), tally.trials) for count in counts)) / 2
 
 
-def jobs_for(setup: Setup, effort: Effort) -> list[Job]:
+def jobs_for(encounter: Encounter, effort: Effort) -> list[Job]:
     if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
-        return [Job(setup, effort, range(0, effort.trials, PRECISION_STEP))]
-    block = _block(setup)
-    each = block * max(1, JOB_WORK // (block * _fighters(setup) * setup.rounds))
+        return [Job(encounter, effort, range(0, effort.trials, PRECISION_STEP))]
+    block = _block(encounter)
+    each = block * max(1, JOB_WORK // (block * encounter.fighters * encounter.rounds))
     return [
-        Job(setup, effort, range(start, min(start + each, effort.trials), block))
+        Job(encounter, effort, range(start, min(start + each, effort.trials), block))
         for start in range(0, effort.trials, each)
     ]

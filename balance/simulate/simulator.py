@@ -12,7 +12,7 @@ from typing import Any
 import cloudpickle
 import loky
 
-from balance.combat.setup import Setup
+from balance.combat.encounter import Encounter
 from balance.errors import InputError
 from balance.keys import key
 from balance.kinds import Whole
@@ -68,22 +68,22 @@ class Simulator:
             raise InputError("executor: expected a concurrent.futures executor; from Dask, pass client.get_executor()")
         self.executor = executor
         self._started = False
-        self._tallies: dict[tuple[Setup, Effort], Tally] = {}
+        self._tallies: dict[tuple[Encounter, Effort], Tally] = {}
 
-    def tally(self, setup: Setup, effort: Effort) -> Tally:
-        if (setup, effort) not in self._tallies:
-            self.simulate([(setup, effort)])
-        return self._tallies[setup, effort]
+    def tally(self, encounter: Encounter, effort: Effort) -> Tally:
+        if (encounter, effort) not in self._tallies:
+            self.simulate([(encounter, effort)])
+        return self._tallies[encounter, effort]
 
-    def simulate(self, wanted: Iterable[tuple[Setup, Effort]]) -> None:
+    def simulate(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
         jobs = [job for each in dict.fromkeys(wanted) if each not in self._tallies for job in jobs_for(*each)]
         work = sum(job.work for job in jobs)
-        fresh: dict[tuple[Setup, Effort], Tally] = {}  # kept apart, so that Ctrl-C leaves no half-run cell behind
+        fresh: dict[tuple[Encounter, Effort], Tally] = {}  # kept apart, so that Ctrl-C leaves no half-run cell behind
         with _progress(work) as advance, closing(self._finished(jobs, work)) as finished:
             for job, tally in finished:
-                if (job.setup, job.effort) in fresh:
-                    tally += fresh[job.setup, job.effort]
-                fresh[job.setup, job.effort] = tally
+                if (job.encounter, job.effort) in fresh:
+                    tally += fresh[job.encounter, job.effort]
+                fresh[job.encounter, job.effort] = tally
                 advance(job.work)
         self._tallies |= fresh
 

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from balance.combat.encounter import Encounter
 from balance.combat.fight import Fight
-from balance.combat.setup import Setup
 from balance.dice.codes import PerTrial
 from balance.dice.luck import Luck
 from balance.dice.pools import Array
@@ -40,9 +40,9 @@ class Tally:
         return self
 
 
-def curve_metrics(setup: Setup) -> list[str]:
+def curve_metrics(encounter: Encounter) -> list[str]:
     wanted = ("p_down", "p_kill", "p_wipe", "p_win", "p_loss", "ammo")
-    return [*(name for name in wanted if name in setup.metrics), "p_empty"] if setup.rounds > 1 else []
+    return [*(name for name in wanted if name in encounter.metrics), "p_empty"] if encounter.rounds > 1 else []
 
 
 _NOTHING = np.zeros(GROUPS, np.int64)
@@ -71,18 +71,18 @@ def _spread(values: PerTrial, size: int) -> Array:
     return np.bincount(values) if least < most else np.bincount([most]) * size
 
 
-def tally_block(setup: Setup, seed: int, start: int, size: int) -> Tally:
+def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally:
     """`start` is a multiple of GROUPS."""
-    fight = Fight(setup, Luck(seed, start, size))
-    curves = {name: np.zeros((setup.rounds, GROUPS), np.int64) for name in curve_metrics(setup)}
+    fight = Fight(encounter, Luck(seed, start, size))
+    curves = {name: np.zeros((encounter.rounds, GROUPS), np.int64) for name in curve_metrics(encounter)}
     for number in fight.play():
-        last = not fight.live.any()
+        last = fight.over
         for name, curve in curves.items():
             curve[number - 1 : None if last else number] = _grouped(fight.result(name))
-    census = fight.them.census()
+    census = fight.census()
     return Tally(
         trials=size,
-        sums={name: _grouped(fight.result(name)) for name in setup.metrics if not name.endswith("ammo_per_down")},
+        sums={name: _grouped(fight.result(name)) for name in encounter.metrics if not name.endswith("ammo_per_down")},
         curves=curves,
         spreads={name: _spread(fight.result(name), size) for name in SPREADS},
         harm=np.array(list(census.values())),

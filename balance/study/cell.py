@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from balance.combat.encounter import Encounter, Orders
 from balance.combat.metrics import THEIRS
-from balance.combat.setup import Orders, Setup
 from balance.errors import InputError, quoted, within
 from balance.keys import Key, keys_of
 from balance.study.armoury import Armoury
@@ -51,12 +51,12 @@ def _orders(entry: Entry, keys: Mapping[str, Any]) -> Orders:
     return Orders(scenario, entry.rule(**{name: keys[name] for name in keys_of(entry.rule) if name in keys}))
 
 
-def resolve(given: Mapping[str, Any], armoury: Armoury) -> Setup:
-    """The setup for some keys. Those that neither side's rule takes are passed over."""
+def resolve(given: Mapping[str, Any], armoury: Armoury) -> Encounter:
+    """The encounter for some keys. Those that neither side's rule takes are passed over."""
     entry = find_rule(given["rule"])
     ours = _orders(entry, _armed(entry, dict(given), armoury))
     if THEIRS + "rule" not in given:
-        return Setup(entry.game, ours)
+        return Encounter(entry.game, ours)
     with within("return_fire"):
         enemy = find_rule(given[THEIRS + "rule"])
         own = {name.removeprefix(THEIRS): value for name, value in given.items() if name.startswith(THEIRS)}
@@ -65,7 +65,7 @@ def resolve(given: Mapping[str, Any], armoury: Armoury) -> Setup:
         # At a known distance, their own weapon's bands decide their range.
         where = "distance" if ours.scenario.distance is not None and "bands" in keys else "range"
         inherited[where] = getattr(ours.scenario, where)
-        return Setup(entry.game, ours, _orders(enemy, overridden(inherited, keys)))
+        return Encounter(entry.game, ours, _orders(enemy, overridden(inherited, keys)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,20 +74,20 @@ class Cell:
     swept: Mapping[str, Any]  # the combination, as tables show it
     given: Mapping[str, Any]  # every key that the study gives, with return fire's as `return_fire.KEY`
     armoury: Armoury
-    setup: Setup
+    encounter: Encounter
     unavailable: str
 
     @classmethod
     def of(cls, variant: str, swept: Mapping[str, Any], given: Mapping[str, Any], armoury: Armoury) -> "Cell":
-        setup = resolve(given, armoury)
-        return cls(variant, swept, given, armoury, setup, setup.unavailable)
+        encounter = resolve(given, armoury)
+        return cls(variant, swept, given, armoury, encounter, encounter.unavailable)
 
     def changed(self, changes: Mapping[str, Any]) -> "Cell":
         return Cell.of(self.variant, self.swept, overridden(self.given, changes), self.armoury)
 
     @property
     def keys(self) -> dict[str, Key]:
-        theirs = self.setup.theirs
+        theirs = self.encounter.theirs
         return keys_taken(find_rule(self.given["rule"]), find_rule(self.given[THEIRS + "rule"]) if theirs else None)
 
     def value(self, name: str) -> Any:
@@ -95,7 +95,7 @@ class Cell:
         if name in self.swept:
             return self.swept[name]
         bare = name.removeprefix(THEIRS)
-        sides = [self.setup.theirs] if bare != name else [self.setup.ours, self.setup.theirs]
+        sides = [self.encounter.theirs] if bare != name else [self.encounter.ours, self.encounter.theirs]
         for orders in filter(None, sides):
             if bare == "rule":
                 return orders.rule.name

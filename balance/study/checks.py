@@ -30,7 +30,7 @@ class Bound(Number):
 
 def metric_of(name: Any, cells: list[Cell]) -> str:
     """A metric that all of these cells have."""
-    shared = [each for each in cells[0].setup.metrics if all(each in cell.setup.metrics for cell in cells)]
+    shared = [each for each in cells[0].encounter.metrics if all(each in cell.encounter.metrics for cell in cells)]
     return named(name, shared, "metric")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
 from typing import Any, TypeVar
 
-from balance.combat.setup import BaseRule, Game
+from balance.combat.encounter import BaseRule, Game
 from balance.d6.autofire import Concentrated, Saturation, Spray, Sweep
 from balance.d6.firearms import Burst, Chart
 from balance.d6.rule import Rule

@@ -83,7 +83,7 @@ class Part:
         self.cells = sweep.cells
         with within("baseline"):
             self.baseline = sweep.variant(keys.baseline) if keys.baseline else sweep.variants[0]
-        self.metrics = list(dict.fromkeys(name for cell in self.cells for name in cell.setup.metrics))
+        self.metrics = list(dict.fromkeys(name for cell in self.cells for name in cell.encounter.metrics))
         self.metric = named(keys.metric, self.metrics, "metric") if keys.metric else self.merit
         with within("focus"):
             self.focus = {name: values[(len(values) - 1) // 2] for name, values in sweep.values.items()}
@@ -96,9 +96,9 @@ class Part:
     @cached_property
     def merit(self) -> str:
         """The metric that says how well the shooter did."""
-        if all(cell.setup.theirs for cell in self.cells):
+        if all(cell.encounter.two_sided for cell in self.cells):
             return "p_win"
-        return "downs" if any(cell.setup.ours.scenario.targets > 1 for cell in self.cells) else "p_down"
+        return "downs" if any(cell.encounter.targets > 1 for cell in self.cells) else "p_down"
 
     def focused(self, where: Mapping[str, Any] | None = None) -> dict[str, Cell]:
         """Each variant's one cell in the focus, or in the situation given."""
@@ -110,7 +110,7 @@ class Part:
 
     def baseline_of(self, cell: Cell) -> Cell | None:
         found = [cell] if cell.variant == self.baseline else self.sweep.counterparts(cell, self.baseline)
-        return found[0] if len({each.setup for each in found}) == 1 else None
+        return found[0] if len({each.encounter for each in found}) == 1 else None
 
 
 def _effort_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -182,7 +182,7 @@ class Study:
             raise InputError(
                 f"cells times trials is {trials:,}, past the limit of {MOST_TRIALS_IN_ALL:,}; lower `trials`"
             )
-        if (rounds := sum(cell.setup.rounds for part in self.parts for cell in part.cells)) > MOST_CELL_ROUNDS:
+        if (rounds := sum(cell.encounter.rounds for part in self.parts for cell in part.cells)) > MOST_CELL_ROUNDS:
             raise InputError(
                 f"cells times rounds is {rounds:,}, past the limit of {MOST_CELL_ROUNDS:,}; shorten a list"
             )

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from balance.combat.encounter import Game
 from balance.combat.metrics import THEIRS
-from balance.combat.setup import Game
 from balance.errors import InputError, named, quoted, within
 from balance.keys import Key, spelled, unknown_key
 from balance.kinds import Slashed, Text, slug

@@ -164,7 +164,7 @@ def test_an_earlier_report_survives_bad_input_and_stays_on_the_index(tmp_path, s
 
 def test_the_built_in_reports_simulate_no_cell_twice_and_lead_with_the_review(tmp_path, command, monkeypatch):
     runs, run = Counter(), Job.run
-    monkeypatch.setattr(Job, "run", lambda job: runs.update([job.setup]) or run(job))
+    monkeypatch.setattr(Job, "run", lambda job: runs.update([job.encounter]) or run(job))
     assert command("report", "--trials", 256, "--workers", 1, "--format", "html", "--out", tmp_path)[0] == 0
     assert set(runs.values()) == {1}
     assert Page(tmp_path / "index.html").links[1:] == [f"./{name}.html" for name in BUILT_IN]

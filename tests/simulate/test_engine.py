@@ -12,7 +12,7 @@ import balance
 from balance.combat.fight import Fight
 from balance.dice.luck import Luck
 from balance.simulate import job
-from tests.helpers import figures, setup_of
+from tests.helpers import encounter_of, figures
 
 RULES = ("single", "high-damage-dice", "sweep")
 KEYS = {"skill": ["4D", "7D"], "targets": 2, "rounds": 2, "dodge": "2D", "trials": 70_001, "seed": 3}
@@ -84,7 +84,7 @@ def test_precision_runs_each_cell_as_long_as_it_needs():
 )
 def test_a_trace_is_that_very_trial_of_the_bulk_run(study, rule, keys):
     path = study(f'seed = 4\n[[variant]]\nrule = "{rule}"\ntargets = 3\nrounds = 5\nmagazine = 12\n{keys}')
-    bulk = Fight(balance.run(path, trials=1)._study.parts[0].cells[0].setup, Luck(4, 0, 3000))
+    bulk = Fight(balance.run(path, trials=1)._study.parts[0].cells[0].encounter, Luck(4, 0, 3000))
     list(bulk.play())
     for trial in range(1, 3000, 97):
         story = balance.trace(path, trial=trial)
@@ -131,7 +131,7 @@ def test_metrics_keep_their_order(rule, skill, damage, targets, wild_die):
 
 @given(st.sampled_from(D6_RULES), dice)
 def test_with_the_same_luck_more_armour_never_downs_more_in_any_trial(rule, skill):
-    fights = [Fight(setup_of(rule, skill=skill, armour=armour), Luck(0, 0, 500)) for armour in ("1D", "2D")]
+    fights = [Fight(encounter_of(rule, skill=skill, armour=armour), Luck(0, 0, 500)) for armour in ("1D", "2D")]
     for fight in fights:
         list(fight.play())
     assert (fights[1].result("downs") <= fights[0].result("downs")).all()

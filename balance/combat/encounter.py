@@ -41,7 +41,7 @@ class Orders:
 
 
 @dataclass(frozen=True)
-class Setup:
+class Encounter:
     game: Game
     ours: Orders
     theirs: Orders | None = None
@@ -52,6 +52,30 @@ class Setup:
     @property
     def rounds(self) -> int:
         return self.ours.scenario.rounds
+
+    @property
+    def two_sided(self) -> bool:
+        return self.theirs is not None
+
+    @property
+    def targets(self) -> int:
+        """How many enemies there are."""
+        return self.ours.scenario.targets
+
+    @property
+    def fighters(self) -> int:
+        """How many there are on both sides."""
+        return self.targets + (self.theirs.scenario.targets if self.theirs else 1)
+
+    @property
+    def scenario(self) -> Scenario:
+        """The keys as our first shooter's rule sees them."""
+        return self.ours.scenario
+
+    @property
+    def rule(self) -> BaseRule:
+        """Our first shooter's rule."""
+        return self.ours.rule
 
     @property
     def metrics(self) -> tuple[str, ...]:
