@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
-from scipy.special import stdtrit
-
 from balance.analysis import words
 from balance.analysis.csv_file import read_results
+from balance.simulate.student import student
 from balance.simulate.tally import GROUPS
 from balance.simulate.wilson import Z
 
@@ -58,7 +57,7 @@ def _row(keys: Keys, old: float, new: float) -> str:
 
 def _lines(old: dict[Keys, tuple[float, ...]], new: dict[Keys, tuple[float, ...]]) -> Iterator[str]:
     shared = [keys for keys in new if keys in old]
-    limit = float(stdtrit(GROUPS - 1, 1 - FALSE_ALARM / 2 / max(len(shared), 1)))
+    limit = student(GROUPS - 1, FALSE_ALARM / max(len(shared), 1))
     moved = [keys for keys in shared if not _is_luck(keys, old, new, limit)]
     moved.sort(key=lambda keys: -_sigmas(old[keys], new[keys]))
     yield "## Balance changes\n"

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
-from scipy.special import stdtrit
 
 from balance.dice.pools import Array
+from balance.simulate.student import student
 from balance.simulate.tally import GROUPS
 from balance.simulate.wilson import wilson
 
 
 @cache
 def _group_sizes(trials: int) -> Array:
-    return trials // GROUPS + (np.arange(GROUPS) < trials % GROUPS)
+    return np.int64(trials // GROUPS) + (np.arange(GROUPS) < trials % GROUPS)
 
 
 @cache
 def _multiplier(groups: int) -> float:
-    return float(stdtrit(groups - 1, 0.975)) * math.sqrt(groups / (groups - 1))
+    return student(groups - 1) * math.sqrt(groups / (groups - 1))
 
 
 def _half_width(errors: Array, trials: int) -> float:

@@ -53,7 +53,7 @@ class Luck:
 
 def _split_mix(key: int, places: Array) -> Array:
     """16 bits from any places of a SplitMix64 stream, without making those in between."""
-    bits = places.view(np.uint64) * _STEP + key
+    bits = places.astype(np.uint64) * _STEP + key
     for shift, factor in _MIXES:
         bits ^= bits >> shift
         bits *= factor

@@ -26,7 +26,8 @@ class Table:
     @staticmethod
     def _cells_of(edges: Array) -> Array:
         """The total for each cell of draws, or -1 where the total changes inside the cell."""
-        cells = np.repeat(np.arange(len(edges), dtype=np.int16), np.diff(edges >> _SHIFT, prepend=0).clip(0))
+        widths = np.diff(edges >> _SHIFT, prepend=0).clip(0).astype(np.intp)
+        cells = np.repeat(np.arange(len(edges), dtype=np.int16), widths)
         cells[edges[edges % (1 << _SHIFT) > 0] >> _SHIFT] = -1
         return cells
 

@@ -64,11 +64,12 @@ def _grouped(values: PerTrial) -> Array:
 
 def _spread(values: PerTrial, size: int) -> Array:
     if not isinstance(values, np.ndarray):
-        return np.array([size])
+        return np.array([size], np.int64)
     least, most = int(values.min()), int(values.max())
     if least < 0 or most > LARGEST_SPREAD:
         return _spread(values.clip(0, LARGEST_SPREAD), size)
-    return np.bincount(values) if least < most else np.bincount([most]) * size
+    counts = np.bincount(values.astype(np.intp)) if least < most else np.bincount([most]) * size
+    return counts.astype(np.int64)
 
 
 def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally:
@@ -85,6 +86,6 @@ def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally
         sums={name: _grouped(fight.result(name)) for name in encounter.metrics if not name.endswith("ammo_per_down")},
         curves=curves,
         spreads={name: _spread(fight.result(name), size) for name in SPREADS},
-        harm=np.array(list(census.values())),
+        harm=np.array(list(census.values()), np.int64),
         levels=tuple(census),
     )

@@ -1,9 +1,10 @@
 import icepool
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, t
 
 import balance
+from balance.simulate.student import student
 from balance.simulate.wilson import wilson
 from tests.helpers import figures
 
@@ -11,6 +12,12 @@ from tests.helpers import figures
 @pytest.mark.parametrize(("count", "trials"), [(0, 10), (3, 10), (10, 10), (417, 100_000)])
 def test_wilson_is_scipys(count, trials):
     assert wilson(count, trials) == pytest.approx(tuple(binomtest(count, trials).proportion_ci(method="wilson")))
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 4, 15, 30, 255])
+@pytest.mark.parametrize("miss", [0.5, 0.05, 1e-4, 1e-8])
+def test_students_t_is_scipys(freedom, miss):
+    assert student(freedom, miss) == pytest.approx(t.isf(miss / 2, freedom), rel=1e-6)
 
 
 @pytest.mark.parametrize("trials", [200, 3001])
