@@ -132,23 +132,23 @@ class Results:
         self, metric: str | None = None, ax: "Axes | None" = None, *, x: str | None = None, **where: Any
     ) -> "Axes":
         """A metric along the swept key `x`, or along `x="round"`; ranked bars when nothing is swept."""
-        from balance.report import plots
+        from balance.report import study_charts
 
         part, situation = self._at(where)
-        return plots.plot_metric(ax, part, metric, x, situation)
+        return study_charts.plot_metric(ax, part, metric, x, situation)
 
     def plot_best(self, metric: str | None = None, ax: "Axes | None" = None, **where: Any) -> "Axes":
         """A map of the best variant over two swept keys."""
-        from balance.report import plots
+        from balance.report import study_charts
 
         part, situation = self._at(where)
-        return plots.plot_best(ax, part, part.metric(metric), situation)
+        return study_charts.plot_best(ax, part, part.metric(metric), situation)
 
     def plot_frontier(self, ax: "Axes | None" = None, **where: Any) -> "Axes":
         """Downs against shots spent."""
-        from balance.report import plots
+        from balance.report import study_charts
 
-        return plots.plot_frontier(ax, *self._at(where))
+        return study_charts.plot_frontier(ax, *self._at(where))
 
     def report(
         self, out: str | PathLike[str], formats: Sequence[str] | str = "html,pdf,csv", *, name: str | None = None

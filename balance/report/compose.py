@@ -8,7 +8,7 @@ from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.rulings import rulings_that_matter
 from balance.analysis.verdicts import judge
 from balance.combat.metrics import THEIRS, metric
-from balance.report import answer, figures, findings, plots
+from balance.report import answer, chart_sections, findings, series
 from balance.report.document import Block, Document, Entry, Heading, Listing, Paragraph, Points, table
 from balance.study.rulebook import D6
 from balance.study.study import Study
@@ -23,7 +23,7 @@ class Composer:
         self.checks = [judge(part, check) for part in parts for check in part.plan.checks]
         self.claims = review.judged_claims(parts)
         self.exploits = [review.judged_exploit(part, each) for part in parts for each in part.plan.exploits]
-        self.rulings = rulings_that_matter(parts[0], parts[0].plan.metric, plots.drawn_cells(parts[0]))
+        self.rulings = rulings_that_matter(parts[0], parts[0].plan.metric, series.drawn_cells(parts[0]))
 
     def document(self) -> Document:
         blocks = [Paragraph(self.study.about)] if self.study.about else []
@@ -45,7 +45,7 @@ class Composer:
 
     def _study(self) -> Iterator[Block]:
         first, *others = self.parts
-        points = answer.sentences(first)
+        points = [*answer.sentences(first), *answer.overall(first)]
         if others:
             points = [f"{part.plan.title} {answer.sentences(part)[0]}" for part in self.parts]
         yield Heading("The answer")
@@ -53,7 +53,7 @@ class Composer:
         yield self._terms()
         if others:
             yield Heading(first.plan.title, 2)
-        yield from answer.first_table(first)
+        yield from answer.main_table(first)
         yield from self._styles()
         for part in self.parts:
             yield from self._chapter(part, level=2 if others else 1)
@@ -65,13 +65,17 @@ class Composer:
         if len(self.parts) > 1:
             yield Heading(part.plan.title, new_page=part is self.parts[0])
             yield from [Paragraph(part.plan.about)] if part.plan.about else []
-            yield Points(answer.sentences(part))
+            yield Points([*answer.sentences(part), *answer.overall(part)])
             key = answer.ranked_key(part)  # a long ranking has its whole table further down
             if part is not self.parts[0] and not (key and len(part.sweep.values[key]) > answer.FIRST_RANKED):
-                yield from answer.first_table(part)
-        sections = (figures.sweeps, figures.rounds) if answer.ranked_key(part) else (figures.rounds, figures.sweeps)
+                yield from answer.main_table(part)
+        sections = (
+            (chart_sections.sweeps, chart_sections.rounds)
+            if answer.ranked_key(part)
+            else (chart_sections.rounds, chart_sections.sweeps)
+        )
         yield from (block for section in sections for block in section(part, level))
-        yield from figures.outcomes(part, level)
+        yield from chart_sections.outcomes(part, level)
         yield from findings.what_to_choose(part, level)
         if part is self.parts[0]:
             yield from findings.worth_of_rules(part, level)
@@ -95,7 +99,7 @@ class Composer:
                 rows.append([style.name, pick, f"{metric(style.metric).label} nearest {target}", figure])
             yield Heading("Which rule to play")
             yield table({"Game": 1.1, "Rule": 2.2, "Measure": 2.6, "It gives": 1}, rows)
-            yield figures.side_by_side(
+            yield chart_sections.side_by_side(
                 part, part.plan.styles[0].metric, f"{part.plan.about} {answer.scenario(part)}".strip()
             )
 
@@ -113,7 +117,9 @@ class Composer:
         yield from findings.exploits(self.exploits)
         yield from findings.checks(self.checks)
         if maps := [
-            (part, found) for part in self.parts if part.plan.names_metric and (found := list(figures.best_maps(part)))
+            (part, found)
+            for part in self.parts
+            if part.plan.names_metric and (found := list(chart_sections.best_maps(part)))
         ]:
             yield Heading("The best choice in each situation", new_page=True)
             for part, found in maps:

@@ -8,7 +8,7 @@ from balance.analysis.estimate import Estimate
 from balance.analysis.review import JudgedClaim, JudgedExploit, dependence
 from balance.analysis.tables import Row
 from balance.analysis.verdicts import Verdict
-from balance.report import figures, plots
+from balance.report import chart_sections, series
 from balance.report.answer import badge, held
 from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
 from balance.study.rulebook import D6
@@ -26,8 +26,8 @@ def _estimate(row: Row) -> Estimate:
 
 def what_to_choose(part: Comparison, level: int) -> Iterator[Block]:
     yield Heading("What to choose", level)
-    yield from figures.trade_off(part)
-    yield from figures.best_maps(part)
+    yield from chart_sections.trade_off(part)
+    yield from chart_sections.best_maps(part)
     dead = [
         f"{row['option']} is never worth taking: it loses to {words.joined(row['beaten_by'], 'or', 3)}."
         for row in choices.never_worth(part)
@@ -56,7 +56,7 @@ def _plateaus(part: Comparison) -> Iterator[str]:
 
 
 def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
-    merit, shown = part.plan.merit, plots.drawn_cells(part)
+    merit, shown = part.plan.merit, series.drawn_cells(part)
     if not (rates := list(worth.exchange_rates(part, merit, shown))):
         return
     yield Heading("What each rule is worth", level)

@@ -5,45 +5,18 @@ import re
 import textwrap
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-# Okabe and Ito's colour-blind-safe set without its yellow, then three of Paul Tol's.
-COLOURS = ("#333333", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#882255", "#999933", "#332288")
-MARKERS = ("o", "s", "^", "D", "v", "x", "+", "<", ">", "*", "h")
 PANEL = (3.4, 1.92)  # inches: half a page, or a phone's width
 _SMALL = {
     "font.size": 8,
     "svg.fonttype": "none",
     "svg.hashsalt": "balance",
 }
-
-
-@dataclass(frozen=True)
-class Look:
-    colour: str
-    marker: str
-
-    @classmethod
-    def of(cls, place: int) -> "Look":
-        return cls(COLOURS[place % len(COLOURS)], MARKERS[place % len(MARKERS)])
-
-    def line(self, size: float = 5) -> dict[str, Any]:
-        # Hollow, so that variants with the same figure show through each other.
-        return {
-            "color": self.colour,
-            "marker": self.marker,
-            "markersize": size,
-            "markerfacecolor": "none",
-            "linewidth": 1.2,
-        }
 
 
 def plain(text: object, width: int = 0, lines: int = 2) -> str:
@@ -80,20 +53,6 @@ def svg(draw: Callable[[Axes], object], height: float = PANEL[1]) -> str:
         figure.suptitle(ax.get_title("left"), x=0.015, ha="left", fontsize=8.5, fontweight="bold")
         ax.set_title("", loc="left")
         return _saved(figure)
-
-
-@cache
-def mark(look: Look) -> str:
-    """A variant's line and marker, for legends and tables."""
-    with matplotlib.style.context(["default", _SMALL]):
-        figure = Figure(figsize=(0.24, 0.12))
-        figure.add_artist(Line2D([0, 0.5, 1], [0.5] * 3, markevery=[1], **look.line()))
-        return _saved(figure)
-
-
-def swatch(colour: str) -> str:
-    shape = f'<rect x="4" width="9" height="9" fill="{colour}"/>'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" width="17pt" height="9pt" viewBox="0 0 17 9">{shape}</svg>'
 
 
 def _saved(figure: Figure) -> str:

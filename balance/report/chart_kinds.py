@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
@@ -11,22 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from balance.analysis.estimate import Estimate
-from balance.report.style import Look, plain, tidy
+from balance.report.looks import Look
+from balance.report.series import Series
+from balance.report.style import plain, tidy
 
 MOST_TICKS = 10
-
-
-@dataclass(frozen=True)
-class Series:
-    name: str
-    look: Look
-    figures: Sequence[Estimate]
-
-    def columns(self) -> tuple[list[float], ...]:
-        """Values, lows and highs. An endless interval is left undrawn."""
-        rows = [(each.value, each.low, each.high if math.isfinite(each.high) else each.value) for each in self.figures]
-        return tuple([row[place] for row in rows] for place in range(3))
 
 
 def top_of(series: Sequence[Series], chance: bool) -> float:

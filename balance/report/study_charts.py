@@ -1,7 +1,6 @@
 """Charts of a study's figures, with the axes chosen from what it sweeps. Reports and notebooks share them."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -9,74 +8,34 @@ from matplotlib.lines import Line2D
 
 from balance.analysis import choices, words
 from balance.analysis.comparison import Comparison, spoken
-from balance.analysis.estimate import Estimate
 from balance.combat.metrics import metric
 from balance.errors import InputError, named
-from balance.report import charts
-from balance.report.charts import Series
-from balance.report.style import COLOURS, Look, plain
+from balance.report import chart_kinds
+from balance.report.series import (
+    Series,
+    Where,
+    along,
+    axes_of,
+    drawn,
+    drawn_cells,
+    is_ranked,
+    look,
+    ranking,
+    series_along,
+)
+from balance.report.style import plain
 from balance.simulate.tally import curve_metrics
-from balance.study.cell import Cell
 
-Where = Mapping[str, Any]
-MOST_LINES = len(COLOURS)
 MOST_RANKED = 60
 MOST_SQUARES = 40
-
-
-def look(part: Comparison, variant: str) -> Look:
-    return Look.of(part.plan.places[variant])
-
-
-def drawn(part: Comparison) -> list[str]:
-    """The variants that get a line: all of them, or the baseline and the best few."""
-    if len(part.sweep.variants) <= MOST_LINES:
-        return part.sweep.variants
-    best = [cell.variant for cell in part.ranked(part.plan.focused().values(), part.plan.metric)]
-    return list(dict.fromkeys([part.plan.baseline, *best]))[:MOST_LINES]
-
-
-def drawn_cells(part: Comparison, where: Where | None = None) -> list[Cell]:
-    cells = part.plan.focused(where)
-    return [cells[variant] for variant in drawn(part) if not cells[variant].unavailable]
-
-
-def is_ranked(part: Comparison, key: str) -> bool:
-    """Names in no order, such as weapons, are ranked rather than joined by lines."""
-    values = part.sweep.values[key]
-    return key.endswith(("weapon", "rule")) or (len(values) > 12 and part.sweep.size_of(key, values[0]) is None)
-
-
-def axes_of(part: Comparison) -> list[str]:
-    """The swept keys worth an axis, the longest first."""
-    lengths = {name: len(values) for name, values in part.sweep.values.items() if len(values) > 1}
-    return sorted(lengths, key=lambda name: (name not in part.sweep.shared, -lengths[name]))
-
-
-def along(part: Comparison, key: str) -> tuple[list[Any], list[float]]:
-    """A key's values in order, and their places on an axis."""
-    sizes = {value: part.sweep.size_of(key, value) for value in part.sweep.values[key]}
-    known = {value: size for value, size in sizes.items() if size is not None}
-    values = sorted(known, key=known.__getitem__) if known else list(sizes)
-    to_scale = len(set(known.values())) == len(values) and math.isfinite(sum(known.values()))
-    return values, [known[value] for value in values] if to_scale else list(range(len(values)))
-
-
-def series_along(part: Comparison, name: str, key: str, values: Sequence[Any], where: Where) -> list[Series]:
-    def figure(cell: Cell, value: Any) -> Estimate:
-        if key in cell.swept:
-            return part.estimate(part.sweep.neighbour(cell, {key: value}), name)
-        return part.estimate(cell, name)  # a variant that doesn't sweep the key is a level line
-
-    cells = part.plan.focused(where)
-    found = [Series(each, look(part, each), [figure(cells[each], value) for value in values]) for each in drawn(part)]
-    return [series for series in found if any(each.known for each in series.figures)]
 
 
 def curve(ax: Axes, part: Comparison, name: str, key: str, where: Where, title: str = "") -> None:
     values, places = along(part, key)
     series, labels = series_along(part, name, key, values, where), [spoken(value) for value in values]
-    charts.lines(ax, series, places, labels, title=title or metric(name).label, x=key, chance=metric(name).probability)
+    chart_kinds.lines(
+        ax, series, places, labels, title=title or metric(name).label, x=key, chance=metric(name).probability
+    )
 
 
 def by_round(ax: Axes, part: Comparison, name: str, where: Where) -> None:
@@ -86,33 +45,24 @@ def by_round(ax: Axes, part: Comparison, name: str, where: Where) -> None:
     ]
     rounds = range(1, max((len(each.figures) for each in series), default=1) + 1)
     title, chance = metric(name).label, metric(name).probability
-    charts.lines(ax, series, rounds, (), title=title, x="by the end of round", chance=chance)
-
-
-def ranking(part: Comparison, name: str, key: str, where: Where) -> list[Any]:
-    """A key's values, by the best figure that any variant gets from each."""
-    values, sign = part.sweep.values[key], -1 if metric(name).more_is_better else 1
-    series = series_along(part, name, key, values, where)
-    scores = {
-        value: min((sign * each.figures[place].value for each in series if each.figures[place].known), default=math.inf)
-        for place, value in enumerate(values)
-    }
-    return sorted(values, key=scores.__getitem__)
+    chart_kinds.lines(ax, series, rounds, (), title=title, x="by the end of round", chance=chance)
 
 
 def ranked(ax: Axes, part: Comparison, name: str, key: str, where: Where, rows: slice = slice(MOST_RANKED)) -> None:
     values, chance = ranking(part, name, key, where), metric(name).probability
-    top = charts.top_of(series_along(part, name, key, values, where), chance)
+    top = chart_kinds.top_of(series_along(part, name, key, values, where), chance)
     series = series_along(part, name, key, values[rows], where)
-    charts.dots(ax, series, [spoken(value) for value in values[rows]], title=metric(name).label, chance=chance, top=top)
+    chart_kinds.dots(
+        ax, series, [spoken(value) for value in values[rows]], title=metric(name).label, chance=chance, top=top
+    )
 
 
 def bars(ax: Axes, part: Comparison, name: str, where: Where, rows: slice = slice(MOST_RANKED)) -> None:
     cells, chance = part.ranked(part.plan.focused(where).values(), name), metric(name).probability
     series = [Series(cell.variant, look(part, cell.variant), [part.estimate(cell, name)]) for cell in cells]
     texts = [words.figure(each.figures[0], name) for each in series]
-    charts.bars(
-        ax, series[rows], texts[rows], title=metric(name).label, chance=chance, top=charts.top_of(series, chance)
+    chart_kinds.bars(
+        ax, series[rows], texts[rows], title=metric(name).label, chance=chance, top=chart_kinds.top_of(series, chance)
     )
 
 
@@ -123,7 +73,7 @@ def at_least(ax: Axes, part: Comparison, spread: str, where: Where) -> None:
     totals = range(0, most + 1, max(1, most // 80))
     series = [Series(name, look(part, name), part.at_least(cell, spread, totals)) for name, cell in cells.items()]
     noun = {"damage": "damage", "ammo": "shots"}[spread]
-    charts.lines(
+    chart_kinds.lines(
         ax,
         series,
         totals,
@@ -146,7 +96,7 @@ def frontier(ax: Axes, part: Comparison, where: Where) -> None:
     edge = [
         (part.estimate(cell, "ammo").value, part.estimate(cell, "downs").value) for cell, rival in options if not rival
     ]
-    charts.frontier(ax, series("downs"), series("ammo"), edge)
+    chart_kinds.frontier(ax, series("downs"), series("ammo"), edge)
 
 
 def map_keys(part: Comparison, where: Where) -> list[str]:
@@ -178,7 +128,7 @@ def best_map(ax: Axes, part: Comparison, name: str, where: Where, title: str = "
     grid = [[best(x, y) for x in across] for y in down]
     looks = [[[look(part, each) for each in square] for square in row] for row in grid]
     title = title or f"Best for {words.label(name)}"
-    charts.best_map(
+    chart_kinds.best_map(
         ax, looks, list(map(spoken, across)), list(map(spoken, down)), title=title, x=keys[0] or "", y=keys[1] or ""
     )
     return [each for each in part.sweep.variants if any(each in square for row in grid for square in row)]

@@ -1,0 +1,54 @@
+"""Each variant's colour and marker, which are the same in charts, legends and tables."""
+
+from dataclasses import dataclass
+from typing import Any
+
+# Okabe and Ito's colour-blind-safe set without its yellow, then three of Paul Tol's.
+COLOURS = ("#333333", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#882255", "#999933", "#332288")
+# By matplotlib's name, with the outline that it draws.
+MARKERS = {
+    "o": "M-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0",
+    "s": "M-2.5-2.5h5v5h-5z",
+    "^": "M0-2.5l2.5 5h-5z",
+    "D": "M0-3.5l3.5 3.5-3.5 3.5-3.5-3.5z",
+    "v": "M0 2.5l2.5-5h-5z",
+    "x": "M-2.5-2.5l5 5m0-5l-5 5",
+    "+": "M0-2.5v5M-2.5 0h5",
+    "<": "M-2.5 0l5-2.5v5z",
+    ">": "M2.5 0l-5-2.5v5z",
+    "p": "M0-2.5l2.4 1.7-.9 2.8h-3l-.9-2.8z",
+    "h": "M0-2.5l2.2 1.25v2.5l-2.2 1.25-2.2-1.25v-2.5z",
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    marker: str
+
+    @classmethod
+    def of(cls, place: int) -> "Look":
+        return cls(COLOURS[place % len(COLOURS)], list(MARKERS)[place % len(MARKERS)])
+
+    def line(self, size: float = 5) -> dict[str, Any]:
+        """As matplotlib's keywords. Markers are hollow, so that variants with one figure show through each other."""
+        return {
+            "color": self.colour,
+            "marker": self.marker,
+            "markersize": size,
+            "markerfacecolor": "none",
+            "linewidth": 1.2,
+        }
+
+
+def _icon(shape: str) -> str:
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="17pt" height="9pt" viewBox="-8.5 -4.5 17 9">{shape}</svg>'
+
+
+def mark(look: Look) -> str:
+    """A variant's line and marker, for legends and tables."""
+    return _icon(f'<path d="M-8.5 0h17{MARKERS[look.marker]}" fill="none" stroke="{look.colour}" stroke-width="1.1"/>')
+
+
+def swatch(colour: str) -> str:
+    return _icon(f'<rect x="-4.5" y="-4.5" width="9" height="9" fill="{colour}"/>')
