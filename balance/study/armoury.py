@@ -14,19 +14,7 @@ from balance.study.weapon import Sheet, Weapon
 @cache
 def built_in_weapons() -> tuple[Weapon, ...]:
     games = tomllib.loads(files("balance.study").joinpath("armoury.toml").read_text("utf-8"))
-    return tuple(
-        Weapon(
-            name,
-            row.pop("damage"),
-            tuple(row.pop("bands", ())) or None,
-            row.pop("magazine", None),
-            row.pop("fire", None),
-            game,
-            row,
-        )
-        for game, rows in games.items()
-        for name, row in rows.items()
-    )
+    return tuple(Weapon.of(name, game, row) for game, rows in games.items() for name, row in rows.items())
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,16 @@ class Weapon:
     damage: str  # as the `damage` key reads it: "5D", or "6D/5D/3D" by range
     bands: tuple[float, float, float] | None  # where short, medium and long range end, in metres
     magazine: int | None  # None is bottomless
-    fire: str | None  # semi, burst, auto or bolt; None leaves it to the study's `automatic`
+    fire: str | None  # semi, burst, auto or bolt; None when its source doesn't say
     game: str = "D6"
     extra: Mapping[str, Any] = field(default_factory=dict)  # further keys that it sets
+
+    @classmethod
+    def of(cls, name: str, game: str, row: Mapping[str, Any]) -> "Weapon":
+        """From a line of the built-in armoury or roster."""
+        extra = {key: value for key, value in row.items() if key not in ("damage", "bands", "magazine", "fire")}
+        bands = tuple(row.get("bands", ())) or None
+        return cls(name, row["damage"], bands, row.get("magazine"), row.get("fire"), game, extra)
 
     def keys(self) -> dict[str, Any]:
         """The study keys that `weapon = NAME` stands for."""
