@@ -1,7 +1,10 @@
 """A report, described once. Every string here is plain text, except a chart's SVG."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
+
+from balance.analysis.comparison import Comparison
 
 
 @dataclass(frozen=True)
@@ -9,6 +12,7 @@ class Heading:
     text: str
     level: int = 1
     new_page: bool = False
+    brief: bool = False  # its section is in the Markdown too
     kind: str = "heading"
 
 
@@ -34,6 +38,7 @@ class Entry:
     mark: str = ""  # a variant's marker, as SVG
     tone: str = ""  # good, bad or unsure
     span: int = 1
+    exact: str = ""  # the figure in full, with its interval, shown on hover or tap
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Figure:
     caption: str
     panels: list[str]
     legend: list[Entry] = field(default_factory=list)
+    alts: list[str] = field(default_factory=list)  # each panel in words, for those who can't see it
     kind: str = "figure"
 
 
@@ -61,7 +67,17 @@ class Listing:
     kind: str = "listing"
 
 
-Block: TypeAlias = Heading | Paragraph | Points | Table | Figure | Listing
+@dataclass(frozen=True)
+class Explorer:
+    """A part's lead sentences and main table. The page adds controls, which swap them for any other situation's."""
+
+    part: Comparison
+    blocks: list["Block"]
+    folded: bool = False  # only on the page, under the part's title
+    kind: str = "explorer"
+
+
+Block: TypeAlias = Heading | Paragraph | Points | Table | Figure | Listing | Explorer
 
 
 @dataclass(frozen=True)
@@ -74,3 +90,12 @@ class Document:
 def table(columns: dict[str, float], rows: list[list[Entry | str]]) -> Table:
     entries = [[each if isinstance(each, Entry) else Entry(each) for each in row] for row in rows]
     return Table(list(columns), entries, list(columns.values()))
+
+
+def printed(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks as they stand where there are no controls."""
+    for block in blocks:
+        if not isinstance(block, Explorer):
+            yield block
+        elif not block.folded:
+            yield from block.blocks

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import jinja2
 import matplotlib
 import typst
 
-from balance.report.document import Document
+from balance.report.document import Document, printed
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _PAGES = jinja2.Environment(
@@ -18,7 +18,7 @@ _PAGES = jinja2.Environment(
 
 
 def as_html(document: Document) -> str:
-    return _PAGES.get_template("report.html").render(asdict(document))
+    return _PAGES.get_template("report.html").render(asdict(replace(document, blocks=list(printed(document.blocks)))))
 
 
 def index_html(reports: Sequence[Mapping[str, object]]) -> str:
@@ -27,5 +27,5 @@ def index_html(reports: Sequence[Mapping[str, object]]) -> str:
 
 def as_pdf(document: Document) -> bytes:
     chart_fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")
-    content = {"document": json.dumps(asdict(document))}
+    content = {"document": json.dumps(asdict(replace(document, blocks=list(printed(document.blocks)))))}
     return bytes(typst.compile(str(_TEMPLATES / "report.typ"), font_paths=[str(chart_fonts)], sys_inputs=content))

@@ -1,0 +1,177 @@
+"use strict";
+/* Charts as SVG, and a tip for whatever has data-tip. Names and figures arrive as text, and are never read as markup.
+
+   Charts.draw(element, {
+     kind,     "lines" joins each series along the labels; "dots" gives each label a row; "bars" gives each series one
+     title, chance (the figures are shares of 1),
+     labels, axis (what the labels are), current (the index of a label to highlight), places (on the axis; lines only),
+     series: [{name, colour, marker (matplotlib's letter), points: [{value, low, high, text, exact} or null]}]
+   })
+   A series has a point for each label or, in bars, just one. */
+const Charts = (() => {
+  const GRID = "#e6e6e6", AXIS = "#999", INK = "#222", CURRENT = "#0072b21c";
+  const LETTER = 7, ROW = 28;  // pixels
+  const MARKERS = {
+    o: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", s: "M-3.5-3.5h7v7h-7z", D: "M0-5l5 5-5 5-5-5z",
+    "^": "M0-4l4 8h-8z", v: "M0 4l4-8h-8z", "<": "M-4 0l8-4v8z", ">": "M4 0l-8-4v8z",
+    x: "M-4-4l8 8m0-8l-8 8", "+": "M-5 0h10M0-5v10", h: "M0-4.5l4 2.3v4.4l-4 2.3-4-2.3v-4.4z",
+    "*": "M0-5l1.2 3.5h3.6l-2.9 2.1 1.1 3.5-3-2.1-3 2.1 1.1-3.5-2.9-2.1h3.6z", p: "M0-4.5l4.3 3.1-1.7 5h-5.2l-1.7-5z",
+  };
+
+  function shape(parent, tag, attributes, text = "") {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+    made.textContent = text;
+    return parent.appendChild(made);
+  }
+
+  const add = (parent, tag, properties) => parent.appendChild(Object.assign(document.createElement(tag), properties));
+  const line = (svg, d, stroke, width = 1) => shape(svg, "path", { d, stroke, fill: "none", "stroke-width": width });
+  const write = (svg, x, y, text, anchor) => shape(svg, "text", { x, y, fill: INK, "text-anchor": anchor }, text);
+  const mark = (svg, series, x, y) =>
+    line(svg, MARKERS[series.marker] ?? MARKERS.o, series.colour, 1.5).setAttribute("transform", `translate(${x} ${y})`);
+  const ends = point => [point.low ?? point.value, point.high ?? point.value];
+
+  /** Long names often differ only at the end, so the middle goes. */
+  function shortened(text, most) {
+    const letters = [...text], half = Math.floor((most - 1) / 2);
+    return letters.length <= most ? text : `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
+  }
+
+  /** The axis of figures: it takes in 0 and every value, and ends on round numbers. */
+  function scale(chart, steps) {
+    const values = chart.series.flatMap(each => each.points).filter(Boolean).map(point => point.value);
+    const least = Math.min(0, ...values), most = Math.max(0, ...values) || (least ? 0 : 1);
+    const rough = (most - least) / steps, unit = 10 ** Math.floor(Math.log10(rough));
+    const step = unit * [1, 2, 2.5, 5, 10].find(each => each * unit >= rough * 0.999);
+    const first = Math.floor(least / step), last = Math.ceil(most / step - 1e-9);
+    const ticks = Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
+    const figure = value => value.toLocaleString("en", { maximumSignificantDigits: 6 });
+    return {
+      ticks,
+      share: value => Math.max(0, Math.min(1, (value / step - first) / (last - first))),
+      label: value => (chart.chance ? `${figure(100 * value)}%` : figure(value)),
+    };
+  }
+
+  /** A patch that tells every series' figure at one label, since their markers may overlap. */
+  function patch(svg, box, chart, index, series = chart.series) {
+    const figures = series.map(({ name, points }) => `${name}: ${points[index]?.exact ?? points[index]?.text ?? "–"}`);
+    const heading = chart.kind === "bars" ? [] : [`${chart.axis ?? ""} ${chart.labels[index]}`.trim()];
+    const tip = [...heading, ...figures].join("\n");
+    shape(svg, "rect", { ...box, "data-tip": tip, "aria-label": tip, role: "img", tabindex: 0 });
+  }
+
+  function lines(svg, chart, width) {
+    const axis = scale(chart, 5), places = chart.places ?? chart.labels.map((_, index) => index);
+    const left = 10 + LETTER * Math.max(...axis.ticks.map(tick => axis.label(tick).length));
+    const top = 10, bottom = Math.min(260, Math.max(180, width / 2)), inset = Math.min(40, width / places.length / 2) + 6;
+    const from = Math.min(...places), span = Math.max(...places) - from || 1;
+    const xs = places.map(place => left + inset + ((width - left - 2 * inset) * (place - from)) / span);
+    const y = value => bottom - (bottom - top) * axis.share(value);
+    if (chart.current in xs) shape(svg, "rect", { x: xs[chart.current] - 11, y: 0, width: 22, height: bottom, fill: CURRENT });
+    for (const tick of axis.ticks) {
+      line(svg, `M${left} ${y(tick)}H${width}`, tick ? GRID : AXIS);
+      write(svg, left - 6, y(tick) + 4, axis.label(tick), "end");
+    }
+    const taken = [], letters = Math.max(11, Math.floor((width - left) / places.length / LETTER));
+    for (const index of new Set([chart.current in xs ? chart.current : 0, ...xs.keys()])) {
+      const text = shortened(chart.labels[index] ?? "", letters), half = (LETTER * text.length) / 2;
+      const x = Math.max(half, Math.min(xs[index], width - half));
+      if (taken.some(([at, reach]) => Math.abs(at - x) < reach + half + 2)) continue;
+      taken.push([x, half]);
+      write(svg, x, bottom + 19, text, "middle").setAttribute("font-weight", index === chart.current ? 700 : 400);
+    }
+    write(svg, (left + width) / 2, bottom + 37, shortened(chart.axis ?? "", (width - left) / LETTER), "middle");
+    for (const series of chart.series) {
+      const steps = series.points.map((point, at) => (point ? `${series.points[at - 1] ? "L" : "M"}${xs[at]} ${y(point.value)}` : ""));
+      line(svg, steps.join(""), series.colour, 1.7);
+      series.points.forEach((point, at) => {
+        if (!point) return;
+        line(svg, `M${xs[at]} ${ends(point).map(y).join("V")}`, series.colour, 1.5);
+        mark(svg, series, xs[at], y(point.value));
+      });
+    }
+    xs.forEach((x, at) => {
+      const start = at ? (xs[at - 1] + x) / 2 : left, end = at + 1 < xs.length ? (xs[at + 1] + x) / 2 : width;
+      patch(svg, { x: Math.min(start, end), y: 0, width: Math.abs(end - start), height: bottom }, chart, at);
+    });
+    return bottom + 44;
+  }
+
+  function rows(svg, chart, width) {
+    const bars = chart.kind === "bars", labels = bars ? chart.series.map(each => each.name) : chart.labels;
+    const names = labels.map(label => shortened(label, Math.floor((0.42 * width) / LETTER)));
+    const left = 14 + LETTER * Math.max(0, ...names.map(name => name.length)), right = width - (bars ? 58 : 22);
+    const axis = scale(chart, right - left < 300 ? 3 : 5), top = 20, bottom = top + ROW * names.length;
+    const x = value => left + (right - left) * axis.share(value);
+    for (const tick of axis.ticks) {
+      line(svg, `M${x(tick)} ${top}V${bottom}`, tick ? GRID : AXIS);
+      write(svg, x(tick), top - 6, axis.label(tick), "middle");
+    }
+    names.forEach((name, row) => {
+      const box = { x: 0, y: top + ROW * row, width, height: ROW }, y = box.y + ROW / 2;
+      const [index, drawn] = bars ? [0, [chart.series[row]]] : [row, chart.series];
+      if (!bars && row === chart.current) shape(svg, "rect", { ...box, fill: CURRENT });
+      if (!bars) line(svg, `M${left} ${y}H${right}`, GRID, 0.6);
+      write(svg, left - 9, y + 4, name, "end");
+      for (const series of drawn) {
+        const point = series.points[index];
+        if (bars) write(svg, x(Math.max(0, point ? ends(point)[1] : 0)) + 9, y + 4, point ? point.text ?? "" : "–", "start");
+        if (!point) continue;
+        if (bars) line(svg, `M${x(0)} ${y}H${x(point.value)}`, series.colour, 0.6 * ROW).setAttribute("opacity", 0.3);
+        line(svg, `M${x(ends(point)[0])} ${y}H${x(ends(point)[1])}`, series.colour, 1.5);
+        mark(svg, series, x(point.value), y);
+      }
+      patch(svg, box, chart, index, drawn);
+    });
+    return bottom + 4;
+  }
+
+  const shown = new WeakMap();
+  // Drawn to the pixel, so that text is the same size on a phone; hence drawn again when the width changes.
+  const resized = new ResizeObserver(changes => requestAnimationFrame(() => {
+    for (const { target } of changes) {
+      const { chart, width } = shown.get(target);
+      if (target.clientWidth && target.clientWidth !== width) draw(target, chart);
+    }
+  }));
+
+  function draw(element, chart) {
+    const width = element.clientWidth || 600;
+    shown.set(element, { chart, width });
+    resized.observe(element);
+    element.classList.add("chart");
+    element.replaceChildren();
+    add(element, "b", { textContent: chart.title ?? "" });
+    const legend = add(element, "div", { className: "legend", hidden: chart.kind === "bars" });
+    for (const series of chart.series) {
+      const entry = add(legend, "span"), key = shape(entry, "svg", { width: 24, height: 12, "aria-hidden": true });
+      line(key, "M0 6H24", series.colour, 1.7);
+      mark(key, series, 12, 6);
+      entry.append(` ${series.name}`);
+    }
+    const svg = shape(element, "svg", { width, role: "group", "aria-label": chart.title ?? "" });
+    const height = (chart.kind === "lines" ? lines : rows)(svg, chart, width);
+    svg.setAttribute("height", height);
+    svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    if (tip) tip.hidden = true;
+  }
+
+  let tip;
+  function tell(event) {
+    const target = event.key === "Escape" ? null : event.target.closest?.("[data-tip]");
+    tip ??= add(document.body, "div", { className: "tip", role: "tooltip" });
+    tip.hidden = !target;
+    if (!target) return;
+    tip.textContent = target.dataset.tip;
+    const box = target.getBoundingClientRect(), page = document.documentElement;
+    const left = Math.min(box.left + (box.width - tip.offsetWidth) / 2, page.clientWidth - tip.offsetWidth - 8);
+    const below = box.bottom + tip.offsetHeight + 4 < page.clientHeight;
+    tip.style.left = `${scrollX + Math.max(8, left)}px`;
+    tip.style.top = `${scrollY + (below ? box.bottom + 4 : Math.max(4, box.top - tip.offsetHeight - 4))}px`;
+  }
+  for (const kind of ["pointerover", "click", "focusin", "keydown"]) document.addEventListener(kind, tell);
+
+  return { draw };
+})();
