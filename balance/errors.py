@@ -8,6 +8,10 @@ from contextlib import contextmanager
 class InputError(ValueError):
     """Something the user gave can't be used. The message says where, why and what would be right."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows. The message says it all, and ninety lines of our own code would bury it."""
+        return [f"InputError: {self}"]
+
 
 @contextmanager
 def within(place: object) -> Iterator[None]:

@@ -1,73 +1,37 @@
-"""Spreads jobs over workers, and remembers every tally so that no cell is simulated twice."""
+"""Decides where jobs run, and remembers every tally so that no cell is simulated twice."""
 
-import pickle
-import signal
-import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing, contextmanager
-from itertools import islice
-from typing import Any
-
-import cloudpickle
-import loky
+import warnings
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Executor
+from contextlib import closing, nullcontext
+from functools import partial
+from typing import TypeVar
 
 from balance.combat.encounter import Encounter
 from balance.errors import InputError
 from balance.keys import key
 from balance.kinds import Whole
-from balance.simulate.job import Job, jobs_for
+from balance.simulate.job import jobs_for
+from balance.simulate.progress import Progress, progress_bar, unseen
 from balance.simulate.tally import Tally
 from balance.study.study import Effort
 
+T = TypeVar("T")
+Item = TypeVar("Item")
 WORKERS = key(None, "Processes to simulate in.", kind=Whole(1, 256), unset="all")
 WORTH_WORKERS = 30_000_000  # less work is over before they have started
-IN_FLIGHT = 256
-
-
-def _run_pickled(job: bytes) -> Tally:
-    unpickled: Job = pickle.loads(job)
-    return unpickled.run()
-
-
-def _ignore_ctrl_c() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _pool(workers: int) -> Any:
-    """Workers that leave Ctrl-C to us. They inherit that from their first instant, before any initializer runs."""
-    pool = loky.get_reusable_executor(workers, timeout=120, initializer=_ignore_ctrl_c)
-    if threading.current_thread() is threading.main_thread():
-        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
-            pool.submit(int)  # starts them
-        finally:
-            signal.signal(signal.SIGINT, before)
-    return pool
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on standard error, for long runs in a terminal or a notebook."""
-    if total < WORTH_WORKERS:
-        yield lambda done: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not (console.is_terminal or console.is_jupyter)) as bar:
-        task = bar.add_task("Rolling", total=total)
-        yield lambda done: bar.advance(task, done)
 
 
 class Simulator:
-    def __init__(self, workers: int | None = None, executor: Executor | None = None) -> None:
+    def __init__(
+        self, workers: int | None = None, executor: Executor | None = None, progress: Progress | None = None
+    ) -> None:
+        """`progress` takes the place of the bar. With one worker and no executor, only numpy is needed."""
         self.workers: int | None = WORKERS.read("workers", workers)
         if executor is not None and not isinstance(executor, Executor):
             raise InputError("executor: expected a concurrent.futures executor; from Dask, pass client.get_executor()")
-        self.executor = executor
-        self._started = False
+        self.executor, self.progress = executor, progress
+        self._started = False  # whether the workers or the executor have run anything
         self._tallies: dict[tuple[Encounter, Effort], Tally] = {}
 
     def tally(self, encounter: Encounter, effort: Effort) -> Tally:
@@ -77,40 +41,64 @@ class Simulator:
 
     def simulate(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
         jobs = [job for each in dict.fromkeys(wanted) if each not in self._tallies for job in jobs_for(*each)]
-        work = sum(job.work for job in jobs)
         fresh: dict[tuple[Encounter, Effort], Tally] = {}  # kept apart, so that Ctrl-C leaves no half-run cell behind
-        with _progress(work) as advance, closing(self._finished(jobs, work)) as finished:
-            for job, tally in finished:
-                if (job.encounter, job.effort) in fresh:
-                    tally += fresh[job.encounter, job.effort]
-                fresh[job.encounter, job.effort] = tally
-                advance(job.work)
+        with closing(self._watched([job.run for job in jobs], [job.work for job in jobs])) as finished:
+            for number, tally in finished:
+                cell = jobs[number].encounter, jobs[number].effort
+                if cell in fresh:
+                    tally += fresh[cell]
+                fresh[cell] = tally
         self._tallies |= fresh
 
-    def _finished(self, jobs: list[Job], work: int) -> Generator[tuple[Job, Tally], None, None]:
-        workers = self.workers or (loky.cpu_count() if self._started or work >= WORTH_WORKERS else 1)
-        if self.executor:
-            yield from _spread_over(self.executor, jobs, abandon=lambda running: [each.cancel() for each in running])
-        elif workers == 1 or len(jobs) < 2:
-            yield from ((job, job.run()) for job in jobs)
-        else:
-            pool, self._started = _pool(workers), True
-            yield from _spread_over(pool, jobs, abandon=lambda _: pool.shutdown(kill_workers=True))
+    def map(self, function: Callable[[Item], T], items: Iterable[Item], work: float = WORTH_WORKERS) -> list[T]:
+        """`function` of each item, in order, on the same workers. `work` is that of all the items together.
 
+        The function and the items may hold users' rules. The results should be plain data.
+        """
+        tasks = [partial(function, item) for item in items]
+        with closing(self._watched(tasks, [work / len(tasks) for _ in tasks])) as finished:
+            results = dict(finished)
+        return [results[number] for number in range(len(tasks))]
 
-def _spread_over(
-    executor: Executor, jobs: list[Job], abandon: Callable[[Iterable[Future[Tally]]], object]
-) -> Iterator[tuple[Job, Tally]]:
-    waiting, running = iter(jobs), dict[Future[Tally], Job]()
-    try:
-        while True:
-            # cloudpickle, so that a rule written in a notebook reaches any executor's workers.
-            for job in islice(waiting, IN_FLIGHT - len(running)):
-                running[executor.submit(_run_pickled, cloudpickle.dumps(job))] = job
-            if not running:
-                return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
-    except BaseException:
-        abandon(running)
-        raise
+    def _watched(self, tasks: Sequence[Callable[[], T]], work: Sequence[float]) -> Generator[tuple[int, T], None, None]:
+        """Each task's number and result, as it finishes."""
+        done, total = 0.0, sum(work)
+        long = total >= WORTH_WORKERS
+        watcher = progress_bar() if long and not self.progress else nullcontext(self.progress or unseen)
+        with watcher as show, closing(self._finished(dict(enumerate(tasks)), long)) as finished:
+            for number, result in finished:
+                done += work[number]
+                show(min(1, done / total) if total else 1)
+                yield number, result
+
+    def _processes(self, long: bool) -> int:
+        if self.workers or not (long or self._started):
+            return self.workers or 1
+        from balance.simulate.workers import cores
+
+        return cores()
+
+    def _finished(self, left: dict[int, Callable[[], T]], long: bool) -> Generator[tuple[int, T], None, None]:
+        while left and (self.executor or (len(left) > 1 and self._processes(long) > 1)):
+            from balance.simulate import workers
+
+            if self.executor:
+                spread = workers.on_executor(self.executor, dict(left))
+            else:
+                spread = workers.on_processes(self._processes(long), dict(left))
+            try:
+                with closing(spread):
+                    for number, result in spread:
+                        self._started = True
+                        del left[number]
+                        yield number, result
+            except workers.Unpackable as error:
+                warnings.warn(f"a rule can't be sent to workers ({error}), so it is rolled on one core", stacklevel=1)
+                self.executor, self.workers = None, 1
+            except workers.Shut as error:
+                if not self.executor:
+                    raise
+                if not self._started:
+                    raise InputError(f"executor: it takes no work ({error}); pass one that is still open") from None
+                self.executor, self._started = None, False  # results outlive the `with` block that they were made in
+        yield from ((number, task()) for number, task in left.items())

@@ -12,6 +12,7 @@ from balance.errors import InputError, quoted, suggestion, within
 from balance.files import read_text
 from balance.keys import spelled
 from balance.kinds import slug
+from balance.paths import users_path
 from balance.study.rulebook import find_rule
 from balance.study.study import Study
 from balance.study.sweep import is_list, listed
@@ -33,10 +34,10 @@ _TOP_LEVEL = ("title", "baseline", "weapons", "metric", "focus")
 def locate(study: str | PathLike[str]) -> Path:
     if not isinstance(study, str | PathLike):
         raise InputError(f"expected a study's path or a built-in study's name, not {quoted(study)}")
-    path = Path(study).expanduser()
+    path = users_path(study)
     if slug(study) in BUILT_IN and not path.is_file():
         return BUILT_IN_FOLDER / f"{slug(study)}.toml"
-    if len(str(path)) < 200 and not path.suffix and not path.exists():
+    if not path.suffix and not path.exists():
         raise InputError(f"{study}: there is no such file or built-in study. {suggestion(str(study), BUILT_IN)}")
     return path
 
@@ -44,10 +45,17 @@ def locate(study: str | PathLike[str]) -> Path:
 def load(study: str | PathLike[str], **overrides: Any) -> Study:
     path = locate(study)
     with within(study):
-        text = "\n".join(re.split(r"\r\n?|\n", read_text(path, MOST_BYTES)))
-        loaded = Study(_parsed(text), _given(overrides), name=path.stem, text=text, folder=path.parent)
+        loaded = from_text(read_text(path, MOST_BYTES), name=path.stem, folder=path.parent, **overrides)
     loaded.source = str(study)
     return loaded
+
+
+def from_text(text: str, *, name: str = "study", folder: Path = Path(), **overrides: Any) -> Study:
+    """The study that a file with this text would hold. The files that it names are looked for in `folder`."""
+    if len(text) > MOST_BYTES:
+        raise InputError(f"the study is larger than the limit of {MOST_BYTES / 1e6:g} MB")
+    text = "\n".join(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")))
+    return Study(_parsed(text), _given(overrides), name=name, text=text, folder=folder)
 
 
 def _given(overrides: Mapping[str, Any]) -> dict[str, Any]:
