@@ -8,8 +8,8 @@ from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.rulings import rulings_that_matter
 from balance.analysis.verdicts import judge
 from balance.combat.metrics import THEIRS, metric
-from balance.report import answer, chart_sections, findings, series
-from balance.report.document import Block, Document, Entry, Heading, Listing, Paragraph, Points, table
+from balance.report import answer, chart_sections, explorer, findings, series
+from balance.report.document import Block, Document, Entry, Heading, Listing, Paragraph, Points, printed, table
 from balance.study.rulebook import D6
 from balance.study.study import Study
 
@@ -28,7 +28,7 @@ class Composer:
     def document(self) -> Document:
         blocks = [Paragraph(self.study.about)] if self.study.about else []
         body = list(self._review() if self.study.review else self._study())
-        summary = next(block.points[0] for block in body if isinstance(block, Points))
+        summary = next(block.points[0] for block in printed(body) if isinstance(block, Points))
         return Document(self.study.title, self.study.about or summary, [*blocks, *body, *self._inputs()])
 
     def _terms(self) -> Paragraph:
@@ -45,15 +45,15 @@ class Composer:
 
     def _study(self) -> Iterator[Block]:
         first, *others = self.parts
-        points = [*answer.sentences(first), *answer.overall(first)]
+        yield Heading("The answer", brief=True)
         if others:
             points = [f"{part.plan.title} {answer.sentences(part)[0]}" for part in self.parts]
-        yield Heading("The answer")
-        yield Points([*points, *self._tallies()])
+        else:
+            yield explorer.block(first)
+            points = answer.overall(first)
+        if points := [*points, *self._tallies()]:
+            yield Points(points)
         yield self._terms()
-        if others:
-            yield Heading(first.plan.title, 2)
-        yield from answer.main_table(first)
         yield from self._styles()
         for part in self.parts:
             yield from self._chapter(part, level=2 if others else 1)
@@ -63,12 +63,10 @@ class Composer:
 
     def _chapter(self, part: Comparison, level: int) -> Iterator[Block]:
         if len(self.parts) > 1:
-            yield Heading(part.plan.title, new_page=part is self.parts[0])
+            yield Heading(part.plan.title, brief=True)
             yield from [Paragraph(part.plan.about)] if part.plan.about else []
-            yield Points([*answer.sentences(part), *answer.overall(part)])
-            key = answer.ranked_key(part)  # a long ranking has its whole table further down
-            if part is not self.parts[0] and not (key and len(part.sweep.values[key]) > answer.FIRST_RANKED):
-                yield from answer.main_table(part)
+            yield explorer.block(part)
+            yield from [Points(points)] if (points := answer.overall(part)) else []
         sections = (
             (chart_sections.sweeps, chart_sections.rounds)
             if answer.ranked_key(part)
@@ -97,7 +95,7 @@ class Composer:
                     words.with_margin(part.estimate(near[0], style.metric), style.metric) if near else words.MISSING
                 )
                 rows.append([style.name, pick, f"{metric(style.metric).label} nearest {target}", figure])
-            yield Heading("Which rule to play")
+            yield Heading("Which rule to play", brief=True)
             yield table({"Game": 1.1, "Rule": 2.2, "Measure": 2.6, "It gives": 1}, rows)
             yield chart_sections.side_by_side(
                 part, part.plan.styles[0].metric, f"{part.plan.about} {answer.scenario(part)}".strip()
@@ -107,10 +105,10 @@ class Composer:
         yield from self._styles()
         confirmed = [each for each in self.exploits if each.standing == "confirmed"]
         if worst := sorted(confirmed, key=lambda each: -abs(each.downs_moved))[:WORST_EXPLOITS]:
-            yield Heading("The worst exploits")
+            yield Heading("The worst exploits", brief=True)
             yield Points([_exploit_sentence(each) for each in worst])
             yield Paragraph("Ranked by how far the fix moves the number of targets down.", small=True)
-        yield Heading("The verdict in brief")
+        yield Heading("The verdict in brief", brief=True)
         yield Points([findings.ruling_sentence(self.parts[0], self.rulings), *self._tallies()])
         yield self._terms()
         yield from findings.scorecard(self.claims, new_page=True)
@@ -125,6 +123,7 @@ class Composer:
             for part, found in maps:
                 yield from (Heading(part.plan.title, 2), *found)
         yield from findings.rulings(self.parts[0], self.rulings, 1)
+        yield from (explorer.block(part, folded=True) for part in self.parts)
 
     def _inputs(self) -> Iterator[Block]:
         study, cells = self.study, [cell for part in self.parts for cell in part.plan.cells]
@@ -158,7 +157,7 @@ class Composer:
         yield Paragraph(
             f"To run it again, save this text as {study.name}.toml, then: balance report {study.name}.toml{study.flags}"
         )
-        yield Listing(study.text.strip())
+        yield Listing(study.text.strip(), file=f"{study.name}.toml")
 
 
 def _exploit_sentence(exploit: review.JudgedExploit) -> str:

@@ -46,6 +46,8 @@ class Table:
     columns: list[str]
     rows: list[list[Entry]]
     widths: list[float]  # shares of the page; a column of 1 or less holds figures, and is set to the right
+    keep: list[int] = field(default_factory=list)  # how many rows are in each group that stays together
+    folded: str = ""  # the page folds it away under these words
     kind: str = "table"
 
 
@@ -64,6 +66,7 @@ class Figure:
 @dataclass(frozen=True)
 class Listing:
     text: str
+    file: str = ""  # the page folds it away, and offers it as a download of this name
     kind: str = "listing"
 
 
