@@ -30,8 +30,8 @@ class Formula:
     ) -> "Formula":
         """Check some text, or a plain number or flag, against the names that it may use, which are in lower case.
 
-        `granted` are those of `rolled`, `total` and `highest` that it may call. `withheld` says why a name or one of
-        those functions can't be used here, in words that follow it: "is not known until after the roll".
+        `granted` are those of `rolled`, `total` and `highest` that it may call. `withheld` says why a name, one of
+        those functions or DIE_CODES can't be used here, in words that follow it: "is not known until after the roll".
         """
         if not isinstance(written, str | int | float):
             raise InputError(f'expected a formula in quotes, such as "1 + 2", not {quoted(written)}')

@@ -17,6 +17,7 @@ from balance.formula.syntax import FormulaError, Node
 MOST_DICE = 100
 ALWAYS = ("min", "max", "abs", "dice", "pips")
 OF_AN_ATTACK = ("rolled", "total", "highest")
+DIE_CODES = "die codes"  # withheld where a game has none
 
 _ON_NUMBERS = {"+": add, "-": subtract, "*": multiply, "//": arithmetic.divide}
 _COMPARE = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
@@ -105,6 +106,8 @@ class Meaning:
 
     def dice(self, node: Node) -> Term:
         count, sides = node.word.split("d")
+        if DIE_CODES in self.withheld:
+            raise self.mistake(f"{DIE_CODES} {self.withheld[DIE_CODES]}", node)
         if sides not in ("", "6"):
             raise self.mistake("a die code has only six-sided dice, as in 2D", node)
         if int(count) > MOST_DICE:
@@ -127,7 +130,9 @@ class Meaning:
             return f"{quoted(name)} {self.withheld[name]}"
         if name in self.functions:
             return f"{quoted(name)} is a function, and needs brackets: {name}(…)"
-        if re.fullmatch("d6?", name):
+        if re.fullmatch(r"d\d*", name) and DIE_CODES in self.withheld:
+            return f"{DIE_CODES} {self.withheld[DIE_CODES]}"
+        if name in ("d", "d6"):
             return "one die is written 1D"
         return f"there is no name {quoted(name)}. {suggestion(name, self.names)}"
 

@@ -44,6 +44,13 @@ class FormulaError(InputError):
         super().__init__(problem, text, start, end)
         self.problem, self.text, self.start, self.end = problem, text, start, end
 
+    @staticmethod
+    def behind(error: BaseException | None) -> "FormulaError | None":
+        """The mistake that an error reports, however many places have been put in front of it."""
+        while isinstance(error, InputError) and not isinstance(error, FormulaError):
+            error = error.__context__
+        return error if isinstance(error, FormulaError) else None
+
     def __str__(self) -> str:
         shown = "".join(each if each.isprintable() else " " if each.isspace() else "?" for each in self.text[:1000])
         left, right = max(self.start - 60, 0), self.start + 60

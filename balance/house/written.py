@@ -1,0 +1,185 @@
+"""`[rules.NAME]` tables, read and checked whole."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from balance.errors import InputError, named, quoted, suggestion, within
+from balance.formula import Formula, Sort
+from balance.house.chart import Chart
+from balance.house.fields import AFTER_THE_ROLL, D6, FORMS, SAVAGE, Field, Form, Moment
+from balance.house.values import kind_of, named_table, sort_of
+from balance.keys import Key, key, spelled
+from balance.kinds import Text, slug
+
+MOST_RULES = 200
+MOST_FORMULAS = 50
+MOST_OPTIONS = 100
+LET = "let."
+
+
+@dataclass(frozen=True)
+class Written:
+    """A rule as its author wrote it. Its text says all there is to it, so two with one text are equal."""
+
+    text: str  # as TOML
+    name: str = field(compare=False)
+    about: str = field(compare=False)
+    game: str = field(compare=False)
+    keys: Mapping[str, Key] = field(compare=False)
+    choices: Mapping[str, tuple[Any, ...]] = field(compare=False)
+    formulas: Mapping[str, Formula] = field(compare=False)  # those that were given, by field or as `let.NAME`
+    chart: Chart | None = field(compare=False)
+
+    @property
+    def warnings(self) -> list[str]:
+        used = {name for formula in self.formulas.values() for name in formula.names}
+        given = dict.fromkeys(self.keys, "key") | dict.fromkeys(self.chart.sorts if self.chart else (), "column")
+        return [
+            f"rule {quoted(self.name)}: no formula uses its {what} {quoted(name)}, so it changes nothing"
+            for name, what in given.items()
+            if name not in used
+        ]
+
+
+def read_rules(tables: Any) -> list[Written]:
+    if not isinstance(tables, Mapping):
+        raise InputError("rules: expected a table for each rule, headed like [rules.my-rule] in single brackets")
+    if len(tables) > MOST_RULES:
+        raise InputError(f"rules: there are {len(tables):,}, past the limit of {MOST_RULES}")
+    rules: dict[str, Written] = {}
+    for title, table in tables.items():
+        with within(f"rule {quoted(title)}"):
+            name = slug(Text(80).read(title))
+            if name in rules:
+                raise InputError(f"another rule is called {quoted(name)}; give each its own name")
+            rules[name] = _read(name, table)
+    return list(rules.values())
+
+
+def _read(name: str, table: Any) -> Written:
+    if not isinstance(table, Mapping):
+        raise InputError("expected a table of the rule's fields, headed like [rules.my-rule] in single brackets")
+    given = spelled(table)
+    with within("game"):
+        form = FORMS[named(slug(given.get("game", "d6")), FORMS, "game")]
+    for each, value in given.items():
+        if each not in (*form.fields, *form.tables):
+            raise InputError(_no_field(each, value, form))
+    with within("about"):
+        about = Text(3000).read(given["about"]) if given.get("about", "") != "" else "A house rule."
+    with within("keys"):
+        keys = _keys(given.get("keys", {}), form)
+    with within("choices"):
+        choices = _choices(given.get("choices", {}), keys)
+    if ("chart" in given) != ("chart_by" in given):
+        raise InputError('`chart` and `chart_by` go together: the rows, and what picks one, as in chart_by = "margin"')
+    with within("chart"):
+        chart = Chart.read(given["chart"]) if "chart" in given else None
+    formulas = _formulas(given, form, keys, chart)
+    keys = {name: replace(each, help=_help(name, formulas)) for name, each in keys.items()}
+    return Written(_as_toml(name, given), name, about, form.game, keys, choices, formulas, chart)
+
+
+def _no_field(name: str, value: Any, form: Form) -> str:
+    other = SAVAGE if form is D6 else D6
+    if name in (*other.fields, *other.tables):
+        advice = '; for that game, add game = "savage"' if form is D6 else ""
+        return f"{name}: only a {other.game} rule has this field, and this is a {form.game} one{advice}"
+    nearest = suggestion(name, (*form.fields, *form.tables))
+    if isinstance(value, Mapping) and name.isdecimal():
+        nearest = 'A name with a dot goes in quotes, as in [rules."version-1.4"].'
+    elif nearest.startswith("Choose"):
+        nearest += " A number of your own goes in `keys`" + " and a formula of your own in `let`" * (form is D6) + "."
+    return f"unknown field {quoted(name)}. {nearest}"
+
+
+def _keys(table: Any, form: Form) -> dict[str, Key]:
+    keys = {}
+    for name, value in named_table(table, "{ length = 6 }").items():
+        with within(f"{name} = {quoted(value)}"):
+            if isinstance(value, list):
+                raise InputError("a key has one default; to sweep it, give the list under [[variant]]")
+            kind = kind_of(value)
+            keys[name] = key(kind.read(value), kind=kind)
+            if form is SAVAGE and sort_of(keys[name].default) is Sort.CODE:
+                raise InputError("a Savage Worlds rule has no die codes; expected a whole number, or true or false")
+    return keys
+
+
+def _choices(table: Any, keys: Mapping[str, Key]) -> dict[str, tuple[Any, ...]]:
+    chosen = {}
+    for name, values in named_table(table, "{ length = [3, 6, 9] }").items():
+        each = keys[named(name, keys, "key of this rule called")]
+        if not isinstance(values, list | tuple | range) or not 0 < len(values) <= MOST_OPTIONS:
+            raise InputError(f"{name} = {quoted(values)}: expected a list of 1 to {MOST_OPTIONS} values")
+        chosen[name] = tuple(dict.fromkeys(each.read(name, value) for value in values))
+    return chosen
+
+
+def _formulas(given: Mapping[str, Any], form: Form, keys: Mapping[str, Key], chart: Chart | None) -> dict[str, Formula]:
+    """In the order in which an attack works them out. Each sees the rule's own names that have come before it."""
+    with within("let"):
+        lets = named_table(given.get("let", {}), '{ steps = "margin // 5" }')
+    columns = chart.sorts if chart else {}
+    if twice := [name for name in (*lets, *columns) if name in keys or (name in lets and name in columns)]:
+        raise InputError(f"{quoted(twice[0])} is named twice among `keys`, `let` and the chart's columns; rename one")
+    fields = {name: each for name, each in form.fields.items() if name in given}
+    if len(fields) + len(lets) > MOST_FORMULAS:
+        raise InputError(f"it has {len(fields) + len(lets)} formulas, past the limit of {MOST_FORMULAS}")
+    own = {name: sort_of(each.default) for name, each in keys.items()}
+    withheld = form.withheld()
+    withheld |= dict.fromkeys(lets, "is in `let`, and is known only after the roll and below its own line")
+    withheld |= dict.fromkeys(columns, "is a column of the chart, which is read after the roll, `let` and `chart_by`")
+    formulas: dict[str, Formula] = {}
+
+    def read(label: str, written: Any, when: Field, sort: Sort | None) -> Sort:
+        with within(label):
+            names = form.known(when) | own
+            formulas[label] = Formula.read(written, names, sort, granted=form.granted(when), withheld=withheld)
+        return formulas[label].sort
+
+    for name, each in fields.items():
+        if each.moment < Moment.ROLLED:
+            read(name, given[name], each, each.sort)
+    for name, written in lets.items():
+        own[name] = read(LET + name, written, AFTER_THE_ROLL, None)
+    for name, each in fields.items():
+        if each.moment is Moment.ROLLED:
+            # Hits that are true or false stay so: the engine then knows that there is never a second.
+            if name != "hits" or read(name, given[name], each, None) is Sort.CODE:
+                read(name, given[name], each, each.sort)
+            own |= columns if name == "chart_by" else {}
+    return formulas
+
+
+def _help(name: str, formulas: Mapping[str, Formula]) -> str:
+    users = [f"`{label}`" for label, formula in formulas.items() if name in formula.names]
+    return f"Used in {', '.join(users)}." if users else "No formula uses it."
+
+
+def _as_toml(name: str, given: Mapping[str, Any]) -> str:
+    lines = [f"[rules.{_bare(name)}]"]
+    for each, value in given.items():
+        if each == "chart":
+            lines += ["chart = [", *(f"  {_value(row)}," for row in value), "]"]
+        elif each == "let":
+            lines += [f"let.{_bare(term)} = {_value(formula)}" for term, formula in value.items()]
+        else:
+            lines.append(f"{each} = {_value(value)}")
+    return "\n".join(lines) + "\n"
+
+
+def _bare(name: Any) -> str:
+    return str(name) if re.fullmatch(r"[A-Za-z0-9_-]+", str(name)) else _value(str(name))
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(f"{_bare(name)} = {_value(each)}" for name, each in value.items()) + " }"
+    if isinstance(value, list | tuple | range):
+        return f"[{', '.join(map(_value, value))}]"
+    value = value.item() if hasattr(value, "item") else value
+    return json.dumps(value if isinstance(value, int | float) else str(value), ensure_ascii=False)
