@@ -1,6 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
-STUDIES := $(wildcard reports/*.toml)
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+
+# Makes the venv $(1), anew if it is broken or was made by too old a Python.
+define venv
+@$(1)/bin/python $(NEW_ENOUGH) 2>/dev/null && test -e $(1)/bin/pip || { \
+	$(PYTHON) $(NEW_ENOUGH) || { echo "Python 3.11 or newer is needed. Name one, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }; \
+	$(PYTHON) -m venv --clear $(1); }
+endef
 
 .PHONY: help report test lint bench lab docs pins
 .DEFAULT_GOAL := help
@@ -8,8 +15,9 @@ STUDIES := $(wildcard reports/*.toml)
 help: ## List these commands
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/  make \1\t\2/p' Makefile
 
+# The shell lists the studies, since make would split a name at its spaces.
 report: .venv/base ## Build the built-in studies and those in reports/ into reports/build/, and run their checks
-	$(BIN)/balance report --built-in --check --out reports/build $(STUDIES)
+	@set -- reports/*.toml; test -e "$$1" || shift; $(BIN)/balance report --built-in --check --out reports/build "$$@"
 
 test: .venv/dev ## Run the tests, the notebooks among them
 	$(BIN)/pytest -n auto
@@ -34,19 +42,18 @@ pins: ## Pin the newest versions of all dependencies in constraints.txt
 	build/pins/bin/pip install --quiet -e '.[dev,bench,notebooks]'
 	build/pins/bin/pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
-
-.venv/base: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/base: pyproject.toml constraints.txt
+	$(call venv,.venv)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
 	@touch $@
 
-.venv/dev .venv/notebooks: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/dev .venv/notebooks: pyproject.toml constraints.txt
+	$(call venv,.venv)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$(@F)]'
 	@touch $@ .venv/base
 
 # Apart from .venv, because d20 and JupyterLab install different versions of the `lark` module over each other.
 build/bench/ready: pyproject.toml constraints.txt
-	$(PYTHON) -m venv build/bench
+	$(call venv,build/bench)
 	build/bench/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[bench]'
 	@touch $@

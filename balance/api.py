@@ -8,16 +8,19 @@ from typing import Any
 import pandas as pd
 
 from balance.analysis import words
-from balance.analysis.comparison import Comparison
+from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.tuning import tuned
-from balance.errors import InputError, within
+from balance.errors import InputError, quoted, within
 from balance.frames import frame
 from balance.kinds import Whole
 from balance.results import Results
+from balance.simulate.forecast import core_seconds
 from balance.simulate.simulator import Simulator
 from balance.simulate.trace import tell
+from balance.study.cell import Cell
 from balance.study.load import from_keywords, load
-from balance.study.study import Study
+from balance.study.study import Effort, Part, Study
+from balance.study.sweep import is_list
 
 
 def warned(study: Study) -> Study:
@@ -66,6 +69,20 @@ def run(
     return Results(warned(load(study, trials=trials, precision=precision, seed=seed)), Simulator(workers, executor))
 
 
+def _traced_cell(part: Part, variant: str | None, where: dict[str, Any]) -> Cell:
+    for name, value in where.items():
+        if is_list(value):
+            raise InputError(f"{name} = {quoted(value)}: a trace tells one cell, so give one value")
+    situation = part.sweep.situation(where)
+    cell = part.focused(situation)[part.sweep.variant(variant or part.sweep.variants[0])]
+    for name, value in situation.items():
+        if cell.value(name) != value:  # only other variants have it
+            own = dict.fromkeys(each.value(name) for each in part.sweep.by_variant[cell.variant])
+            has = "does not take this key" if None in own else f"has only {', '.join(map(spoken, own))}"
+            raise InputError(f"{name} = {quoted(value)}: variant {quoted(cell.variant)} {has}")
+    return cell
+
+
 def trace(
     study: str | PathLike[str] | Results,
     *,
@@ -80,7 +97,8 @@ def trace(
     loaded = _study(study, trials=trials, seed=seed)
     with within(loaded.source):
         chosen = loaded.part(part)
-        cell = chosen.focused(chosen.sweep.situation(where))[chosen.sweep.variant(variant or chosen.sweep.variants[0])]
+        cell = _traced_cell(chosen, variant, where)
+        core_seconds([(cell.encounter, Effort(loaded.seed, 1))])  # refuses a trial without end
         with within(f"trial = {trial}"):
             number = Whole(1, chosen.effort.trials).read(trial)
         place = ", ".join(filter(None, (cell.variant, words.setting(cell.swept))))

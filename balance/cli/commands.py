@@ -1,58 +1,40 @@
-"""What each command does. Each imports only what it needs, to start quickly."""
+"""The commands, each with its flags, in the order of `--help`. Each imports only what it needs, to start quickly."""
 
-import json
-import math
 import sys
-import tomllib
-from argparse import Namespace
-from collections.abc import Sequence
-from pathlib import Path
+import warnings
+from argparse import SUPPRESS, Namespace
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import balance
-from balance.cli.terminal import print_table
+from balance.cli.grammar import Argument, KeyHelp, command
+from balance.cli.terminal import print_records, print_table
 from balance.errors import InputError, named, quoted, within
+from balance.paths import users_path
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from balance.analysis.comparison import Comparison
-    from balance.study.study import Study
+    from balance.simulate.simulator import Simulator
+    from balance.study.cell import Cell
+    from balance.study.study import Part, Study
 
 CHECK_FAILED = 1
+
+_A_STUDY = "a study file, or a built-in study's name"
+STUDY = Argument("study", metavar="STUDY", help=_A_STUDY)
+TRIALS = Argument("--trials", metavar="N", help="trials for each cell, in place of the study's")
+SEED = Argument("--seed", metavar="N", help="in place of the study's")
+WORKERS = Argument("--workers", metavar="N", help="processes to simulate in (default: one for each core)")
+PRECISION = Argument("--precision", metavar="X", help="in place of trials: the half-width to know chances to")
+SIMULATES = (TRIALS, PRECISION, SEED, WORKERS)
+FORMAT = Argument("--format", type=str.lower, choices=("table", "csv", "json"), default="table")
+_TABLES = ("results", "curves", "medians", "distributions")
+TABLE = Argument("--table", type=str.lower, choices=_TABLES, default="results", help="what to print")
+PART = Argument("--part", metavar="TITLE", help="in a study with parts: its title or number")
 
 
 def _effort(args: Namespace) -> dict[str, Any]:
     return {"trials": args.trials, "precision": args.precision, "seed": args.seed}
-
-
-def _keys(args: Namespace) -> dict[str, Any]:
-    keys: dict[str, Any] = {name: values if values[1:] else values[0] for name, values in args.keys.items()}
-    if str(keys.get("return_fire", "")).startswith("{"):
-        try:
-            keys["return_fire"] = tomllib.loads(f"table = {keys['return_fire']}")["table"]
-        except ValueError:
-            raise InputError(
-                f"""--return-fire {keys["return_fire"]}: expected a table such as '{{ skill = "3D" }}'"""
-            ) from None
-    return keys
-
-
-def _print(table: "pd.DataFrame", form: str) -> None:
-    from balance.analysis.csv_file import as_csv
-
-    def plain(value: Any) -> Any:
-        return None if isinstance(value, float) and not math.isfinite(value) else value
-
-    if form == "csv":
-        sys.stdout.write(as_csv(table.to_dict("records"), list(table.columns)))
-    elif form == "json":
-        records = [{name: plain(value) for name, value in row.items()} for row in table.to_dict("records")]
-        print(json.dumps(records, ensure_ascii=False, indent=1))
-    else:
-        from balance.frames import readable
-
-        print_table(list(table.columns), readable(table))
 
 
 def _print_results(study: "Study", args: Namespace) -> None:
@@ -68,7 +50,7 @@ def _print_results(study: "Study", args: Namespace) -> None:
     simulator = Simulator(args.workers)
     results = balance.Results(warned(study), simulator)
     if args.format != "table" or args.table != "results":
-        _print(getattr(results, "table" if args.table == "results" else args.table), args.format)
+        print_records(getattr(results, "table" if args.table == "results" else args.table), args.format)
         return
     for part in simulated(study, simulator):
         table = wide(part)
@@ -78,17 +60,12 @@ def _print_results(study: "Study", args: Namespace) -> None:
         )
 
 
-def run(args: Namespace) -> None:
-    from balance.study.load import load
-
-    _print_results(load(args.study, **_effort(args)), args)
-
-
-def compare(args: Namespace) -> None:
-    from balance.study.load import from_keywords
-
-    keys = {**_keys(args), "baseline": args.baseline, "weapons": args.weapons}
-    _print_results(from_keywords(args.rule, keys, **_effort(args)), args)
+def _refuse_if_endless(study: "Study", simulator: "Simulator", cells_of: "Callable[[Part], Iterable[Cell]]") -> None:
+    """Before the first study is rolled, and not when this one's turn comes."""
+    with within(study.source):
+        simulator.seconds(
+            (cell.encounter, part.effort) for part in study.parts for cell in cells_of(part) if not cell.unavailable
+        )
 
 
 def _print_checks(study: "Study", parts: Sequence["Comparison"]) -> bool:
@@ -103,25 +80,16 @@ def _print_checks(study: "Study", parts: Sequence["Comparison"]) -> bool:
     return any(verdict.outcome == FAILS for verdict in verdicts)
 
 
-def check(args: Namespace) -> int:
-    from balance.analysis.comparison import Comparison
-    from balance.api import warned
-    from balance.simulate.simulator import Simulator
-    from balance.study.load import load
-
-    studies = [warned(load(name, **_effort(args))) for name in args.study]
-    if not any(part.checks for study in studies for part in study.parts):
-        raise InputError(f"{', '.join(args.study)}: there is no [[check]] to run")
-    simulator, failed = Simulator(args.workers), False
-    for study in studies:
-        parts = [Comparison(part, simulator) for part in study.parts]
-        for part in parts:
-            part.simulate(cell for each in part.plan.checks for cell in each.cells)
-        failed |= _print_checks(study, parts)
-    return CHECK_FAILED if failed else 0
-
-
+@command(
+    Argument("study", metavar="STUDY", nargs="*", help=f"{_A_STUDY} (default: all the built-in ones)"),
+    *SIMULATES,
+    Argument("--out", metavar="DIR", default="reports/build", help="the folder (default: %(default)s)"),
+    Argument("--format", default="html,pdf,csv", help="any of html, pdf, csv and md (default: %(default)s)"),
+    Argument("--built-in", action="store_true", help="the built-in studies as well as those named"),
+    Argument("--check", action="store_true", help="then exit 1 if a study's check fails"),
+)
 def report(args: Namespace) -> int:
+    """Write each study as HTML, PDF and CSV, with an index."""
     from balance.analysis.comparison import simulated
     from balance.api import warned
     from balance.report.publish import Folder
@@ -130,8 +98,10 @@ def report(args: Namespace) -> int:
 
     names = [*(BUILT_IN if args.built_in or not args.study else ()), *args.study]
     studies = [warned(load(name, **_effort(args))) for name in dict.fromkeys(names)]
-    folder, simulator = Folder(args.out, args.format), Simulator(args.workers)
+    folder, simulator = Folder(users_path(args.out), args.format), Simulator(args.workers)
     folder.check_names(studies)
+    for study in studies:
+        _refuse_if_endless(study, simulator, lambda part: part.cells)
     done = []
     for study in studies:
         print(f"Rolling {study.name}", file=sys.stderr)
@@ -142,7 +112,35 @@ def report(args: Namespace) -> int:
     return CHECK_FAILED if any(failed) else 0
 
 
+@command(STUDY, *SIMULATES, FORMAT, TABLE)
+def run(args: Namespace) -> None:
+    """Print a study's results."""
+    from balance.study.load import load
+
+    _print_results(load(args.study, **_effort(args)), args)
+
+
+@command(
+    Argument("rule", metavar="RULE", nargs="+"),
+    *SIMULATES,
+    FORMAT,
+    TABLE,
+    Argument("--baseline", metavar="RULE", help="(default: the first)"),
+    Argument("--weapons", metavar="FILE", help="a weapon sheet"),
+    Argument("-h", "--help", action=KeyHelp, nargs=0, help="show this help and every key"),
+    takes_keys=True,
+)
+def compare(args: Namespace) -> None:
+    """Compare rules with no file. A --KEY with several values is swept."""
+    from balance.study.load import from_keywords
+
+    keys = {**args.keys, "baseline": args.baseline, "weapons": args.weapons}
+    _print_results(from_keywords(args.rule, keys, **_effort(args)), args)
+
+
+@command(Argument("rule", metavar="RULE", nargs="?"))
 def rules(args: Namespace) -> None:
+    """List the rules, or explain one with its keys."""
     from balance.cli import reference
 
     if args.rule:
@@ -151,28 +149,36 @@ def rules(args: Namespace) -> None:
         reference.print_rules()
 
 
+@command(
+    STUDY,
+    Argument("--variant", metavar="NAME"),
+    Argument("--trial", metavar="N", default="1", help="counting from 1"),
+    PART,
+    TRIALS,
+    SEED,
+    Argument("--workers", help=SUPPRESS),
+    takes_keys=True,
+)
 def trace(args: Namespace) -> None:
+    """Tell one trial, roll by roll. --KEY VALUE picks among swept values."""
     given = {"variant": args.variant, "trial": args.trial, "trials": args.trials, "seed": args.seed, "part": args.part}
     if "study" in args.keys:
         raise InputError("--study: give the study without a flag")
-    print(balance.trace(args.study, **given, **_keys(args)))
+    if args.workers:
+        warnings.warn("--workers has no effect on a trace, which is one trial", stacklevel=1)
+    print(balance.trace(args.study, **given, **args.keys))
 
 
-def tune(args: Namespace) -> None:
-    goal = {
-        name: getattr(args, name) for name in ("variant", "key", "metric", "at_least", "at_most", "part", "workers")
-    }
-    _print(balance.tune(args.study, **goal, **_effort(args)), args.format)
-
-
+@command(Argument("file", metavar="FILE", nargs="?"), FORMAT)
 def weapons(args: Namespace) -> None:
+    """List the armoury, or what was understood of a weapon sheet."""
     from balance.frames import frame
     from balance.study.armoury import built_in_weapons
     from balance.study.sheets import read_sheet
 
     listed = built_in_weapons()
     if args.file:
-        sheet = read_sheet(Path(args.file))
+        sheet = read_sheet(users_path(args.file))
         listed = sheet.weapons
         for warning in sheet.warnings:
             print(f"warning: {args.file}: {warning}", file=sys.stderr)
@@ -184,27 +190,78 @@ def weapons(args: Namespace) -> None:
         (each.name, each.damage, *(each.bands or [None] * 3), each.magazine or no_magazine, each.fire)
         for each in listed
     ]
-    _print(frame((dict(zip(columns, row, strict=True)) for row in rows), columns), args.format)
+    print_records(frame((dict(zip(columns, row, strict=True)) for row in rows), columns), args.format)
 
 
+@command(
+    STUDY,
+    Argument("--variant", metavar="NAME", required=True),
+    Argument("--key", required=True, help="a number or a die code"),
+    Argument("--metric", metavar="M", required=True),
+    Argument("--at-least", metavar="X"),
+    Argument("--at-most", metavar="X"),
+    PART,
+    *SIMULATES,
+    FORMAT,
+)
+def tune(args: Namespace) -> None:
+    """Find the smallest value of a key that meets a goal."""
+    goal = {
+        name: getattr(args, name) for name in ("variant", "key", "metric", "at_least", "at_most", "part", "workers")
+    }
+    print_records(balance.tune(args.study, **goal, **_effort(args)), args.format)
+
+
+@command(Argument("study", metavar="STUDY", nargs="+", help=_A_STUDY), *SIMULATES)
+def check(args: Namespace) -> int:
+    """Run a study's balance checks, and exit 1 if one fails."""
+    from balance.analysis.comparison import Comparison
+    from balance.api import warned
+    from balance.simulate.simulator import Simulator
+    from balance.study.load import load
+
+    studies = [warned(load(name, **_effort(args))) for name in args.study]
+    if not any(part.checks for study in studies for part in study.parts):
+        raise InputError(f"{', '.join(args.study)}: there is no [[check]] to run")
+    simulator, failed = Simulator(args.workers), False
+    for study in studies:
+        _refuse_if_endless(study, simulator, lambda part: (cell for each in part.checks for cell in each.cells))
+    for study in studies:
+        parts = [Comparison(part, simulator) for part in study.parts]
+        for part in parts:
+            part.simulate(cell for each in part.plan.checks for cell in each.cells)
+        failed |= _print_checks(study, parts)
+    return CHECK_FAILED if failed else 0
+
+
+@command(Argument("old", metavar="OLD.csv"), Argument("new", metavar="NEW.csv"))
 def diff(args: Namespace) -> None:
+    """List, in Markdown, what moved between two result CSVs."""
     sys.stdout.write(balance.diff(args.old, args.new))
 
 
+@command(
+    Argument("name", metavar="NAME", help="NAME.toml is written"),
+    Argument("--from", dest="source", metavar="STUDY", help="copy this built-in study instead"),
+)
 def new(args: Namespace) -> None:
+    """Write a short study to start from. Never overwrites a file."""
     from balance.study.load import BUILT_IN, BUILT_IN_FOLDER
 
-    source = named(args.source, BUILT_IN, "built-in study") if args.source else "new"
-    path = Path(args.name if args.name.lower().endswith(".toml") else f"{args.name}.toml")
+    source = named(args.source, BUILT_IN, "built-in study") if args.source is not None else "new"
+    path = users_path(args.name if args.name.lower().endswith(".toml") else f"{args.name}.toml")
     if path.name.lower() == ".toml":
         raise InputError(f"{quoted(args.name)} is not a name for a file")
     with within(path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write((BUILT_IN_FOLDER / f"{source}.toml").read_bytes())
-        except OSError as error:
-            exists = isinstance(error, FileExistsError)
-            raise InputError("it exists already; choose another name" if exists else f"{error.strerror}") from None
+            path.touch(exist_ok=False)
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise InputError("it exists already; choose another name" if path.exists() else error.strerror) from None
+    try:
+        path.write_bytes((BUILT_IN_FOLDER / f"{source}.toml").read_bytes())
+    except OSError:
+        path.unlink()  # or a second try would be told that it exists
+        raise
     print(path)
     print(f"Edit it, then try: balance report {quoted(str(path))}", file=sys.stderr)

@@ -1,19 +1,43 @@
 """Tables in the terminal. Users' text is never read as markup."""
 
+import json
+import math
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def print_records(table: "pd.DataFrame", form: str) -> None:
+    """A tidy table as `--format` asks."""
+    from balance.analysis.csv_file import as_csv
+    from balance.frames import readable
+
+    def plain(value: Any) -> Any:
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    if form == "csv":
+        text = as_csv(table.to_dict("records"), list(table.columns))
+        sys.stdout.write(text if text.isascii() else f"\ufeff{text}")  # without the mark, Excel misreads the rest
+    elif form == "json":
+        records = [{name: plain(value) for name, value in row.items()} for row in table.to_dict("records")]
+        print(json.dumps(records, ensure_ascii=False, indent=1))
+    else:
+        print_table(list(table.columns), readable(table))
 
 
 def print_table(
     columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: str = "", prose: bool = False
 ) -> None:
     """Figures are never cut or folded, however narrow the terminal; `prose` is wrapped to fit it."""
+    from rich import box
+    from rich.cells import cell_len
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     cells = [[str(cell) for cell in row] for row in rows]
     if title:
         print(title)
@@ -23,7 +47,10 @@ def print_table(
             table.add_column(Text(name), no_wrap=place == 0, overflow="fold")
         for row in cells:
             table.add_row(*map(Text, row))
-        Console(width=None if sys.stdout.isatty() else 120).print(table)
+        console = Console(width=None if sys.stdout.isatty() else 120)
+        with console.capture() as drawn:  # left to write, Rich would exit with 1 on a closed pipe
+            console.print(table)
+        sys.stdout.write(drawn.get())
         return
     widths = [max(map(cell_len, column)) for column in zip(columns, *cells, strict=True)]
     figures = [

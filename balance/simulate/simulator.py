@@ -1,5 +1,7 @@
 """Decides where jobs run, and remembers every tally so that no cell is simulated twice."""
 
+import math
+import sys
 import warnings
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Executor
@@ -11,6 +13,7 @@ from balance.combat.encounter import Encounter
 from balance.errors import InputError
 from balance.keys import key
 from balance.kinds import Whole
+from balance.simulate.forecast import BLOCK, LONG, LONGEST_RUN, core_seconds, spoken
 from balance.simulate.job import jobs_for
 from balance.simulate.progress import Progress, progress_bar, unseen
 from balance.simulate.tally import Tally
@@ -39,8 +42,29 @@ class Simulator:
             self.simulate([(encounter, effort)])
         return self._tallies[encounter, effort]
 
+    def seconds(self, wanted: Iterable[tuple[Encounter, Effort]]) -> float:
+        """Roughly how long some cells will take. Too long a run is refused, unless on an executor of unknown size."""
+        cells = list(dict.fromkeys(wanted))
+        seconds = core_seconds(cells)
+        if seconds < LONG or self.executor:
+            return seconds
+        # A cell that runs to a precision stays with one worker, and no block is split.
+        pieces = sum(1 if effort.precision else math.ceil(effort.trials / BLOCK) for _, effort in cells)
+        seconds /= min(self._processes(long=True), pieces)
+        if seconds > LONGEST_RUN:
+            raise InputError(
+                f"this would take roughly {spoken(seconds)}, past the limit of {spoken(LONGEST_RUN)}; "
+                "use fewer trials, fighters or rounds, or shorten a list"
+            )
+        return seconds
+
     def simulate(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
-        jobs = [job for each in dict.fromkeys(wanted) if each not in self._tallies for job in jobs_for(*each)]
+        cells = [each for each in dict.fromkeys(wanted) if each not in self._tallies]
+        if (seconds := self.seconds(cells)) >= LONG and not self.progress:
+            where = " of one core's time" if self.executor else ""
+            most = "up to " * any(bool(effort.precision) for _, effort in cells)
+            print(f"This will take {most}roughly {spoken(seconds)}{where}. Fewer trials are quicker.", file=sys.stderr)
+        jobs = [job for each in cells for job in jobs_for(*each)]
         fresh: dict[tuple[Encounter, Effort], Tally] = {}  # kept apart, so that Ctrl-C leaves no half-run cell behind
         with closing(self._watched([job.run for job in jobs], [job.work for job in jobs])) as finished:
             for number, tally in finished:

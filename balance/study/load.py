@@ -1,16 +1,19 @@
 """Studies from files, from the built-in ones, and from Python keywords."""
 
-import json
+import os
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from balance.errors import InputError, quoted, suggestion, within
 from balance.files import read_text
-from balance.keys import spelled
+from balance.keys import keys_of
 from balance.kinds import slug
 from balance.paths import users_path
 from balance.study.rulebook import find_rule
@@ -29,6 +32,7 @@ BUILT_IN = (
     "pour-it-on",
 )
 _TOP_LEVEL = ("title", "baseline", "weapons", "metric", "focus")
+_LATER_TOP_LEVEL = ("include", "characters")  # a user's rule may have had such a key first, and then it wins
 
 
 def locate(study: str | PathLike[str]) -> Path:
@@ -89,42 +93,56 @@ def _advice(line: str, error: str) -> str:
 
 def from_keywords(rules: Sequence[Any], keys: Mapping[str, Any], **overrides: Any) -> Study:
     """The study that `compare` describes. Each rule is a name, a class, or a table of a variant's keys."""
-    rules = [each for rule in rules for each in listed(rule)]
-    if not rules:
+    variants = [each if isinstance(each, Mapping) else {"rule": each} for rule in rules for each in listed(rule)]
+    if not variants:
         raise InputError('name at least one rule, such as "single"')
-    table = {
-        name: str(value) if isinstance(value, PathLike) else value
-        for name, value in keys.items()
-        if name in _TOP_LEVEL and value is not None
-    }
-    scenario = spelled({name: value for name, value in keys.items() if name not in _TOP_LEVEL})
-    table["scenario"] = {name: listed(value) if is_list(value) else value for name, value in scenario.items()}
-    table["variant"] = [rule if isinstance(rule, Mapping) else {"rule": rule} for rule in rules]
+    variants, keys = _settled(variants), _settled(keys)
+    if "rule" in map(slug, keys) and all("rule" in map(slug, variant) for variant in variants):
+        raise InputError(
+            "rule: every variant names its own rule, so this would go unused; list it with the other rules"
+        )
+    top = {*_TOP_LEVEL, *(set(_LATER_TOP_LEVEL) - _rules_keys([keys, *variants]))}
+    table = {name: value for name, value in keys.items() if name in top and value is not None}
+    table["scenario"] = {name: value for name, value in keys.items() if name not in top}
+    table["variant"] = variants
     study = Study(table, _given(overrides), name="comparison", text="", folder=Path())
     if "title" not in table:
-        variants = study.parts[0].sweep.variants
-        study.title = (
-            f"How do {', '.join(variants[:-1])} and {variants[-1]} compare?" if 1 < len(variants) < 5 else "Comparison"
-        )
-    study.text = _as_toml({"title": study.title, **_given(overrides), **table})
+        names = study.parts[0].sweep.variants
+        study.title = f"How do {', '.join(names[:-1])} and {names[-1]} compare?" if 1 < len(names) < 5 else "Comparison"
+    study.text = tomli_w.dumps(_written({"title": study.title, **_given(overrides), **table}))
     return study
 
 
-def _toml(value: Any) -> str:
+def _rules_keys(given: Any) -> set[str]:
+    """The keys that are declared by the rules named anywhere in some tables, for either side."""
+    found: set[str] = set()
+    if isinstance(given, list):
+        return found.union(*map(_rules_keys, given))
+    for name, value in given.items() if isinstance(given, Mapping) else ():
+        found |= _rules_keys(value)
+        for rule in listed(value) if slug(name.rpartition(".")[2]) == "rule" else ():
+            with suppress(InputError):  # it may be in an included file; if not, the study will say so
+                found |= set(keys_of(find_rule(rule).rule))
+    return found
+
+
+def _settled(value: Any) -> Any:
+    """In plain tables and lists, since a generator could be read only once. Names stay as they were typed."""
     if isinstance(value, Mapping):
-        return "{ " + ", ".join(f"{name} = {_toml(each)}" for name, each in spelled(value).items()) + " }"
+        return {str(name): _settled(each) for name, each in value.items()}
+    if getattr(value, "ndim", None) == 0:  # one of numpy's numbers
+        return value.item()
     if is_list(value):
-        return f"[{', '.join(map(_toml, value))}]"
+        return [_settled(each) for each in listed(value)]
+    return os.fspath(value) if isinstance(value, PathLike) else value
+
+
+def _written(value: Any) -> Any:
+    """In the types that a study file has. A variant whose name is None has no name, and is not called `none`."""
+    if isinstance(value, dict):
+        return {name: _written(each) for name, each in value.items() if not (name == "name" and each is None)}
+    if isinstance(value, list):
+        return [_written(each) for each in value]
     if isinstance(value, type):
-        value = find_rule(value).name
-    value = value.item() if hasattr(value, "item") else "none" if value is None else value
-    return json.dumps(value if isinstance(value, int | float) else str(value), ensure_ascii=False)
-
-
-def _as_toml(table: Mapping[str, Any]) -> str:
-    def lines(keys: Mapping[str, Any]) -> str:
-        return "".join(f"{name} = {_toml(value)}\n" for name, value in keys.items())
-
-    top = {name: value for name, value in table.items() if name not in ("scenario", "variant")}
-    variants = "".join(f"\n[[variant]]\n{lines(spelled(variant))}" for variant in table["variant"])
-    return f"{lines(top)}\n[scenario]\n{lines(table['scenario'])}{variants}"
+        return find_rule(value).name
+    return value if isinstance(value, int | float) else "none" if value is None else str(value)

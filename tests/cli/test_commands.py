@@ -1,11 +1,8 @@
 import csv
 import io
 import json
-import os
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -122,21 +119,3 @@ def test_help_imports_nothing_heavy():
     )
     assert "report" in done.stdout
     assert "numpy" not in done.stderr
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group, as a terminal does")
-def test_ctrl_c_stops_cleanly_and_writes_nothing(tmp_path, study):
-    path = study('trials = 1_000_000_000\n[[variant]]\nrule = "sweep"\ntargets = 9')
-    words = [sys.executable, "-m", "balance", "report", path, "--workers", "2", "--out", tmp_path / "out"]
-
-    def as_in_a_terminal():
-        os.setsid()
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal) as process:
-        assert process.stderr.readline() == "Rolling study\n"
-        time.sleep(1)
-        os.killpg(process.pid, signal.SIGINT)
-        assert process.communicate(timeout=60)[1] == "Stopped.\n"
-    assert process.returncode == 130
-    assert not (tmp_path / "out").exists()

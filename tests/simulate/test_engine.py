@@ -37,9 +37,11 @@ def test_a_process_pool_changes_nothing(alone):
         assert_same(balance.compare(*RULES, **KEYS, executor=pool), alone)
 
 
-def test_a_dask_cluster_changes_nothing(alone):
+def test_a_dask_cluster_changes_nothing_and_results_outlive_it(alone, tmp_path):
     with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
         assert_same(balance.compare(*RULES, **KEYS, executor=client.get_executor()), alone)
+        results = balance.compare("single", "burst", trials=500, executor=client.get_executor())
+    assert tmp_path / "comparison.html" in results.report(tmp_path, "html")  # which rolls more cells
 
 
 def test_the_size_of_blocks_and_jobs_changes_nothing(alone, monkeypatch):

@@ -1,0 +1,66 @@
+"""How long some cells will take, known before they are rolled."""
+
+import math
+import time
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from balance.combat.encounter import Encounter
+from balance.errors import InputError
+from balance.simulate.job import jobs_for
+from balance.study.study import Effort
+
+# Seconds of one core for an attack on a target: in each trial, and once more for each block of trials, however short.
+EACH_TRIAL, EACH_BLOCK = 40e-9, 250e-6
+BLOCK = 16_384  # the shortest, which large fights have
+LONG = 60  # seconds that are worth a word
+LONGEST_TRIAL, LONGEST_RUN = 600, 24 * 3600
+PILOTS, PILOT_TRIALS, PILOT_SECONDS = 5, 2048, 2
+
+
+def _attacks(encounter: Encounter) -> float:
+    """Attacks on a target in a trial that lasts all its rounds."""
+    return getattr(encounter, "work", encounter.fighters * encounter.targets * encounter.rounds)
+
+
+def _on_paper(encounter: Encounter, trials: int) -> float:
+    return _attacks(encounter) * (trials * EACH_TRIAL + math.ceil(trials / BLOCK) * EACH_BLOCK)
+
+
+def _pace(encounter: Encounter, effort: Effort) -> float:
+    """The time that a few trials really take, over their time on paper. Most fights end long before the last round."""
+    few = replace(effort, trials=min(effort.trials, PILOT_TRIALS), precision=None)
+    if (expected := _on_paper(encounter, few.trials)) > 10 * PILOT_SECONDS:
+        return 1
+    start = time.process_time()
+    for job in jobs_for(encounter, few):
+        job.run()
+    # A slow pace is not believed: it comes of first use, when the dice tables are built.
+    return min(1, (time.process_time() - start) / expected)
+
+
+def core_seconds(cells: Sequence[tuple[Encounter, Effort]]) -> float:
+    """On one core. A run that looks long is timed on a few of its cells, picked in proportion to their work."""
+    for encounter, _ in cells:
+        if (each := _on_paper(encounter, 1)) > LONGEST_TRIAL:
+            raise InputError(
+                f"one trial of {encounter.fighters} fighters over {encounter.rounds} rounds could take {spoken(each)}, "
+                f"past the limit of {spoken(LONGEST_TRIAL)}; use fewer fighters, actions or rounds"
+            )
+    sums = [0, *accumulate(_on_paper(encounter, effort.trials) for encounter, effort in cells)]
+    if sums[-1] < LONG:
+        return sums[-1]
+    paces: list[float] = []
+    deadline = time.monotonic() + PILOT_SECONDS
+    while not paces or (len(paces) < PILOTS and time.monotonic() < deadline):
+        golden = (0.5 + 0.618 * len(paces)) % 1  # evenly spread, however few are taken
+        paces.append(_pace(*cells[bisect(sums, golden * sums[-1]) - 1]))
+    return sums[-1] * sum(paces) / len(paces)
+
+
+def spoken(seconds: float) -> str:
+    units = {"years": 365 * 86_400, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+    unit = next((name for name, length in units.items() if seconds >= 2 * length), "seconds")
+    return f"{float(f'{seconds / units[unit]:.2g}'):,.0f} {unit}"
