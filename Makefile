@@ -15,9 +15,9 @@ endef
 help: ## List these commands
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/  make \1\t\2/p' Makefile
 
-# The shell lists the studies, since make would split a name at its spaces.
+# The shell lists the studies, since make would split a name at its spaces. A lock file starts with ~.
 report: .venv/base ## Build the built-in studies and those in reports/ into reports/build/, and run their checks
-	@set -- reports/*.toml; test -e "$$1" || shift; $(BIN)/balance report --built-in --check --out reports/build "$$@"
+	@set -- reports/[!~]*.toml; test -e "$$1" || shift; $(BIN)/balance report --built-in --check --out reports/build "$$@"
 
 test: .venv/dev ## Run the tests, the notebooks among them
 	$(BIN)/pytest -n auto
