@@ -5,6 +5,7 @@ import time
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
 
 from balance.combat.encounter import Encounter
@@ -17,7 +18,7 @@ EACH_TRIAL, EACH_BLOCK = 40e-9, 250e-6
 BLOCK = 16_384  # the shortest, which large fights have
 LONG = 60  # seconds that are worth a word
 LONGEST_TRIAL, LONGEST_RUN = 600, 24 * 3600
-PILOTS, PILOT_TRIALS, PILOT_SECONDS = 5, 2048, 2
+PILOTS, PILOT_SECONDS, LONGEST_PILOT, FEWEST_TRIALS = 5, 1, 20, 2048
 
 
 def _attacks(encounter: Encounter) -> float:
@@ -29,16 +30,18 @@ def _on_paper(encounter: Encounter, trials: int) -> float:
     return _attacks(encounter) * (trials * EACH_TRIAL + math.ceil(trials / BLOCK) * EACH_BLOCK)
 
 
+@lru_cache(maxsize=64)
 def _pace(encounter: Encounter, effort: Effort) -> float:
     """The time that a few trials really take, over their time on paper. Most fights end long before the last round."""
-    few = replace(effort, trials=min(effort.trials, PILOT_TRIALS), precision=None)
-    if (expected := _on_paper(encounter, few.trials)) > 10 * PILOT_SECONDS:
+    enough = max(FEWEST_TRIALS, int(PILOT_SECONDS / (_attacks(encounter) * EACH_TRIAL)))
+    few = replace(effort, trials=min(effort.trials, enough), precision=None)
+    if (expected := _on_paper(encounter, few.trials)) > LONGEST_PILOT:
         return 1
     start = time.process_time()
     for job in jobs_for(encounter, few):
         job.run()
-    # A slow pace is not believed: it comes of first use, when the dice tables are built.
-    return min(1, (time.process_time() - start) / expected)
+    # A very slow pace is not believed: it comes of first use, when the dice tables are built.
+    return min(3, (time.process_time() - start) / expected)
 
 
 def core_seconds(cells: Sequence[tuple[Encounter, Effort]]) -> float:

@@ -91,16 +91,20 @@ def _advice(line: str, error: str) -> str:
     return 'Text and die codes go in quotes, as in skill = "4D+2"; numbers look like 0.5 and 1_000_000.'
 
 
-def from_keywords(rules: Sequence[Any], keys: Mapping[str, Any], **overrides: Any) -> Study:
+def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides: Any) -> Study:
     """The study that `compare` describes. Each rule is a name, a class, or a table of a variant's keys."""
     variants = [each if isinstance(each, Mapping) else {"rule": each} for rule in rules for each in listed(rule)]
     if not variants:
         raise InputError('name at least one rule, such as "single"')
-    variants, keys = _settled(variants), _settled(keys)
+    variants, keys = _settled(variants), _settled(keywords)
     if "rule" in map(slug, keys) and all("rule" in map(slug, variant) for variant in variants):
         raise InputError(
             "rule: every variant names its own rule, so this would go unused; list it with the other rules"
         )
+    if focus := {name.removeprefix("focus."): keys.pop(name) for name in list(keys) if name.startswith("focus.")}:
+        if keys.get("focus") is not None:
+            raise InputError("focus is given both as a table and key by key; keep one")
+        keys["focus"] = focus
     top = {*_TOP_LEVEL, *(set(_LATER_TOP_LEVEL) - _rules_keys([keys, *variants]))}
     table = {name: value for name, value in keys.items() if name in top and value is not None}
     table["scenario"] = {name: value for name, value in keys.items() if name not in top}

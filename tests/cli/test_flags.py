@@ -59,6 +59,12 @@ def test_a_rule_that_would_go_unused_is_refused(command):
     assert table[table.metric == "ammo"].value.tolist() == [1, 3]
 
 
+@pytest.mark.parametrize("focus", [["--focus.skill", "6D"], ["--focus", '{ skill = "6D" }']])
+def test_the_focus_by_flag(focus):
+    args = parse(["compare", "single", "--skill", "4D", "5D", "6D", *focus])
+    assert from_keywords(args.rule, args.keys).parts[0].focus == {"skill": "6D"}
+
+
 def test_a_flag_that_gives_way_says_so(command):
     status, _, err = command("compare", "single", "--trials", 10, "--seed", 1, "--seed", 2)
     assert (status, err.splitlines()[0]) == (0, "warning: --seed takes one value, so 1 gives way to 2")
