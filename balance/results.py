@@ -12,9 +12,12 @@ import pandas as pd
 
 from balance.analysis import choices, review, tables, worth
 from balance.analysis.comparison import Comparison, simulated
+from balance.analysis.goals import Goal
 from balance.analysis.rulings import rulings_that_matter
 from balance.analysis.tables import FIGURES, Row
 from balance.analysis.verdicts import judge
+from balance.display import answers, figures
+from balance.display.shown import Files, Shown, boxed
 from balance.frames import frame, wide
 from balance.simulate.simulator import Simulator
 from balance.study.cell import Cell
@@ -128,6 +131,41 @@ class Results:
         part, cells = self._focused(where)
         return _frame(rulings_that_matter(part, part.metric(metric), cells), "ruling", "changed_to")
 
+    def show(self, *metrics: str, x: str | None = None, **where: Any) -> str:
+        """A table of some metrics or, along the swept key `x` or `x="round"`, a table and a small chart of each."""
+        part, situation = self._at(where)
+        return Shown.of(figures.laid_out(part, metrics, x, situation))
+
+    def answer(
+        self, metric: str | None = None, *, x: str | None = None, variant: str | None = None, **where: Any
+    ) -> str:
+        """For a designer: the report's opening or, along `x`, where each variant differs most from the baseline."""
+        part, situation = self._at(where)
+        return Shown.of(answers.answer(part, part.metric(metric), x, variant, situation))
+
+    def nearest(self, metric: str, target: float | str, *, ratio_to: str | None = None, **where: Any) -> str:
+        """For a designer: the variant nearest a figure or, with `ratio_to`, nearest that multiple of a variant's."""
+        part, situation = self._at(where)
+        return Shown.of(answers.nearest(part, part.metric(metric), target, ratio_to, situation))
+
+    def advice(self, metric: str | None = None, *, x: str | None = None, **where: Any) -> str:
+        """For a player: the best option, and how much to declare with each; along `x`, a table of them."""
+        part, situation = self._at(where)
+        return Shown.of(answers.advised(part, part.metric(metric), x, situation))
+
+    def verdict(
+        self,
+        metric: str,
+        *,
+        at_least: float | str | None = None,
+        at_most: float | str | None = None,
+        raising: str | None = None,
+        **where: Any,
+    ) -> str:
+        """Whether each variant meets a goal, and how far the key `raising` can rise before it no longer does."""
+        part, situation = self._at(where)
+        return Shown.of(answers.verdict(Goal(part, part.metric(metric), at_least, at_most), raising, situation))
+
     def plot(
         self, metric: str | None = None, ax: "Axes | None" = None, *, x: str | None = None, **where: Any
     ) -> "Axes":
@@ -158,7 +196,7 @@ class Results:
 
         study = copy(self._study)
         study.name = Path(name).name if name else study.name
-        return Folder(out, formats).publish([(study, self._parts)])
+        return Files(Folder(out, formats).publish([(study, self._parts)]))
 
     def __repr__(self) -> str:
         return "\n\n".join(
@@ -167,9 +205,10 @@ class Results:
         )
 
     def _repr_html_(self) -> str:
-        classes = ["tex2jax_ignore", "mathjax_ignore"]  # or Jupyter sets $5$ as mathematics
         return "".join(
-            f'<div class="{" ".join(classes)}"><p><b>{escape(part.plan.title)}</b></p>'
-            f"{wide(part, labelled=True).to_html(index=False, max_rows=_MOST_ROWS_SHOWN, border=0)}</div>"
+            boxed(
+                f"<p><b>{escape(part.plan.title)}</b></p>"
+                + wide(part, labelled=True).to_html(index=False, max_rows=_MOST_ROWS_SHOWN, border=0)
+            )
             for part in self._parts
         )

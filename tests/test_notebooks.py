@@ -1,4 +1,4 @@
-"""Every notebook runs as it stands, shows its answer, and keeps to the public interface."""
+"""Every notebook runs as it stands and with other settings, shows its answer, and keeps to the public interface."""
 
 import ast
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from matplotlib import pyplot
 from nbclient import NotebookClient
 
 import balance
@@ -24,44 +25,37 @@ def code_cells(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-class Client(NotebookClient):
-    """Keeps all that was shown, even what a widget took in and then cleared."""
-
-    def __init__(self, *args, **kwargs):
-        super().__init__(*args, **kwargs)
-        self.shown = {}
-
-    def output(self, outs, msg, display_id, cell_index):
-        self.shown.setdefault(cell_index, []).append(nbformat.v4.output_from_msg(msg))
-        return super().output(outs, msg, display_id, cell_index)
+def cells_with(number, change=""):
+    """A notebook's code, with few trials and some other settings."""
+    settings, *rest = (cell.source for cell in code_cells(read(number)))
+    assert "TRIALS = " in settings
+    return [settings, f"TRIALS = 1000\n{change}", *rest]
 
 
-def of_kind(outputs, kind):
-    return [each.data[kind] for each in outputs if kind in each.get("data", {})]
+def run(cells, names):
+    """The text that the cells show, without a kernel."""
+    shown = []
+    for source in cells:
+        *opening, last = ast.parse(source).body
+        exec(compile(ast.Module(opening, []), "cell", "exec"), names)
+        if isinstance(last, ast.Expr):
+            shown.append(eval(ast.unparse(last), names))
+        else:
+            exec(ast.unparse(last), names)
+    pyplot.close("all")
+    text = "\n".join(each for each in shown if isinstance(each, str))
+    assert not re.search(r"\b(nan|None|inf)\b", text)
+    return text
 
 
-def tables(outputs):
-    """The text of each table, without the markup's random ids."""
-    bodies = [html[html.index("<table") :] for html in of_kind(outputs, "text/html") if "<table" in html]
-    return [" ".join(re.sub(r"<[^>]*>", " ", body).split()) for body in bodies]
+def without_report(cells):
+    return [source for source in cells if ".report(" not in source]
 
 
-def complaints(outputs):
-    return [each for each in outputs if each.output_type == "error" or each.get("name") == "stderr"]
-
-
-def execute(notebook, root, *further_cells):
-    """Run a notebook in a copy of its folder. Returns its outputs, and then those of each further cell."""
-    folder = shutil.copytree(FOLDER, root / "notebooks")
-    own = len(notebook.cells)
-    notebook.cells += [nbformat.v4.new_code_cell(source) for source in further_cells]
-    client = Client(notebook, timeout=120, resources={"metadata": {"path": folder}})
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("MPLBACKEND", raising=False)
-        patch.setenv("IPYTHONDIR", str(root / "ipython"))
-        client.execute()
-    shown = [client.shown.get(index, []) for index in range(len(notebook.cells))]
-    return [each for outputs in shown[:own] for each in outputs], *shown[own:]
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FOLDER, tmp_path / "notebooks"))
+    return Path.cwd()
 
 
 def private_uses(source):
@@ -76,14 +70,6 @@ def private_uses(source):
                 yield name
             case ast.Attribute(attr=name) if name.startswith("_"):
                 yield name
-
-
-def assert_answers(outputs):
-    assert not complaints(outputs)
-    assert of_kind(outputs, "image/png"), "no chart"
-    assert tables(outputs), "no table"
-    assert of_kind(outputs, "text/markdown"), "no conclusion"
-    assert not re.search(r"\b(nan|None)\b", " ".join([*tables(outputs), *of_kind(outputs, "text/markdown")]))
 
 
 def test_no_notebook_is_left_untested():
@@ -119,58 +105,125 @@ def test_links_lead_to_files(number):
 
 
 @pytest.mark.parametrize(
-    ("number", "change", "conclusion"),
+    ("number", "change", "expected"),
     [
-        ("01", "WANTED = 0.1; RULES = ['high-damage-dice-flat', 'high-damage-pips']", "is **high-damage-pips**"),
-        ("03", "SHOTS = [3, 6]; RANGE = 'long'; SKILL = '3D'", "With spray, even 6 shots may not be the limit"),
-        ("04", "HERO_RULES = ['single']; ROUNDS = 3; TROOPER['skill'] = '12D'", "even one trooper is too many"),
-        ("06", "ROF = 3; ROUNDS = 2", "**No, for a gunner"),
+        ("01", "WANTED = 0.1; RULES = ['high-damage-dice-flat', 'standard']", "nearest is standard.*goes past"),
+        ("01", "RULES = ['burst', 'single']; SKILL = '1D'; RANGE = 'Long'", "nearest is burst|No rule can"),
+        ("01", "RULES = ['single']; STRENGTH = '40D'", "No rule can be measured"),
+        ("03", "SHOTS = [3, 6]; SKILL = '3D'", r"spray \(shots 6\) gives [^-]*More was not tried"),
+        ("03", "SKILL = '9D'; MAGAZINE = 3; SHOTS = [3, 9]; TARGETS = 6", "targets down, the best choice is single"),
+        ("03", "ROUNDS = 1; TARGETS = 1; SHOTS = [9]; MAGAZINE = 2", "only way to attack is single.*can't be used"),
+        ("04", "RULES = ['single']; ROUNDS = 1", "can't be said yet.*Allow more rounds"),
+        ("04", "RULES = ['concentrated']; SQUAD = 9; RISK = 0.62", "No: .*up to targets 7"),
+        ("04", "RULES = ['single']; HERO['cover'] = '20D'; SQUAD = 1", "Yes: .*single +yes +<"),
+        ("04", "RULES = ['single', 'spray']; HERO_FIRE['automatic'] = False", "spray can't be used: needs an auto"),
+        ("05", "DISTANCE = 5000", "beyond the weapon's long range.*can't be compared"),
+        ("05", "HOUSE_RULE = {'name': 'hot loads', 'rule': 'single', 'damage': '7D'}", "hot loads differs most"),
+        ("06", "SPIRIT = 'D8'", r"\(spirit d8\), the best choice is Gunnery"),
+        ("06", "ROF = 3; ROUNDS = 2; SPIRIT = 'd12+1'; BETTER_SHOOTING = 'd12'", "best choice is Shooting d12"),
+        ("06", "ROUNDS = 1; TARGETS = 1; WILD_CARD = False", "run dry is not counted"),
+        ("06", "ROF = 3; BETTER_SHOOTING = 'd6'", "too close to call between"),
     ],
 )
-def test_answers_and_follows_its_settings(number, change, conclusion, tmp_path):
-    notebook = read(number)
-    settings, *rest = (cell.source for cell in code_cells(notebook))
-    outputs, *again = execute(notebook, tmp_path, settings, change, *rest)
-    changed = [each for cell in again for each in cell]
-    assert_answers(outputs)
-    assert_answers(changed)
-    assert conclusion not in " ".join(of_kind(outputs, "text/markdown"))
-    assert conclusion in " ".join(of_kind(changed, "text/markdown"))
+def test_the_answer_follows_the_settings(number, change, expected, folder):
+    assert re.search(expected, run(without_report(cells_with(number, change)), {}), re.DOTALL)
 
 
-def test_every_slider_and_menu_redraws(tmp_path):
-    moves = {
-        "step_bonus": "1D",
-        "step_ammo": 2,
-        "max_steps": 1,
-        "counted_from": "very-easy",
-        "damage": "6D",
-        "armour": "none",
-        "dodge": "4D",
-        "range": "long",
-        "rival": "spray",
-        "metric": "p_kill",
-    }
-    cells = [f"controls = my_rule | scene | view; assert list(controls) == {list(moves)}"]
-    cells += [f"controls[{name!r}].value = {value!r}" for name, value in moves.items()]
-    notebook = read("02")
-    opening, _, *redrawn, broken = execute(notebook, tmp_path, *cells, "TRIALS = -1; scene['damage'].value = '3D'")
-
-    for outputs in (opening, *redrawn):
-        assert_answers(outputs)
-    assert len({tuple(of_kind(outputs, "image/png")) for outputs in (opening, *redrawn)}) == 1 + len(moves)
-    assert tables(redrawn[0]) != tables(opening)
-    assert not any(cell.outputs for cell in notebook.cells[-len(moves) :]), "drawn outside the widget"
-    assert complaints(broken), "an error inside the widget would go unnoticed"
+def test_a_renamed_rule_leaves_no_trace(folder):
+    cells, names = without_report(cells_with("05")), {}
+    assert "full-auto" in run(cells, names)
+    renamed = run([source.replace('rule("full-auto")', 'rule("hose")') for source in cells], names)
+    assert "hose" in renamed
+    assert "full-auto" not in renamed
 
 
-def test_own_rules_and_weapons_end_in_a_report(tmp_path):
-    (outputs,) = execute(read("05"), tmp_path)
-    assert_answers(outputs)
-    assert any("milder full-auto" in table for table in tables(outputs))
+@pytest.mark.parametrize("change", ["SKILLS = ['4D']", "SKILLS = ['9D', '2D+1']; STRENGTH = '30D'", "TRIALS = 1"])
+def test_the_sliders_under_other_settings(change, capsys):
+    names = {}
+    run(cells_with("02", change), names)
+    names["draw"]("spray", "p_kill", **{name: each.value for name, each in (names["my_rule"] | names["scene"]).items()})
+    assert re.search("In chance of a kill.*my rule.*spray", capsys.readouterr().out)
 
-    report = tmp_path / "reports" / "build"
-    assert {".html", ".pdf", ".csv"} <= {path.suffix for path in report.rglob("*")}
-    pages = " ".join(path.read_text(encoding="utf-8") for path in report.rglob("*.html"))
+
+class Client(NotebookClient):
+    """Keeps all that was shown, even what a widget took in and then cleared."""
+
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+        self.shown = {}
+
+    def on_comm_open_jupyter_widget(self, msg):
+        # Writing a widget's outputs back to the kernel can make nbclient miss a reply, and wait out its whole timeout.
+        if widget := super().on_comm_open_jupyter_widget(msg):
+            widget.sync_state = lambda: None
+        return widget
+
+    def output(self, outs, msg, display_id, cell_index):
+        self.shown.setdefault(cell_index, []).append(nbformat.v4.output_from_msg(msg))
+        return super().output(outs, msg, display_id, cell_index)
+
+
+MOVES = {
+    "step_bonus": "1D",
+    "step_ammo": 2,
+    "max_steps": 1,
+    "counted_from": "very-easy",
+    "damage": "6D",
+    "armour": "none",
+    "dodge": "4D",
+    "range": "long",
+    "rival": "spray",
+    "metric": "p_kill",
+}
+
+
+@pytest.fixture(scope="module")
+def kernel(tmp_path_factory):
+    """What each notebook, and each thing done after it, shows in a real kernel. They share one: it is slow to start."""
+    root = tmp_path_factory.mktemp("kernel")
+    steps = {number: ["%reset -f", *cells_with(number)] for number in NUMBERS if number != "02"}
+    steps["02"] = [
+        "%reset -f",
+        *cells_with("02"),
+        f"controls = my_rule | scene | view; assert [*controls] == {[*MOVES]}",
+    ]
+    steps |= {name: [f"controls[{name!r}].value = {value!r}"] for name, value in MOVES.items()}
+    steps["typo in the widget"] = ["STRENGTH = '2X'; scene['damage'].value = '3D'"]
+    steps["typo"] = ["balance.compare('singel')"]
+    order = [(name, source) for name, sources in steps.items() for source in sources]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for _, source in order])
+    folder = shutil.copytree(FOLDER, root / "notebooks")
+    client = Client(notebook, timeout=60, allow_errors=True, resources={"metadata": {"path": folder}})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("MPLBACKEND", raising=False)
+        patch.setenv("IPYTHONDIR", str(root / "ipython"))
+        client.execute()
+    shown = {name: [] for name in steps}
+    for index, (name, _) in enumerate(order):
+        shown[name] += client.shown.get(index, [])
+        assert name not in MOVES or not notebook.cells[index].outputs, "drawn outside the widget"
+    return shown, folder
+
+
+def html_of(outputs):
+    assert not [each for each in outputs if each.output_type == "error" or each.get("name") == "stderr"]
+    return "".join(each.get("data", {}).get("text/html", "") for each in outputs)
+
+
+def test_in_a_real_kernel(kernel):
+    """One test, so that tests run side by side don't each start a kernel."""
+    shown, folder = kernel
+    for name in (*NUMBERS, *MOVES):
+        assert all(re.search(tag, html_of(shown[name])) for tag in ("<svg role", "<table", "<p><b>|<li>[^<]")), name
+    assert len({html_of(shown[name]) for name in ("02", *MOVES)}) == 1 + len(MOVES), "a control changed nothing"
+    assert any("image/png" in each.get("data", {}) for each in shown["01"])
+
+    for name in ("typo", "typo in the widget"):
+        (error,) = shown[name]
+        assert (error.ename, len(error.traceback)) == ("InputError", 1)
+
+    links = [folder / link for link in re.findall(r'href="(.*?)"', html_of(shown["05"]))]
+    assert {".html", ".pdf", ".csv"} <= {link.suffix for link in links if link.is_file()}
+    pages = " ".join(link.read_text(encoding="utf-8") for link in links if link.suffix == ".html")
     weapons = [line.partition(",")[0] for line in (FOLDER / "my-weapons.csv").read_text().splitlines()[1:]]
     assert not [name for name in ("short bursts", "full-auto", *weapons) if name not in pages]

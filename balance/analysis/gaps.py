@@ -1,0 +1,122 @@
+"""A designer's questions: where a rule differs most from the baseline, and which rule comes nearest a figure."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from balance.analysis import words
+from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.estimate import Estimate
+from balance.combat.metrics import metric
+from balance.study.cell import Cell
+
+
+def apart(name: str, *figures: Estimate) -> list[str]:
+    """Figures with as many digits as it takes for unequal ones to look unequal."""
+    texts, kind = [words.figure(each, name) for each in figures], "%" if metric(name).probability else "f"
+    for digits in range(2, 12):
+        if len(set(texts)) >= len({each.value for each in figures}):
+            break
+        texts = [f"{each.value:,.{digits}{kind}}" for each in figures]
+    return texts
+
+
+def shots(part: Comparison, cell: Cell) -> str:
+    count = words.figure(part.estimate(cell, "ammo"), "ammo")
+    return f"{count} shot{'s' * (count != '1')}"
+
+
+def left_out(cells: Iterable[Cell]) -> Iterator[str]:
+    """The variants that none of these cells can use, by reason."""
+    listed = list(cells)
+    usable = {cell.variant for cell in listed if not cell.unavailable}
+    reasons = {cell.variant: cell.unavailable for cell in reversed(listed) if cell.variant not in usable}
+    for reason in dict.fromkeys(reasons.values()):
+        names = dict.fromkeys(cell.variant for cell in listed if reasons.get(cell.variant) == reason)
+        yield f"{words.joined(names)} can't be used: {reason}."
+
+
+def cells_along(part: Comparison, cell: Cell, key: str) -> dict[Any, Cell]:
+    """A variant's cell at each value of a swept key. One that doesn't sweep it has the same cell throughout."""
+    found = ((value, part.sweep.neighbour(cell, {key: value})) for value in part.sweep.values[key])
+    return {value: each for value, each in found if each}
+
+
+def _distance(figure: Estimate, target: float) -> tuple[float, float]:
+    """The least and the most that a figure may be from a target."""
+    return max(figure.low - target, target - figure.high, 0), max(figure.high - target, target - figure.low)
+
+
+def _may_be_as_wide(gap: Estimate, widest: Estimate) -> bool:
+    if gap.sign == widest.sign:
+        return not (widest - gap).sign
+    return _distance(gap, 0)[1] >= _distance(widest, 0)[0]
+
+
+class _Gap(NamedTuple):
+    cell: Cell
+    baseline: Cell
+    size: Estimate
+
+
+def widest_gap(part: Comparison, name: str, cell: Cell, base: Cell, key: str | None) -> str:
+    """Where along a key a variant differs most from the baseline; with no key, whether it differs at all."""
+    own, theirs = (cells_along(part, each, key) if key else {"": each} for each in (cell, base))
+    pairs = {value: (own[value], theirs[value]) for value in own if value in theirs}
+    gaps = {value: _Gap(a, b, part.estimate(a, name) - part.estimate(b, name)) for value, (a, b) in pairs.items()}
+    gaps = {value: gap for value, gap in gaps.items() if gap.size.known}
+    sure = {value: gap for value, gap in gaps.items() if gap.size.sign}
+    anywhere, label = f" for any {key}" if key else "", words.label(name)
+    if not gaps:
+        reasons = left_out([*own.values(), *theirs.values()])
+        return " ".join([f"{cell.variant} can't be compared with {base.variant}{anywhere}.", *reasons])
+    if not sure:
+        if any(gap.size.value for gap in gaps.values()):
+            return f"In {label}, {cell.variant} can't be told from {base.variant}{anywhere}; more trials might tell."
+        return f"In {label}, these trials found no difference between {cell.variant} and {base.variant}{anywhere}."
+    widest = max(sure, key=lambda value: abs(sure[value].size.value))
+    gap = sure[widest]
+    first, second = apart(name, part.estimate(gap.cell, name), part.estimate(gap.baseline, name))
+    figures = f"{first} against {second}"
+    if name != "ammo":
+        figures += f", for {shots(part, gap.cell)} against {words.figure(part.estimate(gap.baseline, 'ammo'), 'ammo')}"
+    if not key:
+        return f"In {label}, {cell.variant} differs from {base.variant}: {figures}."
+    tied = [value for value, each in sure.items() if _may_be_as_wide(each.size, gap.size)]
+    opening = f"In {label}, {cell.variant} differs most from {base.variant} with {key} {words.joined(tied, 'or')}"
+    if tied[1:]:
+        return f"{opening} (too close to call). With {spoken(widest)} it is {figures}."
+    return f"{opening}: {figures}."
+
+
+def nearest(part: Comparison, name: str, cells: Sequence[Cell], target: float, base: Cell | None) -> Iterator[str]:
+    """The variant nearest a figure or, with `base`, nearest that multiple of its figure."""
+    label, chance = words.label(name), metric(name).probability
+    figures = {cell: part.estimate(cell, name) for cell in cells if cell is not base}
+    wanted = f"You asked for {words.number(target, chance)} as the {label}"
+    if base:
+        unit = part.estimate(base, name)
+        if not unit.value > 0:
+            yield f"No rule can be measured against {base.variant}, which has no {label} here to multiply."
+            yield from left_out(cells)
+            return
+        figures = {cell: each / unit for cell, each in figures.items()}
+        goal = "over 100%" if chance and target * unit.value > 1 else words.number(target * unit.value, chance)
+        wanted = f"With {base.variant} the {label} is {words.figure(unit, name)}, so you asked for {goal}"
+    figures = {cell: each for cell, each in figures.items() if each.known}
+    if not figures:
+        yield "There is no rule to choose from."
+        yield from left_out(cells)
+        return
+    at_worst = min(_distance(each, target)[1] for each in figures.values())
+    near = [cell for cell, each in figures.items() if _distance(each, target)[0] <= at_worst]
+    names = words.joined(cell.variant for cell in near)
+    yield f"Nearest are {names}: it is too close to call." if near[1:] else f"The nearest is {names}."
+    short, over = (
+        all(each.high < target for each in figures.values()),
+        all(each.low > target for each in figures.values()),
+    )
+    yield f"{wanted}." + " Every rule falls short of that." * short + " Every rule goes past that." * over
+    for cell in near:
+        times = f", or {figures[cell].value:.2f} times as much," if base else ""
+        yield f"{cell.variant} gives {words.figure(part.estimate(cell, name), name)}{times} for {shots(part, cell)}."
+    yield from left_out(cells)

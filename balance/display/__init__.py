@@ -1,0 +1,1 @@
+"""Answers as a notebook shows them, and as plain text."""
