@@ -8,8 +8,8 @@ from pathlib import Path
 
 from balance.analysis import words
 from balance.analysis.csv_file import read_results
+from balance.dice.sobol import GROUPS
 from balance.simulate.student import student
-from balance.simulate.tally import GROUPS
 from balance.simulate.wilson import Z
 
 Keys = tuple[tuple[str, str], ...]

@@ -1,56 +1,49 @@
 """One part of a study with its figures. Every analysis starts here."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import Any
 
-import numpy as np
-
-from balance.analysis.estimate import UNKNOWN, Estimate, percentile
+from balance.analysis.cell_figures import CellFigures
+from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.combat.encounter import Encounter
-from balance.combat.metrics import THEIRS, metric
+from balance.combat.metrics import metric
 from balance.errors import named
 from balance.simulate.simulator import Simulator
 from balance.simulate.tally import Tally
-from balance.simulate.wilson import wilson
 from balance.study.cell import Cell
 from balance.study.study import Effort, Part, Study
 
-# Counts of lucky events: none seen does not mean none possible.
-_CHANCY = ("hits", "downs", "kills")
+REMEMBERED = 2048  # cells whose estimates are kept
 
 
 class Comparison:
     def __init__(self, plan: Part, simulator: Simulator, effort: Effort | None = None) -> None:
         self.plan, self.sweep, self.simulator = plan, plan.sweep, simulator
         self.effort = effort or plan.effort
-        self._estimate = lru_cache(maxsize=2048)(self._work_out)
+        # Twice over, since a cell is far quicker to look up than an encounter, and many cells may share one.
+        by_encounter = lru_cache(maxsize=REMEMBERED)(lambda each: CellFigures(each, simulator.tally(each, self.effort)))
+        self._figures: Callable[[Cell], CellFigures] = lru_cache(maxsize=REMEMBERED)(
+            lambda cell: by_encounter(cell.encounter)
+        )
 
     def simulate(self, cells: Iterable[Cell]) -> None:
         """Run many cells at once, which is faster than letting each run when it is first asked for."""
         self.simulator.simulate((cell.encounter, self.effort) for cell in cells if not cell.unavailable)
 
     def tally(self, cell: Cell) -> Tally:
-        return self.simulator.tally(cell.encounter, self.effort)
+        return self._figures(cell).tally
 
     def metric(self, name: str | None) -> str:
         return named(name, self.plan.metrics, "metric") if name else self.plan.metric
 
     def estimate(self, cell: Cell | None, name: str) -> Estimate:
-        return UNKNOWN if cell is None or cell.unavailable else self._estimate(cell.encounter, name)
+        return UNKNOWN if cell is None or cell.unavailable else self._figures(cell).estimate(name)
 
-    def _work_out(self, encounter: Encounter, name: str) -> Estimate:
-        if name not in encounter.metrics:
-            return UNKNOWN
-        if name.endswith("ammo_per_down"):
-            side = name.removesuffix("ammo_per_down")
-            return self._work_out(encounter, side + "ammo") / self._work_out(encounter, side + "downs")
-        tally = self.simulator.tally(encounter, self.effort)
-        found = (Estimate.chance if metric(name).probability else Estimate.mean)(tally.sums[name], tally.trials)
-        unseen = name.removeprefix(THEIRS) in _CHANCY and not found.value
-        return replace(found, high=wilson(0, tally.trials)[1]) if unseen else found
+    def unbounded(self, cell: Cell, name: str) -> Estimate:
+        """As `estimate`, but shots per down is infinite, with a lower bound, when nobody went down."""
+        return UNKNOWN if cell.unavailable else self._figures(cell).unbounded(name)
 
     def lead(self, cell: Cell, other: Cell, name: str) -> Estimate:
         """By how much one cell is better for the shooter than another."""
@@ -69,26 +62,14 @@ class Comparison:
 
     def curve(self, cell: Cell, name: str) -> list[Estimate]:
         """A metric as it stands after each round."""
-        if cell.unavailable or name not in (tally := self.tally(cell)).curves:
-            return []
-        kind = Estimate.chance if metric(name).probability else Estimate.mean
-        return [kind(sums, tally.trials) for sums in tally.curves[name]]
+        return [] if cell.unavailable else self._figures(cell).curve(name)
 
     def percentile(self, cell: Cell, spread: str, share: float) -> Estimate:
-        if cell.unavailable:
-            return UNKNOWN
-        tally = self.tally(cell)
-        if spread in tally.spreads:
-            return percentile(tally.spreads[spread], tally.trials, share)
-        event = {"rounds_to_down": "p_down", "rounds_to_wipe": "p_wipe"}[spread]
-        by_round = tally.curves.get(event, tally.sums[event][None]).sum(axis=1)
-        return percentile(np.diff([0, 0, *by_round]), tally.trials, share)
+        return UNKNOWN if cell.unavailable else self._figures(cell).percentile(spread, share)
 
     def at_least(self, cell: Cell, spread: str, totals: Iterable[int]) -> list[Estimate]:
         """The chance of each total or more."""
-        tally = self.tally(cell)
-        counts = (int(tally.spreads[spread][total:].sum()) for total in totals)
-        return [Estimate(count / tally.trials, *wilson(count, tally.trials)) for count in counts]
+        return self._figures(cell).at_least(spread, totals)
 
     def situations(self, keys: Sequence[str]) -> dict[tuple[Any, ...], list[Cell]]:
         """The distinct options in each combination of some swept keys."""

@@ -1,50 +1,43 @@
 """A figure with its 95% interval. Any two can be subtracted or divided, and the result is paired."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 
 from balance.dice.pools import Array
-from balance.simulate.student import student
-from balance.simulate.tally import GROUPS
+from balance.dice.sobol import GROUPS
+from balance.simulate.margin import ends, errors_of, margin, unseen
 from balance.simulate.wilson import wilson
 
-
-@cache
-def _group_sizes(trials: int) -> Array:
-    return np.int64(trials // GROUPS) + (np.arange(GROUPS) < trials % GROUPS)
+_NO_ERRORS = np.zeros(GROUPS)
 
 
-@cache
-def _multiplier(groups: int) -> float:
-    return student(groups - 1) * math.sqrt(groups / (groups - 1))
-
-
-def _half_width(errors: Array, trials: int) -> float:
-    return _multiplier(min(trials, GROUPS)) * math.sqrt(errors @ errors) if trials > 1 else math.inf
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # never changed, but not frozen, which would treble the time to make one
 class Estimate:
     value: float
     low: float
     high: float
     trials: int = 0
-    errors: Array = field(default_factory=lambda: np.zeros(GROUPS), repr=False)  # each group's share of the luck
+    errors: Array = field(default_factory=lambda: _NO_ERRORS, repr=False)  # each group's share of the luck
+    floor: float = 0  # how far events that were seldom or never seen could move it
+    source: Hashable = field(default=None, repr=False)  # two with the same source are one and the same figure
 
     @classmethod
-    def mean(cls, sums: Array, trials: int) -> "Estimate":
-        value = int(sums.sum()) / trials
-        errors = (sums - value * _group_sizes(trials)) / trials
-        half = _half_width(errors, trials)
-        return cls(value, max(value - half, 0), value + half, trials, errors)
+    def mean(cls, sums: Array, trials: int, swing: float, source: Hashable = None) -> "Estimate":
+        """`swing` is the most that one trial's value can differ from another's."""
+        value = (total := sum(sums.tolist())) / trials
+        if not swing:
+            return cls(value, value, value, trials, source=source)
+        errors, floor = errors_of(sums, total, trials) if total else _NO_ERRORS, swing * unseen(trials)
+        return cls(value, *ends(value, margin(errors, trials, floor)), trials, errors, floor, source)
 
     @classmethod
-    def chance(cls, sums: Array, trials: int) -> "Estimate":
-        mean = cls.mean(sums, trials)
-        return cls(mean.value, *wilson(int(sums.sum()), trials), trials, mean.errors)
+    def chance(cls, sums: Array, trials: int, source: Hashable = None) -> "Estimate":
+        value = (total := sum(sums.tolist())) / trials
+        errors, floor = errors_of(sums, total, trials) if total else _NO_ERRORS, unseen(trials)
+        return cls(value, *ends(value, margin(errors, trials, floor), 1), trials, errors, floor, source)
 
     @property
     def known(self) -> bool:
@@ -55,43 +48,76 @@ class Estimate:
         """1 when surely above 0, -1 when surely below, and 0 when the interval can't tell."""
         return (self.low > 0) - (self.high < 0)
 
+    def _is(self, other: "Estimate") -> bool:
+        return other is self or (self.source is not None and self.source == other.source)
+
+    def _made_with(self, other: "Estimate", sign: str) -> Hashable:
+        return None if self.source is None or other.source is None else (self.source, sign, other.source)
+
     def __sub__(self, other: "Estimate") -> "Estimate":
         if not (self.known and other.known):
             return UNKNOWN
-        value, errors, trials = self.value - other.value, self.errors - other.errors, min(self.trials, other.trials)
-        if other is self:
+        value, trials = self.value - other.value, min(self.trials, other.trials)
+        if self._is(other):
             return Estimate(0, 0, 0, trials)
-        if not (self.errors.any() or other.errors.any()):
-            # Neither ever varied, which may only mean that the rare case never came up.
+        if math.isnan(value):
+            return UNKNOWN
+        if math.isinf(value):
             return Estimate(value, self.low - other.high, self.high - other.low, trials)
-        half = _half_width(errors, trials)
-        return Estimate(value, value - half, value + half, trials, errors)
+        source = self._made_with(other, "-")
+        if self.low == self.high and other.low == other.high:
+            return Estimate(value, value, value, trials, source=source)
+        # Even two that never differed may do so in a trial that has not come up.
+        errors, floor = self.errors - other.errors, max(self.floor, other.floor)
+        half = margin(errors, trials, floor)
+        return Estimate(value, value - half, value + half, trials, errors, floor, source)
 
     def __truediv__(self, other: "Estimate") -> "Estimate":
-        if not (self.known and other.known and other.value):
+        """Unknown where the divisor is 0."""
+        return self.over(other) if other.value else UNKNOWN
+
+    def over(self, other: "Estimate") -> "Estimate":
+        """The ratio. Where the divisor never came up it is infinite, and as low as the divisor's interval allows."""
+        if not (self.known and other.known and (self.value or other.value)):
             return UNKNOWN
-        value, trials = self.value / other.value, min(self.trials, other.trials)
-        if not value:
-            return Estimate(0, 0, self.high / other.low if other.low else math.inf, trials)
+        trials, source = min(self.trials, other.trials), self._made_with(other, "/")
+        if self._is(other):
+            return Estimate(1, 1, 1, trials)
+        value = _divided(self.value, other.value)
+        if math.isnan(value):
+            return UNKNOWN
+        if not 0 < value < math.inf or (self.low == self.high and other.low == other.high):
+            low, high = _divided(self.low, other.high), _divided(self.high, other.low)
+            return Estimate(value, low, high, trials, floor=0 if value else high, source=source)
         errors = (self.errors - value * other.errors) / other.value
-        # On a log scale, because a ratio's luck is lopsided when the divisor is rare.
-        spread = math.exp(min(_half_width(errors, trials) / value, 700))
-        return Estimate(value, value / spread, value * spread, trials, errors)
+        floor = max(self.floor, value * other.floor) / other.value
+        # On a log scale, because a ratio's luck is lopsided when either side is rare.
+        half = margin(errors, trials, floor)
+        spread = math.exp(min(half / value, 300))
+        lopsided = max(value * spread - value - half, 0)
+        return Estimate(value, value / spread, value * spread, trials, errors, floor + lopsided, source)
 
     def figures(self, prefix: str = "") -> dict[str, float]:
-        names = (prefix, f"{prefix}_low", f"{prefix}_high") if prefix else ("value", "low", "high")
-        return dict(zip(names, map(float, (self.value, self.low, self.high)), strict=True))
+        value, low, high = (prefix, f"{prefix}_low", f"{prefix}_high") if prefix else ("value", "low", "high")
+        return {value: float(self.value), low: float(self.low), high: float(self.high)}
 
 
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
+def _divided(top: float, bottom: float) -> float:
+    return top / bottom if bottom else math.inf if top else 0
+
+
 def percentile(counts: Array, trials: int, share: float) -> Estimate:
     """The least total that so many trials stay at or under. Infinite when too many are missing from `counts`."""
-    reached = np.cumsum(counts)
-    bounds = np.array([wilson(int(count), trials) for count in reached])
+    totals = np.flatnonzero(counts)
+    reached = list(zip(totals.tolist(), np.cumsum(counts[totals]).tolist(), strict=True))
 
-    def first(shares: Array) -> float:
-        return float(np.argmax(shares >= share)) if (shares >= share).any() else math.inf
+    def first(end: int | None) -> float:
+        for total, count in [(0, 0), *reached]:
+            if (count / trials if end is None else wilson(count, trials)[end]) >= share:
+                return float(total)
+        return math.inf
 
-    return Estimate(first(reached / trials), first(bounds[:, 1]), first(bounds[:, 0]), trials)
+    return Estimate(first(None), first(1), first(0), trials)

@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN
-from balance.simulate.tally import curve_metrics
+from balance.simulate.tally import LARGEST_SPREAD, Spread, curve_metrics
 from balance.simulate.wilson import wilson
 from balance.study.cell import Cell
 
@@ -55,11 +55,8 @@ def result_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
 def curve_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
     baseline = part.plan.baseline_of(cell)
     for name in curve_metrics(cell.encounter):
-        curve = part.curve(cell, name)
-        others = (
-            [] if baseline is None else curve if baseline.encounter == cell.encounter else part.curve(baseline, name)
-        )
-        for number, own in enumerate(curve):
+        others = part.curve(baseline, name) if baseline else []
+        for number, own in enumerate(part.curve(cell, name)):
             other = others[number] if number < len(others) else UNKNOWN
             yield {"metric": name, "round": number + 1, **own.figures(), **(own - other).figures("diff")}
 
@@ -67,6 +64,11 @@ def curve_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
 def median_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
     if cell.encounter.rounds > 1 and not cell.unavailable:
         yield from ({"metric": name, **part.percentile(cell, name, 0.5).figures()} for name in MEDIANS)
+
+
+def _totals(spread: Spread) -> Iterator[tuple[int | str, float]]:
+    for total in np.flatnonzero(spread.counts).tolist():
+        yield f"{total} or more" if total == LARGEST_SPREAD < spread.most else total, spread.counts[total]
 
 
 def distribution_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
@@ -78,7 +80,7 @@ def distribution_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
         "wounds": zip(tally.levels, tally.harm / cell.encounter.targets, strict=True)
     }
     for name in ("damage", "ammo"):
-        counts[name] = ((int(total), tally.spreads[name][total]) for total in np.flatnonzero(tally.spreads[name]))
+        counts[name] = _totals(tally.spreads[name])
     for name, outcomes in counts.items():
         for outcome, count in outcomes:
             figures = dict(zip(FIGURES, (count / tally.trials, *wilson(count, tally.trials)), strict=True))

@@ -65,7 +65,7 @@ def rounds(estimate: Estimate, most: int) -> str:
     """A median number of rounds, as a span where the interval holds more than one."""
     if not estimate.known:
         return MISSING
-    ends = dict.fromkeys(f"over {most}" if math.isinf(end) else f"{end:g}" for end in (estimate.low, estimate.high))
+    ends = dict.fromkeys(f"over {most}" if end > most else f"{end:g}" for end in (estimate.low, estimate.high))
     return " to ".join(ends)
 
 

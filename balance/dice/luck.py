@@ -1,7 +1,7 @@
-"""Common random numbers: a roll's stream depends on the seed and its purpose, never on the variant."""
+"""Common random numbers: a roll's draws depend on the seed and its purpose, never on the variant."""
 
 import hashlib
-from functools import partial
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -9,52 +9,98 @@ import numpy as np
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
 from balance.dice.sampler import Table
+from balance.dice.sobol import DIMENSIONS, scrambled
 
 # Some of a block's trials, in order. A slice stands for all of them, and costs no copy.
 Trials: TypeAlias = slice | Array
+# Side, round, fighter and action, then what the roll is for.
 Purpose: TypeAlias = tuple[str | int, ...]
 
-_ANY_SEED = np.random.SeedSequence(0)  # each roll sets the generator's whole state
-_STEP = 0x9E3779B97F4A7C15
-_MIXES = np.array([(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)], np.uint64)
+_OURS, _THEIRS, _SECOND_ROUND = ("us", 1, 0, 0), ("them", 1, 0, 0), ("us", 2, 0, 0)
+# The rolls that decide the most are spread evenly, each along its own dimension. The first are the most even.
+EVEN_ROLLS: tuple[Purpose, ...] = (
+    (*_OURS, "damage", 0),
+    (*_OURS, "resistance", 0),
+    (*_OURS, "attack"),
+    (*_OURS, "Shooting", 0),
+    (*_OURS, "Shooting Wild Die", 0),
+    (*_OURS, "dodge", 0),
+    (*_OURS, "plain", "ammunition"),
+    (*_OURS, "cover", 0),
+    (*_OURS, "plain", "the Autofire specialisation"),
+    (*_OURS, "to hold fire", 0),
+    (*_OURS, "to hold fire Wild Die", 0),
+    *((*_OURS, what, rank) for rank in (1, 2) for what in ("damage", "resistance", "Shooting", "dodge")),
+    ("both", 1, 0, 0, "initiative"),
+    *((*turn, "attack") for turn in (_THEIRS, _SECOND_ROUND)),
+    *((*turn, what, 0) for turn in (_THEIRS, _SECOND_ROUND) for what in ("damage", "resistance", "Shooting", "dodge")),
+    (*_OURS, "damage", 3),
+    (*_OURS, "resistance", 3),
+)
+_DIMENSION = dict(zip(EVEN_ROLLS, range(DIMENSIONS), strict=True))
 
 
 class Luck:
     """Every roll of a block of trials that begins at `start`.
 
-    Trial i always gets draw i of a stream, however the trials are cut into blocks and whoever else is still fighting.
+    Trial i always gets the same draws, however the trials are cut into blocks and whoever else is still fighting.
     """
 
     def __init__(self, seed: int, start: int, size: int) -> None:
         self.seed, self.start, self.size = seed, start, size
-        self._bits = np.random.PCG64DXSM(_ANY_SEED)
-
-    def draws(self, purpose: Purpose) -> tuple[Array, int]:
-        """The first 16 bits of each trial's draw, which nearly always settle the roll, and the key to the rest."""
-        digest = hashlib.sha512(repr((self.seed, purpose)).encode()).digest()
-        state, step, key = (int.from_bytes(digest[place : place + 16]) for place in (0, 16, 32))
-        self._bits.state = {
-            "bit_generator": "PCG64DXSM",
-            "state": {"state": state, "inc": step | 1},
-            "has_uint32": 0,
-            "uinteger": 0,
-        }
-        words, spare = divmod(self.start, 4)
-        self._bits.advance(words)
-        leading = self._bits.random_raw((spare + self.size + 3) // 4).view(np.uint16)[spare : spare + self.size]
-        return leading, (key + self.start * _STEP) % 2**64
+        self._fates: Array | None = None
 
     def roll(self, purpose: Purpose, trials: Trials, table: Table, row: PerTrial = 0) -> Array:
-        leading, key = self.draws(purpose)
+        return table.totals(self.bits(purpose, trials), row)
+
+    def draws(self, purpose: Purpose) -> tuple[Array]:
+        return (self.bits(purpose, slice(None)) >> 48,)
+
+    def bits(self, purpose: Purpose, trials: Trials) -> Array:
+        """A draw for each trial: an unsigned number, of which the first 32 bits count."""
+        if (dimension := _DIMENSION.get(purpose)) is not None:
+            draws = scrambled(self.seed, dimension).draws(self.start, self.size)
+            return draws if isinstance(trials, slice) else draws.take(trials, mode="wrap")
+        # A trial's own random number times the purpose's: multiply-shift hashing, which costs nothing for the trials
+        # that are left out.
+        if self._fates is None:
+            self._fates = _fates(self.seed, self.start, self.size)
         if isinstance(trials, slice):
-            return table.totals(leading, partial(_split_mix, key), row)
-        return table.totals(leading.take(trials), lambda places: _split_mix(key, trials[places]), row)
+            return self._fates * _multiplier(self.seed, purpose)
+        draws = self._fates.take(trials, mode="wrap")
+        draws *= _multiplier(self.seed, purpose)
+        return draws
 
 
-def _split_mix(key: int, places: Array) -> Array:
-    """16 bits from any places of a SplitMix64 stream, without making those in between."""
-    bits = places.astype(np.uint64) * _STEP + key
-    for shift, factor in _MIXES:
-        bits ^= bits >> shift
-        bits *= factor
-    return (bits >> 48).view(np.int64)
+class FreakLuck(Luck):
+    """Trials in which one roll in a billion is as likely as one in ten. They show what can happen, not how often."""
+
+    def __init__(self) -> None:
+        super().__init__(0, 0, 256)
+
+    def bits(self, purpose: Purpose, trials: Trials) -> Array:
+        return _freaks(purpose, self.size)[trials]
+
+
+@lru_cache(maxsize=1)  # the cells of a small study all have the same one block
+def _fates(seed: int, start: int, size: int) -> Array:
+    return _generator(seed, start).random_raw(size)
+
+
+def _generator(seed: int, start: int) -> np.random.PCG64DXSM:
+    generator = np.random.PCG64DXSM([DIMENSIONS, seed])
+    generator.advance(start)
+    return generator
+
+
+@lru_cache(maxsize=8192)
+def _multiplier(seed: int, purpose: Purpose) -> np.uint64:
+    words = [word if isinstance(word, str) else int(word) for word in (seed, *purpose)]
+    return np.uint64(int.from_bytes(hashlib.sha256(ascii(words).encode()).digest()[:8]) | 1)
+
+
+@lru_cache(maxsize=1024)
+def _freaks(purpose: Purpose, size: int) -> Array:
+    draws = _generator(0, 0).random_raw(size) * _multiplier(0, purpose)
+    nearer_an_end: Array = draws.view(np.int64) >> (draws >> 16 & 31).view(np.int64)
+    return nearer_an_end.view(np.uint64)

@@ -7,21 +7,22 @@ import numpy as np
 
 from balance.combat.encounter import Encounter
 from balance.combat.metrics import metric
-from balance.simulate.tally import GROUPS, Tally, tally_block
-from balance.simulate.wilson import wilson
+from balance.dice.sobol import GROUPS
+from balance.simulate.margin import ends, errors_of, margin, unseen
+from balance.simulate.tally import Tally, tally_block
 from balance.study.study import Effort
 
 # Work is counted in rough attacks; a job takes a few tenths of a second.
 JOB_WORK = 8_000_000
 PRECISION_STEP = 64 * GROUPS
-ROWS = 6144  # of GROUPS trials each, shared among the fighters
+ROWS = 6144  # of 256 trials each, shared among the fighters
 
 
 @dataclass(frozen=True)
 class Job:
     encounter: Encounter
     effort: Effort
-    starts: range  # the first trial of each block
+    starts: range  # the first trial of each block; with `precision`, about as many as it could take
 
     @property
     def work(self) -> int:
@@ -29,11 +30,18 @@ class Job:
 
     def run(self) -> Tally:
         _keep_freed_memory()
+        if self.effort.precision:
+            return self._until_precise()
         tally = self._tally(self.starts[0])
         for start in self.starts[1:]:
-            if self.effort.precision and _widest(tally) <= self.effort.precision:
-                break
             tally += self._tally(start)
+        return tally
+
+    def _until_precise(self) -> Tally:
+        tally = tally_block(self.encounter, self.effort.seed, 0, PRECISION_STEP)
+        while not precise_enough(tally, self.effort):
+            size = min(self.starts.step, _next_look(tally.trials) - tally.trials)
+            tally += tally_block(self.encounter, self.effort.seed, tally.trials, size)
         return tally
 
     def _tally(self, start: int) -> Tally:
@@ -48,20 +56,34 @@ def _keep_freed_memory() -> None:
 
 def _block(encounter: Encounter) -> int:
     """Long enough to hide Python's overhead, and short enough for the cache. It has no effect on results."""
-    return GROUPS * min(max(ROWS // encounter.fighters, 64), 1024 if encounter.rounds == 1 else 256)
+    return 256 * min(max(ROWS // encounter.fighters, 64), 1024 if encounter.rounds == 1 else 256)
 
 
-def _widest(tally: Tally) -> float:
-    """The widest half-width of any chance, in the results or the curves."""
-    counts = [sums.sum() for name, sums in tally.sums.items() if metric(name).probability]
-    counts += [count for name, sums in tally.curves.items() if metric(name).probability for count in sums.sum(axis=1)]
-    return max(high - low for low, high in (wilson(int(count), tally.trials) for count in counts)) / 2
+def _next_look(trials: int) -> int:
+    """Luck is most even over 2 or 3 times a power of two trials. Looking seldom also keeps the intervals honest."""
+    step = max(PRECISION_STEP, 1 << trials.bit_length() >> 2)
+    return trials + step - trials % step
+
+
+def precise_enough(tally: Tally, effort: Effort) -> bool:
+    """Whether a cell run with `precision` stops here: no chance in its results or curves has a wider half-width."""
+    trials = tally.trials
+    if not effort.precision or trials != _next_look(trials - 1):
+        return False
+    for name, after in tally.rows:
+        if metric(name).probability:
+            sums = tally.summed(name, after)[0]
+            total = int(sums.sum())
+            low, high = ends(total / trials, margin(errors_of(sums, total, trials), trials, unseen(trials)), 1)
+            if high - low > 2 * effort.precision:
+                return False
+    return True
 
 
 def jobs_for(encounter: Encounter, effort: Effort) -> list[Job]:
-    if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
-        return [Job(encounter, effort, range(0, effort.trials, PRECISION_STEP))]
     block = _block(encounter)
+    if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
+        return [Job(encounter, effort, range(0, effort.trials, block))]
     each = block * max(1, JOB_WORK // (block * encounter.fighters * encounter.rounds))
     return [
         Job(encounter, effort, range(start, min(start + each, effort.trials), block))

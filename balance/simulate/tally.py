@@ -1,5 +1,6 @@
 """A block of trials, fought and reduced to integers that add up in any order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,34 +11,101 @@ from balance.combat.fight import Fight
 from balance.dice.codes import PerTrial
 from balance.dice.luck import Luck
 from balance.dice.pools import Array
-
-# Trial i is summed in group i % GROUPS. The spread of the groups gives an interval for any figure, and the groups
-# of two cells met the same luck, so any two cells can be paired without having been run together.
-GROUPS = 256
+from balance.dice.sobol import GROUPS
 
 SPREADS = ("damage", "ammo", "bonus")
-LARGEST_SPREAD = 10_000  # higher totals are counted here
+LARGEST_SPREAD = 10_000  # higher totals are counted here, and those below 0 at 0
+_ROW = 32 * GROUPS  # numpy adds long rows fastest
 
 
-@dataclass
+@dataclass(frozen=True)
+class Spread:
+    counts: Array  # how many trials came to each total
+    least: int
+    most: int
+
+    @classmethod
+    def of(cls, values: PerTrial, size: int) -> "Spread":
+        least, most = (int(values.min()), int(values.max())) if isinstance(values, np.ndarray) else (values, values)
+        if least == most:
+            counts = np.zeros(min(max(most, 0), LARGEST_SPREAD) + 1, np.int64)
+            counts[-1] = size
+        else:
+            totals = np.asarray(values if least >= 0 and most <= LARGEST_SPREAD else np.clip(values, 0, LARGEST_SPREAD))
+            counts = np.bincount(totals.astype(np.intp, copy=False)).astype(np.int64, copy=False)
+        return cls(counts, least, most)
+
+    def __add__(self, other: "Spread") -> "Spread":
+        shorter, longer = sorted((self.counts, other.counts), key=len)
+        counts = longer.copy()
+        counts[: len(shorter)] += shorter
+        return Spread(counts, min(self.least, other.least), max(self.most, other.most))
+
+
+@dataclass(frozen=True)
+class Sums:
+    """Some metrics, each summed over each group of trials.
+
+    The spread of the groups gives an interval for any figure. The groups of two cells met the same luck, so any two
+    cells can be paired without having been run together.
+    """
+
+    groups: Array  # a row for each metric
+    most: Array  # each metric's highest value in any one trial
+
+    @classmethod
+    def of(cls, results: Sequence[PerTrial], size: int) -> "Sums":
+        """A result that is not an array is 0."""
+        rows = np.zeros((len(results), min(_ROW, size + -size % GROUPS)), np.int64)
+        if size <= _ROW:
+            for row, values in zip(rows, results, strict=True):
+                row[:size] = values
+            most = rows.max(axis=1)
+        else:
+            most = np.array([_fold(values, row) for row, values in zip(rows, results, strict=True)], np.int64)
+        return cls(rows.reshape(len(rows), -1, GROUPS).sum(axis=1), most)
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(self.groups + other.groups, np.maximum(self.most, other.most))
+
+
+def _fold(values: PerTrial, row: Array) -> int:
+    """Add the values into a row, lap after lap, and return the highest."""
+    if not isinstance(values, np.ndarray) or not (most := int(values.max())):
+        return 0
+    whole = len(values) - len(values) % _ROW
+    row[: len(values) - whole] = values[whole:]
+    # Sums are fastest in the values' own narrow type, so add as many laps at a time as can't overflow it.
+    laps = values[:whole].view(f"u{values.itemsize}").reshape(-1, _ROW)
+    safe = (256**values.itemsize - 1) // most
+    if safe < 8 or values.itemsize == 8:
+        row += laps.sum(axis=0, dtype=np.int64)
+    else:
+        for start in range(0, len(laps), safe):
+            row += laps[start : start + safe].sum(axis=0, dtype=laps.dtype)
+    return most
+
+
+@dataclass(eq=False)
 class Tally:
     trials: int
-    sums: dict[str, Array]  # by metric: a sum for each group
-    curves: dict[str, Array]  # the same after each round, in fights of more than one
-    spreads: dict[str, Array]  # how many trials came to each total
+    rows: dict[tuple[str, int], int]  # by metric and round, its row in `sums`; round 0 stands for the end
+    sums: Sums
+    spreads: dict[str, Spread]
     harm: Array  # how many targets ended at each level
     levels: tuple[str, ...]
 
     def __iadd__(self, other: Self) -> Self:
         self.trials += other.trials
+        self.sums += other.sums
         self.harm = self.harm + other.harm
-        self.sums = {name: sums + other.sums[name] for name, sums in self.sums.items()}
-        self.curves = {name: sums + other.curves[name] for name, sums in self.curves.items()}
-        for name, counts in other.spreads.items():
-            shorter, longer = sorted((counts, self.spreads[name]), key=len)
-            self.spreads[name] = longer.copy()
-            self.spreads[name][: len(shorter)] += shorter
+        self.spreads = {name: spread + other.spreads[name] for name, spread in self.spreads.items()}
         return self
+
+    def summed(self, name: str, after: int = 0) -> tuple[Array, int]:
+        """A metric's sum in each group, and its highest value: at the end, or after some round."""
+        row = self.rows[name, after]
+        return self.sums.groups[row], int(self.sums.most[row])
 
 
 def curve_metrics(encounter: Encounter) -> list[str]:
@@ -45,47 +113,25 @@ def curve_metrics(encounter: Encounter) -> list[str]:
     return [*(name for name in wanted if name in encounter.metrics), "p_empty"] if encounter.rounds > 1 else []
 
 
-_NOTHING = np.zeros(GROUPS, np.int64)
-
-
-def _grouped(values: PerTrial) -> Array:
-    if not isinstance(values, np.ndarray):
-        return _NOTHING
-    if len(values) % GROUPS:
-        values = np.pad(values, (0, -len(values) % GROUPS))
-    # Sums are fastest in the values' own narrow type, so add as many rows at a time as can't overflow it.
-    rows = values.view(f"u{values.itemsize}").reshape(-1, GROUPS)
-    safe = (256**values.itemsize - 1) // (1 if values.dtype == bool else max(1, int(rows.max())))
-    if safe < 32:
-        return np.asarray(rows.sum(axis=0, dtype=np.int64))
-    parts = [rows[start : start + safe].sum(axis=0, dtype=rows.dtype) for start in range(0, len(rows), safe)]
-    return np.asarray(np.sum(parts, axis=0, dtype=np.int64))
-
-
-def _spread(values: PerTrial, size: int) -> Array:
-    if not isinstance(values, np.ndarray):
-        return np.array([size], np.int64)
-    least, most = int(values.min()), int(values.max())
-    if least < 0 or most > LARGEST_SPREAD:
-        return _spread(values.clip(0, LARGEST_SPREAD), size)
-    counts = np.bincount(values.astype(np.intp)) if least < most else np.bincount([most]) * size
-    return counts.astype(np.int64)
-
-
 def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally:
     """`start` is a multiple of GROUPS."""
-    fight = Fight(encounter, Luck(seed, start, size))
-    curves = {name: np.zeros((encounter.rounds, GROUPS), np.int64) for name in curve_metrics(encounter)}
-    for number in fight.play():
-        last = fight.over
-        for name, curve in curves.items():
-            curve[number - 1 : None if last else number] = _grouped(fight.result(name))
+    return tally_of(encounter, Luck(seed, start, size))
+
+
+def tally_of(encounter: Encounter, luck: Luck) -> Tally:
+    fight, curves = Fight(encounter, luck), curve_metrics(encounter)
+    names = [name for name in encounter.metrics if not name.endswith("ammo_per_down")]
+    rounds = [Sums.of([fight.result(name) for name in curves], luck.size) for _ in fight.play() if curves]
+    rounds += rounds[-1:] * (encounter.rounds - len(rounds))  # once all have ended, nothing changes
+    results = {name: fight.result(name) for name in dict.fromkeys([*names, *SPREADS])}
+    sums = [Sums.of([results[name] for name in names], luck.size), *rounds]
+    rows = [(name, 0) for name in names] + [(name, after + 1) for after in range(len(rounds)) for name in curves]
     census = fight.census()
     return Tally(
-        trials=size,
-        sums={name: _grouped(fight.result(name)) for name in encounter.metrics if not name.endswith("ammo_per_down")},
-        curves=curves,
-        spreads={name: _spread(fight.result(name), size) for name in SPREADS},
+        trials=luck.size,
+        rows=dict(zip(rows, range(len(rows)), strict=True)),
+        sums=Sums(np.concatenate([each.groups for each in sums]), np.concatenate([each.most for each in sums])),
+        spreads={name: Spread.of(results[name], luck.size) for name in SPREADS},
         harm=np.array(list(census.values()), np.int64),
         levels=tuple(census),
     )

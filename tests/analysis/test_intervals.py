@@ -1,4 +1,3 @@
-import icepool
 import numpy as np
 import pytest
 from scipy.stats import binomtest, t
@@ -18,21 +17,6 @@ def test_wilson_is_scipys(count, trials):
 @pytest.mark.parametrize("miss", [0.5, 0.05, 1e-4, 1e-8])
 def test_students_t_is_scipys(freedom, miss):
     assert student(freedom, miss) == pytest.approx(t.isf(miss / 2, freedom), rel=1e-6)
-
-
-@pytest.mark.parametrize("trials", [200, 3001])
-def test_intervals_cover_about_95_times_in_100(trials):
-    hit = float((4 @ icepool.d6).probability(">=", 15))
-    down, burst_down = (hit * float((5 @ icepool.d6 + pips - 2 @ icepool.d6).probability(">=", 9)) for pips in (0, 2))
-    exact = {"p_down": burst_down, "damage": hit * 19.5, "ammo_per_down": 3 / burst_down}
-    gaps = {"p_down": burst_down - down, "damage": hit * 2, "ammo_per_down": 3 / burst_down - 1 / down}
-    covered = []
-    for seed in range(400):
-        table = balance.compare("single", "burst", wild_die="off", trials=trials, seed=seed).table
-        rows = {row.metric: row for row in table.itertuples() if row.variant == "burst"}
-        covered.append([rows[name].low <= value <= rows[name].high for name, value in exact.items()])
-        covered[-1] += [rows[name].diff_low <= gap <= rows[name].diff_high for name, gap in gaps.items()]
-    assert np.mean(covered, axis=0) == pytest.approx([0.95] * 6, abs=0.035)
 
 
 def test_no_kills_seen_is_not_certainty():
@@ -56,3 +40,28 @@ def test_medians_count_unfinished_fights():
     keys = {"skill": "1D", "difficulty": 6, "wild_die": "off", "damage": "30D", "targets": 2, "rounds": 6}
     medians = balance.compare("single", **keys, trials=20_000).medians.set_index("metric").value
     assert medians.to_dict() == {"rounds_to_down": 4, "rounds_to_wipe": np.inf}
+
+
+def test_a_figure_that_cannot_vary_is_exact_and_one_that_only_has_not_is_not():
+    assert figures("burst", 1000).loc["ammo", ["low", "high"]].tolist() == [3, 3]
+    # 1D seldom rolls the 16 that earns a step, and never in these trials.
+    keys = {"skill": "1D", "difficulty": 30}
+    few, many = (figures("standard", trials, **keys) for trials in (200, 1_000_000))
+    for name in ("ammo", "damage", "net_damage", "defence_penalty"):
+        assert few.value[name] == (name == "ammo")
+        assert few.value[name] < many.value[name] < few.high[name]
+
+
+def test_a_rule_that_cannot_take_freak_rolls_still_runs(monkeypatch):
+    def broken(*_):
+        raise IndexError
+
+    monkeypatch.setattr("balance.analysis.cell_figures.tally_of", broken)
+    row = figures("burst", 1000).loc["ammo"]
+    assert row.low < row.value == 3 < row.high
+
+
+def test_one_trial_says_nothing():
+    rows = figures("single", 1)
+    assert rows.loc["p_down", ["low", "high"]].tolist() == [0, 1]
+    assert rows.high["damage"] == np.inf

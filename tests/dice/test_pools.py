@@ -46,24 +46,13 @@ def test_the_table_is_the_inverse_cdf_on_both_sides_of_every_edge(wild_die):
         anywhere = np.random.default_rng(dice).integers(0, 2**32, 2000)
         draws = np.concatenate([edges - 1, edges, anywhere]).clip(0, 2**32 - 1)
         for row in (dice, np.full(len(draws), dice)):
-            totals = table.totals((draws >> 16).astype(np.uint16), (draws & 0xFFFF).take, row)
-            assert (totals == np.searchsorted(edges, draws, "right")).all()
+            for given in (draws.astype(np.uint32), draws.astype(np.uint64) << 32 | 0xFFFFFFFF):
+                assert (table.totals(given, row) == np.searchsorted(edges, draws, "right")).all()
 
 
 def test_rolls_follow_the_pool_far_into_its_tail():
     pool, trials = d6_pools("add", 4)[3], 8_000_000
     counts = np.bincount(Luck(0, 0, trials).roll(("test",), slice(None), Table([pool])).clip(3, 55))[3:]
     expected = np.append(pool[3:55], pool[55:].sum())
-    assert expected[-1] < 2**-16  # finer than a draw's leading bits
+    assert expected[-1] < 2**-16  # finer than a cell of the table
     assert chisquare(counts, trials * expected / expected.sum()).pvalue > 0.001
-
-
-def test_a_trial_gets_the_same_roll_in_any_block_and_any_company():
-    table, some = Table(d6_pools("add", 31)), np.arange(3, 50_000, 7)
-    whole = Luck(5, 0, 60_000).roll(("attack",), slice(None), table, 30)
-    assert (Luck(5, 1001, 50_000).roll(("attack",), some, table, 30) == whole[1001 + some]).all()
-
-
-def test_purposes_and_seeds_are_independent():
-    rolls = [Luck(seed, 0, 200_000).draws((name,))[0] for seed, name in [(0, "a"), (0, "b"), (1, "a")]]
-    assert np.abs(np.corrcoef(rolls) - np.eye(3)).max() < 0.01

@@ -1,0 +1,102 @@
+"""One cell's tally, read as estimates."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from balance.analysis.estimate import UNKNOWN, Estimate, percentile
+from balance.combat.encounter import Encounter
+from balance.combat.metrics import metric
+from balance.dice.luck import FreakLuck
+from balance.simulate.tally import LARGEST_SPREAD, Tally, tally_of
+from balance.simulate.wilson import wilson
+
+# Counts of lucky events: as with a chance, none seen is never shown as none possible.
+_CHANCY = ("hits", "downs", "kills")
+_PER_DOWN = "ammo_per_down"
+
+
+class CellFigures:
+    def __init__(self, encounter: Encounter, tally: Tally) -> None:
+        self.encounter, self.tally = encounter, tally
+        self._found: dict[str, Estimate] = {}
+
+    def estimate(self, name: str) -> Estimate:
+        if (found := self._found.get(name)) is None:
+            if (name, 0) in self.tally.rows:
+                found = self._work_out(name, 0)
+            else:
+                found = self.unbounded(name)
+                found = UNKNOWN if math.isinf(found.value) else found
+            self._found[name] = found
+        return found
+
+    def unbounded(self, name: str) -> Estimate:
+        """As `estimate`, but shots per down is infinite, with a lower bound, when nobody went down."""
+        if (name, 0) in self.tally.rows:
+            return self.estimate(name)
+        if not name.endswith(_PER_DOWN):
+            return UNKNOWN
+        side = name.removesuffix(_PER_DOWN)
+        return self.estimate(side + "ammo").over(self.estimate(side + "downs"))
+
+    def curve(self, name: str) -> list[Estimate]:
+        rounds = range(1, self.encounter.rounds + 1)
+        return [self._work_out(name, after) for after in rounds] if (name, 1) in self.tally.rows else []
+
+    def _work_out(self, name: str, after: int) -> Estimate:
+        tally = self.tally
+        (sums, most), source = tally.summed(name, after), (tally, name, after)
+        if metric(name).probability:
+            return Estimate.chance(sums, tally.trials, source)
+        varied = most and sum(sums.tolist()) != most * tally.trials
+        return Estimate.mean(sums, tally.trials, most if varied else self._swing(name, after, most), source)
+
+    def _swing(self, name: str, after: int, always: int) -> int:
+        """How far a figure that never varied could: 0 for a burst's three shots, but not for damage without a hit."""
+        if name.rpartition(".")[2] in _CHANCY or self._freaks is None:
+            return max(always, 1)
+        sums, most = self._freaks.summed(name, after)
+        fixed = most == always and sum(sums.tolist()) == always * self._freaks.trials
+        return 0 if fixed else max(most, always)
+
+    @cached_property
+    def _freaks(self) -> Tally | None:
+        try:
+            return tally_of(self.encounter, FreakLuck())
+        except Exception:  # a designer's rule need not cope with rolls that no run would meet
+            return None
+
+    def percentile(self, spread: str, share: float) -> Estimate:
+        """Where the totals were cut off, the interval reaches as far past the cut as the truth might."""
+        tally = self.tally
+        if (totals := tally.spreads.get(spread)) is None:
+            return self._rounds_until({"rounds_to_down": "p_down", "rounds_to_wipe": "p_wipe"}[spread], share)
+        found = percentile(totals.counts, tally.trials, share)
+        low = min(found.low, totals.least) if found.low == 0 else found.low
+        return replace(
+            found, low=low, high=max(found.high, totals.most) if found.high == LARGEST_SPREAD else found.high
+        )
+
+    def _rounds_until(self, event: str, share: float) -> Estimate:
+        tally, rounds = self.tally, self.encounter.rounds
+        by_round = [int(tally.summed(event, after + (rounds > 1))[0].sum()) for after in range(rounds)]
+        counts = np.diff([0, 0, *by_round])
+        # A fight that we have lost will never get there, but one that was stopped might in the very next round.
+        stopped = tally.trials - by_round[-1]
+        if self.encounter.two_sided:
+            stopped = min(stopped, int(tally.summed("p_draw")[0].sum()))
+        soonest = percentile(np.append(counts, stopped), tally.trials, share).low
+        return replace(percentile(counts, tally.trials, share), low=soonest)
+
+    def at_least(self, spread: str, totals: Iterable[int]) -> list[Estimate]:
+        trials, seen = self.tally.trials, self.tally.spreads[spread]
+        found = []
+        for total in totals:
+            count = int(seen.counts[total:].sum())
+            at_most = int(seen.counts[-1]) if LARGEST_SPREAD < total <= seen.most else count
+            found.append(Estimate(count / trials, wilson(count, trials)[0], wilson(at_most, trials)[1]))
+        return found
