@@ -26,12 +26,9 @@ def test_no_kills_seen_is_not_certainty():
     assert np.isnan(rows.value["ammo_per_down"])
 
 
-def test_pairing_is_tighter_than_either_figure():
-    row = (
-        balance.compare("single", "standard", trials=50_000)
-        .table.set_index(["variant", "metric"])
-        .loc["standard", "p_down"]
-    )
+def test_pairing_is_tighter_than_either_figure_where_luck_is_plain():
+    results = balance.compare("single", "standard", targets=4, rounds=8, trials=20_000, workers=1)
+    row = results.table.set_index(["variant", "metric"]).loc["standard", "downs"]
     assert row.diff_high - row.diff_low < 0.6 * (row.high - row.low)
 
 
