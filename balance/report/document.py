@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeAlias
 
 from balance.analysis.comparison import Comparison
@@ -49,6 +50,11 @@ class Table:
     keep: list[int] = field(default_factory=list)  # how many rows are in each group that stays together
     folded: str = ""  # the page folds it away under these words
     kind: str = "table"
+
+    @property
+    def groups(self) -> list[list[list[Entry]]]:
+        rows = iter(self.rows)
+        return [list(islice(rows, count)) for count in self.keep] or [self.rows]
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,23 @@
-"""A part's answer in every situation, for the page's controls to choose from."""
+"""A part's answer in every situation, for the page's controls to choose from. The page itself words nothing."""
 
-from balance.analysis.comparison import Comparison
-from balance.report import answer
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import product
+from typing import Any
+
+from balance.analysis import words
+from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.estimate import Estimate
+from balance.analysis.tables import main_metrics
+from balance.combat.metrics import metric
+from balance.report import answer, series
 from balance.report.document import Block, Explorer, Points
 from balance.report.series import Where
+
+# For one page, over all its parts. It bounds both the file's size and the time to build it.
+MOST_FIGURES = 200_000
+MOST_VALUES = 200  # in one control
 
 
 def view(part: Comparison, where: Where, name: str) -> list[Block]:
@@ -12,3 +26,131 @@ def view(part: Comparison, where: Where, name: str) -> list[Block]:
 
 def block(part: Comparison, folded: bool = False) -> Explorer:
     return Explorer(part, view(part, part.plan.focus, part.plan.metric), folded)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The values and metrics that a part's controls offer."""
+
+    part: Comparison
+    values: dict[str, list[Any]]
+    metrics: list[str]
+
+    @classmethod
+    def whole(cls, part: Comparison) -> "Offer":
+        values = {key: [*series.along(part, key)[0], *typed] for key, typed in part.sweep.values.items()}
+        metrics = dict.fromkeys([*main_metrics(part), *part.plan.metrics])
+        return cls(part, {key: list(dict.fromkeys(each)) for key, each in values.items()}, list(metrics))
+
+    @property
+    def figures(self) -> int:
+        """About how many go into all the answers: a table's row for each variant, and the whole of any ranking."""
+        ranked = answer.ranked_key(self.part)
+        each = 12 + len(self.part.sweep.variants) * (7 + (len(self.part.sweep.values[ranked]) if ranked else 0))
+        return each * len(self.metrics) * math.prod(map(len, self.values.values()))
+
+    def within(self, most: int) -> "Offer":
+        """The lesser metrics go first, then every other value of the longest list. The focus always stays."""
+        offer = self if self.figures <= most else replace(self, metrics=main_metrics(self.part))
+        while lengths := {key: len(values) for key, values in offer.values.items() if len(values) > 1}:
+            key = max(lengths, key=lengths.__getitem__)
+            if offer.figures <= most and lengths[key] <= MOST_VALUES:
+                break
+            kept = offer.values[key][offer.values[key].index(self.part.plan.focus[key]) % 2 :: 2]
+            offer = replace(offer, values={**offer.values, key: kept})
+        return offer
+
+    @property
+    def left_out(self) -> str:
+        left = [
+            f"{len(missing):,} of the {len(values):,} values of {key} ({words.joined(missing)})"
+            for key, values in self.part.sweep.values.items()
+            if (missing := [value for value in values if value not in self.values[key]])
+        ]
+        if metrics := [name for name in self.part.plan.metrics if name not in self.metrics]:
+            left.append(f"the metrics {words.joined(metrics, most=len(metrics))}")
+        return f"The study is too large for the page to hold whole. Left to the CSV: {'; '.join(left)}." if left else ""
+
+    @property
+    def keys(self) -> list[dict[str, Any]]:
+        """A control, and a chart, for each key that has a choice."""
+        return [
+            {
+                "name": key,
+                "labels": [spoken(value) for value in values],
+                "focus": values.index(self.part.plan.focus[key]),
+                **self._axis(key),
+            }
+            for key, values in self.values.items()
+            if len(values) > 1
+        ]
+
+    def _axis(self, key: str) -> dict[str, Any]:
+        places = dict(zip(*series.along(self.part, key), strict=True))
+        ranked = series.is_ranked(self.part, key)
+        if ranked or any(value not in places for value in self.values[key]):  # "none" has no place on a line
+            return {"kind": "dots", "ranked": ranked}
+        return {"kind": "lines", "places": [places[value] for value in self.values[key]]}
+
+    def situations(self) -> Iterator[Where]:
+        return (dict(zip(self.values, values, strict=True)) for values in product(*self.values.values()))
+
+
+def offers(parts: Iterable[Comparison]) -> dict[Comparison, Offer]:
+    """The page's room, shared out evenly; what a small part doesn't need goes to the larger."""
+    wanted, room, found = sorted(map(Offer.whole, parts), key=lambda offer: offer.figures), MOST_FIGURES, {}
+    for place, whole in enumerate(wanted):
+        found[whole.part] = whole.within(room // (len(wanted) - place))
+        room -= found[whole.part].figures
+    return found
+
+
+class _Numbering(dict[Hashable, int]):
+    """Gives each distinct thing a number, since most lines and figures recur from one answer to the next."""
+
+    def __missing__(self, thing: Hashable) -> int:
+        return self.setdefault(thing, len(self))
+
+
+def _point(estimate: Estimate, name: str) -> tuple[float | str | None, ...] | None:
+    if not math.isfinite(estimate.value):
+        return None
+    figures = (estimate.value, estimate.low, estimate.high)
+    places = (float(f"{each:.4g}") if math.isfinite(each) else None for each in figures)
+    return (*places, words.figure(estimate, name), words.with_margin(estimate, name))
+
+
+def answers(offer: Offer, markup: Callable[[Sequence[Block]], str]) -> dict[str, Any]:
+    """All that explorer.js needs. Situations are in the order of `product`, and each has an answer for each metric."""
+    part, lines, points, situations = offer.part, _Numbering(), _Numbering(), []
+    for where in offer.situations():
+        focused = part.plan.focused(where)
+        cells = [focused[variant] for variant in part.sweep.variants]
+        # Where a variant's own sweep lacks the value chosen, another of its cells stands in, but not on an axis.
+        lacks = {cell: [key for key, value in where.items() if not cell.fits({key: value})] for cell in cells}
+        situations.append(
+            {
+                "names": [part.option(cell, where.keys() - lacks[cell]) for cell in cells],
+                "lacks": list(lacks.values()),
+                "lines": [
+                    [lines[line] for line in markup(view(part, where, name)).split("\n")] for name in offer.metrics
+                ],
+                "points": [
+                    [points[_point(part.estimate(cell, name), name)] for cell in cells] for name in offer.metrics
+                ],
+            }
+        )
+    drawn = series.drawn(part)
+    return {
+        "keys": offer.keys,
+        "metrics": [
+            {"label": (each := metric(name)).label, "chance": each.probability, "rising": each.more_is_better}
+            for name in offer.metrics
+        ],
+        "variants": [
+            {"name": name, "drawn": name in drawn, **asdict(series.look(part, name))} for name in part.sweep.variants
+        ],
+        "situations": situations,
+        "lines": list(lines),
+        "points": list(points),
+    }

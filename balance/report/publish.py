@@ -1,101 +1,168 @@
 """Writing reports into a folder. Everything is drawn before anything is written, so an earlier report survives."""
 
-import html
 import os
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from balance.analysis import tables
+from typst import TypstError
+
+from balance import __version__
+from balance.analysis import tables, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.csv_file import as_csv
-from balance.errors import InputError, named, quoted, within
+from balance.errors import InputError, named, quoted
+from balance.paths import users_path
 from balance.report.compose import Composer
-from balance.report.render import as_html, as_pdf, index_html
+from balance.report.ledger import INDEX, LABELS, WORKBENCH, Ledger, Report, digest, sealed
+from balance.report.markdown import as_markdown
+from balance.report.page import as_html, index_html
+from balance.report.pdf import as_pdf
+from balance.study.cell import Cell
 from balance.study.load import BUILT_IN
 from balance.study.study import Study
 
-FORMATS = ("html", "pdf", "csv")
-_HEAD = re.compile(r'<title>(.*?)</title>\s*<meta name="balance-summary" content="(.*?)">', re.DOTALL)
+FORMATS = ("html", "pdf", "csv", "md")
+_CSVS: dict[str, tuple[Callable[[Comparison, Cell], Iterable[tables.Row]], Sequence[str]]] = {
+    ".csv": (tables.result_rows, tables.RESULT_COLUMNS),
+    ".curves.csv": (tables.curve_rows, ("metric", "round", *tables.FIGURES, "diff", "diff_low", "diff_high")),
+    ".medians.csv": (tables.median_rows, ("metric", *tables.FIGURES)),
+}
 
 
 class Folder:
     def __init__(self, path: str | os.PathLike[str], formats: Sequence[str] | str) -> None:
-        self.path = Path(path).expanduser()
+        self.path = users_path(path)
         asked = formats.split(",") if isinstance(formats, str) else formats
         self.formats = [named(each, FORMATS, "format") for each in asked or [""]]
         existing = next(each for each in (self.path, *self.path.absolute().parents) if os.path.lexists(each))
         if not existing.is_dir() or not os.access(existing, os.W_OK):
             raise InputError(f"{self.path}: can't write here, as {existing} is not a folder that you may write in")
 
+    def _endings(self, study: Study) -> list[str]:
+        rounds = any(cell.encounter.rounds > 1 for part in study.parts for cell in part.cells)
+        asked = [end for end in LABELS if end.rpartition(".")[2] in self.formats]
+        return [end for end in asked if rounds or end not in (".curves.csv", ".medians.csv")]
+
     def check_names(self, studies: Sequence[Study]) -> None:
-        taken = {"index": "the index page"}
+        """Refuse to replace anything but an earlier report."""
+        ledger, taken = Ledger(self.path), {INDEX: "the index page"}
         sheets = {study.sheet_path.resolve() for study in studies if study.sheet_path}
+        if objection := ledger.objection(INDEX):
+            raise _refusal(self.path / INDEX, objection)
         for study in studies:
-            if study.name.casefold() in taken:
-                raise InputError(
-                    f"the report {quoted(study.name)} would overwrite {taken[study.name.casefold()]}; rename its file"
-                )
-            taken[study.name.casefold()] = "another of that name"
-            for target in (self.path / f"{study.name}.{form}" for form in self.formats):
-                if target.resolve() in sheets or target.is_dir():
-                    raise InputError(
-                        f"{target}: the report would overwrite this weapon sheet or folder; choose another folder"
-                    )
+            names = [study.name + end for end in self._endings(study)]
+            for name in {f"{study.name}.html".casefold(), *map(str.casefold, names)}:
+                if name in taken:
+                    raise InputError(f"the report {quoted(study.name)} would overwrite {taken[name]}; rename its file")
+                taken[name] = "another of that name"
+            for name in names:
+                target = users_path(self.path / name)
+                if target.resolve() in sheets:
+                    raise _refusal(target, "the study's weapon sheet")
+                if objection := ledger.objection(name):
+                    raise _refusal(target, "the workbench" if name == WORKBENCH and ledger.has_workbench else objection)
 
     def publish(self, studies: Sequence[tuple[Study, Sequence[Comparison]]]) -> list[Path]:
+        """A PDF that can't be made is an error, but only once all else is written."""
         self.check_names([study for study, _ in studies])
-        files = {name: content for study, parts in studies for name, content in self._rendered(study, parts)}
-        with within(self.path):
-            try:
-                files["index.html"] = index_html(self._listing(studies, files)).encode()
-                self._write(files)
-            except OSError as error:
-                raise InputError(
-                    f"can't write {error.filename or 'the report'}: {error.strerror}; is it open in another program?"
-                ) from None
+        ledger = Ledger(self.path)
+        ledger.take_stock()
+        drafts = [_Draft(study, parts, self._endings(study), ledger) for study, parts in studies]
+        self.check_names([study for study, _ in studies])  # drawing takes a while
+        files = {draft.name + end: content for draft in drafts for end, content in draft.files.items()}
+        ledger = Ledger(self.path)
+        ledger.take_stock()
+        ledger.reports |= {draft.name: draft.report for draft in drafts if draft.files}
+        ledger.written |= {name: digest(content) for name, content in files.items()}
+        files[INDEX] = _index(ledger)
+        try:
+            self._write(files)
+        except (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError) as error:
+            raise InputError(
+                f"can't write {error.filename or self.path}: {error.strerror}; is it open in another program?"
+            ) from None
+        if failures := [draft.failure for draft in drafts if draft.failure]:
+            raise OSError(f"{'; '.join(failures)}. The other files were written to {self.path}")
         return [self.path / name for name in files]
 
-    def _rendered(self, study: Study, parts: Sequence[Comparison]) -> Iterator[tuple[str, bytes]]:
-        if {"html", "pdf"} & set(self.formats):
-            document = Composer(study, parts).document()
-            if "html" in self.formats:
-                yield f"{study.name}.html", as_html(document).encode()
-            if "pdf" in self.formats:
-                yield f"{study.name}.pdf", as_pdf(document)
-        if "csv" in self.formats:
-            text = as_csv(*tables.tidy(parts, study.in_parts, tables.result_rows, tables.RESULT_COLUMNS))
-            # Without the mark, Excel misreads anything but ASCII.
-            yield f"{study.name}.csv", text.encode("ascii" if text.isascii() else "utf-8-sig")
-
-    def _listing(self, studies: Sequence[tuple[Study, object]], files: Mapping[str, bytes]) -> list[dict[str, object]]:
-        """The new reports and those already in the folder, with the review first."""
-        pages = {path.name: path.read_bytes() for path in sorted(self.path.glob("*.html")) if path.is_file()} | dict(
-            files
-        )
-        heads = {study.name: (study.title, "") for study, _ in studies}
-        for name, page in pages.items():
-            if name.endswith(".html") and (head := _HEAD.search(page[:50_000].decode(errors="replace"))):
-                heads[name.removesuffix(".html")] = (html.unescape(head[1]), html.unescape(head[2]))
-        return [
-            {
-                "title": heads[name][0],
-                "summary": heads[name][1],
-                "files": {
-                    form: file for form in FORMATS if (file := f"{name}.{form}") in files or (self.path / file).exists()
-                },
-            }
-            for name in sorted(heads, key=lambda name: name != BUILT_IN[0])
-        ]
-
     def _write(self, files: Mapping[str, bytes]) -> None:
+        """All of them or, if one can't be replaced, none."""
         self.path.mkdir(parents=True, exist_ok=True)
-        drafts = {self.path / f".draft-{os.getpid()}-{place}": name for place, name in enumerate(files)}
-        try:
-            for draft, name in drafts.items():
+        with TemporaryDirectory(prefix=".draft-", dir=self.path) as folder, ExitStack() as undo:
+            drafts = {name: Path(folder, str(place)) for place, name in enumerate(files)}
+            for name, draft in drafts.items():
                 draft.write_bytes(files[name])
-            for draft, name in drafts.items():
-                draft.replace(self.path / name)
-        finally:
-            for draft in drafts:
-                draft.unlink(missing_ok=True)
+            for name, draft in drafts.items():
+                if (target := self.path / name).exists():
+                    undo.callback(target.replace(draft.with_suffix(".old")).replace, target)
+                undo.callback(draft.replace(target).unlink)
+            undo.pop_all()
+
+
+def _refusal(path: Path, what: str) -> InputError:
+    return InputError(f"{path}: the report would overwrite {what}; move it, or choose another folder")
+
+
+class _Draft:
+    """One study's files, by the ends of their names, and its entry in the index."""
+
+    def __init__(self, study: Study, parts: Sequence[Comparison], endings: Sequence[str], ledger: Ledger) -> None:
+        self.name, self.failure = study.name, ""
+        files = {end: _csv(study, parts, end) for end in _CSVS if end in (".csv", *endings)}
+        # The figures count as well as the text, since a weapon sheet or a Python rule may be what changed.
+        fingerprint = digest(f"{__version__}{study.flags}{study.text}".encode() + files[".csv"])
+        self.report = Report(study.title, study.about, _run(study), fingerprint, ledger.twins(study.name, fingerprint))
+        if {".html", ".pdf", ".md"} & set(endings):
+            document = Composer(study, parts).document()
+            self.report.summary = document.summary
+            files[".md"] = as_markdown(document, self.report.run).encode()
+        elif self.report.files:
+            self.report.summary = ledger.reports[study.name].summary
+        if ".pdf" in endings:
+            try:
+                files[".pdf"] = as_pdf(document)
+            except TypstError as error:
+                self.failure = f"{study.name}.pdf could not be made: {error}"
+        self.report.files.pop(".html" if ".html" in endings else "", None)
+        self.report.files |= {end: digest(files[end]) for end in endings if end in files}
+        if ".html" in endings:
+            links = {**_links(study.name, self.report), "All reports": INDEX}
+            files[".html"] = sealed(as_html(document, links, self.report.record()))
+            self.report.files[".html"] = digest(files[".html"])
+        self.files = {end: files[end] for end in endings if end in files}
+
+
+def _csv(study: Study, parts: Sequence[Comparison], ending: str) -> bytes:
+    text = as_csv(*tables.tidy(parts, study.in_parts, *_CSVS[ending]))
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # without the mark, Excel misreads all but ASCII
+
+
+def _run(study: Study) -> str:
+    variants = dict.fromkeys(variant for part in study.parts for variant in part.sweep.variants)
+    swept = dict.fromkeys(key for part in study.parts for key in part.sweep.values)
+    efforts = dict.fromkeys(
+        f"precision {effort.precision:g}" if effort.precision else f"{effort.trials:,} trials"
+        for effort in (part.effort for part in study.parts)
+    )
+    by = f", by {words.joined(swept)}" if swept else ""
+    effort = words.joined(efforts, "or").capitalize()
+    return f"{words.joined(variants)}{by}. {effort}, seed {study.seed}, version {__version__}."
+
+
+def _links(name: str, report: Report) -> dict[str, str]:
+    return {label: name + end for end, label in LABELS.items() if end in report.files}
+
+
+def _index(ledger: Ledger) -> bytes:
+    ledger.reports = dict(sorted(ledger.reports.items(), key=lambda each: _place(each[0])))
+    listed = [
+        {"name": name, "report": report, "links": _links(name, report)} for name, report in ledger.reports.items()
+    ]
+    return sealed(index_html(listed, WORKBENCH if ledger.has_workbench else "", ledger.record()))
+
+
+def _place(name: str) -> tuple[int, str]:
+    """The built-in studies lead, the review first."""
+    return BUILT_IN.index(name) if name in BUILT_IN else len(BUILT_IN), name.casefold()

@@ -49,8 +49,8 @@ def test_a_report_reads_back(tmp_path):
     answer = f"high-damage-dice does best, with {chance:.1%}"
     page, pages = Page(files[0]), pdf_pages(files[1])
     assert any(answer in text for text in page.text)
-    assert all(link.startswith(("#", "data:")) for link in page.links)
-    assert page.tags["script"] == page.tags["img"] == 0
+    assert [link for link in page.links if not link.startswith(("#", "data:"))] == [f"./{f.name}" for f in files[1:]]
+    assert page.tags["img"] == 0
     for wanted in ("Too strong?", answer, "A target is down when", f"1/{len(pages)}"):
         assert squeezed(wanted) in pages[0]
     for wanted in (
@@ -101,7 +101,7 @@ def test_names_stay_text_everywhere(tmp_path, study, command):
     path = study(f"title = '{' '.join(ODD)}'\ntrials = 500\n[scenario]\nskill = ['4D', '6D']\n{variants}")
     assert command("report", path, "--out", tmp_path)[0] == 0
     page, pdf, out = Page(tmp_path / "study.html"), "".join(pdf_pages(tmp_path / "study.pdf")), command("run", path)[1]
-    assert page.tags["script"] == Page(tmp_path / "index.html").tags["script"] == 0
+    assert (page.tags["script"], Page(tmp_path / "index.html").tags["script"]) == (2, 0)  # the answers, and our code
     in_charts = html.unescape(
         "".join(re.findall(r"<text.*?</text>", (tmp_path / "study.html").read_text(encoding="utf-8")))
     )
@@ -159,7 +159,7 @@ def test_an_earlier_report_survives_bad_input_and_stays_on_the_index(tmp_path, s
     assert command("report", study(good, "index"), "--out", out)[0] == 2
     assert {path: path.read_bytes() for path in out.iterdir()} == before
     command("report", study(good, "second"), "--out", out, "--format", "csv")
-    assert Page(out / "index.html").links[1:] == ["./second.csv", "./first.html", "./first.csv"]
+    assert Page(out / "index.html").links[1:] == ["./first.html", "./first.csv", "./second.csv"]
 
 
 def test_the_built_in_reports_simulate_no_cell_twice_and_lead_with_the_review(tmp_path, command, monkeypatch):

@@ -64,7 +64,7 @@ const Charts = (() => {
 
   function lines(svg, chart, width) {
     const axis = scale(chart, 5), places = chart.places ?? chart.labels.map((_, index) => index);
-    const left = 10 + LETTER * Math.max(...axis.ticks.map(tick => axis.label(tick).length));
+    const left = 14 + LETTER * Math.max(...axis.ticks.map(tick => axis.label(tick).length));
     const top = 10, bottom = Math.min(260, Math.max(180, width / 2)), inset = Math.min(40, width / places.length / 2) + 6;
     const from = Math.min(...places), span = Math.max(...places) - from || 1;
     const xs = places.map(place => left + inset + ((width - left - 2 * inset) * (place - from)) / span);

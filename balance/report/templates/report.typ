@@ -3,68 +3,116 @@
 #let grey = rgb("#595959")
 #let tones = (good: rgb("#00674b"), bad: rgb("#a83c00"), unsure: rgb("#6b5900"))
 
-#set document(title: report.title, date: none)
+// A long word may break after every few letters, so that it stays inside its column: an empty box allows a break.
+// A show rule would be shorter, but Typst gives up on a paragraph in which one matches some hundreds of times.
+#let words(string, longest: 28) = {
+  let start = 0
+  for word in string.matches(regex("\\S{" + str(longest) + ",}")) {
+    [#string.slice(start, word.start)] + word.text.clusters().chunks(3).map(letters => [#letters.join()]).join(box())
+    start = word.end
+  }
+  [#string.slice(start)]
+}
+
+// The keyword is how balance knows that it may replace the file.
+#set document(title: report.title, keywords: "balance report", date: none)
 #set page(paper: "a4", margin: (x: 18mm, y: 17mm), footer: context text(8pt, grey, grid(
-  columns: (1fr, auto), gutter: 1em, report.title, counter(page).display("1 / 1", both: true),
+  columns: (1fr, auto), gutter: 1em, words(report.title), counter(page).display("1 / 1", both: true),
 )))
 #set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 10.5pt, ligatures: false, hyphenate: false)
 #set par(spacing: 0.9em)
 #set list(spacing: 0.8em)
 #show heading.where(level: 1): set text(14pt, rgb("#0b4f7c"))
 #show heading: set block(above: 1.3em, below: 0.7em)
-// A very long word may break anywhere, so that it stays inside its column.
-#show regex("\S{28,}"): word => word.text.clusters().map(box).join()
+
+#let (page-width, page-height) = (210mm - 2 * 18mm, 297mm - 2 * 17mm)
+
+// On one page, unless it is taller than that share of a page.
+#let together(body, share, ..style) = context block(
+  breakable: measure(body, width: page-width).height > share * page-height, ..style, body,
+)
 
 #let entry(each) = {
   if each.mark != "" { box(image(bytes(each.mark), format: "svg"), baseline: 1pt, height: 7pt) + h(3pt) }
-  if each.tone == "" { each.text } else { text(tones.at(each.tone), strong(each.text)) }
-  if each.detail != "" { linebreak() + text(8pt, grey, each.detail) }
+  if each.tone == "" { words(each.text) } else { text(tones.at(each.tone), strong(words(each.text))) }
+  if each.detail != "" { linebreak() + text(8pt, grey, words(each.detail)) }
 }
 
 #let show-table(it) = {
-  set text(9pt)
+  let dense = it.folded != ""
+  set text(if dense { 8pt } else { 9pt })
   set par(leading: 0.45em)
-  let last = it.rows.len()
-  block(breakable: last > 14 or it.columns.contains("Verdict"), table(
-    columns: it.widths.map(width => width * 1fr),
-    align: (x, y) => (if it.widths.at(x) <= 1 { right } else { left }) + (if y == 0 { bottom } else { top }),
-    inset: (x: 4pt, y: 4pt),
-    stroke: (x, y) => (bottom: if y == 0 { 0.8pt + grey } else { 0.3pt + luma(205) }),
-    table.header(..it.columns.map(strong)),
-    ..it.rows.flatten().map(each => table.cell(
-      colspan: each.span, breakable: false, align: if each.span > 1 { left } else { auto }, entry(each),
-    )),
-  ))
+  let subheading(each) = each.span > 1 and each.span == it.columns.len()
+  let cell(each) = table.cell(
+    colspan: each.span, align: if each.span > 1 { left } else { auto },
+    if subheading(each) { strong(entry(each)) } else { entry(each) },
+  )
+  let (start, cells, counts) = (0, (), it.keep)
+  if counts == () {
+    // Each row by itself, but a subheading with the row below.
+    for (place, row) in it.rows.enumerate() {
+      if place > 0 and subheading(it.rows.at(place - 1).first()) { counts.last() += 1 } else { counts.push(1) }
+    }
+  }
+  for count in counts {
+    let group = it.rows.slice(start, count: count).flatten()
+    let short = count <= 10 and group.map(each => each.text.len() + each.detail.len()).sum(default: 0) < 1500
+    // An empty cell down the side of a group holds it on one page.
+    cells += (table.cell(rowspan: count, breakable: not short, inset: 0pt)[], ..group.map(cell))
+    cells.push(table.hline(stroke: 0.3pt + luma(205)))
+    start += count
+  }
+  let body = table(
+    columns: (0pt, ..it.widths.map(width => width * 1fr)),
+    align: (x, y) => (if it.widths.at(x - 1) <= 1 { right } else { left }) + (if y == 0 { bottom } else { top }),
+    inset: (x: 4pt, y: if dense { 2.2pt } else { 4pt }),
+    stroke: (x, y) => if y == 0 { (bottom: 0.8pt + grey) },
+    table.header([], ..it.columns.map(column => strong(words(column, longest: 14)))),
+    ..cells,
+  )
+  if it.rows.len() > 14 or it.keep != () or "Verdict" in it.columns { body } else { together(body, 0.5) }
 }
 
-#let show-figure(it) = block(breakable: false, above: 1.1em, below: 1.3em, {
-  if it.title != "" { par(strong(it.title)) }
+#let show-figure(it) = {
   let legend = text(8.5pt, it.legend.map(each => box(entry(each))).join(h(0.9em) + " "))
-  let panels = it.panels.map(panel => image(bytes(panel), format: "svg", width: 100%))
-  let caption = text(8.5pt, grey, it.caption)
-  if panels.len() == 1 {
-    grid(columns: (1fr, 1fr), gutter: 12pt, align: horizon, panels.first(), [#par(legend) #par(caption)])
-  } else {
-    par(legend)
-    grid(columns: (1fr, 1fr), gutter: 4pt, ..panels)
-    par(caption)
-  }
-})
+  let panels = it.panels.enumerate().map(((place, svg)) => layout(room => {
+    let panel = image.with(bytes(svg), format: "svg", alt: it.alts.at(place, default: none))
+    let most = 0.85 * page-height
+    if measure(panel(width: room.width)).height > most { panel(height: most) } else { panel(width: 100%) }
+  }))
+  let caption = text(8.5pt, grey, words(it.caption))
+  together(above: 1.1em, below: 1.3em, {
+    if it.title != "" { par(strong(words(it.title))) }
+    if panels.len() == 1 {
+      grid(columns: (1fr, 1fr), gutter: 12pt, align: horizon, panels.first(), [#par(legend) #par(caption)])
+    } else {
+      par(legend)
+      grid(columns: (1fr, 1fr), gutter: 4pt, ..panels.map(block.with(breakable: false)))
+      par(caption)
+    }
+  }, 0.9)
+}
 
-#block(below: 1em, text(20pt, strong(report.title)))
+#let show-listing(it) = {
+  let lines = it.text.replace("\t", "  ").split("\n")
+  let line(each) = h(0.6em * calc.min(each.match(regex("^ *")).end, 24)) + words(each.trim(" "))
+  let listing = text(6pt, font: ("DejaVu Sans Mono", "DejaVu Sans"), par(lines.map(line).join(linebreak())))
+  if lines.len() > 60 { columns(2, listing) } else { listing }
+}
+
+#block(below: 1em, text(20pt, strong(words(report.title))))
 #for it in report.blocks {
   if it.kind == "heading" {
     if it.new_page { pagebreak(weak: true) }
-    heading(level: it.level, it.text)
+    heading(level: it.level, words(it.text))
   } else if it.kind == "paragraph" {
-    if it.small { par(text(8.5pt, grey, it.text)) } else { block(sticky: true, par(it.text)) }
+    if it.small { par(text(8.5pt, grey, words(it.text))) } else { block(sticky: true, par(words(it.text))) }
   } else if it.kind == "points" {
-    list(..it.points)
+    list(..it.points.map(words))
   } else if it.kind == "listing" and it.text.len() > 50000 {
-    par[The study's text is too long to print here. The HTML report has all of it.]
+    par[This text is too long to print here. The HTML report has all of it.]
   } else if it.kind == "listing" {
-    let listing = text(7.5pt, raw(it.text, block: true))
-    if it.text.split("\n").len() > 60 { columns(2, listing) } else { listing }
+    show-listing(it)
   } else if it.kind == "table" {
     show-table(it)
   } else {

@@ -1,0 +1,137 @@
+"""Which files in a folder balance wrote, and which of them are one report. The index page keeps the record."""
+
+import hashlib
+import html
+import json
+import os
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from balance.report.markdown import SIGNATURE
+
+INDEX, WORKBENCH = "index.html", "workbench.html"
+# By the end of the file's name.
+LABELS = {
+    ".html": "HTML",
+    ".pdf": "PDF",
+    ".csv": "CSV",
+    ".curves.csv": "Curves CSV",
+    ".medians.csv": "Medians CSV",
+    ".md": "Markdown",
+}
+
+_SEAL = re.compile(rb"<!-- balance (\w{32}) -->\r?\n\Z")
+_RECORD = re.compile(rb'<meta name="balance-record" content="([^"]*)">')
+# Pages from before there were seals.
+_OLD_PAGE = re.compile(rb'<title>([^<]*)</title>\s*<meta name="balance-summary" content="([^"]*)">\s*<link rel="icon"')
+_OLD_INDEX = re.compile(rb'<title>Balance reports</title>\s*<link rel="icon" href="data:,">')
+_OLD_PDF = (b"/Creator(Typst ", b"/Title(How this was run)", b"/Title(Rulings in force)")
+_CSV = re.compile(
+    rb"(\xef\xbb\xbf)?(part,)?variant,(.*,)?metric,"
+    rb"(value,low,high,diff,diff_low,diff_high,note|round,value,low,high,diff,diff_low,diff_high|value,low,high)\r?\n"
+)
+
+
+def digest(content: bytes) -> str:
+    """The same after Git has changed a file's line ends."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:32]
+
+
+def sealed(page: str) -> bytes:
+    """A page that shows by itself whether it has been edited."""
+    content = f"{page}\n".encode()
+    return content + f"<!-- balance {digest(content)} -->\n".encode()
+
+
+def _record_in(page: bytes) -> str | None:
+    seal, record = _SEAL.search(page[-80:]), _RECORD.search(page)
+    whole = seal and record and digest(page.removesuffix(seal[0])) == seal[1].decode()
+    return html.unescape(record[1].decode()) if record and whole else None
+
+
+def _looks_like_ours(name: str, content: bytes) -> bool:
+    match Path(name).suffix:
+        case ".html" if b'name="balance-record"' in content:
+            return _record_in(content) is not None
+        case ".html":
+            return bool((_OLD_INDEX if name == INDEX else _OLD_PAGE).search(content[:50_000]))
+        case ".pdf":
+            marked = b"/Keywords(balance report)" in content or all(mark in content for mark in _OLD_PDF)
+            return marked and content.count(b"%%EOF") == 1  # a reader's notes are saved after the first end
+        case ".csv":
+            return bool(_CSV.match(content))
+    return content.rstrip().rpartition(b"\n")[2].startswith(f"{SIGNATURE}: ".encode())
+
+
+@dataclass
+class Report:
+    title: str
+    summary: str = ""
+    run: str = ""  # what was compared and how, which tells two studies of one title apart
+    fingerprint: str = ""  # of the study and its figures: files are twins only if they share it
+    files: dict[str, str] = field(default_factory=dict)  # each one's digest, by the end of its name
+
+    def record(self) -> str:
+        return json.dumps(asdict(self))
+
+
+class Ledger:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        record = json.loads(_record_in(self._read(INDEX)) or "{}")
+        self.reports = {name: Report(**each) for name, each in record.get("reports", {}).items()}
+        self.written: dict[str, str] = record.get("written", {})  # digests, of files no longer offered too
+
+    def record(self) -> str:
+        return json.dumps(
+            {"reports": {name: asdict(each) for name, each in self.reports.items()}, "written": self.written}
+        )
+
+    def _read(self, name: str) -> bytes:
+        path = self.folder / name
+        return path.read_bytes() if os.path.isfile(path) and os.access(path, os.R_OK) else b""  # noqa: PTH113
+
+    def objection(self, name: str) -> str:
+        """Why a file may not be replaced, if it may not."""
+        if not os.path.lexists(self.folder / name):
+            return ""
+        content = self._read(name)
+        if digest(content) == self.written.get(name):
+            return ""
+        if _looks_like_ours(name, content) and (name not in self.written or name.endswith(".html")):
+            return ""
+        if name in self.written or b'name="balance-record"' in content:
+            return "a file that has been changed since balance wrote it"
+        return "a folder" if (self.folder / name).is_dir() else "a file that balance did not write"
+
+    def twins(self, name: str, fingerprint: str) -> dict[str, str]:
+        """The files already here that show these very figures."""
+        old = self.reports.get(name)
+        return dict(old.files) if old and old.fingerprint == fingerprint else {}
+
+    def take_stock(self) -> None:
+        """Add the pages that the index doesn't know, and forget the files that have gone or changed."""
+        for path in sorted(self.folder.glob("*.html")):
+            if path.name != INDEX and path.stem not in self.reports and (found := self._found(path.stem)):
+                self.reports[path.stem] = found
+        for name, report in self.reports.items():
+            report.files = {end: was for end, was in report.files.items() if digest(self._read(name + end)) == was}
+            self.written |= {name + end: was for end, was in report.files.items()}
+        self.reports = {name: report for name, report in self.reports.items() if report.files}
+        self.written = {name: was for name, was in self.written.items() if os.path.lexists(self.folder / name)}
+
+    def _found(self, name: str) -> Report | None:
+        page = self._read(f"{name}.html")
+        if "title" in (record := json.loads(_record_in(page) or "{}")):  # a copy of an index has none
+            return Report(**record | {"files": record["files"] | {".html": digest(page)}})
+        if head := _OLD_PAGE.search(page[:50_000]):
+            files = {end: self._read(name + end) for end in (".html", ".pdf", ".csv")}
+            ours = {end: digest(content) for end, content in files.items() if _looks_like_ours(name + end, content)}
+            title, summary = (html.unescape(text.decode(errors="replace")) for text in head.groups())
+            return Report(title, summary, files=ours)
+        return None
+
+    @property
+    def has_workbench(self) -> bool:
+        return (self.folder / WORKBENCH).is_file() and WORKBENCH not in self.written
