@@ -18,6 +18,7 @@ LAYERS = [
     {"simulate"},
     {"analysis"},
     {"report", "frames"},
+    {"display"},
     {"api", "results", "workbench"},
     {"cli", "__init__", "__main__"},
 ]

@@ -98,7 +98,7 @@ def report(args: Namespace) -> int:
 
     names = [*(BUILT_IN if args.built_in or not args.study else ()), *args.study]
     studies = [warned(load(name, **_effort(args))) for name in dict.fromkeys(names)]
-    folder, simulator = Folder(users_path(args.out), args.format), Simulator(args.workers)
+    folder, simulator = Folder(args.out, args.format), Simulator(args.workers)
     folder.check_names(studies)
     for study in studies:
         _refuse_if_endless(study, simulator, lambda part: part.cells)

@@ -59,7 +59,8 @@ def _reason(error: Exception) -> str:
             return "a worker process was killed, perhaps for want of memory; try again with fewer --workers"
         case MemoryError():
             return "there is not enough memory; try a smaller study, or fewer --workers"
-        case OSError(strerror=str(reason)):
+        case OSError():
+            reason = error.strerror or str(error)
             return f"{error.filename}: {reason}" if error.filename else reason
     if sys.flags.dev_mode:
         return "".join(traceback.format_exception(error))

@@ -55,6 +55,7 @@ def test_new_leaves_no_half_file_on_a_full_disk(command, tmp_path, monkeypatch):
         (KeyError("oops"), "unexpected KeyError: 'oops'"),
         (SystemExit(0), "ended the program"),
         (MemoryError(), "memory"),
+        (OSError("s.pdf could not be made"), "error: s.pdf could not be made\n"),
     ],
 )
 def test_any_other_failure_has_a_message_and_status_3(command, monkeypatch, error, message):

@@ -121,8 +121,8 @@ def test_a_tilde_is_home_only_where_it_names_one(command, tmp_path, monkeypatch)
     assert command("run", "~$s.toml") == (2, "", "error: ~$s.toml: there is no such file\n")
     assert command("new", "~/s")[0] == 0
     (tmp_path / "home" / "s.toml").rename("~$s.toml")
-    assert command("report", "~$s.toml", "--out", "draft", "--format", "csv", "--trials", 10)[0] == 0
-    assert (tmp_path / "draft" / "~$s.csv").exists()
+    assert command("report", "~$s.toml", "--out", "~draft", "--format", "csv", "--trials", 10)[0] == 0
+    assert (tmp_path / "~draft" / "~$s.csv").exists()
 
 
 @pytest.mark.parametrize("path", ["x" * 300, "to-be-made/" + "é" * 150, "y/" * 3000, "a\0b"], ids=range(4))
