@@ -21,6 +21,7 @@ LABELS = {
     ".md": "Markdown",
 }
 
+_HEAD = 50_000  # bytes, which hold a page's title and summary
 _SEAL = re.compile(rb"<!-- balance (\w{32}) -->\r?\n\Z")
 _RECORD = re.compile(rb'<meta name="balance-record" content="([^"]*)">')
 # Pages from before there were seals.
@@ -55,7 +56,7 @@ def _looks_like_ours(name: str, content: bytes) -> bool:
         case ".html" if b'name="balance-record"' in content:
             return _record_in(content) is not None
         case ".html":
-            return bool((_OLD_INDEX if name == INDEX else _OLD_PAGE).search(content[:50_000]))
+            return bool((_OLD_INDEX if name == INDEX else _OLD_PAGE).search(content[:_HEAD]))
         case ".pdf":
             marked = b"/Keywords(balance report)" in content or all(mark in content for mark in _OLD_PDF)
             return marked and content.count(b"%%EOF") == 1  # a reader's notes are saved after the first end
@@ -125,7 +126,7 @@ class Ledger:
         page = self._read(f"{name}.html")
         if "title" in (record := json.loads(_record_in(page) or "{}")):  # a copy of an index has none
             return Report(**record | {"files": record["files"] | {".html": digest(page)}})
-        if head := _OLD_PAGE.search(page[:50_000]):
+        if head := _OLD_PAGE.search(page[:_HEAD]):
             files = {end: self._read(name + end) for end in (".html", ".pdf", ".csv")}
             ours = {end: digest(content) for end, content in files.items() if _looks_like_ours(name + end, content)}
             title, summary = (html.unescape(text.decode(errors="replace")) for text in head.groups())
@@ -134,4 +135,6 @@ class Ledger:
 
     @property
     def has_workbench(self) -> bool:
-        return (self.folder / WORKBENCH).is_file() and WORKBENCH not in self.written
+        """A study may be called workbench too."""
+        head = self._read(WORKBENCH)[:_HEAD]
+        return bool(head) and b'<meta name="balance-summary"' not in head

@@ -1,5 +1,6 @@
 """Writing reports into a folder. Everything is drawn before anything is written, so an earlier report survives."""
 
+import errno
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -84,7 +85,7 @@ class Folder:
                 f"can't write {error.filename or self.path}: {error.strerror}; is it open in another program?"
             ) from None
         if failures := [draft.failure for draft in drafts if draft.failure]:
-            raise OSError(f"{'; '.join(failures)}. The other files were written to {self.path}")
+            raise OSError(errno.EIO, f"{'; '.join(failures)}. The other files were written to {self.path}")
         return [self.path / name for name in files]
 
     def _write(self, files: Mapping[str, bytes]) -> None:
@@ -125,9 +126,9 @@ class _Draft:
                 files[".pdf"] = as_pdf(document)
             except TypstError as error:
                 self.failure = f"{study.name}.pdf could not be made: {error}"
-        self.report.files.pop(".html" if ".html" in endings else "", None)
         self.report.files |= {end: digest(files[end]) for end in endings if end in files}
         if ".html" in endings:
+            self.report.files.pop(".html", None)  # the page lists the others
             links = {**_links(study.name, self.report), "All reports": INDEX}
             files[".html"] = sealed(as_html(document, links, self.report.record()))
             self.report.files[".html"] = digest(files[".html"])

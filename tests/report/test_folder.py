@@ -172,13 +172,18 @@ def test_a_report_may_still_be_called_workbench(tmp_path):
         report(tmp_path, "html", name="workbench")
         assert links(tmp_path / "index.html") == ["workbench.html"]
         assert "the workbench" not in (tmp_path / "index.html").read_text(encoding="utf-8")
+    (tmp_path / "workbench.html").write_text("<title>Workbench</title>")
+    report(tmp_path, "csv")
+    assert "the workbench" in (tmp_path / "index.html").read_text(encoding="utf-8")
 
 
-def test_a_pdf_that_fails_takes_nothing_with_it(tmp_path, monkeypatch):
+def test_a_pdf_that_fails_takes_nothing_with_it(tmp_path, monkeypatch, study, command):
     report(tmp_path)
     monkeypatch.setattr(publish, "as_pdf", lambda document: typst.compile(b'#panic("no room")'))
-    with pytest.raises(OSError, match=r"s\.pdf could not be made: .*no room"):
-        report(tmp_path, rule="burst")
+    path = study('trials = 100\nvariant = [{ rule = "burst" }]', "s")
+    status, _, message = command("report", path, "--out", tmp_path, "--format", ALL, "--workers", 1)
+    assert status == 3
+    assert re.search(r"error: s\.pdf could not be made: .*no room.*other files were written", message)
     assert links(tmp_path / "index.html") == ["s.html", "s.csv", "s.md"]
     assert links(tmp_path / "s.html") == ["s.csv", "s.md", "index.html"]
     assert set(pd.read_csv(tmp_path / "s.csv").variant) == {"burst"}

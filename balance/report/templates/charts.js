@@ -149,7 +149,7 @@ const Charts = (() => {
       const entry = add(legend, "span"), key = shape(entry, "svg", { width: 24, height: 12, "aria-hidden": true });
       line(key, "M0 6H24", series.colour, 1.7);
       mark(key, series, 12, 6);
-      entry.append(` ${series.name}`);
+      entry.append(` ${series.name}${series.points.some(Boolean) ? "" : " (no figure)"}`);
     }
     const svg = shape(element, "svg", { width, role: "group", "aria-label": chart.title ?? "" });
     const height = (chart.kind === "lines" ? lines : rows)(svg, chart, width);
