@@ -131,24 +131,24 @@ class Results:
         part, cells = self._focused(where)
         return _frame(rulings_that_matter(part, part.metric(metric), cells), "ruling", "changed_to")
 
-    def show(self, *metrics: str, x: str | None = None, **where: Any) -> str:
+    def show(self, *metrics: str, x: str | None = None, **where: Any) -> Shown:
         """A table of some metrics or, along the swept key `x` or `x="round"`, a table and a small chart of each."""
         part, situation = self._at(where)
         return Shown.of(figures.laid_out(part, metrics, x, situation))
 
     def answer(
         self, metric: str | None = None, *, x: str | None = None, variant: str | None = None, **where: Any
-    ) -> str:
+    ) -> Shown:
         """For a designer: the report's opening or, along `x`, where each variant differs most from the baseline."""
         part, situation = self._at(where)
         return Shown.of(answers.answer(part, part.metric(metric), x, variant, situation))
 
-    def nearest(self, metric: str, target: float | str, *, ratio_to: str | None = None, **where: Any) -> str:
+    def nearest(self, metric: str, target: float | str, *, ratio_to: str | None = None, **where: Any) -> Shown:
         """For a designer: the variant nearest a figure or, with `ratio_to`, nearest that multiple of a variant's."""
         part, situation = self._at(where)
         return Shown.of(answers.nearest(part, part.metric(metric), target, ratio_to, situation))
 
-    def advice(self, metric: str | None = None, *, x: str | None = None, **where: Any) -> str:
+    def advice(self, metric: str | None = None, *, x: str | None = None, **where: Any) -> Shown:
         """For a player: the best option, and how much to declare with each; along `x`, a table of them."""
         part, situation = self._at(where)
         return Shown.of(answers.advised(part, part.metric(metric), x, situation))
@@ -161,7 +161,7 @@ class Results:
         at_most: float | str | None = None,
         raising: str | None = None,
         **where: Any,
-    ) -> str:
+    ) -> Shown:
         """Whether each variant meets a goal, and how far the key `raising` can rise before it no longer does."""
         part, situation = self._at(where)
         return Shown.of(answers.verdict(Goal(part, part.metric(metric), at_least, at_most), raising, situation))

@@ -53,7 +53,7 @@ def test_show_by_round_ends_on_the_last():
 
 def test_the_sketch_puts_each_point_at_its_figure():
     results = compare("single", skill=["3D", "4D", "8D"])
-    svg = ElementTree.fromstring(re.search("<svg role.*?</svg>", results.show("p_down", x="skill")._repr_html_())[0])
+    svg = ElementTree.fromstring(re.search("<svg role.*?</svg>", results.show("p_down", x="skill").html)[0])
     bottom, *_, top = (float(re.search(r" ([\d.]+)H", line.get("d"))[1]) for line in svg.findall("path"))
     xs, ys = zip(*(map(float, point.split(",")) for point in svg.find("g/polyline").get("points").split()), strict=True)
     chances = list(figures(results, "p_down", "skill").value)

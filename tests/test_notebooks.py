@@ -138,29 +138,14 @@ def test_a_renamed_rule_leaves_no_trace(folder):
 
 
 @pytest.mark.parametrize("change", ["SKILLS = ['4D']", "SKILLS = ['9D', '2D+1']; STRENGTH = '30D'", "TRIALS = 1"])
-def test_the_sliders_under_other_settings(change, capsys):
-    names = {}
-    run(cells_with("02", change), names)
-    names["draw"]("spray", "p_kill", **{name: each.value for name, each in (names["my_rule"] | names["scene"]).items()})
-    assert re.search("In chance of a kill.*my rule.*spray", capsys.readouterr().out)
+def test_the_sliders_under_other_settings(change):
+    run(cells_with("02", change), names := {})
+    assert re.search("In chance of a down.*my rule.*<svg role.*<table", names["chart"].value)
 
 
-class Client(NotebookClient):
-    """Keeps all that was shown, even what a widget took in and then cleared."""
-
-    def __init__(self, *args, **kwargs):
-        super().__init__(*args, **kwargs)
-        self.shown = {}
-
-    def on_comm_open_jupyter_widget(self, msg):
-        # Writing a widget's outputs back to the kernel can make nbclient miss a reply, and wait out its whole timeout.
-        if widget := super().on_comm_open_jupyter_widget(msg):
-            widget.sync_state = lambda: None
-        return widget
-
-    def output(self, outs, msg, display_id, cell_index):
-        self.shown.setdefault(cell_index, []).append(nbformat.v4.output_from_msg(msg))
-        return super().output(outs, msg, display_id, cell_index)
+def test_a_typo_shows_in_place_of_the_chart():
+    run(cells_with("02", "STRENGTH = '<2X>'"), names := {})
+    assert names["chart"].value.count("strength = &quot;&lt;2X&gt;&quot;") == 1
 
 
 MOVES = {
@@ -177,32 +162,24 @@ MOVES = {
 }
 
 
-@pytest.fixture(scope="module")
-def kernel(tmp_path_factory):
-    """What each notebook, and each thing done after it, shows in a real kernel. They share one: it is slow to start."""
-    root = tmp_path_factory.mktemp("kernel")
-    steps = {number: ["%reset -f", *cells_with(number)] for number in NUMBERS if number != "02"}
-    steps["02"] = [
-        "%reset -f",
-        *cells_with("02"),
-        f"controls = my_rule | scene | view; assert [*controls] == {[*MOVES]}",
-    ]
-    steps |= {name: [f"controls[{name!r}].value = {value!r}"] for name, value in MOVES.items()}
-    steps["typo in the widget"] = ["STRENGTH = '2X'; scene['damage'].value = '3D'"]
-    steps["typo"] = ["balance.compare('singel')"]
-    order = [(name, source) for name, sources in steps.items() for source in sources]
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for _, source in order])
-    folder = shutil.copytree(FOLDER, root / "notebooks")
-    client = Client(notebook, timeout=60, allow_errors=True, resources={"metadata": {"path": folder}})
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("MPLBACKEND", raising=False)
-        patch.setenv("IPYTHONDIR", str(root / "ipython"))
-        client.execute()
-    shown = {name: [] for name in steps}
-    for index, (name, _) in enumerate(order):
-        shown[name] += client.shown.get(index, [])
-        assert name not in MOVES or not notebook.cells[index].outputs, "drawn outside the widget"
-    return shown, folder
+def test_every_slider_and_menu_redraws():
+    run(cells_with("02"), names := {})
+    assert list(names["controls"]) == list(MOVES)
+    drawn = {names["chart"].value}
+    for name, value in MOVES.items():
+        names["controls"][name].value = value
+        drawn.add(names["chart"].value)
+    assert len(drawn) == 1 + len(MOVES)
+    assert all("<svg role" in each for each in drawn)
+
+
+def in_a_kernel(steps, folder):
+    """The outputs of each list of cells. They share one kernel, which is slow to start."""
+    cells = {name: [nbformat.v4.new_code_cell(source) for source in sources] for name, sources in steps.items()}
+    notebook = nbformat.v4.new_notebook()
+    notebook.cells = [cell for each in cells.values() for cell in each]
+    NotebookClient(notebook, timeout=60, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    return {name: [output for cell in each for output in cell.outputs] for name, each in cells.items()}
 
 
 def html_of(outputs):
@@ -210,17 +187,16 @@ def html_of(outputs):
     return "".join(each.get("data", {}).get("text/html", "") for each in outputs)
 
 
-def test_in_a_real_kernel(kernel):
-    """One test, so that tests run side by side don't each start a kernel."""
-    shown, folder = kernel
-    for name in (*NUMBERS, *MOVES):
-        assert all(re.search(tag, html_of(shown[name])) for tag in ("<svg role", "<table", "<p><b>|<li>[^<]")), name
-    assert len({html_of(shown[name]) for name in ("02", *MOVES)}) == 1 + len(MOVES), "a control changed nothing"
+def test_each_runs_as_it_stands_in_a_real_kernel(folder, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    monkeypatch.setenv("IPYTHONDIR", str(folder.parent / "ipython"))
+    steps = {number: ["%reset -f", *cells_with(number)] for number in NUMBERS}
+    steps["02"].append("from IPython.display import HTML; HTML(chart.value)")
+    shown = in_a_kernel(steps | {"typo": ["balance.compare('singel')"]}, folder)
+    for number in NUMBERS:
+        assert all(re.search(tag, html_of(shown[number])) for tag in ("<svg role", "<table", "<p><b>|<li>[^<]")), number
     assert any("image/png" in each.get("data", {}) for each in shown["01"])
-
-    for name in ("typo", "typo in the widget"):
-        (error,) = shown[name]
-        assert (error.ename, len(error.traceback)) == ("InputError", 1)
+    assert [(error.ename, len(error.traceback)) for error in shown["typo"]] == [("InputError", 1)]
 
     links = [folder / link for link in re.findall(r'href="(.*?)"', html_of(shown["05"]))]
     assert {".html", ".pdf", ".csv"} <= {link.suffix for link in links if link.is_file()}

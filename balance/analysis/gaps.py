@@ -78,7 +78,8 @@ def widest_gap(part: Comparison, name: str, cell: Cell, base: Cell, key: str | N
     first, second = apart(name, part.estimate(gap.cell, name), part.estimate(gap.baseline, name))
     figures = f"{first} against {second}"
     if name != "ammo":
-        figures += f", for {shots(part, gap.cell)} against {words.figure(part.estimate(gap.baseline, 'ammo'), 'ammo')}"
+        spent, other = shots(part, gap.cell), shots(part, gap.baseline)
+        figures += f", for {spent} each" if spent == other else f", for {spent} against {other.split()[0]}"
     if not key:
         return f"In {label}, {cell.variant} differs from {base.variant}: {figures}."
     tied = [value for value, each in sure.items() if _may_be_as_wide(each.size, gap.size)]

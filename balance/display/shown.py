@@ -68,20 +68,22 @@ def _both(block: Block) -> tuple[str, str]:
 
 
 class Shown(str):
-    _html = ""
+    """Plain text, with the same laid out in `html`."""
+
+    html = ""
 
     @classmethod
     def of(cls, blocks: Iterable[Block]) -> "Shown":
         both = [_both(block) for block in blocks]
         shown = cls("\n\n".join(text for text, _ in both if text))
-        shown._html = boxed("".join(html for _, html in both))
+        shown.html = boxed("".join(html for _, html in both))
         return shown
 
     def __repr__(self) -> str:
         return str(self)
 
     def _repr_html_(self) -> str:
-        return self._html
+        return self.html
 
 
 class Files(list[Path]):
