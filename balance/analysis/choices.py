@@ -1,10 +1,14 @@
 """Which option to take: the best in each situation, the frontier, dead options and diminishing returns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
+from balance.analysis import phrases
 from balance.analysis.comparison import Comparison
 from balance.analysis.tables import Row
+from balance.d6.autofire import Autofire
+from balance.d6.firearms import Stepped
 from balance.errors import named
 from balance.keys import keys_of
 from balance.study.cell import Cell
@@ -14,6 +18,8 @@ _ALSO_WEIGHED = ("ammo", "defence_penalty", "pinned", "p_scatter")
 # The keys by which a shooter spends more shots.
 SPENDING = ("shots", "max_steps", "burst_size", "rof")
 NEGLIGIBLE_GAIN = 0.01
+# What a player decides at the table. Every other key is the designer's, or the game master's.
+_PLAYERS = ("rule", "use", "max_steps", "shots", "level", "rof", "actions", "targeting", "tactics")
 
 
 def best_choices(part: Comparison, metric: str, among: str = "variant") -> Iterator[Row]:
@@ -45,7 +51,38 @@ def circumstances(part: Comparison) -> list[str]:
     return [name for name in part.sweep.shared if name not in chosen]
 
 
-def _beaten_by(part: Comparison, cell: Cell, options: Sequence[Cell], metrics: Sequence[str]) -> Cell | None:
+def _rule_set(cell: Cell) -> type | None:
+    """The house rules that an attack belongs to. A plain shot belongs to all."""
+    rule = cell.encounter.rule
+    if rule.name == "single":
+        return None
+    return next((each for each in (Autofire, Stepped) if isinstance(rule, each)), type(rule))
+
+
+def alternatives(cell: Cell, other: Cell) -> bool:
+    """Whether one player, in one game, could choose between two cells."""
+    if len({_rule_set(cell), _rule_set(other)} - {None}) > 1 or cell.encounter.two_sided != other.encounter.two_sided:
+        return False
+    presets = keys_of(type(cell.encounter.rule)) if isinstance(cell.encounter.rule, Stepped) else {}
+    for name in {*cell.given, *other.given, *presets}:
+        if name.startswith(("return_fire.", "enemy.")) or name.rpartition(".")[2] not in _PLAYERS:
+            values = {cell.value(name), other.value(name)}
+            if len(values - {None}) > 1 or (len(values) > 1 and name.endswith("weapon")):
+                return False
+    return True
+
+
+def players_choice(part: Comparison) -> bool:
+    """Whether the variants are one player's options, so that one can be called best.
+
+    One house rule beside a plain shot is a designer's question: should the game have it?
+    """
+    cells = list(part.plan.focused().values())
+    several = len({cell.encounter for cell in cells if _rule_set(cell)}) > 1
+    return several and all(alternatives(*pair) for pair in combinations(cells, 2))
+
+
+def _beaten_by(part: Comparison, cell: Cell, options: Iterable[Cell], metrics: Sequence[str]) -> Cell | None:
     """An option that is surely better in one of the metrics and surely no worse in the rest."""
     for other in options:
         leads = [part.lead(other, cell, name) for name in metrics]
@@ -70,23 +107,35 @@ def frontier_rows(part: Comparison, where: dict[str, Any]) -> Iterator[Row]:
         yield {"option": part.option(cell, keys), **figures, "on_frontier": rival is None, "beaten_by": beaten_by}
 
 
-def never_worth(part: Comparison) -> Iterator[Row]:
-    """The options that another beats, at no greater cost, in every situation where they can be used."""
-    keys, merit = circumstances(part), part.plan.merit
+def _dead(
+    part: Comparison, named: Callable[[Cell], str], comparable: Callable[[Cell, Cell], bool]
+) -> dict[str, tuple[str, ...]]:
+    merit = part.plan.merit
     metrics = [merit, *(name for name in _ALSO_WEIGHED if name in part.plan.metrics)]
     rivals: dict[str, list[str]] = {}
     alive: set[str] = set()
-    for cells in part.situations(keys).values():
+    for cells in part.situations(circumstances(part)).values():
         options = part.ranked(cells, merit)
         for cell in options:
-            name = part.option(cell, keys)
-            if name not in alive and (rival := _beaten_by(part, cell, options, metrics)):
-                rivals.setdefault(name, []).append(part.option(rival, keys))
+            others = (other for other in options if comparable(cell, other))
+            if (name := named(cell)) not in alive and (rival := _beaten_by(part, cell, others, metrics)):
+                rivals.setdefault(name, []).append(named(rival))
             else:
                 alive.add(name)
-    yield from (
-        {"option": name, "beaten_by": tuple(dict.fromkeys(by))} for name, by in rivals.items() if name not in alive
-    )
+    return {name: tuple(dict.fromkeys(by)) for name, by in rivals.items() if name not in alive}
+
+
+def never_worth(part: Comparison) -> Iterator[Row]:
+    """The options that another beats, at no greater cost, in every situation where they can be used."""
+    keys = circumstances(part)
+    dead = _dead(part, lambda cell: part.option(cell, keys), lambda *_: True)
+    yield from ({"option": name, "beaten_by": by} for name, by in dead.items())
+
+
+def dead_options(part: Comparison) -> dict[str, tuple[str, ...]]:
+    """Those that a player would never take, each with what he would take instead."""
+    keys = circumstances(part)
+    return _dead(part, lambda cell: phrases.option(part, cell, keys), alternatives)
 
 
 def plateaus(part: Comparison, key: str, metric: str) -> Iterator[Row]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
 
-from balance.analysis import words
+from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.tables import Row
 from balance.analysis.verdicts import FAILS, PASSES, UNDECIDED, Verdict, judge
@@ -17,7 +17,7 @@ HOLDS, DEPENDS = "holds", "depends"
 MOST_TRIES = 200
 
 
-def _standing(verdict: Verdict) -> str:
+def standing(verdict: Verdict) -> str:
     outcomes = {finding.outcome for finding in verdict.findings}
     if verdict.check.holds_in == "every" and {PASSES, FAILS} <= outcomes:
         return DEPENDS
@@ -26,7 +26,7 @@ def _standing(verdict: Verdict) -> str:
 
 def dependence(verdict: Verdict) -> str:
     """The keys that turn a claim with all else equal, and where it holds."""
-    if _standing(verdict) != DEPENDS:
+    if standing(verdict) != DEPENDS:
         return ""
     cases = [({"variant": each.cell.variant, **each.cell.swept}, each.outcome) for each in verdict.findings]
     turning, always = [], []
@@ -37,11 +37,12 @@ def dependence(verdict: Verdict) -> str:
             lines.setdefault(tuple(item for item in keys.items() if item[0] != name), set()).add(outcome)
             by_value.setdefault(keys.get(name), set()).add(outcome)
         if any(PASSES in line and len(line) > 1 for line in lines.values()):
-            turning.append("the rule" if name == "variant" else name)
+            turning.append("the rule" if name == "variant" else phrases.key_name(name))
             if safe := [value for value, outcomes in by_value.items() if outcomes == {PASSES} and value is not None]:
-                always.append(f"{'' if name == 'variant' else name} {words.joined(safe, 'or')}".strip())
+                names = words.joined(map(phrases.quoted, safe), "or") if name == "variant" else ""
+                always.append(names or phrases.any_of(name, safe))
     held = sum(outcome == PASSES for _, outcome in cases)
-    where = f", and always with {' or with '.join(always)}" if always else ""
+    where = f", and always with {', or with '.join(always)}" if always else ""
     return f"Depends on {words.joined(turning) or 'the case'}: it holds in {held} of {len(cases)} cases{where}."
 
 
@@ -53,11 +54,11 @@ class JudgedClaim:
 
     @property
     def standing(self) -> str:
-        return min(map(_standing, self.verdicts), key=(FAILS, DEPENDS, UNDECIDED, HOLDS).index)
+        return min(map(standing, self.verdicts), key=(FAILS, DEPENDS, UNDECIDED, HOLDS).index)
 
     def rows(self) -> Iterator[Row]:
         for each in self.verdicts:
-            yield {**each.row(), "verdict": self.standing, "test_verdict": _standing(each), "note": dependence(each)}
+            yield {**each.row(), "verdict": self.standing, "test_verdict": standing(each), "note": dependence(each)}
 
 
 def judged_claims(parts: Sequence[Comparison]) -> list[JudgedClaim]:

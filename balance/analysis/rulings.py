@@ -1,11 +1,13 @@
 """Which rulings matter: change each in turn, and see how far the result moves and whether the order changes."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Any
 
 from balance.analysis.comparison import Comparison
 from balance.analysis.tables import Row
+from balance.analysis.worth import tried
 from balance.study.cell import Cell
 
 
@@ -14,7 +16,7 @@ def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) 
     trials: dict[tuple[str, Any], list[Cell]] = {}
     for name, each in part.sweep.keys.items():
         for option in each.kind.options() if each.ruling and "." not in name else ():
-            changed = [cell.changed({name: option}) for cell in cells]
+            changed = [tried(cell, {name: option}) or cell for cell in cells]
             if any(after.encounter != before.encounter for before, after in zip(cells, changed, strict=True)):
                 trials[name, option] = changed
     part.simulate(cell for changed in trials.values() for cell in changed)
@@ -41,7 +43,7 @@ def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) 
                 "note": "leaves no action to fire with" * idle,
             }
         )
-    return sorted(rows, key=lambda row: -abs(row["value"]))
+    return sorted(rows, key=lambda row: 0 if math.isnan(row["value"]) else -abs(row["value"]))
 
 
 def _reversals(part: Comparison, metric: str, ranked: list[Cell], changed: list[Cell]) -> Iterator[str]:

@@ -9,6 +9,12 @@ from balance.analysis.estimate import Estimate
 from balance.combat.metrics import metric
 
 MISSING = "–"
+_COUNTS = ("shots", "shooting dice", "targets", "hits", "reloads", "rounds", "times", "enemy attacks", "pips")
+_NOUNS = {
+    "p_draw": "chance of an unfinished fight",
+    "defence_penalty": "pips of dodge given up",
+    "return_fire.downs": "number down on our side",
+}
 
 
 def number(value: float, chance: bool = False, signed: bool = False) -> str:
@@ -89,3 +95,49 @@ def label(name: str) -> str:
     """A metric's name inside a sentence."""
     words = metric(name).label
     return words[0].lower() + words[1:]
+
+
+def noun(name: str) -> str:
+    """A metric as the subject or object of a sentence: "the chance of a down", "the number of shots fired"."""
+    text = label(name)
+    whose = "their" if text.startswith("their fire: ") else "the"
+    text = _NOUNS.get(name, text.removeprefix("their fire: "))
+    if text.startswith("chance") and not text.startswith(("chance of", "chance that")):
+        text = text.replace("chance", "chance that", 1)
+    return f"{whose} {'number of ' * text.startswith(_COUNTS)}{text}"
+
+
+def extreme(name: str) -> str:
+    """The end that the shooter wants: "highest chance of a down", "fewest shots fired"."""
+    high, (whose, _, text) = metric(name).more_is_better, noun(name).partition(" ")
+    if text.startswith("number of "):
+        text = f"{'most' if high else 'fewest'} {text.removeprefix('number of ')}"
+    else:
+        text = f"{'highest' if high else 'lowest'} {text}"
+    return text + " from their fire" * (whose == "their")
+
+
+def exact(estimate: Estimate, name: str, signed: bool = False) -> str:
+    """A figure in full, with its interval."""
+    if not estimate.known:
+        return ""
+    chance, sign = metric(name).probability, "+" * signed
+    value, low, high = (
+        f"{100 * each:{sign}.2f}{'%' * (not signed)}" if chance else f"{each:{sign},.3f}".replace("inf", "∞")
+        for each in (estimate.value, estimate.low, estimate.high)
+    )
+    return f"{value}{' points' * (chance and signed)} (95% interval {low} to {high})"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def spelt(count: int) -> str:
+    small = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    return small[count] if 0 <= count < len(small) else f"{count:,}"
+
+
+def counted(count: int, thing: str) -> str:
+    """Such as "one shot", "three targets" or "30 shots"."""
+    return f"{spelt(count)} {thing}{'s' * (count != 1)}"

@@ -2,17 +2,27 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
+from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import Row
-from balance.d6.scenario import ROLLED, D6Scenario
+from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, DieCode
 from balance.errors import InputError
 from balance.study.cell import Cell
 
 MOST_PIPS = 30
+
+
+def tried(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
+    """A cell with changes of our own making. If they pass a limit, that is no fault of the study's."""
+    try:
+        return cell.changed(changes)
+    except InputError:
+        return None
 
 
 def exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
@@ -25,34 +35,39 @@ def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
     """The damage bonuses that bracket a cell: the greatest that it surely beats, and the least that surely beats it."""
     scenario = cell.encounter.scenario
 
+    def single(pips: int) -> Cell | None:
+        return tried(cell, {**cell.encounter.game.single_shot, "damage": scenario.with_damage_bonus(pips)[0]})
+
     def lead(pips: int) -> Estimate:
-        single = cell.changed({**cell.encounter.game.single_shot, "damage": scenario.with_damage_bonus(pips)[0]})
-        return part.lead(single, cell, metric)
+        return part.lead(single(pips) or cell, cell, metric)
 
     def bonus(pips: int) -> str:
         return scenario.with_damage_bonus(pips)[1]
 
+    # Damage that is already near its limit can't take the whole bonus.
+    most = bisect_left(range(MOST_PIPS + 1), True, key=lambda pips: single(pips) is None) - 1
+    if most < 0 or not lead(0).known:
+        return {"worth": "no single shot can be compared with it", "low": None, "high": None}
     if lead(0).sign >= 0:
         return {
             "worth": "worse than a single shot" if lead(0).sign else "as good as a single shot",
             "low": None,
             "high": 0,
         }
-    if lead(MOST_PIPS).sign < 0:
-        return {"worth": f"better than {bonus(MOST_PIPS)} damage on a single shot", "low": MOST_PIPS, "high": None}
-    low = bisect_left(range(MOST_PIPS), 0, key=lambda pips: lead(pips).sign) - 1
-    high = (
-        low + 1
-        if lead(low + 1).sign > 0
-        else bisect_left(range(MOST_PIPS + 1), 1, low, key=lambda pips: lead(pips).sign)
-    )
+    if lead(most).sign < 0:
+        hit = words.figure(part.estimate(single(most), "p_hit"), "p_hit")
+        why = f"since a shot of any damage reaches one target at most, and its chance of a hit is {hit}"
+        why = why if most == MOST_PIPS else "which is as much as the limit on dice allows"
+        return {"worth": f"better than {bonus(most)} damage on a single shot, {why}", "low": most, "high": None}
+    low = bisect_left(range(most), 0, key=lambda pips: lead(pips).sign) - 1
+    high = low + 1 if lead(low + 1).sign > 0 else bisect_left(range(most + 1), 1, low, key=lambda pips: lead(pips).sign)
     if high == low + 2:
         worth = f"as good as {bonus(low + 1)} damage"
-    elif high > MOST_PIPS:
+    elif high > most:
         worth = f"better than {bonus(low)} damage"
     else:
         worth = f"between {bonus(low) if low else '+0'} and {bonus(high)} damage"
-    return {"worth": f"{worth} on a single shot", "low": low, "high": high if high <= MOST_PIPS else None}
+    return {"worth": f"{worth} on a single shot", "low": low, "high": high if high <= most else None}
 
 
 def _die_cost(skill: DieCode, autofire: DieCode, buying: str) -> int:
@@ -78,10 +93,8 @@ def character_points(part: Comparison, metric: str, cells: Iterable[Cell]) -> It
         if autofire is not None:
             changes["Autofire specialisation"] = {"autofire_dice": autofire + DieCode(1)}
         for name, change in changes.items():
-            if part.estimate(cell, metric).known and max(code.dice for code in change.values()) <= ROLLED.most:
-                purchases.append(
-                    (cell, name, _die_cost(scenario.skill, autofire or NO_DICE, name), cell.changed(change))
-                )
+            if part.estimate(cell, metric).known and (bought := tried(cell, change)):
+                purchases.append((cell, name, _die_cost(scenario.skill, autofire or NO_DICE, name), bought))
     part.simulate(bought for *_, bought in purchases)
     for cell, name, cost, bought in purchases:
         gain = part.estimate(bought, metric) - part.estimate(cell, metric)

@@ -9,8 +9,9 @@ from balance.display.figures import small_print
 from balance.display.shown import Block
 from balance.errors import InputError, named, quoted, within
 from balance.report import series
-from balance.report.answer import held, sentences
+from balance.report.answer import sentences
 from balance.report.document import Entry, Paragraph, Points, Table
+from balance.report.figure_tables import held
 from balance.report.series import Where
 from balance.study.checks import Bound
 

@@ -13,8 +13,8 @@ from balance.display.shown import Block, Panels
 from balance.display.sketch import sketch
 from balance.errors import named
 from balance.report import series
-from balance.report.answer import badge, figure_entry, held
 from balance.report.document import Entry, Paragraph, Table, table
+from balance.report.figure_tables import badge, figure_entry, held
 from balance.report.series import Series, Where
 from balance.simulate.tally import curve_metrics
 from balance.study.cell import Cell

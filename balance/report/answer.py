@@ -1,181 +1,229 @@
-"""The answer, for any situation and metric: a few computed sentences and one table. It needs only numpy."""
+"""The answer, for any situation and metric: what each variant gains and what that costs. It needs only numpy."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from balance.analysis import choices, words
-from balance.analysis.comparison import Comparison, spoken
-from balance.analysis.tables import main_metrics
-from balance.combat.metrics import THEIRS, metric
-from balance.report import series
-from balance.report.document import Block, Entry, Paragraph, table
-from balance.report.looks import mark
+from balance.analysis import choices, phrases, words
+from balance.analysis.comparison import Comparison
+from balance.analysis.estimate import Estimate
+from balance.report import figure_tables, series
+from balance.report.document import Block
 from balance.report.series import Where
 from balance.study.cell import Cell
 
-MOST_ROWS, FIRST_RANKED = 14, 10
+MOST_TOLD = 3  # variants that get a sentence each
+_DEADLY = ("p_down", "p_kill", "p_wipe", "downs", "kills")
 
 
-def badge(part: Comparison, variant: str, detail: str = "") -> Entry:
-    return Entry(variant, detail, mark(series.look(part, variant)))
+def _gap(part: Comparison, cell: Cell, base: Cell, name: str) -> Estimate:
+    return part.estimate(cell, name) - part.estimate(base, name)
 
 
-def figure_entry(part: Comparison, cell: Cell | None, name: str) -> Entry:
-    estimate = part.estimate(cell, name)
-    text = words.figure(estimate, name)
-    return Entry(text, "" if text[0] in "<>" else words.margin(estimate, metric(name).probability))
+def _figure(part: Comparison, cell: Cell, name: str) -> str:
+    return words.figure(part.estimate(cell, name), name)
 
 
-def _leader(part: Comparison, where: Where, name: str) -> str:
-    """Who leads in the focus, and by how much."""
-    cells = part.plan.focused(where)
-    ranked, leaders = part.ranked(cells.values(), name), part.leaders(cells.values(), name)
-    shared = words.setting({key: where[key] for key in part.sweep.shared})
-    opening = f"{metric(name).label} ({shared}):" if shared else f"{metric(name).label}:"
-    if not leaders:
-        return f"{opening} no variant has a figure."
-    figure = words.figure(part.estimate(leaders[0], name), name)
-    if len(ranked) == 1:
-        return f"{opening} {figure} with {leaders[0].variant}."
-    who = words.joined(cell.variant for cell in leaders)
-    sentence = f"{opening} {who} {'tie for best' if leaders[1:] else 'does best'}, with {figure}"
-    trailing = [cell for cell in (cells[part.plan.baseline], *ranked) if cell in ranked and cell not in leaders]
-    if trailing:
-        sentence += f" against {words.figure(part.estimate(trailing[0], name), name)} for {trailing[0].variant}"
-    return sentence + "."
+def _more(gap: Estimate, thing: str) -> str:
+    size = words.number(abs(gap.value))
+    return f"{size} {'more' if gap.sign > 0 else 'fewer'} {thing}{'s' * (size != '1')}"
 
 
-def _price(part: Comparison, where: Where, name: str) -> Iterator[str]:
-    cells = part.plan.focused(where).values()
-    best, thrifty = part.ranked(cells, name), part.leaders(cells, "ammo_per_down")
-    if best and thrifty and len(cells) > 1:
-        shots, each = (words.figure(part.estimate(best[0], name), name) for name in ("ammo", "ammo_per_down"))
-        least = words.figure(part.estimate(thrifty[0], "ammo_per_down"), "ammo_per_down")
-        cheaper = (
-            f"The cheapest downs come from {words.joined(cell.variant for cell in thrifty)}, at {least} shots each."
-        )
-        each = f", or {each} for each target down" if each != words.MISSING else ""
-        yield f"The price there: on average {best[0].variant} fires {shots} shot{'s' * (shots != '1')}{each}. {cheaper}"
+def price(part: Comparison, cell: Cell, base: Cell, name: str) -> str:
+    """What a cell pays over another in shots and dodge, as the end of a sentence."""
+    shots, dodge = (_gap(part, cell, base, each) for each in ("ammo", "defence_penalty"))
+    costs = []
+    if name != "ammo":
+        costs.append(_more(shots, "shot") if shots.sign else f"{'about ' * bool(shots.value)}as many shots")
+    if name != "defence_penalty" and dodge.known:
+        if dodge.sign:
+            costs.append(f"{_more(dodge, 'pip')} of dodge given up")
+        elif part.estimate(cell, "defence_penalty").value:
+            costs.append(f"{'about ' * bool(dodge.value)}as much dodge given up")
+        elif shots.sign > 0:
+            costs.append("no loss of dodge")
+    return f", {'for' if max(shots.sign, dodge.sign) > 0 else 'with'} {' and '.join(costs)}" if costs else ""
 
 
-def _everywhere(part: Comparison, name: str) -> Iterator[str]:
-    keys = choices.circumstances(part)
-    contests = [{cell.variant for cell in part.leaders(cells, name)} for cells in part.situations(keys).values()]
-    if len(contests) < 2 or len(part.sweep.variants) < 2:
-        return
-    wins = Counter(next(iter(leaders)) for leaders in contests if len(leaders) == 1)
-    counts = [f"{name} in {count}" for name, count in wins.most_common(3)]
-    others = {
-        "another in": sum(count for _, count in wins.most_common()[3:]),
-        "a tie in": sum(len(each) > 1 for each in contests),
-    }
-    counts += [f"{what} {count}" for what, count in others.items() if count]
-    if counts:
-        swept = f"{len(contests):,} situations swept by {words.joined(keys)}"
-        yield f"The best choice in the {swept}: {words.joined(counts)}."
+def change(part: Comparison, cell: Cell, base: Cell, name: str, deadliest: bool = False) -> str:
+    """One cell against another: the gain and its price."""
+    who, other, gap = phrases.option(part, cell), phrases.option(part, base), _gap(part, cell, base, name)
+    before, after, paid = _figure(part, base, name), _figure(part, cell, name), price(part, cell, base, name)
+    if not gap.sign:
+        figures = f"{after} for both" if before == after else f"{after} against {before}"
+        return f"{who} can't be told from {other} in {words.noun(name)} ({figures}){paid}."
+    if before == after:  # a sure change that rounding hides
+        after += f" ({words.figure(gap, name, signed=True)})"
+    verb = "raises" if gap.sign > 0 else "lowers"
+    if name not in _DEADLY:
+        return f"{who} {verb} {words.noun(name)} from {before} with {other} to {after}{paid}."
+    if deadliest:
+        return f"{who} is the deadliest: it {verb} {words.noun(name)} from {before} with {other} to {after}{paid}."
+    verdict = "deadlier" if gap.sign > 0 else "less deadly"
+    return f"{who} is {verdict} than {other}: it {verb} {words.noun(name)} from {before} to {after}{paid}."
 
 
-def ranked_key(part: Comparison) -> str | None:
-    """The key, such as weapon, that the study ranks. It then leads the answer."""
-    return next((key for key in series.axes_of(part) if series.is_ranked(part, key) and key in part.sweep.shared), None)
+def _against(part: Comparison, ranked: list[Cell], base: Cell, name: str) -> Iterator[str]:
+    """Gains first, the greatest leading; then losses; then those that make no sure difference."""
+    signs = {cell: part.lead(cell, base, name).sign for cell in ranked if cell is not base}
+    gains, losses, level = ([cell for cell in signs if signs[cell] == sign] for sign in (1, -1, 0))
+    losses.sort(key=lambda cell: part.lead(cell, base, name).value)
+    moved, leaders = [*gains, *losses], part.leaders(gains, name)
+    # Of many, the two ends tell the most.
+    told = moved if len(moved) <= MOST_TOLD else [moved[0], losses[0] if gains and losses else moved[-1]]
+    for cell in told:
+        sentence = change(part, cell, base, name, deadliest=leaders == [cell] and len(gains) > 1)
+        if cell is moved[0] and (close := [phrases.option(part, each) for each in leaders if each not in told]):
+            sentence += f" It is too close to rank against {words.joined(close)}."
+        if cell is told[-1] and (between := len(moved) - len(told)):
+            sentence += f" {words.capital(words.spelt(between))} others lie between these two."
+        yield sentence
+    if len(level) == 1:
+        yield change(part, level[0], base, name)
+    elif level:
+        who = words.joined(phrases.option(part, cell) for cell in level)
+        figure = _figure(part, base, name)
+        yield f"{who} can't be told from {phrases.option(part, base)} in {words.noun(name)} ({figure})."
 
 
-def _ranked(part: Comparison, where: Where, name: str) -> Iterator[str]:
-    key = ranked_key(part)
-    if key:
-        where = {each: value for each, value in where.items() if each != key}
-        order = part.ranked((cell for cell in part.plan.cells if key in cell.swept and cell.fits(where)), name)
-        if leaders := part.leaders(order, name):
-            best = words.joined((f"{cell.swept[key]} ({cell.variant})" for cell in leaders), most=3)
-            first, last = (words.figure(part.estimate(cell, name), name) for cell in (order[0], order[-1]))
-            verb = "tie for best" if leaders[1:] else "does best"
-            yield f"{metric(name).label}, by {key}: {best} {verb}, with {first}; the worst figure is {last}."
+def _alone(part: Comparison, cell: Cell, name: str) -> str:
+    shots = _figure(part, cell, "ammo")
+    paid = f", for {shots} shot{'s' * (shots != '1')}" * (name != "ammo")
+    return f"{words.noun(name)} under {phrases.option(part, cell)} is {_figure(part, cell, name)}{paid}."
+
+
+def _missing(part: Comparison, cells: Sequence[Cell], name: str) -> Iterator[str]:
+    reasons: dict[str, list[str]] = {}
+    for cell in cells:
+        if not part.estimate(cell, name).known:
+            why = "nobody goes down" if name in cell.encounter.metrics else "this fight does not measure it"
+            what = f"can't be used here ({cell.unavailable})" if cell.unavailable else f"can give no figure: {why}"
+            reasons.setdefault(what, []).append(phrases.option(part, cell))
+    yield from (f"{words.joined(who)} {what}." for what, who in reasons.items())
+
+
+def _thrift(part: Comparison, cells: Sequence[Cell]) -> Iterator[str]:
+    ranked, thrifty = part.ranked(cells, "ammo_per_down"), part.leaders(cells, "ammo_per_down")
+    if ranked and ranked[-1] not in thrifty:
+        least, most = (_figure(part, cell, "ammo_per_down") for cell in (ranked[0], ranked[-1]))
+        who = words.joined((phrases.option(part, cell) for cell in thrifty), "or", 4)
+        dearest = phrases.option(part, ranked[-1])
+        least = "about " * (len(thrifty) > 1) + least
+        yield f"Each target down costs from {least} shots with {who} to {most} with {dearest}."
+
+
+def _ranking(part: Comparison, where: Where, name: str, key: str) -> Iterator[str]:
+    cells = (series.cells_at(part, {**where, key: value}).values() for value in part.sweep.values[key])
+    order = part.ranked(dict.fromkeys(cell for each in cells for cell in each if key in cell.swept), name)
+
+    def named(cell: Cell) -> str:
+        under = f" under {phrases.option(part, cell)}" * (len(part.sweep.variants) > 1)
+        return phrases.phrase(key, cell.swept[key]) + under
+
+    if len(order) > 1:
+        leaders = part.leaders(order, name)
+        first, last = (_figure(part, cell, name) for cell in (order[0], order[-1]))
+        who = words.joined(map(named, leaders), most=3) + ", too close to rank" * (len(leaders) > 1)
+        end = f"; at the other end is {named(order[-1])}, at {last}" * (order[-1] not in leaders)
+        rest = {each: where[each] for each in part.sweep.shared if each != key}
+        yield phrases.opening(rest, f"the {words.extreme(name)} here, {first}, is with {who}{end}.")
 
 
 def sentences(part: Comparison, where: Where | None = None, metric: str | None = None) -> list[str]:
     """The answer in one situation, headline first."""
     where, name = {**part.plan.focus, **(where or {})}, metric or part.plan.metric
-    return [*_ranked(part, where, name), _leader(part, where, name), *_price(part, where, name)]
-
-
-def overall(part: Comparison, metric: str | None = None) -> list[str]:
-    """What holds over the whole sweep."""
-    dead = [row["option"] for row in choices.never_worth(part) if row["option"] in part.sweep.variants]
-    unworthy = [f"Never worth taking, as another does better at no greater cost: {words.joined(dead)}."] if dead else []
-    return [*_everywhere(part, metric or part.plan.metric), *unworthy]
-
-
-def scenario(part: Comparison, where: Where | None = None) -> str:
-    """The keys that the study gives and that all its variants share, in the focus."""
-    cells = list(part.plan.focused(where).values())
-    given = [name for name in cells[0].given if all(name in cell.given for cell in cells) and name != "rule"]
-    values = {name: {cell.value(name) for cell in cells} - {None} for name in given}
-    shared = {name: value.pop() for name, value in values.items() if len(value) == 1}
-    ours = words.setting({name: value for name, value in shared.items() if not name.startswith(THEIRS)})
-    theirs = words.setting(
-        {name.removeprefix(THEIRS): value for name, value in shared.items() if name.startswith(THEIRS)}
-    )
-    return f"Scenario: {ours or 'every key at its default'}." + (f" Return fire: {theirs}." if theirs else "")
-
-
-def _comparison_table(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
-    rows, cells = slice(MOST_ROWS), list(part.plan.focused(where).values())
-    metrics = [name for name in dict.fromkeys([lead, *main_metrics(part)]) if name != "p_hit" or name == lead][:6]
-    if len(cells) > MOST_ROWS:
-        cells = list(dict.fromkeys([*part.ranked(cells, lead), *cells]))
-
-    def row(cell: Cell) -> list[Entry | str]:
-        own = words.setting({key: value for key, value in cell.swept.items() if key not in part.sweep.shared})
-        if cell.unavailable:
-            return [badge(part, cell.variant, own), Entry(f"unavailable: {cell.unavailable}", span=len(metrics) + 1)]
-        gap = part.estimate(cell, lead) - part.estimate(part.plan.baseline_of(cell), lead)
-        versus = Entry(
-            words.figure(gap, lead, signed=True).removesuffix(" points"),
-            words.margin(gap, metric(lead).probability, True),
-        )
-        first, *rest = (figure_entry(part, cell, name) for name in metrics)
-        return [
-            badge(part, cell.variant, own),
-            first,
-            "baseline" if cell.variant == part.plan.baseline else versus,
-            *rest,
-        ]
-
-    first, *rest = (metric(name).label for name in metrics)
-    gap = "Points over baseline" if metric(lead).probability else "Over baseline"
-    yield table({"Variant": 2.7, first: 1, gap: 1, **dict.fromkeys(rest, 1)}, [row(cell) for cell in cells[rows]])
-    more = f" The best {MOST_ROWS} of {len(cells)} variants are shown; the CSV has all." if cells[rows] != cells else ""
-    yield Paragraph(
-        f"{scenario(part, where)} Each ± is a 95% interval: how far luck may have moved the figure.{more}", small=True
-    )
-
-
-def ranking_table(part: Comparison, key: str, most: int, where: Where, name: str) -> Iterator[Block]:
-    values = series.ranking(part, name, key, where)
-    cells = [part.plan.focused(where)[variant] for variant in series.drawn(part)[:6]]
-    columns = [(cell, each) for cell in cells for each in (main_metrics(part)[:5] if len(cells) == 1 else [name])]
-
-    def entry(cell: Cell, each: str, value: object) -> str:
-        return words.with_margin(part.estimate(part.sweep.neighbour(cell, {key: value}), each), each)
-
-    rows: list[list[Entry | str]] = [
-        [str(value), *(entry(*column, value) for column in columns)] for value in values[:most]
+    cells = series.cells_at(part, where)
+    base, ranked = cells[part.plan.baseline], part.ranked(cells.values(), name)
+    if base in ranked and len(ranked) > 1:
+        told = list(_against(part, ranked, base, name))
+    else:
+        told = [_alone(part, cell, name) for cell in dict.fromkeys(ranked[:1] + ranked[-1:])]
+    first, *rest = *told, *_missing(part, list(cells.values()), name), *_thrift(part, list(cells.values()))
+    ranking = _ranking(part, where, name, key) if (key := series.ranked_key(part)) else ()
+    return [
+        *ranking,
+        phrases.opening({key: where[key] for key in part.sweep.shared}, first),
+        *(phrases.opening({}, each) for each in rest),
     ]
-    heads = [metric(each).label if len(cells) == 1 else cell.variant for cell, each in columns]
-    yield table({f"{key.capitalize()}, ranked by {words.label(name)}": 2.5, **dict.fromkeys(heads, 1)}, rows)
-    cut = f" The best {most} of {len(values):,} are listed; the CSV has all." * (len(values) > most)
-    yield Paragraph(
-        f"Each ± is a 95% interval, and a dash an unavailable attack.{cut}{held(part, key, where=where)}", small=True
-    )
+
+
+def headline(part: Comparison) -> str:
+    """A part's one sentence. Where it sweeps what a shooter spends, that is its question."""
+    return next(_trend(part, part.plan.metric), "") or sentences(part)[0]
 
 
 def main_table(part: Comparison, where: Where | None = None, metric: str | None = None) -> list[Block]:
     """The figures in one situation: a table, then its small print."""
-    key, where, name = ranked_key(part), where or {}, metric or part.plan.metric
-    return list(ranking_table(part, key, FIRST_RANKED, where, name) if key else _comparison_table(part, where, name))
+    key, where, name = series.ranked_key(part), where or {}, metric or part.plan.metric
+    if key:
+        return list(figure_tables.ranking(part, key, figure_tables.FIRST_RANKED, where, name))
+    return list(figure_tables.comparison(part, where, name))
 
 
-def held(part: Comparison, *free: str, where: Where | None = None) -> str:
-    """Where the swept keys that a chart doesn't show are held."""
-    keys = {name: spoken(value) for name, value in {**part.plan.focus, **(where or {})}.items() if name not in free}
-    return f" Held at {words.setting(keys)}." if keys else ""
+def _shares(counts: Counter[str]) -> str:
+    return words.joined(f"{what} in {count:,}" for what, count in counts.items() if count)
+
+
+def _record(part: Comparison, variant: str, name: str) -> Iterator[str]:
+    """How often a variant is above and below the baseline."""
+    pairs = [(cell, base) for cell in part.sweep.by_variant[variant] if (base := part.plan.baseline_of(cell))]
+    gaps = [_gap(part, cell, base, name) for cell, base in pairs]
+    above, below = ("deadlier", "less deadly") if name in _DEADLY else ("higher", "lower")
+    found = Counter({above: 0, below: 0})
+    found.update({1: above, -1: below, 0: "too close to call"}[gap.sign] for gap in gaps if gap.known)
+    if len(gaps) > 1 and (count := found.total()):
+        who = phrases.quoted(variant)
+        subject = who if name in _DEADLY else f"{words.noun(name)} with {who}"
+        shares = f"{max(found, key=found.__getitem__)} in every one" if len(+found) == 1 else _shares(found)
+        cases = f"{words.counted(count, 'case')} {'swept' if count == len(gaps) else 'where both have a figure'}"
+        yield f"Against {phrases.quoted(part.plan.baseline)}, over the {cases}, {subject} is {shares}."
+
+
+def _trend(part: Comparison, name: str) -> Iterator[str]:
+    """What the baseline gains from one end of a key to the other: one that it spends by, or any if it is alone."""
+    keys = (key for key in series.axes_of(part) if key in choices.SPENDING or len(part.sweep.variants) == 1)
+    for key in (key for key in keys if not series.is_ranked(part, key)):
+        values = series.along(part, key)[0]
+        cells = part.ranked((series.cells_at(part, {key: each})[part.plan.baseline] for each in values), name)
+        cells = sorted((cell for cell in cells if key in cell.swept), key=lambda cell: values.index(cell.swept[key]))
+        if cells and (sign := _gap(part, cells[-1], cells[0], name).sign):
+            first, last = cells[0], cells[-1]
+            ends = " to ".join(phrases.phrase(key, cell.swept[key]) for cell in (first, last))
+            figures = (
+                f"from {_figure(part, first, name)} to {_figure(part, last, name)}{price(part, last, first, name)}"
+            )
+            moves = f"{'raises' if sign > 0 else 'lowers'} {words.noun(name)} {figures}"
+            yield f"For {phrases.quoted(first.variant)}, going from {ends} {moves}.{figure_tables.held(part, key)}"
+
+
+def _winners(part: Comparison, name: str) -> Iterator[str]:
+    keys = choices.circumstances(part)
+    contests = [part.ranked(cells, name) for cells in part.situations(keys).values()]
+    if len(contests) < 2:
+        return
+    leaders = [{cell.variant for cell in part.leaders(cells, name)} for cells in contests if len(cells) > 1]
+    wins = Counter(min(each) for each in leaders if len(each) == 1)
+    found = Counter({phrases.quoted(variant): count for variant, count in wins.most_common(3)})
+    found["another"] = wins.total() - found.total()
+    open_ones = {
+        "it is too close to call": len(leaders) - wins.total(),
+        "there is no second attack to compare": len(contests) - len(leaders),
+    }
+    rest = "".join(f"; in {count:,} {why}" for why, count in open_ones.items() if count)
+    best = f"is the best choice for {words.noun(name)}"
+    what = best if choices.players_choice(part) else f"gives the {words.extreme(name)}"
+    if wins:
+        swept, shares = words.joined(map(phrases.key_name, keys)), _shares(found)
+        who = next(iter(found))
+        yield f"Of the {len(contests):,} situations swept by {swept}, {who} {what}{shares.removeprefix(who)}{rest}."
+
+
+def overall(part: Comparison, metric: str | None = None) -> list[str]:
+    """What holds over the whole sweep."""
+    name, rivals = metric or part.plan.metric, [each for each in part.sweep.variants if each != part.plan.baseline]
+    if len(rivals) < MOST_TOLD:
+        found = [sentence for variant in rivals for sentence in _record(part, variant, name)]
+    else:
+        found = list(_winners(part, name))
+    if dead := [each for each in choices.dead_options(part) if each in map(phrases.quoted, part.sweep.variants)]:
+        found.append(f"Never worth a player's taking, as another does more at no greater cost: {words.joined(dead)}.")
+    return [*_trend(part, name), *found]

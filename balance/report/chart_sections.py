@@ -1,31 +1,38 @@
 """The charted sections of a report."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from matplotlib.axes import Axes
 
-from balance.analysis import choices, words
-from balance.analysis.comparison import Comparison, spoken
-from balance.analysis.tables import MEDIANS
+from balance.analysis import choices, phrases, words
+from balance.analysis.comparison import Comparison
 from balance.combat.metrics import metric
 from balance.combat.side import DOWN
-from balance.report import chart_kinds, series, study_charts
-from balance.report.answer import FIRST_RANKED, MOST_ROWS, badge, held, ranked_key, ranking_table
-from balance.report.document import Block, Entry, Figure, Heading, table
+from balance.report import chart_kinds, figure_tables, series, study_charts
+from balance.report.document import Block, Entry, Figure, Heading
+from balance.report.figure_tables import FIRST_RANKED, badge, held
 from balance.report.looks import swatch
-from balance.report.style import svg
+from balance.report.series import Where
+from balance.report.study_charts import MOST_RANKED, LeaderMap
+from balance.report.style import Panel, panel
 from balance.simulate.tally import curve_metrics
-from balance.study.cell import Cell
 
 MOST_PANELS = 6
 MOST_TABLE_ROWS = 120
+ROWS_A_PAGE = 30
 _BANDS = "Shading marks the 95% interval; it is often thinner than the line."
 
 
-def _legend(part: Comparison) -> list[Entry]:
-    return [badge(part, variant) for variant in series.drawn(part)]
+def figure(caption: str, panels: Sequence[Panel], legend: Sequence[Entry] = (), title: str = "") -> Figure:
+    drawings, alts = [each.svg for each in panels], [each.alt for each in panels]
+    return Figure(title, caption.strip(), drawings, list(legend), alts=alts)
+
+
+def _of_variants(part: Comparison, caption: str, panels: Sequence[Panel], title: str = "") -> Figure:
+    legend = [badge(part, variant) for variant in series.drawn(part)]
+    return figure(caption + series.undrawn(part), panels, legend, title)
 
 
 def _charted(part: Comparison) -> list[str]:
@@ -43,108 +50,98 @@ def _height(rows: int) -> float:
 
 def _pages(count: int) -> list[slice]:
     """Ranked rows in panels of even length, in pairs once there are many."""
-    count = min(count, study_charts.MOST_RANKED)
+    count = min(count, MOST_RANKED)
     each = count if count <= 15 else math.ceil(count / 2)
     return [slice(start, start + each) for start in range(0, count, each)]
 
 
+def _in_order(count: int) -> str:
+    return f" The first {MOST_RANKED} of {count:,} are drawn; the CSV has all." * (count > MOST_RANKED)
+
+
+def _bars(part: Comparison, name: str, squeeze: float = 1) -> list[Panel]:
+    draw = partial(study_charts.bars, part=part, name=name, where={})
+    pages = _pages(len(part.sweep.variants))
+    return [panel(partial(draw, rows=rows), squeeze * _height(rows.stop - rows.start)) for rows in pages]
+
+
 def side_by_side(part: Comparison, name: str, caption: str) -> Figure:
-    rows = slice(series.MOST_LINES)
-    height = 0.8 * _height(len(part.sweep.variants[rows]))
-    return Figure("", caption, [svg(partial(study_charts.bars, part=part, name=name, where={}, rows=rows), height)])
+    return figure(caption + _in_order(len(part.sweep.variants)), _bars(part, name, 0.8))
 
 
 def sweeps(part: Comparison, level: int) -> Iterator[Block]:
     axes, count = series.axes_of(part), len(part.sweep.variants)
     if not axes or count > series.MOST_LINES:
         yield Heading("Side by side", level)
+        caption = f"The short line at a marker is its 95% interval.{_in_order(count)}{held(part)}"
         for names in [_charted(part)] if count <= 10 else [[name] for name in _charted(part)]:
-            panels = [
-                svg(
-                    partial(study_charts.bars, part=part, name=name, where={}, rows=rows),
-                    _height(min(count, rows.stop - rows.start)),
-                )
-                for name in names
-                for rows in _pages(count)
-            ]
-            yield Figure("", f"Best first; the short line at a marker is its 95% interval.{held(part)}", panels)
+            yield figure(caption, [each for name in names for each in _bars(part, name)])
     for key in axes:
-        yield Heading(f"By {key}", level)
-        yield from _ranking(part, key) if series.is_ranked(part, key) else _curves(part, key, axes)
+        yield Heading(f"By {phrases.key_name(key)}", level)
+        if series.is_ranked(part, key):
+            yield from _ranking(part, key)
+        else:
+            yield from _curves(part, key)
+            yield from _crossed(part, key, axes[1]) if key == axes[0] and axes[1:] else ()
 
 
-def _curves(part: Comparison, key: str, axes: list[str]) -> Iterator[Block]:
-    panels = [svg(partial(study_charts.curve, part=part, name=name, key=key, where={})) for name in _charted(part)]
+def _figures(part: Comparison, key: str, panels: Mapping[str, tuple[str, Where]]) -> Iterator[Block]:
+    values = series.along(part, key)[0]
+    lines = {title: (name, series.series_along(part, name, key, values, at)) for title, (name, at) in panels.items()}
+    return figure_tables.along(part, key, lines)
+
+
+def _curves(part: Comparison, key: str) -> Iterator[Block]:
+    panels = [panel(partial(study_charts.curve, part=part, name=name, key=key, where={})) for name in _charted(part)]
     level = " A variant that does not depend on it is a level line." * any(
-        key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in part.plan.focused().values()
+        key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in series.cells_at(part).values()
     )
-    yield Figure("", f"{_BANDS}{held(part, key)}{level}", panels, _legend(part))
-    if key == axes[0] and axes[1:] and len(values := series.along(part, second := axes[1])[0]) <= MOST_PANELS:
-        name = part.plan.metric
-        top = max(
-            chart_kinds.top_of(
-                series.series_along(part, name, key, part.sweep.values[key], {second: value}), metric(name).probability
-            )
-            for value in values
-        )
+    yield _of_variants(part, f"{_BANDS}{held(part, key)}{level}", panels)
+    yield from _figures(part, key, {metric(name).label: (name, {}) for name in _charted(part)})
 
-        def panel(ax: Axes, value: object) -> None:
-            study_charts.curve(ax, part, name, key, {second: value}, title=f"{second} {spoken(value)}")
-            ax.set_ylim(-top / 40, top)
 
-        panels = [svg(partial(panel, value=value)) for value in values]
-        yield Figure(
-            f"{metric(name).label} by {key} and {second}", held(part, key, second).strip(), panels, _legend(part)
-        )
+def _crossed(part: Comparison, key: str, second: str) -> Iterator[Block]:
+    """The study's metric along one key, in a panel for each value of another."""
+    name, values = part.plan.metric, series.along(part, second)[0]
+    if len(values) > MOST_PANELS:
+        return
+    places = {words.capital(phrases.phrase(second, value)): {second: value} for value in values}
+    lines = (series.series_along(part, name, key, part.sweep.values[key], at) for at in places.values())
+    top = max(chart_kinds.top_of(each, metric(name).probability) for each in lines)
+
+    def draw(ax: Axes, title: str) -> str:
+        alt = study_charts.curve(ax, part, name, key, places[title], title)
+        ax.set_ylim(-top / 40, top)
+        return alt
+
+    title = f"{metric(name).label} by {phrases.key_name(key)} and {phrases.key_name(second)}"
+    yield _of_variants(part, held(part, key, second), [panel(partial(draw, title=each)) for each in places], title)
+    yield from _figures(part, key, {title: (name, at) for title, at in places.items()})
 
 
 def _ranking(part: Comparison, key: str) -> Iterator[Block]:
-    name, values = part.plan.metric, series.ranking(part, part.plan.metric, key, {})
-    panels = [
-        svg(
-            partial(study_charts.ranked, part=part, name=name, key=key, where={}, rows=rows),
-            _height(rows.stop - rows.start),
-        )
-        for rows in _pages(len(values))
-    ]
-    cut = f" The best {study_charts.MOST_RANKED} of {len(values):,} are drawn." * (
-        len(values) > study_charts.MOST_RANKED
-    )
-    caption = f"Best first; a marker is missing where the attack is unavailable.{cut}{held(part, key)}"
-    yield Figure("", caption, panels, _legend(part))
-    if len(values) > FIRST_RANKED or key != ranked_key(part):  # or the first table has them all
-        yield from ranking_table(part, key, MOST_TABLE_ROWS, {}, name)
+    name, count = part.plan.metric, len(part.sweep.values[key])
+    draw = partial(study_charts.ranked, part=part, name=name, key=key, where={})
+    panels = [panel(partial(draw, rows=rows), _height(rows.stop - rows.start)) for rows in _pages(count)]
+    caption = f"A marker is missing where the attack is unavailable.{_in_order(count)}{held(part, key)}"
+    yield _of_variants(part, caption, panels)
+    if count > FIRST_RANKED or key != series.ranked_key(part):  # or the first table has them all
+        yield from figure_tables.ranking(part, key, MOST_TABLE_ROWS, {}, name)
 
 
 def rounds(part: Comparison, level: int) -> Iterator[Block]:
-    cells = [cell for cell in part.plan.focused().values() if cell.encounter.rounds > 1 and not cell.unavailable][
-        :MOST_ROWS
-    ]
+    cells = [cell for cell in series.drawn_cells(part) if cell.encounter.rounds > 1]
     if not cells:
         return
     crowd = any(cell.encounter.targets > 1 for cell in cells)
-    names = [
-        name
-        for name in dict.fromkeys(each for cell in cells for each in curve_metrics(cell.encounter))
-        if crowd or name != "p_wipe"
-    ]
+    names = list(dict.fromkeys(each for cell in cells for each in curve_metrics(cell.encounter)))
     names = [name for name in names if name != "p_empty" or any(cell.encounter.scenario.magazine for cell in cells)]
-    names = [name for name in names if name != "p_wipe" or "p_win" not in names]  # they are the same curve
+    # Against one target, or one who fires back, "all down" repeats another curve.
+    names = [name for name in names if name != "p_wipe" or (crowd and "p_win" not in names)]
     yield Heading("Round by round", level)
-    panels = [svg(partial(study_charts.by_round, part=part, name=name, where={})) for name in names]
-    yield Figure("", f"Every fight counts in every round, finished or not. {_BANDS}{held(part)}", panels, _legend(part))
-    name, last = "p_wipe" if crowd else "p_down", max(cell.encounter.rounds for cell in cells)
-    shown = sorted({1, *(math.ceil(last * fifths / 5) for fifths in range(2, 6))})
-    medians = list(MEDIANS)[: 1 + crowd]
-
-    def row(cell: Cell) -> list[Entry | str]:
-        curve = part.curve(cell, name)
-        figures = (words.figure(curve[number - 1], name) if number <= len(curve) else words.MISSING for number in shown)
-        halves = (words.rounds(part.percentile(cell, each, 0.5), cell.encounter.rounds) for each in medians)
-        return [badge(part, cell.variant), *figures, *halves]
-
-    heads = [*(f"By round {number}" for number in shown), *(f"Median {MEDIANS[each].lower()}" for each in medians)]
-    yield table({metric(name).label: 2.7, **dict.fromkeys(heads, 1)}, [row(cell) for cell in cells])
+    panels = [panel(partial(study_charts.by_round, part=part, name=name, where={})) for name in names]
+    yield _of_variants(part, f"Every fight counts in every round, finished or not. {_BANDS}{held(part)}", panels)
+    yield from figure_tables.by_round(part, cells)
 
 
 def outcomes(part: Comparison, level: int) -> Iterator[Block]:
@@ -153,44 +150,41 @@ def outcomes(part: Comparison, level: int) -> Iterator[Block]:
         return
     yield Heading("Wounds, damage and shots", level)
     for levels in dict.fromkeys(part.tally(cell).levels for cell in cells):
-        tallies = {cell.variant: tally.harm for cell in cells if (tally := part.tally(cell)).levels == levels}
-        colours, shares = (
-            chart_kinds.level_colours(len(levels), DOWN),
-            [list(harm / harm.sum()) for harm in tallies.values()],
-        )
-        draw = partial(
-            chart_kinds.shares, labels=list(tallies), rows=shares, colours=colours, title="How the targets end up"
-        )
+        harms = {cell.variant: tally.harm for cell in cells if (tally := part.tally(cell)).levels == levels}
+        shares = {variant: list(harm / harm.sum()) for variant, harm in harms.items()}
+        colours = chart_kinds.level_colours(len(levels), DOWN)
+        draw = partial(study_charts.harm, levels=levels, shares=shares, colours=colours)
         legend = [Entry(name, mark=swatch(colour)) for name, colour in zip(levels, colours, strict=True)]
-        yield Figure("", f"Blue fights on; orange is down.{held(part)}", [svg(draw, _height(len(shares)))], legend)
-    panels = [svg(partial(study_charts.at_least, part=part, spread=spread, where={})) for spread in ("damage", "ammo")]
-    yield Figure("", f"Totals for a whole trial, misses included.{held(part)}", panels, _legend(part))
+        caption = f"Blue fights on; orange is down.{held(part)}{series.undrawn(part)}"
+        yield figure(caption, [panel(draw, _height(len(shares)))], legend)
+    panels = [panel(partial(study_charts.at_least, part=part, spread=each, where={})) for each in ("damage", "ammo")]
+    yield _of_variants(part, f"Totals for a whole trial, misses included.{held(part)}", panels)
 
 
 def trade_off(part: Comparison) -> Iterator[Block]:
     options, keys = choices.frontier(part, {}), choices.circumstances(part)
-    if options:
-        edge = words.joined((part.option(cell, keys) for cell, rival in options if not rival), most=8)
+    if len(options) > 1:
+        edge = words.joined((phrases.option(part, cell, keys) for cell, rival in options if not rival), most=8)
         free = [name for name in part.sweep.values if name not in keys]
-        caption = f"The dashed frontier joins those that nothing surely beats for the same shots or fewer: {edge}."
-        yield Figure(
-            "", caption + held(part, *free), [svg(partial(study_charts.frontier, part=part, where={}))], _legend(part)
-        )
+        caption = f"The dashed frontier joins those that nothing surely outdoes for the same shots or fewer: {edge}."
+        draw = partial(study_charts.frontier, part=part, where={})
+        yield _of_variants(part, caption + held(part, *free), [panel(draw)])
 
 
-def best_maps(part: Comparison) -> Iterator[Block]:
+def leader_maps(part: Comparison) -> Iterator[Block]:
     keys = study_charts.map_keys(part, {})
-    # A long list of weapons has its ranked chart, which shows the same.
-    if not keys or len(part.sweep.variants) < 2 or (len(keys) == 1 and study_charts.map_rows(part, {}) > 1):
+    # A list of weapons alone has its ranked chart, which shows the same.
+    if not keys or len(part.sweep.variants) < 2 or (len(keys) == 1 and series.is_ranked(part, keys[0])):
         return
-    winners: list[str] = []
-
-    def panel(ax: Axes, name: str) -> None:
-        winners.extend(study_charts.best_map(ax, part, name, {}))
-
-    names = dict.fromkeys([part.plan.metric, "ammo_per_down"])
-    panels = [svg(partial(panel, name=name), 0.75 + 0.25 * study_charts.map_rows(part, {})) for name in names]
-    legend = [badge(part, variant) for variant in part.sweep.variants if variant in winners][: 2 * series.MOST_LINES]
+    maps = [LeaderMap.of(part, name, {}) for name in dict.fromkeys([part.plan.metric, "ammo_per_down"])]
+    squares = [square for each in maps for square in each.squares]
+    legend = [badge(part, each) for each in part.sweep.variants if any(each in square for square in squares)]
     options = [name for name in part.sweep.values if name not in part.sweep.shared]
-    caption = f"A hatched square is a tie: the intervals can't tell its markers apart.{held(part, *keys, *options)}"
-    yield Figure("", caption, panels, legend)
+    notes = " A hatched square is a tie: the intervals can't tell its markers apart." * any(
+        each[1:] for each in squares
+    )
+    notes += " A blank has no figure." * (not all(squares)) + maps[0].left_out + held(part, *keys, *options)
+    for start in range(0, len(maps[0].down), ROWS_A_PAGE):
+        rows = slice(start, start + ROWS_A_PAGE)
+        height = 0.75 + 0.25 * len(maps[0].down[rows])
+        yield figure(notes, [panel(partial(each.draw, part=part, rows=rows), height) for each in maps], legend)

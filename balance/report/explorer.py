@@ -45,7 +45,7 @@ class Offer:
     @property
     def figures(self) -> int:
         """About how many go into all the answers: a table's row for each variant, and the whole of any ranking."""
-        ranked = answer.ranked_key(self.part)
+        ranked = series.ranked_key(self.part)
         each = 12 + len(self.part.sweep.variants) * (7 + (len(self.part.sweep.values[ranked]) if ranked else 0))
         return each * len(self.metrics) * math.prod(map(len, self.values.values()))
 

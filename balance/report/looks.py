@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-# Okabe and Ito's colour-blind-safe set without its yellow, then three of Paul Tol's.
-COLOURS = ("#333333", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#882255", "#999933", "#332288")
+# Okabe and Ito's colour-blind-safe set without its yellow, two of Paul Tol's, and a violet.
+COLOURS = ("#333333", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#882255", "#999933", "#8060E0")
 # By matplotlib's name, with the outline that it draws.
 MARKERS = {
     "o": "M-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0",

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
+from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.combat.metrics import metric
@@ -13,6 +15,7 @@ from balance.study.cell import Cell
 
 Where = Mapping[str, Any]  # a situation: values of some swept keys, with the study's focus for the rest
 MOST_LINES = len(COLOURS)
+_LOOKS: WeakKeyDictionary[Comparison, dict[str, Look]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -27,20 +30,48 @@ class Series:
         return tuple([row[place] for row in rows] for place in range(3))
 
 
+def cells_at(part: Comparison, where: Where | None = None) -> dict[str, Cell]:
+    """Each variant's one cell in a situation. It is looked up where it can be, since a page asks for thousands."""
+    wanted, found = {**part.plan.focus, **(where or {})}, {}
+    for variant, cells in part.sweep.by_variant.items():
+        if not (cell := part.sweep.neighbour(cells[0], wanted)):
+            return part.plan.focused(where)
+        found[variant] = cell
+    return found
+
+
 def look(part: Comparison, variant: str) -> Look:
-    return Look.of(part.plan.places[variant])
+    """A variant keeps its look from part to part, unless another line in the same chart has that colour."""
+    if part not in _LOOKS:
+        looks = {each: Look.of(part.plan.places[each]) for each in part.sweep.variants}
+        lines, taken = drawn(part), set()
+        spare = [colour for colour in COLOURS if all(looks[each].colour != colour for each in lines)]
+        for each in lines:
+            if looks[each].colour in taken:
+                looks[each] = replace(looks[each], colour=spare.pop(0))
+            taken.add(looks[each].colour)
+        _LOOKS[part] = looks
+    return _LOOKS[part][variant]
 
 
 def drawn(part: Comparison) -> list[str]:
-    """The variants that get a line: all of them, or the baseline and the best few."""
+    """The variants that get a line: all of them, or the baseline and those that lead somewhere or in the focus."""
     if len(part.sweep.variants) <= MOST_LINES:
         return part.sweep.variants
-    best = [cell.variant for cell in part.ranked(part.plan.focused().values(), part.plan.metric)]
-    return list(dict.fromkeys([part.plan.baseline, *best]))[:MOST_LINES]
+    cells = part.plan.cells if ranked_key(part) else cells_at(part).values()
+    first = [cell.variant for cell in part.ranked(cells, part.plan.metric)]
+    return list(dict.fromkeys([part.plan.baseline, *first]))[:MOST_LINES]
+
+
+def undrawn(part: Comparison) -> str:
+    """A caption's word on the variants that have no line."""
+    shown, count = len(drawn(part)), len(part.sweep.variants)
+    which = f"the baseline and the {shown - 1} with the {words.extreme(part.plan.metric)}"
+    return f" Of {count} variants, only {which} are drawn; the CSV has all." * (shown < count)
 
 
 def drawn_cells(part: Comparison, where: Where | None = None) -> list[Cell]:
-    cells = part.plan.focused(where)
+    cells = cells_at(part, where)
     return [cells[variant] for variant in drawn(part) if not cells[variant].unavailable]
 
 
@@ -54,6 +85,11 @@ def axes_of(part: Comparison) -> list[str]:
     """The swept keys worth an axis, the longest first."""
     lengths = {name: len(values) for name, values in part.sweep.values.items() if len(values) > 1}
     return sorted(lengths, key=lambda name: (name not in part.sweep.shared, -lengths[name]))
+
+
+def ranked_key(part: Comparison) -> str | None:
+    """The key, such as weapon, that the study ranks. It then leads the answer."""
+    return next((key for key in axes_of(part) if is_ranked(part, key) and key in part.sweep.shared), None)
 
 
 def along(part: Comparison, key: str) -> tuple[list[Any], list[float]]:
@@ -71,17 +107,18 @@ def series_along(part: Comparison, name: str, key: str, values: Sequence[Any], w
             return part.estimate(part.sweep.neighbour(cell, {key: value}), name)
         return part.estimate(cell, name)  # a variant that doesn't sweep the key is a level line
 
-    cells = part.plan.focused(where)
+    cells = cells_at(part, where)
     found = [Series(each, look(part, each), [figure(cells[each], value) for value in values]) for each in drawn(part)]
     return [series for series in found if any(each.known for each in series.figures)]
 
 
 def ranking(part: Comparison, name: str, key: str, where: Where) -> list[Any]:
-    """A key's values, by the best figure that any variant gets from each."""
-    values, sign = part.sweep.values[key], -1 if metric(name).more_is_better else 1
-    series = series_along(part, name, key, values, where)
-    scores = {
-        value: min((sign * each.figures[place].value for each in series if each.figures[place].known), default=math.inf)
-        for place, value in enumerate(values)
-    }
-    return sorted(values, key=scores.__getitem__)
+    """A key's values, by the furthest that any variant takes the metric with each."""
+    sign = -1 if metric(name).more_is_better else 1
+
+    def score(value: Any) -> float:
+        cells = cells_at(part, {**where, key: value}).values()
+        figures = (part.estimate(cell, name) for cell in cells if cell.swept.get(key) == value)
+        return min((sign * each.value for each in figures if each.known), default=math.inf)
+
+    return sorted(part.sweep.values[key], key=score)

@@ -1,12 +1,16 @@
-"""Charts of a study's figures, with the axes chosen from what it sweeps. Reports and notebooks share them."""
+"""Charts of a study's figures, with the axes chosen from what it sweeps. Reports and notebooks share them.
 
-from collections.abc import Sequence
-from typing import Any
+Each draws on an Axes, and returns the same in words for those who can't see it.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from balance.analysis import choices, words
+from balance.analysis import choices, phrases, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.combat.metrics import metric
 from balance.errors import InputError, named
@@ -16,75 +20,102 @@ from balance.report.series import (
     Where,
     along,
     axes_of,
+    cells_at,
     drawn,
     drawn_cells,
     is_ranked,
     look,
     ranking,
     series_along,
+    undrawn,
 )
-from balance.report.style import plain
+from balance.report.style import plain, with_fonts
 from balance.simulate.tally import curve_metrics
 
 MOST_RANKED = 60
 MOST_SQUARES = 40
+MOST_TOTAL = 10_000  # where a tally stops counting
 
 
-def curve(ax: Axes, part: Comparison, name: str, key: str, where: Where, title: str = "") -> None:
+def _told(title: str, name: str, series: Sequence[Series], labels: Sequence[str]) -> str:
+    """Each series by its first figure and its last, and by its peak if that lies between."""
+    told = []
+    for each in series:
+        known = [(figure, label) for figure, label in zip(each.figures, labels, strict=False) if figure.known]
+        if known:
+            peak = max([known[0], known[-1], *known], key=lambda point: point[0].value)
+            points = (f"{words.figure(figure, name)} at {label}" for figure, label in (known[0], peak, known[-1]))
+            told.append(f"{each.name}: {', '.join(dict.fromkeys(points))}.")
+    return " ".join([f"{title}.", *(told or ["No variant has a figure."])])
+
+
+def curve(ax: Axes, part: Comparison, name: str, key: str, where: Where, title: str = "") -> str:
     values, places = along(part, key)
-    series, labels = series_along(part, name, key, values, where), [spoken(value) for value in values]
-    chart_kinds.lines(
-        ax, series, places, labels, title=title or metric(name).label, x=key, chance=metric(name).probability
-    )
+    series, labels = series_along(part, name, key, values, where), [phrases.tick(key, value) for value in values]
+    x, label = phrases.key_name(key), metric(name).label
+    chart_kinds.lines(ax, series, places, labels, title=title or label, x=x, chance=metric(name).probability)
+    return _told(f"{label} by {x}" + f" ({title})" * bool(title), name, series, labels)
 
 
-def by_round(ax: Axes, part: Comparison, name: str, where: Where) -> None:
-    cells = part.plan.focused(where)
+def by_round(ax: Axes, part: Comparison, name: str, where: Where) -> str:
+    cells = cells_at(part, where)
     series = [
         Series(each, look(part, each), figures) for each in drawn(part) if (figures := part.curve(cells[each], name))
     ]
     rounds = range(1, max((len(each.figures) for each in series), default=1) + 1)
     title, chance = metric(name).label, metric(name).probability
     chart_kinds.lines(ax, series, rounds, (), title=title, x="by the end of round", chance=chance)
+    return _told(f"{title} by round", name, series, [f"round {number}" for number in rounds])
 
 
-def ranked(ax: Axes, part: Comparison, name: str, key: str, where: Where, rows: slice = slice(MOST_RANKED)) -> None:
-    values, chance = ranking(part, name, key, where), metric(name).probability
+def ranked(ax: Axes, part: Comparison, name: str, key: str, where: Where, rows: slice = slice(MOST_RANKED)) -> str:
+    values, title, chance = ranking(part, name, key, where), metric(name).label, metric(name).probability
     top = chart_kinds.top_of(series_along(part, name, key, values, where), chance)
-    series = series_along(part, name, key, values[rows], where)
-    chart_kinds.dots(
-        ax, series, [spoken(value) for value in values[rows]], title=metric(name).label, chance=chance, top=top
+    series, labels = series_along(part, name, key, values[rows], where), [spoken(value) for value in values[rows]]
+    chart_kinds.dots(ax, series, labels, title=title, chance=chance, top=top)
+    return _told(f"{title}, ranked by {phrases.key_name(key)}", name, series, labels)
+
+
+def bars(ax: Axes, part: Comparison, name: str, where: Where, rows: slice = slice(MOST_RANKED)) -> str:
+    cells, title, chance = (
+        part.ranked(cells_at(part, where).values(), name),
+        metric(name).label,
+        metric(name).probability,
     )
+    series = [
+        Series(phrases.option(part, cell, quote=False), look(part, cell.variant), [part.estimate(cell, name)])
+        for cell in cells
+    ]
+    texts = [words.figure(each.figures[0], name) for each in series[rows]]
+    chart_kinds.bars(ax, series[rows], texts, title=title, chance=chance, top=chart_kinds.top_of(series, chance))
+    return " ".join([f"{title}.", *(f"{each.name}: {text}." for each, text in zip(series[rows], texts, strict=True))])
 
 
-def bars(ax: Axes, part: Comparison, name: str, where: Where, rows: slice = slice(MOST_RANKED)) -> None:
-    cells, chance = part.ranked(part.plan.focused(where).values(), name), metric(name).probability
-    series = [Series(cell.variant, look(part, cell.variant), [part.estimate(cell, name)]) for cell in cells]
-    texts = [words.figure(each.figures[0], name) for each in series]
-    chart_kinds.bars(
-        ax, series[rows], texts[rows], title=metric(name).label, chance=chance, top=chart_kinds.top_of(series, chance)
-    )
-
-
-def at_least(ax: Axes, part: Comparison, spread: str, where: Where) -> None:
+def at_least(ax: Axes, part: Comparison, spread: str, where: Where) -> str:
     """The chance of each total or more."""
     cells = {cell.variant: cell for cell in drawn_cells(part, where)}
-    most = max(int(part.percentile(cell, spread, 0.99).value) for cell in cells.values()) + 1
+    most = int(max(min(part.percentile(cell, spread, 0.99).value, MOST_TOTAL) for cell in cells.values())) + 1
     totals = range(0, most + 1, max(1, most // 80))
     series = [Series(name, look(part, name), part.at_least(cell, spread, totals)) for name, cell in cells.items()]
-    noun = {"damage": "damage", "ammo": "shots"}[spread]
-    chart_kinds.lines(
-        ax,
-        series,
-        totals,
-        (),
-        title=f"Chance of at least so {'much' if noun == 'damage' else 'many'} {noun}",
-        x=noun,
-        chance=True,
+    noun, much = {"damage": ("damage", "much"), "ammo": ("shots", "many")}[spread]
+    title = f"Chance of at least so {much} {noun}"
+    chart_kinds.lines(ax, series, totals, (), title=title, x=noun, chance=True)
+    medians = (f"{name}: {words.number(part.percentile(cell, spread, 0.5).value)}." for name, cell in cells.items())
+    return " ".join([f"{title}. Half the trials reach this total.", *medians])
+
+
+def harm(ax: Axes, levels: Sequence[str], shares: Mapping[str, Sequence[float]], colours: Sequence[str]) -> str:
+    """The share of targets at each level of harm, for some variants."""
+    title = "How the targets end up"
+    chart_kinds.shares(ax, list(shares), list(shares.values()), colours, title=title)
+    told = (
+        f"{name}: {words.joined((f'{share:.0%} {level}' for level, share in zip(levels, row, strict=True)), most=9)}."
+        for name, row in shares.items()
     )
+    return " ".join([f"{title}.", *told])
 
 
-def frontier(ax: Axes, part: Comparison, where: Where) -> None:
+def frontier(ax: Axes, part: Comparison, where: Where) -> str:
     options = choices.frontier(part, dict(where))
 
     def series(name: str) -> list[Series]:
@@ -93,45 +124,80 @@ def frontier(ax: Axes, part: Comparison, where: Where) -> None:
         }
         return [Series(each, look(part, each), own) for each, own in figures.items() if own]
 
-    edge = [
-        (part.estimate(cell, "ammo").value, part.estimate(cell, "downs").value) for cell, rival in options if not rival
-    ]
-    chart_kinds.frontier(ax, series("downs"), series("ammo"), edge)
+    edge = {
+        cell: (part.estimate(cell, "ammo").value, part.estimate(cell, "downs").value)
+        for cell, rival in options
+        if not rival
+    }
+    chart_kinds.frontier(ax, series("downs"), series("ammo"), list(edge.values()))
+    keys = choices.circumstances(part)
+    told = (
+        f"{phrases.option(part, cell, keys)}, {words.number(downs)} down for {words.number(shots)} shots"
+        for cell, (shots, downs) in edge.items()
+    )
+    return f"Targets down against shots spent. On the frontier: {words.joined(told, most=12)}."
 
 
 def map_keys(part: Comparison, where: Where) -> list[str]:
-    """The keys across and down a best-choice map."""
+    """The keys across and down a map of the leaders."""
     keys = [name for name in axes_of(part) if name in part.sweep.shared and name not in where][:2]
     return keys[::-1] if keys and is_ranked(part, keys[0]) else keys
 
 
-def map_rows(part: Comparison, where: Where) -> int:
-    keys = map_keys(part, where)
-    return min(len(part.sweep.values[keys[-1]]), MOST_SQUARES) if len(keys) == 2 or is_ranked(part, keys[0]) else 1
+@dataclass(frozen=True)
+class LeaderMap:
+    """The variants that lead in each combination of one or two swept keys."""
 
+    title: str
+    x: str
+    y: str
+    across: list[str]
+    down: list[str]
+    grid: list[list[list[str]]]
+    left_out: str
 
-def best_map(ax: Axes, part: Comparison, name: str, where: Where, title: str = "") -> list[str]:
-    """Returns the variants that are best somewhere."""
-    keys: list[str | None] = [*map_keys(part, where)]
-    if not keys:
-        raise InputError("a best-choice map needs a key that the scenario sweeps")
-    if len(keys) == 1:
-        keys.insert(0 if map_rows(part, where) > 1 else 1, None)
-    across, down = (along(part, key)[0][:MOST_SQUARES] if key else [""] for key in keys)
-    situations = part.situations(part.sweep.shared)
+    @classmethod
+    def of(cls, part: Comparison, name: str, where: Where) -> "LeaderMap":
+        keys = map_keys(part, where)
+        if not keys:
+            raise InputError("a best-choice map needs a key that the scenario sweeps")
+        x, y = keys if keys[1:] else ("", keys[0]) if is_ranked(part, keys[0]) else (keys[0], "")
+        across, down = (along(part, key)[0] if key else [""] for key in (x, y))
+        situations = part.situations(part.sweep.shared)
 
-    def best(x: Any, y: Any) -> list[str]:
-        place = {**part.plan.focus, **where, keys[0] or "": x, keys[1] or "": y}
-        cells = situations.get(tuple(place[key] for key in part.sweep.shared), [])
-        return sorted({cell.variant for cell in part.leaders(cells, name)}, key=part.sweep.variants.index)
+        def leaders(place: Where) -> list[str]:
+            cells = situations.get(tuple(place[key] for key in part.sweep.shared), [])
+            return sorted({cell.variant for cell in part.leaders(cells, name)}, key=part.sweep.variants.index)
 
-    grid = [[best(x, y) for x in across] for y in down]
-    looks = [[[look(part, each) for each in square] for square in row] for row in grid]
-    title = title or f"Best for {words.label(name)}"
-    chart_kinds.best_map(
-        ax, looks, list(map(spoken, across)), list(map(spoken, down)), title=title, x=keys[0] or "", y=keys[1] or ""
-    )
-    return [each for each in part.sweep.variants if any(each in square for row in grid for square in row)]
+        cuts = [
+            f"the first {most} of {len(values):,} values of {phrases.key_name(key)}"
+            for key, values, most in ((x, across, MOST_SQUARES), (y, down, MOST_RANKED))
+            if len(values) > most
+        ]
+        across, down = across[:MOST_SQUARES], down[:MOST_RANKED]
+        best = f"best choice for {words.label(name)}" if choices.players_choice(part) else words.extreme(name)
+        return cls(
+            words.capital(best),
+            phrases.key_name(x),
+            phrases.key_name(y),
+            [phrases.tick(x, value) for value in across],
+            [phrases.tick(y, value) for value in down],
+            [[leaders({**part.plan.focus, **where, x: column, y: row}) for column in across] for row in down],
+            f" Only {' and '.join(cuts)} are drawn." * bool(cuts),
+        )
+
+    @property
+    def squares(self) -> list[list[str]]:
+        return [square for row in self.grid for square in row]
+
+    def draw(self, ax: Axes, part: Comparison, rows: slice = slice(None)) -> str:
+        looks = [[[look(part, each) for each in square] for square in row] for row in self.grid[rows]]
+        chart_kinds.best_map(ax, looks, self.across, self.down[rows], title=self.title, x=self.x, y=self.y)
+        wins = Counter(
+            "a tie" if square[1:] else square[0] for row in self.grid[rows] for square in row if square
+        ).most_common()
+        by = " and ".join(filter(None, (self.x, self.y)))
+        return f"{self.title}, by {by}: {words.joined(f'{who} in {count}' for who, count in wins) or 'no figures'}."
 
 
 def _axes(ax: Axes | None, height: float = 3.8) -> Axes:
@@ -142,14 +208,18 @@ def _axes(ax: Axes | None, height: float = 3.8) -> Axes:
     return ax
 
 
-def _with_legend(ax: Axes, part: Comparison, variants: Sequence[str], held: Where) -> Axes:
+def _with_legend(ax: Axes, part: Comparison, variants: Sequence[str], held: Where, left_out: str = "") -> Axes:
     handles = [Line2D([], [], **look(part, each).line()) for each in variants]
     if handles:
         labels = [plain(each, 28, 3) for each in variants]
         ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
-    if held:
-        ax.set_title(f"{ax.get_title('left')}\n{plain(words.setting(held), 60)}", loc="left")
-    return ax
+    notes = [plain(note.strip(), 60, 3) for note in (phrases.situation(held), left_out) if note]
+    ax.set_title("\n".join([ax.get_title("left"), *notes]), loc="left")
+    return with_fonts(ax)
+
+
+def _first(count: int) -> str:
+    return f"The first {MOST_RANKED} of {count:,} are drawn." * (count > MOST_RANKED)
 
 
 def _held(part: Comparison, where: Where, *free: str | None) -> Where:
@@ -163,24 +233,27 @@ def plot_metric(ax: Axes | None, part: Comparison, name: str | None, x: str | No
     if x == "round" or (name == "p_empty" and curves):
         name = named(name or "p_down", curves, "curve")
         by_round(ax := _axes(ax), part, name, where)
-        return _with_legend(ax, part, drawn(part), _held(part, where))
+        return _with_legend(ax, part, drawn(part), _held(part, where), undrawn(part))
     name = part.metric(name)
     if x is None:
         bars(ax := _axes(ax, 0.25 * min(len(part.sweep.variants), MOST_RANKED)), part, name, where)
-        return _with_legend(ax, part, (), _held(part, where))
+        return _with_legend(ax, part, (), _held(part, where), _first(len(part.sweep.variants)))
     if is_ranked(part, x):
         ranked(ax := _axes(ax, 0.25 * min(len(part.sweep.values[x]), MOST_RANKED)), part, name, x, where)
     else:
         curve(ax := _axes(ax), part, name, x, where)
-    return _with_legend(ax, part, drawn(part), _held(part, where, x))
+    left_out = _first(len(part.sweep.values[x])) * is_ranked(part, x) + undrawn(part)
+    return _with_legend(ax, part, drawn(part), _held(part, where, x), left_out)
 
 
 def plot_best(ax: Axes | None, part: Comparison, name: str, where: Where) -> Axes:
-    winners = best_map(ax := _axes(ax), part, name, where)
-    return _with_legend(ax, part, winners, _held(part, where, *map_keys(part, where)))
+    found = LeaderMap.of(part, name, where)
+    found.draw(ax := _axes(ax, 0.22 * len(found.down)), part)
+    winners = [each for each in part.sweep.variants if any(each in square for square in found.squares)]
+    return _with_legend(ax, part, winners, _held(part, where, *map_keys(part, where)), found.left_out)
 
 
 def plot_frontier(ax: Axes | None, part: Comparison, where: Where) -> Axes:
     frontier(ax := _axes(ax), part, where)
     held = {name: value for name, value in _held(part, where).items() if name in choices.circumstances(part)}
-    return _with_legend(ax, part, drawn(part), held)
+    return _with_legend(ax, part, drawn(part), held, undrawn(part))

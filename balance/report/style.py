@@ -5,11 +5,15 @@ import re
 import textwrap
 import warnings
 from collections.abc import Callable
+from typing import NamedTuple
 
 import matplotlib.style
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from balance.report import fonts
 
 PANEL = (3.4, 1.92)  # inches: half a page, or a phone's width
 _SMALL = {
@@ -44,15 +48,37 @@ def tidy(ax: Axes, title: str, figures: str = "", chance: bool = False) -> None:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%" if chance else f"{value:,g}"))
 
 
-def svg(draw: Callable[[Axes], object], height: float = PANEL[1]) -> str:
-    """One panel of a report."""
+class Panel(NamedTuple):
+    svg: str
+    alt: str  # the same in words
+
+
+def _fall_back(figure: Figure | SubFigure) -> str:
+    """Gives each text the fonts that it needs, and returns all the text."""
+    texts = figure.findobj(Text)
+    for text in texts:
+        if families := fonts.fallbacks(text.get_text()):
+            text.set_fontfamily([*text.get_fontfamily(), fonts.CHART_FONT, *families])
+    return "".join(text.get_text() for text in texts)
+
+
+def with_fonts(ax: Axes) -> Axes:
+    """A finished chart, with fonts for names in any script and a warning where there is none."""
+    if warning := fonts.warning(_fall_back(ax.figure)):
+        warnings.warn(warning, stacklevel=2)
+    return ax
+
+
+def panel(draw: Callable[[Axes], str], height: float = PANEL[1]) -> Panel:
+    """One panel of a report. `draw` returns what it drew, in words."""
     with matplotlib.style.context(["default", _SMALL]):
         figure = Figure(figsize=(PANEL[0], height), layout="constrained")
-        draw(ax := figure.subplots())
+        alt = draw(ax := figure.subplots())
         # Over the whole panel, since long names may leave the axes too narrow for it.
         figure.suptitle(ax.get_title("left"), x=0.015, ha="left", fontsize=8.5, fontweight="bold")
         ax.set_title("", loc="left")
-        return _saved(figure)
+        _fall_back(figure)
+        return Panel(_saved(figure), alt)
 
 
 def _saved(figure: Figure) -> str:

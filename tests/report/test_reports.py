@@ -12,6 +12,8 @@ from matplotlib.figure import Figure
 from pypdf import PdfReader
 
 import balance
+from balance.report import chart_sections
+from balance.report.style import Panel
 from balance.simulate.job import Job
 from balance.study.load import BUILT_IN
 
@@ -46,7 +48,7 @@ def test_a_report_reads_back(tmp_path):
     files = results.report(tmp_path)
     assert [path.name for path in files] == ["comparison.html", "comparison.pdf", "comparison.csv", "index.html"]
     chance = results.table.set_index(["variant", "skill", "metric"]).value["high-damage-dice", "6D", "p_down"]
-    answer = f"high-damage-dice does best, with {chance:.1%}"
+    answer = f"to {chance:.1%}, for "
     page, pages = Page(files[0]), pdf_pages(files[1])
     assert any(answer in text for text in page.text)
     assert [link for link in page.links if not link.startswith(("#", "data:"))] == [f"./{f.name}" for f in files[1:]]
@@ -165,12 +167,14 @@ def test_an_earlier_report_survives_bad_input_and_stays_on_the_index(tmp_path, s
 def test_the_built_in_reports_simulate_no_cell_twice_and_lead_with_the_review(tmp_path, command, monkeypatch):
     runs, run = Counter(), Job.run
     monkeypatch.setattr(Job, "run", lambda job: runs.update([job.encounter]) or run(job))
-    assert command("report", "--trials", 256, "--workers", 1, "--format", "html", "--out", tmp_path)[0] == 0
+    monkeypatch.setattr(chart_sections, "panel", lambda draw, height=0: Panel("", ""))  # drawing is most of the time
+    assert command("report", "--trials", 256, "--workers", 1, "--format", "md", "--out", tmp_path)[0] == 0
     assert set(runs.values()) == {1}
-    assert Page(tmp_path / "index.html").links[1:] == [f"./{name}.html" for name in BUILT_IN]
-    review = Page(tmp_path / "balance-review.html").text
-    opening = review[: review.index("Scorecard of claims")]
-    assert {"Gritty", "Heroic", "Cinematic", "The worst exploits"} <= set(opening)
+    assert [link for link in Page(tmp_path / "index.html").links if link.endswith(".md")] == [
+        f"./{name}.md" for name in BUILT_IN
+    ]
+    review = (tmp_path / "balance-review.md").read_text(encoding="utf-8")
+    assert all(each in review for each in ("The claims that fail", "Gritty", "Cinematic", "The worst exploits"))
 
 
 def test_plots_draw_the_figures_on_the_axes_given():

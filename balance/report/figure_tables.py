@@ -1,0 +1,171 @@
+"""A study's figures as a report's tables. Whatever a table leaves out, its small print says so."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from balance.analysis import phrases, words
+from balance.analysis.comparison import Comparison
+from balance.analysis.estimate import Estimate
+from balance.analysis.tables import MEDIANS, main_metrics
+from balance.combat.metrics import THEIRS, metric
+from balance.report import series
+from balance.report.document import Block, Entry, Paragraph, table
+from balance.report.looks import mark
+from balance.report.series import Series, Where
+from balance.study.cell import Cell
+
+MOST_ROWS, FIRST_RANKED = 14, 10
+VARIANTS_ABREAST, MOST_RANKED_VARIANTS = 7, 21
+VALUES_ABREAST, MOST_VALUES = 10, 30
+Rows = list[list[Entry | str]]
+
+
+def badge(part: Comparison, variant: str, detail: str = "") -> Entry:
+    return Entry(variant, detail, mark(series.look(part, variant)))
+
+
+def cell_badge(part: Comparison, cell: Cell) -> Entry:
+    return badge(part, cell.variant, phrases.situation(phrases.own_keys(part, cell, part.sweep.shared)))
+
+
+@lru_cache(maxsize=1024)
+def entry(estimate: Estimate, name: str, signed: bool = False) -> Entry:
+    text = words.figure(estimate, name, signed).removesuffix(" points")
+    margin = "" if text[0] in "<>" else words.margin(estimate, metric(name).probability, signed)
+    return Entry(text, margin, exact=words.exact(estimate, name, signed))
+
+
+def figure_entry(part: Comparison, cell: Cell | None, name: str) -> Entry:
+    return entry(part.estimate(cell, name), name)
+
+
+def held(part: Comparison, *free: str, where: Where | None = None) -> str:
+    """Where the swept keys that a chart doesn't show are held."""
+    keys = {name: value for name, value in {**part.plan.focus, **(where or {})}.items() if name not in free}
+    return f" With {phrases.situation(keys)}." if keys else ""
+
+
+def _chunks(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
+    """As few as hold them all, and about as long as each other."""
+    each = math.ceil(len(items) / math.ceil(len(items) / most))
+    return [items[start : start + each] for start in range(0, len(items), each)]
+
+
+def scenario(part: Comparison, where: Where | None = None) -> str:
+    """The keys that the study gives and that all its variants share."""
+    cells = list(series.cells_at(part, where).values())
+    given = [name for name in cells[0].given if name != "rule" and all(name in cell.given for cell in cells)]
+    values = {name: {cell.value(name) for cell in cells} - {None} for name in given}
+    shared = {name: value.pop() for name, value in values.items() if len(value) == 1}
+    if not any(name.startswith(THEIRS) for name in shared):
+        return f"Scenario: {phrases.situation(shared) or 'every key at its default'}."
+    groups: dict[str, dict[str, Any]] = {"Scenario": {}, "We have": {}, "They have": {}}
+    for name, value in shared.items():
+        bare = name.removeprefix(THEIRS)
+        ruling = name in part.sweep.keys and part.sweep.keys[name].ruling
+        if ruling or name in ("rounds", "initiative", "range", "distance") or bare in ("targets", "layout"):
+            groups["Scenario"][name] = value
+        else:
+            groups["We have" if (bare in phrases.DEFENCES) == (bare != name) else "They have"][bare] = value
+    said = (f"{who}{':' * (who == 'Scenario')} {phrases.situation(keys)}." for who, keys in groups.items() if keys)
+    return " ".join(said)
+
+
+def comparison(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
+    """A row for each variant: the metric, its gap to the baseline, and the costs."""
+    every = series.cells_at(part, where)
+    cells, base = list(every.values()), every[part.plan.baseline]
+    others = [name for name in main_metrics(part) if name not in (lead, "p_hit")]
+    if lead != "defence_penalty" and any(part.estimate(cell, "defence_penalty").value > 0 for cell in cells):
+        others.insert(others.index("ammo") + 1 if "ammo" in others else len(others), "defence_penalty")
+    if len(cells) > MOST_ROWS:
+        cells = list(dict.fromkeys([base, *part.ranked(cells, lead), *cells]))[:MOST_ROWS]
+
+    def row(cell: Cell) -> list[Entry | str]:
+        if cell.unavailable:
+            return [cell_badge(part, cell), Entry(f"unavailable: {cell.unavailable}", span=len(others) + 2)]
+        own = part.estimate(cell, lead)
+        versus = "baseline" if cell is base else entry(own - part.estimate(base, lead), lead, True)
+        rest = (figure_entry(part, cell, name) for name in others)
+        return [cell_badge(part, cell), entry(own, lead), versus, *rest]
+
+    gap = "Points over baseline" if metric(lead).probability else "Over baseline"
+    heads = dict.fromkeys([metric(lead).label, gap, *(metric(name).label for name in others)], 1)
+    yield table({"Variant": 2.5, **heads}, [row(cell) for cell in cells])
+    cut = f" Of {len(every)} variants, these are the baseline and the {len(cells) - 1} with the {words.extreme(lead)}"
+    more = f"{cut}; the CSV has all." * (len(cells) < len(every))
+    luck = "Each ± is a 95% interval: how far luck may have moved the figure."
+    yield Paragraph(f"{scenario(part, where)} {luck}{more}", small=True)
+
+
+def ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> Iterator[Block]:
+    """A row for each value of a key such as weapon, and a column for each variant."""
+    values, variants = series.ranking(part, name, key, where), part.sweep.variants
+    cells = {value: series.cells_at(part, {**where, key: value}) for value in values[:most]}
+    if len(variants) > MOST_RANKED_VARIANTS:
+        order = part.ranked((cell for each in cells.values() for cell in each.values()), name)
+        variants = list(dict.fromkeys([part.plan.baseline, *(cell.variant for cell in order)]))[:MOST_RANKED_VARIANTS]
+    alone = len(part.sweep.variants) == 1
+    metrics = list(dict.fromkeys([name, *main_metrics(part)])) if alone else [name]
+    for columns in _chunks([(variant, each) for variant in variants for each in metrics], VARIANTS_ABREAST):
+        rows: Rows = [
+            [phrases.tick(key, value), *(figure_entry(part, own[variant], each) for variant, each in columns)]
+            for value, own in cells.items()
+        ]
+        heads = [metric(each).label if alone else variant for variant, each in columns]
+        first = f"{words.capital(phrases.key_name(key))}, ranked by {words.label(name)}"
+        yield table({first: 2.5, **dict.fromkeys(heads, 1)}, rows)
+    cuts = [f"the first {most} of {len(values):,}"] * (len(values) > most)
+    cuts += [f"{len(variants)} of the {len(part.sweep.variants)} variants"] * (variants != part.sweep.variants)
+    cut = f" Only {' and '.join(cuts)} are listed; the CSV has all." * bool(cuts)
+    notes = f"Each ± is a 95% interval, and a dash an attack that is unavailable or has no figure.{cut}"
+    yield Paragraph(notes + held(part, key, where=where), small=True)
+
+
+def _widest(figures: Sequence[Estimate], name: str) -> str:
+    known = [each for each in figures if each.known]
+    widest = max(known, key=lambda each: max(each.high - each.value, each.value - each.low), default=None)
+    return words.margin(widest, metric(name).probability) if widest else ""
+
+
+def along(part: Comparison, key: str, panels: Mapping[str, tuple[str, Sequence[Series]]]) -> Iterator[Block]:
+    """The figures of some line charts, given each one's title, metric and lines."""
+    values = series.along(part, key)[0]
+    places = range(0, len(values), math.ceil(len(values) / MOST_VALUES))
+    for columns in _chunks(places, VALUES_ABREAST):
+        rows: Rows = []
+        for title, (name, lines) in panels.items():
+            margin = _widest([line.figures[place] for line in lines for place in columns], name)
+            unit = " points" * metric(name).probability
+            rows.append([Entry(title + f" (each within {margin}{unit})" * bool(margin), span=len(columns) + 1)])
+            for line in lines:
+                figures = (replace(entry(line.figures[place], name), detail="") for place in columns)
+                rows.append([badge(part, line.name), *figures])
+        heads = [phrases.tick(key, values[place]) for place in columns]
+        found = table(
+            {words.capital(phrases.key_name(key)): max(1.2, len(columns) / 2.8), **dict.fromkeys(heads, 1)}, rows
+        )
+        yield replace(
+            found, folded="The figures in these charts", keep=[len(lines) + 1 for _, lines in panels.values()]
+        )
+    if len(places) < len(values):
+        yield Paragraph(f"The tables have {len(places)} of the {len(values):,} values; the CSV has all.", small=True)
+
+
+def by_round(part: Comparison, cells: Sequence[Cell]) -> Iterator[Block]:
+    crowd = any(cell.encounter.targets > 1 for cell in cells)
+    name, last = "p_wipe" if crowd else "p_down", max(cell.encounter.rounds for cell in cells)
+    shown = sorted({1, *(math.ceil(last * fifths / 5) for fifths in range(2, 6))})
+    medians = list(MEDIANS)[: 1 + crowd]
+
+    def row(cell: Cell) -> list[Entry | str]:
+        curve = part.curve(cell, name)
+        figures = (entry(curve[number - 1], name) if number <= len(curve) else words.MISSING for number in shown)
+        halves = (words.rounds(part.percentile(cell, each, 0.5), cell.encounter.rounds) for each in medians)
+        return [cell_badge(part, cell), *figures, *halves]
+
+    heads = [*(f"By round {number}" for number in shown), *(f"Median {MEDIANS[each].lower()}" for each in medians)]
+    yield table({metric(name).label: 2.7, **dict.fromkeys(heads, 1)}, [row(cell) for cell in cells])

@@ -1,0 +1,63 @@
+"""The last section of a report: how it was run, and how to run it again."""
+
+from collections.abc import Iterator, Sequence
+
+from balance import __version__
+from balance.analysis import words
+from balance.analysis.comparison import Comparison, spoken
+from balance.combat.metrics import THEIRS
+from balance.report.document import Block, Heading, Listing, Paragraph, Points, table
+from balance.report.figure_tables import Rows
+from balance.study.rulebook import D6
+from balance.study.study import Study
+
+MOST_NOTES = 30
+
+
+def section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
+    cells = [cell for part in parts for cell in part.plan.cells]
+    yield Heading("How this was run", new_page=True)
+    efforts = dict.fromkeys(
+        f"until every chance is known to ±{effort.precision:g}" if effort.precision else f"for {effort.trials:,} trials"
+        for effort in (part.effort for part in parts)
+    )
+    yield Paragraph(
+        f"balance {__version__}, seed {study.seed}. Each of the {len(cells):,} cells (a variant in one combination "
+        f"of the sweep) was run {' or '.join(efforts)}, and every variant met the same dice."
+    )
+    if notes := [*study.warnings, *_weapon_notes(parts), *_unavailable(parts)]:
+        yield Points(notes[:MOST_NOTES] + [f"And {len(notes) - MOST_NOTES:,} more."] * (len(notes) > MOST_NOTES))
+    yield Heading("Rulings in force", 2)
+    rows: Rows = []
+    for name, each in {name: each for part in parts for name, each in part.sweep.keys.items() if each.ruling}.items():
+        values = dict.fromkeys(spoken(value) for cell in cells if (value := cell.value(name)) is not None)
+        if "." not in name or any(name in cell.given for cell in cells):
+            rows.append([name, ", ".join(values), each.help])
+    yield table({"Ruling": 2, "In force": 1.6, "Meaning": 6}, rows)
+    yield Heading("The study", 2)
+    yield Paragraph(
+        f"To run it again, save this text as {study.name}.toml, then: balance report {study.name}.toml{study.flags}"
+    )
+    yield Listing(study.text.strip(), file=f"{study.name}.toml")
+
+
+def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
+    silent = {
+        weapon: None
+        for part in parts
+        for cell in part.plan.cells
+        for key in ("weapon", THEIRS + "weapon")
+        if (weapon := cell.value(key)) not in (None, "none")
+        and "automatic" not in cell.armoury.find(weapon).keys()  # noqa: SIM118
+        and cell.encounter.game is D6
+    }
+    if silent:
+        yield f"The sheet gives no fire mode for {words.joined(silent)}, so the study's key “automatic” decides."
+
+
+def _unavailable(parts: Sequence[Comparison]) -> Iterator[str]:
+    reasons: dict[str, list[str]] = {}
+    for cell in (cell for part in parts for cell in part.plan.cells if cell.unavailable):
+        reasons.setdefault(cell.variant, []).append(cell.unavailable)
+    for variant, found in reasons.items():
+        yield f"{variant} is unavailable in {len(found):,} of its cells: {words.joined(dict.fromkeys(found), 'or', 3)}."

@@ -1,0 +1,253 @@
+"""What each variant is, worked out from its keys, so that a changed number changes the sentence."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from balance.analysis import phrases, words
+from balance.analysis.comparison import Comparison, spoken
+from balance.combat.encounter import BaseRule
+from balance.d6.autofire import Autofire, Concentrated, Saturation, Spray, Sweep
+from balance.d6.firearms import Burst, Chart, Stepped
+from balance.d6.ladder import Ladder
+from balance.d6.rule import Rule
+from balance.d6.scenario import D6Scenario
+from balance.dice.codes import NO_DICE, DieCode
+from balance.keys import keys_of
+from balance.report import series
+from balance.report.document import Block, Entry, Paragraph, table
+from balance.report.figure_tables import Rows, cell_badge
+from balance.savage.pour_it_on import RapidFire
+from balance.study.cell import Cell
+
+MOST_DESCRIBED = 30
+LEVELS = ("Very Easy", "Easy", "Moderate", "Difficult", "Very Difficult", "Heroic", "Heroic +1")
+_OLD_RULE = "high-damage-dice-flat"
+
+
+def _bonus(code: DieCode) -> str:
+    return str(code) if str(code)[0] in "+-" else f"+{code}"
+
+
+def _shots(code: DieCode) -> str:
+    return f"{code} shots" if code.dice else f"{code.pips} shot{'s' * (code.pips != 1)}"
+
+
+def _dodge(code: DieCode) -> str:
+    return str(code) if code.dice else f"{code.pips} pip{'s' * (code.pips != 1)}"
+
+
+def _buys(rule: Stepped, bonus: DieCode) -> str:
+    return {
+        "damage": f"{_bonus(bonus)} damage",
+        "strafe": f"one more space of strafing or, if left over, {_bonus(bonus)} damage",
+        "suppress": f"{_bonus(bonus)} on a {rule.intimidation} roll to pin the targets down",
+    }[rule.use]
+
+
+def _chart(rule: Chart) -> str:
+    start = "the range's" if rule.counted_from == "range" else "Very Easy"
+    cap = "" if rule.max_steps is None else f", up to {rule.max_steps}"
+    extra = f" (with {rule.autofire_dice} of Autofire added)" * (rule.autofire_dice != NO_DICE)
+    penalty = rule.step_penalty or rule.step_bonus
+    dodge = "no dodge" if penalty == NO_DICE else f"{_dodge(penalty)} of dodge"
+    return (
+        f"The attack roll{extra} earns a step for each level past {start}{cap}. "
+        f"A step buys {_buys(rule, rule.step_bonus)}, and costs {_shots(rule.step_ammo)} and {dodge}."
+    )
+
+
+def _burst(rule: Burst) -> str:
+    total = rule.burst_bonus * rule.burst_steps
+    steps = f"{words.counted(rule.burst_steps, 'step')}, each buying {_buys(rule, rule.burst_bonus)}"
+    gain = f"{_bonus(total)} damage" if rule.use == "damage" else f"{steps}, at {rule.burst_harder} harder to hit"
+    dodge = f"costs {_dodge(total)} of dodge" if rule.burst_penalty else "costs no dodge"
+    return f"Fires {words.counted(rule.burst_size, 'shot')} for {gain}, whatever the roll, and {dodge}."
+
+
+def _concentrated(rule: Concentrated) -> str:
+    most = rule.step_bonus * (rule.shots // rule.shots_per_step)
+    return (
+        f"Fires {words.counted(rule.shots, 'shot')} at one target. Every {rule.margin_step} of margin adds "
+        f"{_bonus(rule.step_bonus)} damage, once for every {words.counted(rule.shots_per_step, 'shot')}: "
+        f"at most {_bonus(most)}."
+    )
+
+
+def _spray(rule: Spray) -> str:
+    return (
+        f"Fires {words.counted(rule.shots, 'shot')} at one target, for {_bonus(rule.aim().bonus)} on the attack roll "
+        f"({_bonus(rule.step_bonus)} for every {words.counted(rule.shots_per_step, 'shot')}) and no more damage."
+    )
+
+
+def _sweep(rule: Sweep) -> str:
+    return (
+        f"One roll along the row, at {words.counted(rule.shots_per_space, 'shot')} a space. The first target needs "
+        f"a margin of {rule.margin_step}, the second {2 * rule.margin_step}, and so on."
+    )
+
+
+def _saturation(rule: Saturation) -> str:
+    damage = f", for {_bonus(rule.level_damage)} damage" * (rule.level_damage != NO_DICE)
+    extra = f"; a margin of {rule.extra_margin} adds {_bonus(rule.extra_damage)}" * (rule.extra_damage != NO_DICE)
+    return (
+        f"One roll for an area, at {words.counted(rule.level_shots, 'shot')} a space for at least "
+        f"{words.counted(rule.min_spaces, 'space')}. "
+        f"Each target is hit on a margin of {rule.level_margin}{damage}{extra}."
+    )
+
+
+def _rapid_fire(rule: RapidFire) -> str:
+    def rate(rof: int) -> str:
+        return f"ROF {rof} ({words.counted(rule.rof_shots[rof - 1], 'shot')})"
+
+    if rule.rof == rule.max_rof:
+        return f"Fires at the gun's full {rate(rule.rof)}."
+    if rule.gunnery or not rule.restraint:
+        why = "the Gunnery Edge needs" if rule.gunnery else "with the house rule off, that needs"
+        return f"Holds the gun to {rate(rule.rof)}: {why} no roll."
+    return (
+        f"Tries for {rate(rule.rof)}, but on a Spirit roll under {rule.restraint_number} pours it on: "
+        f"{rate(rule.max_rof)}, all at one target."
+    )
+
+
+_TOLD: dict[type, Any] = {
+    Rule: lambda rule: "One ordinary shot.",
+    Chart: _chart,
+    Burst: _burst,
+    Concentrated: _concentrated,
+    Spray: _spray,
+    Sweep: _sweep,
+    Saturation: _saturation,
+    RapidFire: _rapid_fire,
+}
+
+
+def _source(rule: BaseRule) -> type:
+    """The class as it was written, under the subclass that carries a rule's name and presets."""
+    return type(rule).__mro__[1]
+
+
+def rule_sentence(rule: BaseRule) -> str:
+    """A built-in rule is told from its keys. Anybody else's, even a subclass of one, is told in its author's words."""
+    if _source(rule) not in _TOLD:
+        about = " ".join((_source(rule).__doc__ or f"A house rule, {rule.name}.").strip().split("\n\n")[0].split())
+        own = (f"{name} = {spoken(each.show(getattr(rule, name)))}" for name, each in _own_keys(rule).items())
+        return about + (f" Here {keys}." if (keys := words.joined(own, most=12)) else "")
+    eased = isinstance(rule, Autofire) and rule.recoil_gear and not isinstance(rule, Spray)
+    gear = f" Recoil gear takes {rule.recoil_gear} off each margin." if isinstance(rule, Autofire) and eased else ""
+    return f"{_TOLD[_source(rule)](rule)}{gear}"
+
+
+def _own_keys(rule: BaseRule) -> dict[str, Any]:
+    return {name: each for name, each in keys_of(type(rule)).items() if not each.ruling}
+
+
+def _starting_point(cell: Cell) -> str:
+    """The rule that a variant starts from, and the keys of it that the study changes."""
+    rule = cell.encounter.rule
+    changes = [
+        f"{name} from {spoken(each.show(each.default))} to {spoken(each.show(value))}"
+        for name, each in keys_of(type(rule)).items()
+        if name in cell.given and (value := getattr(rule, name)) != each.default
+    ]
+    old = " This is what D6 Firearms calls “the old rule”." * (rule.name == _OLD_RULE and not changes)
+    if changes:
+        return f"Starts from {rule.name}, and changes {words.joined(changes, most=12)}."
+    return (f"This is {rule.name}, unchanged." * (cell.variant != rule.name) + old).strip()
+
+
+def _setting(cell: Cell, cells: Sequence[Cell]) -> str:
+    """What is given for this variant alone, apart from its rule."""
+    own = {
+        name: value
+        for name in cell.given
+        if name != "rule" and name not in keys_of(type(cell.encounter.rule)) and (value := cell.value(name)) is not None
+        if any(name not in other.given or other.value(name) not in (value, None) for other in cells)
+    }
+    return f" With {phrases.situation(own)}." if own else ""
+
+
+def described(part: Comparison, variant: str) -> str:
+    """A variant in a sentence or two, in the study's focus."""
+    cells = series.cells_at(part)
+    return rule_sentence(cells[variant].encounter.rule) + _setting(cells[variant], list(cells.values()))
+
+
+def _terms(rules: Sequence[BaseRule]) -> list[str]:
+    terms = []
+    if any(isinstance(rule, Stepped) for rule in rules):
+        terms.append(
+            "A level is a difficulty: Very Easy, Easy, Moderate and so on. A step is one helping of autofire's "
+            "bonus, which is paid for in shots and dodge."
+        )
+    if any(isinstance(rule, Autofire) for rule in rules):
+        terms.append("Margin is how far the attack roll passes the number to hit, and a space is room for one target.")
+    if any(isinstance(rule, RapidFire) for rule in rules):
+        terms.append("ROF, the rate of fire, is how many Shooting dice are rolled.")
+    return terms
+
+
+def _level_entry(rule: Chart, scenario: D6Scenario, level: int) -> Entry:
+    steps = max(level - (scenario.range_level if rule.counted_from == "range" else 0), 0)
+    steps = steps if rule.max_steps is None else min(steps, rule.max_steps)
+    missed = scenario.levels.top(level) < scenario.number
+    paid = 0 if missed and not rule.miss_burns_ammo and rule.use != "suppress" else steps
+    shots, dodge = rule.step_ammo * paid, (rule.step_penalty or rule.step_bonus) * paid
+    cost = _shots(
+        DieCode(0, 1) if shots == NO_DICE else shots
+    ) + f", −{str(dodge).lstrip('+')}\N{NO-BREAK SPACE}dodge" * (dodge != NO_DICE)
+    gain = _bonus(rule.step_bonus * steps) if rule.use == "damage" else words.counted(steps, "step")
+    return Entry("miss" if missed else gain if steps else "no bonus", cost)
+
+
+def _charts(part: Comparison, cells: Sequence[Cell]) -> Iterator[Block]:
+    """The autofire charts as the book prints them, one table for each number to hit."""
+    tables: dict[tuple[Ladder, int], Rows] = {}
+    for cell in cells:
+        rule, scenario = cell.encounter.rule, cell.encounter.scenario
+        if isinstance(rule, Chart) and _source(rule) is Chart and isinstance(scenario, D6Scenario):
+            entries = (_level_entry(rule, scenario, level) for level in range(len(LEVELS)))
+            tables.setdefault((scenario.levels, scenario.number), []).append([cell_badge(part, cell), *entries])
+    for (ladder, number), rows in tables.items():
+        totals = [f"{ladder.top(level - 1) + 1}–{ladder.top(level)}" for level in range(len(LEVELS))]
+        yield Paragraph(f"The bonus and its price by attack roll, when {number} hits and nobody dodges:")
+        yield table({"Level": 2, **dict.fromkeys(LEVELS, 1)}, [["Attack roll", *totals], *rows])
+
+
+def same(part: Comparison, other: Comparison) -> bool:
+    """Whether one part's descriptions do for another."""
+    names = part.sweep.variants
+    return names == other.sweep.variants and all(described(part, name) == described(other, name) for name in names)
+
+
+def section(part: Comparison, others: Sequence[Comparison] = (), earlier: Sequence[Comparison] = ()) -> Iterator[Block]:
+    """A part's variants, then any further rules that `others` use. Terms that `earlier` parts explain are left."""
+    every = list(series.cells_at(part).values())
+    cells = every[:MOST_DESCRIBED]
+    further: dict[str, BaseRule] = {}
+    for cell in (cell for other in others for cell in other.plan.cells):
+        if all(cell.encounter.rule.name != each.encounter.rule.name for each in every):
+            further.setdefault(cell.encounter.rule.name, type(cell.encounter.rule)())
+    known = _terms([cell.encounter.rule for each in earlier for cell in series.cells_at(each).values()])
+    terms = _terms([*(cell.encounter.rule for cell in cells), *further.values()])
+    if new := [term for term in terms if term not in known]:
+        yield Paragraph(" ".join(new))
+    rows: Rows = []
+    first: dict[str, Cell] = {}
+    for cell in cells:
+        text, start = rule_sentence(cell.encounter.rule), _starting_point(cell)
+        if (twin := first.setdefault(text, cell)) is not cell:
+            names = keys_of(type(cell.encounter.rule))
+            own = {name: cell.value(name) for name in names if cell.value(name) != twin.value(name)}
+            text = f"Fires as “{twin.variant}” does{f', but with {phrases.situation(own)}' * bool(own)}."
+            start *= start != _starting_point(twin)
+        rows.append([cell_badge(part, cell), Entry(text + _setting(cell, every), start)])
+    rows += [[name, rule_sentence(rule)] for name, rule in further.items()]
+    yield table({"Variant": 2, "What it does": 6}, rows)
+    if len(every) > len(cells):
+        yield Paragraph(
+            f"The other {len(every) - len(cells)} variants are in the study's text, at the end.", small=True
+        )
+    yield from _charts(part, cells)

@@ -1,0 +1,248 @@
+"""What a report says. Charts are drawn for their words alone, which is quicker than rendering them."""
+
+import re
+import warnings
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure as Canvas
+
+import balance
+from balance.analysis import choices, phrases
+from balance.analysis.comparison import simulated
+from balance.analysis.verdicts import judge
+from balance.report import answer, chart_sections, fonts, judgements, reasons, series, style, variants
+from balance.report.compose import Composer
+from balance.report.document import Figure, Heading, Paragraph, Points, Table, printed
+from balance.simulate.simulator import Simulator
+from balance.study.load import load
+
+
+def study_of(rules, keys):
+    return balance.compare(*rules, workers=1, **keys)._study
+
+
+def part_of(*rules, trials=2000, **keys):
+    return balance.compare(*rules, trials=trials, workers=1, **keys)._parts[0]
+
+
+@pytest.fixture
+def blocks_of(monkeypatch):
+    ax = Canvas().subplots()
+    monkeypatch.setattr(chart_sections, "panel", lambda draw, height=0: style.Panel(str(height), draw(ax)))
+
+    def blocks(study):
+        return list(printed(Composer(study, simulated(study, Simulator(1, None))).document().blocks))
+
+    return blocks
+
+
+def said(blocks):
+    texts = []
+    for block in blocks:
+        if isinstance(block, Table):
+            texts += [*block.columns, *(f"{each.text} {each.detail}".strip() for row in block.rows for each in row)]
+        elif isinstance(block, Figure):
+            texts += [block.title, block.caption, *block.alts]
+        elif isinstance(block, Points):
+            texts += block.points
+        elif isinstance(block, Heading | Paragraph):
+            texts.append(block.text)
+    return "\n".join(texts)
+
+
+def cells(table):
+    return [[each.text for each in row] for row in table.rows]
+
+
+def test_the_headline_gives_the_gain_and_its_price_in_any_situation():
+    part = part_of("single", {"rule": "burst", "burst_penalty": True}, skill=["4D", "6D", "8D"], layout=["X", "X.X.X"])
+    where = {"skill": "8D", "layout": "X.X.X"}
+    before, after = (part.estimate(cell, "p_kill").value for cell in part.plan.focused(where).values())
+    assert answer.sentences(part, where, "p_kill")[0] == (
+        "With skill 8D and three targets one space apart, burst is deadlier than single: it raises the chance of a "
+        f"kill from {before:.1%} to {after:.1%}, for 2 more shots and 2 more pips of dodge given up."
+    )
+    assert cells(answer.main_table(part, where, "p_kill")[0])[1][:2] == ["burst", f"{after:.1%}"]
+
+
+def test_no_winner_is_named_within_the_noise_and_a_swept_variant_has_its_value():
+    part = part_of("spray", {"rule": "spray", "name": "long", "shots": [30, 33, 36]}, skill="9D", range="short")
+    assert answer.sentences(part)[0].startswith("long (33 shots) can't be told from spray in")
+
+
+def test_an_unavailable_baseline_is_not_compared_with():
+    told = answer.sentences(part_of("spray", "single", automatic=False))
+    assert re.fullmatch(r"The chance of a down under single is [\d.]+%, for 1 shot\.", told[0])
+    assert told[1] == "spray can't be used here (needs an automatic weapon)."
+
+
+@pytest.mark.parametrize(
+    ("rules", "choice"),
+    [
+        (["single", "spray", "concentrated"], True),
+        ([{"rule": "standard", "name": "a"}, {"rule": "standard", "max_steps": 1}, "burst"], True),
+        (["single", "high-damage-dice"], False),
+        (["standard", "high-damage-dice"], False),
+        (["standard", "spray"], False),
+        ([{"rule": "rapid-fire", "name": "a", "rof": 1}, "rapid-fire"], True),
+        ([{"rule": "rapid-fire", "name": "a", "leader": "d10"}, "rapid-fire"], False),
+    ],
+)
+def test_only_a_players_options_have_a_best(blocks_of, rules, choice):
+    study = study_of(rules, {"trials": 200, "targets": [1, 3]})
+    assert choices.players_choice(simulated(study, Simulator(1, None))[0]) == choice
+    assert bool(re.search(r"\bbest\b", said(blocks_of(study)), re.IGNORECASE)) == choice
+
+
+def test_a_designers_weaker_rule_is_not_called_never_worth_taking():
+    assert not choices.dead_options(part_of("high-damage-dice", {"rule": "standard", "step_penalty": "1D"}))
+    assert list(choices.dead_options(part_of("spray", {"rule": "saturation", "level": "light"}))) == ["saturation"]
+
+
+def test_the_starter_study_answers_its_title(tmp_path, command, blocks_of):
+    command("new", path := tmp_path / "mine.toml")
+    points = next(block for block in blocks_of(load(path, trials=5000)) if isinstance(block, Points))
+    assert "“My house rule” is deadlier than “By the book”" in points.points[0]
+
+
+def test_a_variant_is_described_from_its_keys():
+    mine = {"rule": "standard", "name": "mine", "step_bonus": "+2", "step_ammo": 3, "max_steps": 2, "armour": "1D"}
+    _, described, _, chart = variants.section(part_of("single", mine, range="short", trials=1))
+    assert described.rows[1][1].text == (
+        "The attack roll earns a step for each level past the range's, up to 2. "
+        "A step buys +2 damage, and costs 3 shots and 2 pips of dodge. With armour 1D."
+    )
+    assert described.rows[1][1].detail.startswith("Starts from standard, and changes step_bonus from +1 to +2, ")
+    assert cells(chart)[0][1:5] == ["1–5", "6–10", "11–15", "16–20"]
+    assert cells(chart)[1][1:6] == ["miss", "no bonus", "+2", "+4", "+4"]
+    assert chart.rows[1][4].detail.split() == ["6", "shots,", "−4", "dodge"]
+
+
+def test_a_python_rule_is_described_in_its_authors_words():
+    @balance.rule("told-by-its-author")
+    class Long(balance.Rule):
+        """A long
+        burst.
+
+        Notes for programmers."""
+
+        length = balance.key(6)
+
+    part = part_of({"rule": "told-by-its-author", "length": 8}, trials=1)
+    assert variants.described(part, "told-by-its-author") == "A long burst. Here length = 8."
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "words"),
+    [
+        ("layout", "XXX", "three targets side by side"),
+        ("layout", "XX..X", "three targets over 5 spaces (XX..X)"),
+        ("return_fire.targets", 4, "four on our side"),
+        ("return_fire.dodge", "6D", "dodge 6D for us"),
+        ("return_fire.skill", "3D", "skill 3D for them"),
+        ("cover", "none", "no cover"),
+    ],
+)
+def test_keys_are_said_in_the_tables_words(key, value, words):
+    assert phrases.phrase(key, value) == words
+
+
+def test_a_ranking_keeps_its_last_rule_and_says_what_it_leaves_out():
+    rules = [{"rule": "burst", "name": f"b{n}", "burst_size": n + 1} for n in range(23)]
+    weapons = ["assault rifle", "heavy machine gun", "blaster rifle"]
+    for count in (7, 9):
+        *tables, note = answer.main_table(part_of(*rules[:count], weapon=weapons, trials=50))
+        assert [name for each in tables for name in each.columns[1:]] == [f"b{n}" for n in range(count)]
+        assert "Only" not in note.text
+    many = part_of(*rules, weapon=weapons, trials=50)
+    assert "21 of the 23 variants" in answer.main_table(many)[-1].text
+    assert "Of 23 variants" in series.undrawn(many)
+
+
+def test_no_two_lines_of_a_chart_share_a_colour():
+    for part in simulated(load("pour-it-on", trials=1), Simulator(1, None)):
+        assert len({series.look(part, each).colour for each in series.drawn(part)}) == len(series.drawn(part))
+
+
+def test_each_chart_has_its_words_and_its_figures(blocks_of):
+    keys = {"skill": ["4D", "5D", "6D"], "trials": 500}
+    blocks, part = blocks_of(study_of(["single", "burst"], keys)), part_of("single", "burst", **keys)
+    chances = [f"{part.estimate(cell, 'p_down').value:.1%}" for cell in part.sweep.by_variant["burst"]]
+    _, figure, table = blocks[blocks.index(Heading("By skill")) :][:3]
+    assert (table.columns, cells(table)[2]) == (["Skill", "4D", "5D", "6D"], ["burst", *chances])
+    assert f"burst: {chances[0]} at 4D" in figure.alts[0]
+    assert all(len(each.alts) == len(each.panels) and all(each.alts) for each in blocks if isinstance(each, Figure))
+
+
+def test_a_map_of_sixty_weapons_is_split_into_pages(tmp_path, blocks_of):
+    rows = "".join(f"Gun {n},{2 + n // 9}D+{n % 9},3-10/30/60,30\n" for n in range(60))
+    (sheet := tmp_path / "guns.csv").write_text(f"name,damage,range,ammo\n{rows}")
+    part = part_of("single", "burst", weapons=sheet, weapon="all", skill=["3D", "6D"], trials=20)
+    maps = list(chart_sections.leader_maps(part))
+    assert len(maps) == 2
+    assert all(float(height) < 9 for each in maps for height in each.panels)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"damage": "95D"}, {"damage": "100D+300", "skill": "100D"}, {"damage": "90D", "strength": "100D", "rounds": 60}],
+)
+def test_what_runs_at_a_limit_can_be_reported(blocks_of, keys):
+    assert "What each rule is worth" in said(blocks_of(study_of(["single", "spray"], {"trials": 20, **keys})))
+
+
+def test_an_exchange_rate_off_the_scale_has_its_reason():
+    worth = balance.compare("saturation", level="heavy", skill="8D", targets=5, trials=500).exchange_rate().worth[0]
+    assert worth.startswith("better than +10D damage on a single shot, since a shot of any damage reaches one target")
+
+
+def test_rules_tied_for_a_style_keep_their_own_figures(study, blocks_of):
+    text = 'trials = 1000\nvariant = [{ rule = "single" }, { rule = "high-damage-dice" }]\nscenario.skill = "7D"\n'
+    part = simulated(load(study(text)), Simulator(1, None))[0]
+    chances = [part.estimate(cell, "p_down").value for cell in part.plan.cells]
+    tied = load(study(f'{text}style = [{{ name = "Even", metric = "p_down", target = {np.mean(chances)} }}]'))
+    table = next(each for each in judgements.styles(simulated(tied, Simulator(1, None))[0]) if isinstance(each, Table))
+    assert {row[2]: row[3].split()[0] for row in cells(table)} == {
+        "single": f"{chances[0]:.1%}",
+        "high-damage-dice": f"{chances[1]:.1%}",
+    }
+
+
+@pytest.mark.parametrize(
+    ("check", "reason"),
+    [
+        ("at_most = 2", "the number of shots fired is 9 with spray; the test asks for at most 2 in each"),
+        ('minus = "burst"\nat_most = 0', "is 6 higher with spray than with burst; the test asks for no more"),
+        ('ratio_to = "burst"\nat_most = 2', "with spray is 3 times that with burst; the test asks for at most 2 times"),
+        ('change_along = "shots"\nat_most = 0', "with spray rises by 3 on the way up to nine shots"),
+    ],
+)
+def test_a_reason_is_a_sentence(study, check, reason):
+    text = 'trials = 50\nvariant = [{ rule = "burst" }, { rule = "spray", shots = [6, 9] }]\n'
+    path = study(f'{text}[[check]]\nvariant = "spray"\nmetric = "ammo"\n{check}')
+    part = simulated(load(path), Simulator(1, None))[0]
+    assert reason in reasons.reason(judge(part, part.plan.checks[0]))
+
+
+def test_a_review_opens_with_its_failing_claims(study, blocks_of):
+    claims = [("Cheap", "at_most = 2"), ("Loud", "at_least = 2"), ("Cheap", "at_least = 1")]
+    text = "".join(f'[[claim]]\nname = "{name}"\nmetric = "ammo"\n{bound}\n' for name, bound in claims)
+    blocks = blocks_of(load(study(f'review = true\ntrials = 50\nvariant = [{{ rule = "burst" }}]\n{text}')))
+    opening = said(blocks[:4])
+    assert "“Cheap”. The number of shots fired is 3 with burst; the test asks for at most 2." in opening
+    assert "thresholds are ours" in opening
+    assert "Loud" not in opening
+    assert next(each.keep for each in blocks if isinstance(each, Table) and each.columns[0] == "Claim") == [2, 1]
+
+
+def test_a_plot_falls_back_on_other_fonts_and_warns_where_there_is_none(monkeypatch, blocks_of):
+    name = "\N{SCRIPT SMALL G}"  # in STIX, which comes with matplotlib, and not in DejaVu Sans
+    with warnings.catch_warnings(action="error"):
+        results = balance.compare({"rule": "single", "name": name}, trials=10)
+        results.plot(ax=Canvas().subplots()).figure.draw_without_rendering()
+    listed = fonts.font_manager.fontManager.ttflist
+    monkeypatch.setattr(fonts.font_manager.fontManager, "ttflist", [each for each in listed if "DejaVu" in each.name])
+    study = study_of([{"rule": "single", "name": "\U00013000"}], {"trials": 10})
+    with pytest.warns(UserWarning, match=r"No font on this computer has .* \(U\+13000\)"):
+        blocks_of(study)
