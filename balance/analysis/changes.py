@@ -4,15 +4,15 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from os import PathLike
-from pathlib import Path
 
 from balance.analysis import words
-from balance.analysis.csv_file import read_results
+from balance.analysis.csv_file import Figures, Keys, read_results
+from balance.analysis.matching import Results, matches, respelled
 from balance.dice.sobol import GROUPS
+from balance.paths import users_path
 from balance.simulate.student import student
 from balance.simulate.wilson import Z
 
-Keys = tuple[tuple[str, str], ...]
 FALSE_ALARM = 0.02  # the chance that two seeds of one study list anything at all
 MOST_ROWS = 100
 
@@ -23,61 +23,77 @@ def _text(value: str) -> str:
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("@", "@&#8203;")
 
 
-def _sigmas(old: tuple[float, ...], new: tuple[float, ...]) -> float:
+def _sigmas(old: Figures, new: Figures) -> float:
     """How far a figure moved, in standard errors. Each interval counts on the side that faces the other."""
     if math.isnan(old[0]) or math.isnan(new[0]):
         return 0 if math.isnan(old[0]) and math.isnan(new[0]) else math.inf
     (lower, _, top), (higher, bottom, _) = sorted((old, new))
+    if math.isinf(higher):  # a median that was cut off: only its lower bound is known
+        return math.inf if top < bottom else 0
     noise = math.hypot(top - lower, higher - bottom) / Z
     return (higher - lower) / max(noise, 1e-8 * abs(higher), 1e-12)
 
 
-def _is_luck(keys: Keys, old: dict[Keys, tuple[float, ...]], new: dict[Keys, tuple[float, ...]], limit: float) -> bool:
-    metric = dict(keys)["metric"]
-    downs = tuple(
-        (name, metric.replace("ammo_per_down", "downs") if name == "metric" else value) for name, value in keys
-    )
-    if downs != keys and downs in old and downs in new and math.isnan(old[keys][0] + new[keys][0]):
-        keys = downs  # shots per down comes and goes with a single lucky down
-    return _sigmas(old[keys], new[keys]) <= limit
+def _is_luck(was: Keys, now: Keys, old: Results, new: Results, limit: float) -> bool:
+    def downs(keys: Keys) -> Keys:
+        return tuple(
+            (name, value.replace("ammo_per_down", "downs") if name == "metric" else value) for name, value in keys
+        )
+
+    if downs(was) in old and downs(now) in new and math.isnan(old[was][0] + new[now][0]):
+        was, now = downs(was), downs(now)  # shots per down comes and goes with a single lucky down
+    return _sigmas(old[was], new[now]) <= limit
 
 
-def _variants(results: Iterable[Keys]) -> dict[str, None]:
-    return dict.fromkeys(" / ".join(value for name, value in keys if name in ("part", "variant")) for keys in results)
+def _variant(keys: Keys) -> str:
+    return " / ".join(value for name, value in keys if name in ("part", "variant"))
 
 
-def _row(keys: Keys, old: float, new: float) -> str:
-    named = dict(keys)
-    variant, metric = next(iter(_variants([keys]))), named["metric"]
-    where = words.setting({name: value for name, value in keys if name not in ("part", "variant", "metric")})
-    chance = metric.removeprefix("return_fire.").startswith("p_")
+def _variants(rows: Iterable[Keys]) -> dict[str, None]:
+    return dict.fromkeys(map(_variant, rows))
+
+
+def _row(was: Keys, now: Keys, old: float, new: float) -> str:
+    before, metric = dict(was), dict(now)["metric"]
+    where = {
+        name: value if before.get(name, value) == value else f"{before[name]} → {value}"
+        for name, value in now
+        if name not in ("part", "variant", "metric")
+    }
+    chance = metric.rpartition(".")[2].startswith("p_") or "outcome" in where
     figures = (words.number(old, chance), words.number(new, chance), words.number(new - old, chance, signed=True))
-    return f"| {' | '.join(map(_text, (variant, where, metric, *figures)))} |"
+    return f"| {' | '.join(map(_text, (_variant(now), words.setting(where), metric, *figures)))} |"
 
 
-def _lines(old: dict[Keys, tuple[float, ...]], new: dict[Keys, tuple[float, ...]]) -> Iterator[str]:
-    shared = [keys for keys in new if keys in old]
+def _unmatched(verb: str, these: Results, those: Results, matched: set[Keys]) -> Iterator[str]:
+    known = _variants(those) | _variants(matched)
+    left = [keys for keys in these if keys not in matched]
+    if lone := [name for name in _variants(left) if name not in known]:
+        yield f"Variants {verb}: {', '.join(map(_text, lone))}\n"
+    if rows := [keys for keys in left if _variant(keys) in known]:
+        kept = ", ".join(map(_text, _variants(rows)))
+        yield f"Rows {verb}, as the sweep or the metrics changed: {len(rows):,} ({kept})\n"
+
+
+def _lines(old: Results, new: Results) -> Iterator[str]:
+    old = respelled(old, new)
+    pairs = matches(old, new)
+    shared = [(olds[0], news[0]) for olds, news in pairs]
     limit = student(GROUPS - 1, FALSE_ALARM / max(len(shared), 1))
-    moved = [keys for keys in shared if not _is_luck(keys, old, new, limit)]
-    moved.sort(key=lambda keys: -_sigmas(old[keys], new[keys]))
+    moved = [(was, now) for was, now in shared if not _is_luck(was, now, old, new, limit)]
+    moved.sort(key=lambda pair: -_sigmas(old[pair[0]], new[pair[1]]))
     yield "## Balance changes\n"
     count = f"{len(moved) or 'None'} of {len(shared):,} figures moved by more than their noise.\n"
     yield count if shared else "No figure is in both files, so nothing could be compared.\n"
-    for verb, these, those in (("added", new, old), ("removed", old, new)):
-        known = _variants(those)
-        lone = {name: None for name in _variants(these) if name not in known}
-        if lone:
-            yield f"Variants {verb}: {', '.join(map(_text, lone))}\n"
-        if rows := [keys for keys in these if keys not in those and not _variants([keys]).keys() & lone.keys()]:
-            kept = ", ".join(map(_text, _variants(rows)))
-            yield f"Rows {verb}, as the sweep or the metrics changed: {len(rows):,} ({kept})\n"
+    yield from _unmatched("added", new, old, {keys for _, news in pairs for keys in news})
+    yield from _unmatched("removed", old, new, {keys for olds, _ in pairs for keys in olds})
     if moved:
         yield "| Variant | Where | Metric | Old | New | Change |\n|---|---|---|--:|--:|--:|"
-        yield from (_row(keys, old[keys][0], new[keys][0]) for keys in moved[:MOST_ROWS])
-    if rest := moved[MOST_ROWS:]:
+        yield from (_row(was, now, old[was][0], new[now][0]) for was, now in moved[:MOST_ROWS])
+    if rest := [now for _, now in moved[MOST_ROWS:]]:
         yield f"\n{len(rest):,} less certain moves are not listed, in: {', '.join(map(_text, _variants(rest)))}"
 
 
 def diff(old: str | PathLike[str], new: str | PathLike[str]) -> str:
     """The figures that moved by more than their noise, and the variants added or removed, as Markdown."""
-    return "\n".join(_lines(read_results(Path(old)), read_results(Path(new)))).rstrip() + "\n"
+    return "\n".join(_lines(read_results(users_path(old)), read_results(users_path(new)))).rstrip() + "\n"

@@ -14,6 +14,8 @@ from balance.kinds import slug
 
 MOST_BYTES = 200_000_000
 FIGURES = ("value", "low", "high")
+Keys = tuple[tuple[str, str], ...]  # the columns that name a row, each with its text
+Figures = tuple[float, ...]
 # What a spreadsheet would run as a formula. Pips alone, such as +2, are only a number.
 _FORMULA = re.compile(r"'*(?![+-]\d+$)[=+\-@]")
 
@@ -34,12 +36,15 @@ def as_csv(rows: Iterable[Mapping[Any, Any]], columns: Sequence[str]) -> str:
     return text.getvalue()
 
 
-def _key(text: str) -> str:
-    """A cell that names a row, the same before and after a spreadsheet has had it."""
-    if text.startswith("'") and _FORMULA.match(text):
-        return text[1:]
-    if re.fullmatch(r"[+-]?\d+([.,]\d+)?", text):
-        return f"{float(text.replace(',', '.')):.10g}"
+def _name(text: str) -> str:
+    """A cell that names a row, without the mark that kept it from being a formula."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def resaved(text: str) -> str:
+    """One spelling for all that a spreadsheet may make of a cell: 1.10 and 1,1, or true and TRUE."""
+    if re.fullmatch(r"[+-]?(\d+([.,]\d+)?|[.,]\d+)", text):
+        return f"{float(text.replace(',', '.')):.15g}"
     return text.lower() if text.lower() in ("true", "false") else text
 
 
@@ -47,33 +52,42 @@ def _figure(text: str) -> float:
     return float(text.replace(",", ".").replace("−", "-")) if text else math.nan
 
 
-def read_results(path: Path) -> dict[tuple[tuple[str, str], ...], tuple[float, ...]]:
-    """Each row's value, low and high, by its variant, swept keys and metric."""
+def _heading(text: str) -> str:
+    return text if "." in text else slug(text, "_")  # a dotted key may hold a fighter's name
+
+
+def read_results(path: Path) -> dict[Keys, Figures]:
+    """Each row's value, low and high, by its variant, swept keys and metric. Curves and distributions are read too."""
     with within(path):
         rows = [
             (number, [" ".join(cell.split()) for cell in row])
             for number, row in enumerate(read_rows(read_text(path, MOST_BYTES)), 1)
         ]
-        needed = {"variant", "metric", *FIGURES}
-        start = next((place for place, (_, row) in enumerate(rows) if needed <= {cell.lower() for cell in row}), None)
-        if start is None:
+        for start, (_, row) in enumerate(rows):  # noqa: B007 (the place is wanted after the loop)
+            names = list(map(_heading, row))
+            if {"variant", *FIGURES} <= set(names) and ("metric" in names or "distribution" in names):
+                break
+        else:
             raise InputError("this is not a results CSV: it needs the columns variant, metric, value, low and high")
-        names, results = [slug(name, "_") for name in rows[start][1]], {}
-        key_names = names[: names.index("metric") + 1]  # a column added further right is the reader's own
+        measure = "metric" if "metric" in names else "distribution"
+        # Any other column further right is the reader's own.
+        after = names[names.index(measure) : names.index("value")]
+        key_names = {*names[: names.index(measure) + 1], *({"round", "outcome"} & set(after))}
+        results = {}
         for number, row in rows[start + 1 :]:
             cells = {name: cell for name, cell in zip(names, row, strict=False) if name and cell}
             if not cells:
                 continue
-            keys = tuple(sorted((name, _key(cell)) for name, cell in cells.items() if name in key_names))
+            keys = {"metric" if name == measure else name: _name(cells[name]) for name in key_names & cells.keys()}
             try:
                 figures = tuple(_figure(cells.get(name, "")) for name in FIGURES)
             except ValueError:
                 raise InputError(
                     f"row {number}: value, low and high must be plain numbers or empty: {quoted(','.join(row))}"
                 ) from None
-            if not {"variant", "metric"} <= dict(keys).keys() or 0 < sum(map(math.isnan, figures)) < len(FIGURES):
+            if not {"variant", "metric"} <= keys.keys() or 0 < sum(map(math.isnan, figures)) < len(FIGURES):
                 raise InputError(f"row {number} is incomplete: {quoted(','.join(row))}")
-            if keys in results:
+            if (place := tuple(sorted(keys.items()))) in results:
                 raise InputError(f"row {number} repeats an earlier row's variant, keys and metric")
-            results[keys] = figures
+            results[place] = figures
     return results

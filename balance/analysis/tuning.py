@@ -1,7 +1,8 @@
 """The smallest value of a key that meets a goal. Every value is tried in order, so results need not be monotonic."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -13,7 +14,7 @@ from balance.analysis.verdicts import FAILS, PASSES, outcome
 from balance.errors import InputError, quoted
 from balance.keys import unknown_key
 from balance.kinds import slug
-from balance.study.cell import Cell
+from balance.study.cell import Cell, overridden
 from balance.study.checks import Check
 
 MOST_VALUES = 301
@@ -28,48 +29,92 @@ def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, 
     metric = check.metric_in(cells)
     if key not in (keys := cells[0].keys):
         raise InputError(f"variant {quoted(cells[0].variant)}: {unknown_key(key, keys)}")
-    values = [keys[key].show(value) for value in islice(keys[key].kind.ascending(), MOST_VALUES)]
+    values = [keys[key].show(value) for value in islice(keys[key].kind.ascending(), MOST_VALUES + 1)]
     if not values:
         raise InputError(f"{key} is {keys[key].accepts}; only a number or a die code can be tuned")
     glance = Comparison(
         part.plan, part.simulator, replace(part.effort, trials=min(GLANCE, part.effort.trials), precision=None)
     )
-    situations = {tuple(item for item in cell.swept.items() if item[0] != key): cell for cell in cells}
-    for situation, cell in situations.items():
-        found, figure, close = _search(part, glance, cell, key, values, metric, check)
-        notes = (
-            []
-            if found is not None
-            else [f"none from {values[0]} to {values[-1]} {'surely ' * bool(close)}meets the goal"]
-        )
-        notes += [f"too close to call: {words.joined(close)}"] if close else []
+    # A swept key that the tuned one replaces, as distance does range, makes no situations.
+    situations = {
+        tuple(item for item in overridden(cell.swept, {key: None}).items() if item[0] != key): cell for cell in cells
+    }
+    searches = {
+        situation: _search(part, glance, cell, key, values[:MOST_VALUES], metric, check)
+        for situation, cell in situations.items()
+    }
+    if not any(search.judged for search in searches.values()):
+        raise InputError(f"no value of {key} could be tried: {next(iter(searches.values())).why}")
+    for situation, search in searches.items():
         yield {
-            "variant": cell.variant,
+            "variant": cells[0].variant,
             **dict(situation),
-            key: found,
+            key: search.found,
             "metric": metric,
-            **figure.figures(),
-            "note": "; ".join(notes),
+            **search.figure.figures(),
+            "note": "; ".join(search.notes(stopped=len(values) > MOST_VALUES)),
         }
+
+
+@dataclass
+class _Search:
+    found: Any = None
+    figure: Estimate = field(default_factory=lambda: UNKNOWN)
+    judged: list[Any] = field(default_factory=list)
+    close: list[Any] = field(default_factory=list)
+    untried: dict[Any, str] = field(default_factory=dict)  # each with the reason
+    last: Any = None
+
+    @property
+    def why(self) -> str:
+        return next(iter(self.untried.values()))
+
+    def notes(self, stopped: bool) -> Iterator[str]:
+        if not self.judged:
+            yield f"no value could be tried ({self.why})"
+            return
+        if self.found is None:
+            yield f"none from {self.judged[0]} to {self.judged[-1]} {'surely ' * bool(self.close)}meets the goal"
+            if stopped:
+                yield f"stopped at {self.last}, after {MOST_VALUES} values, and larger ones were not tried"
+        if self.close:
+            yield f"too close to call: {words.joined(self.close)}"
+        if self.untried:
+            yield f"could not try {words.joined(self.untried, most=4)} ({self.why})"
 
 
 def _search(
     part: Comparison, glance: Comparison, cell: Cell, key: str, values: list[Any], metric: str, goal: Check
-) -> tuple[Any, Estimate, list[Any]]:
-    close: list[Any] = []
+) -> _Search:
+    search = _Search()
     for value in values:
+        search.last = value
         try:
             tried = cell.changed({key: value})
-        except InputError:  # such as a magazine smaller than `loaded`
+        except InputError as error:  # such as a magazine smaller than `loaded`
+            search.untried[value] = str(error)
             continue
-        rough = glance.estimate(tried, metric)
-        low, high = (rough.value + HOPELESS * (end - rough.value) for end in (rough.low, rough.high))
-        if tried.unavailable or outcome(replace(rough, low=low, high=high), goal.at_least, goal.at_most) == FAILS:
+        if tried.unavailable:
+            search.untried[value] = f"unavailable: {tried.unavailable}"
             continue
-        figure = part.estimate(tried, metric)
+        rough = glance.unbounded(tried, metric)
+        figure = rough if _hopeless(rough, goal) else part.unbounded(tried, metric)
+        if not figure.known:
+            search.untried[value] = f"there is no figure for {metric}"
+            continue
+        search.judged.append(value)
         result = outcome(figure, goal.at_least, goal.at_most)
         if result == PASSES:
-            return value, figure, close
-        if result != FAILS and figure.known:
-            close.append(value)
-    return None, UNKNOWN, close
+            search.found, search.figure = value, figure
+            break
+        if result != FAILS:
+            search.close.append(value)
+    return search
+
+
+def _hopeless(rough: Estimate, goal: Check) -> bool:
+    if math.isinf(rough.value):
+        low, high = rough.low / HOPELESS, rough.high
+    else:
+        low, high = (rough.value + HOPELESS * (end - rough.value) for end in (rough.low, rough.high))
+    return outcome(replace(rough, low=low, high=high), goal.at_least, goal.at_most) == FAILS

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Any
 
 from balance.analysis import words
@@ -10,11 +11,13 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.analysis.tables import Row
 from balance.combat.metrics import metric
+from balance.errors import InputError, quoted
 from balance.study.cell import Cell
-from balance.study.checks import Check
+from balance.study.checks import Check, Claim, Exploit
 
 PASSES, FAILS, UNDECIDED = "passes", "fails", "undecided"
 _ROUNDING = 1e-9
+_NOTHING_TO_DIVIDE = "there was nothing to divide by"
 _SPREAD_NAMES = {
     "damage": "damage",
     "ammo": "shots fired",
@@ -48,8 +51,9 @@ class Finding:
 class Verdict:
     check: Check
     findings: list[Finding]
+    blanks: int = 0  # cells left out, where the figure is 0 divided by 0
 
-    @property
+    @cached_property
     def telling(self) -> Finding:
         """The cell that decides it: the worst where every cell must pass, and the best where some must."""
         order = (FAILS, UNDECIDED, PASSES)
@@ -63,15 +67,28 @@ class Verdict:
     def number(self, value: float) -> str:
         check = self.check
         if check.percentile:
-            return "more than were fought" if math.isinf(value) else words.number(value)
+            return words.number(value)
         chance = (
             metric(check.metric).probability and not check.ratio_to and (not check.per or metric(check.per).probability)
         )
+        chance = chance and not math.isinf(value)
         signed = bool(check.minus or check.change_along)
         return words.number(value, chance, signed) + ("×" if check.ratio_to and not math.isnan(value) else "")
 
     def figure(self, finding: Finding) -> str:
-        value, low, high = map(self.number, (finding.figure.value, finding.figure.low, finding.figure.high))
+        figure = finding.figure
+        if not figure.known:
+            return f"no figure, since {_NOTHING_TO_DIVIDE}"
+        value, low, high = map(self.number, (figure.value, figure.low, figure.high))
+        if self.check.metric.startswith("rounds_to") and math.isinf(figure.high):
+            rounds = finding.cell.encounter.rounds
+            if math.isinf(figure.low):
+                return "never, since too many fights are lost first"
+            least = f"over {rounds}" if figure.low > rounds else f"{low} or more"
+            return f"{least}, in fights that were stopped at rounds = {rounds}"
+        if math.isinf(figure.value):
+            bound = f"{low} or more" if figure.value > 0 else f"{high} or less"
+            return f"{value if low == high else bound} (a divisor never came up)"
         return value if low == high else f"{value} ({low.removesuffix(' points')} to {high.removesuffix(' points')})"
 
     @property
@@ -98,7 +115,10 @@ class Verdict:
     @property
     def test(self) -> str:
         cases = f", in {'all' if self.check.holds_in == 'every' else 'any of'} {len(self.findings)} cases"
-        return f"{self.subject}: {self.limits}{cases if self.findings[1:] else ''}."
+        blanks = [f"{self.blanks:,} more (no figure, since {_NOTHING_TO_DIVIDE})"] if self.blanks else []
+        left = [*blanks, *self.check.passed_over]
+        besides = f" It passes over {words.joined(left, most=4)}." if left else ""
+        return f"{self.subject}: {self.limits}{cases if self.findings[1:] else ''}.{besides}"
 
     def row(self) -> Row:
         telling = self.telling
@@ -111,27 +131,63 @@ class Verdict:
         }
 
 
+def _against_highest(own: Estimate, others: list[Estimate], dividing: bool) -> Estimate:
+    """Any of the others may truly be the highest, if its interval reaches that far."""
+    others = [each for each in others if each.known]
+    if not others:
+        return UNKNOWN
+    highest = max(others, key=lambda each: each.value)
+    compare = own.over if dividing else own.__sub__
+    found = compare(highest)
+    close = [compare(each) for each in others if each is not highest and each.high >= highest.low]
+    low = min((each.low for each in close if each.known), default=math.inf)
+    return replace(found, low=low, source=None) if low < found.low else found
+
+
 def judge(part: Comparison, check: Check, changes: Mapping[str, Any] | None = None) -> Verdict:
     """With `changes`, as it would come out if those keys were changed for every variant."""
 
-    def own(cell: Cell) -> Estimate:
-        cell = cell.changed(changes) if changes else cell
-        if check.percentile:
-            return part.percentile(cell, check.metric, check.percentile / 100)
-        found = part.estimate(cell, check.metric)
-        return found / part.estimate(cell, check.per) if check.per else found
+    @cache
+    def changed(cell: Cell) -> Cell:
+        after = cell.changed(changes) if changes else cell
+        if after.unavailable:
+            raise InputError(f"the attack is then unavailable: {after.unavailable}")
+        return after
 
+    @cache
+    def own(cell: Cell) -> Estimate:
+        if check.percentile:
+            return part.percentile(changed(cell), check.metric, check.percentile / 100)
+        found = part.unbounded(changed(cell), check.metric)
+        return found.over(part.unbounded(changed(cell), check.per)) if check.per else found
+
+    @cache
     def compared(cell: Cell) -> Estimate:
         if not check.rivals:
             return own(cell)
-        others = (own(other) for name in check.rivals for other in part.sweep.counterparts(cell, name))
-        highest = max((each for each in others if each.known), key=lambda each: each.value, default=UNKNOWN)
-        return own(cell) - highest if check.minus else own(cell) / highest
+        return _against_highest(own(cell), [own(other) for other in check.counterparts[cell]], not check.minus)
 
     def finding(cell: Cell, before: Cell | None) -> Finding:
+        if (
+            changes
+            and before
+            and cell.encounter != before.encounter
+            and changed(cell).encounter == changed(before).encounter
+        ):
+            raise InputError(f"the sweep of {check.change_along} is then flat")
         figure = compared(cell) - compared(before) if before else compared(cell)
         rooms = [figure.value - check.at_least] if check.at_least is not None else []
         rooms += [check.at_most - figure.value] if check.at_most is not None else []
         return Finding(cell, figure, outcome(figure, check.at_least, check.at_most), min(rooms) if figure.known else 0)
 
-    return Verdict(check, [finding(*step) for step in check.steps])
+    findings = [finding(*step) for step in check.steps]
+    known = [each for each in findings if each.figure.known]
+    if not known and not isinstance(check, Claim | Exploit):  # those never stop a report
+        raise InputError(
+            f"check {quoted(check.name)}: no row has a figure, since {_NOTHING_TO_DIVIDE} "
+            f"in {part.tally(findings[0].cell).trials:,} trials; raise `trials`, or check a difference with `minus`"
+        )
+    verdict = Verdict(check, known or findings, len(findings) - len(known) if known else 0)
+    if changes and verdict.blanks > judge(part, check).blanks:
+        raise InputError("some rows then have no figure")
+    return verdict

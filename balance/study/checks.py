@@ -1,18 +1,20 @@
 """Checks, claims, exploits and styles of play, as a study file states them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 from balance.errors import InputError, named, quoted, within
 from balance.keys import Keys, key, spelled
-from balance.kinds import Anything, Number, Text
-from balance.study.cell import Cell
-from balance.study.sweep import Sweep, flattened, listed
+from balance.kinds import Anything, Number, Text, slug
+from balance.study.cell import Cell, overridden
+from balance.study.sweep import Sweep, flattened, is_list, listed
 
 # What a percentile can be taken of.
 SPREADS = ("damage", "ammo", "bonus", "rounds_to_down", "rounds_to_wipe")
 MOST_FIXES = 60
+MOST_PAIRS = 200_000  # of a cell and one that it is compared with, in one check
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,24 @@ def metric_of(name: Any, cells: list[Cell]) -> str:
     return named(name, shared, "metric")
 
 
+def _by_variant(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
+    found: dict[str, list[Cell]] = {}
+    for cell in cells:
+        found.setdefault(cell.variant, []).append(cell)
+    return found
+
+
+def _variants(name: str, given: Any, sweep: Sweep) -> list[str]:
+    """The variants that a key names. "All" and "None" name none, unless a variant is called so."""
+    words = ("none", "all") if name == "variant" else ("none",)
+    is_word = not is_list(given) and slug(given) in words and slug(given) not in map(slug, sweep.variants)
+    if given is None or is_word:
+        return []
+    if not (names := listed(given)):
+        raise InputError(f"{name} = []: the list names no variant; name one, or leave {name} out")
+    return list(dict.fromkeys(map(sweep.variant, names)))
+
+
 class Stated(Keys):
     """Something that a study says about a metric, over part of its sweep."""
 
@@ -43,35 +63,64 @@ class Stated(Keys):
     where: Any = key(None, "The part of the sweep: a table of keys, each with a value or a list.", kind=Anything())
 
     cells: list[Cell]
+    passed_over: list[str]  # what it would be about, but can't be, each with the reason
 
     @classmethod
     def of(cls, table: Any, sweep: Sweep, number: int) -> Self:
         kind = cls.__name__.lower()
         with within(f"{kind} {number}"):
-            stated = cls(**spelled(table))
+            stated = cls(**(given := spelled(table)))
         with within(f"{kind} {quoted(stated.name) if stated.name else number}"):
             if stated.metric is None:
                 raise InputError('no metric is given; add one, such as metric = "p_down"')
+            names = {name: _variants(name, given.get(name), sweep) for name in ("variant", "minus", "ratio_to")}
+            vars(stated).update(names, passed_over=[], name=stated.name or f"{kind} {number}")
             vars(stated)["cells"] = stated._matching(sweep)
-            vars(stated).update(stated._against(sweep), name=stated.name or f"{kind} {number}")
+            vars(stated).update(stated._against(sweep))
         return stated
 
+    @property
+    def warnings(self) -> list[str]:
+        kind = type(self).__name__.lower()
+        title = self.name if self.name.removeprefix(f"{kind} ").isdecimal() else f"{kind} {quoted(self.name)}"
+        return [f"{title} passes over {each}" for each in self.passed_over]
+
     def _matching(self, sweep: Sweep) -> list[Cell]:
-        variants = sweep.variants if self.variant is None else [sweep.variant(name) for name in listed(self.variant)]
+        """The cells with figures. Every variant and value that is named must match a row."""
         with within("where"):
             where = flattened(self.where or {})
-            where.pop("return_fire", None)
+            two_sided = where.pop("return_fire", None)
             wanted = {name: [sweep.shown(name, value) for value in listed(values)] for name, values in where.items()}
-        cells = [cell for variant in dict.fromkeys(variants) for cell in sweep.by_variant[variant]]
-        cells = [cell for cell in cells if all(cell.value(name) in values for name, values in wanted.items())]
+        cells = [
+            cell
+            for variant in self.variant or sweep.variants
+            for cell in sweep.by_variant[variant]
+            if two_sided in (None, cell.encounter.two_sided)
+            and all(cell.value(name) in values for name, values in wanted.items())
+        ]
+        taken = [
+            f"{name} takes {', '.join(map(str, sweep.values[name][:20]))}" for name in wanted if name in sweep.values
+        ]
+        hint = f" ({'; '.join(taken)})" if taken else ""
+        asked = ", ".join(f"{name} = {quoted(values)}" for name, values in where.items()) or "its return_fire"
         if not cells:
-            had = "; ".join(
-                f"{name} takes {', '.join(map(str, sweep.values[name]))}" for name in wanted if name in sweep.values
-            )
-            asked = ", ".join(f"{name} = {quoted(values)}" for name, values in where.items()) or "it"
-            raise InputError(f"no row of the results matches {asked}" + (f" ({had})" if had else ""))
+            raise InputError(f"no row of the results matches {asked}{hint}")
         if all(cell.unavailable for cell in cells):
             raise InputError(f"no row has figures, since the attack is unavailable: {cells[0].unavailable}")
+        rows = _by_variant(cells)
+        if missing := [variant for variant in self.variant if variant not in rows]:
+            raise InputError(f"no row of {quoted(missing[0])} matches {asked}{hint}")
+        for name, values in wanted.items():
+            by_value: dict[Any, list[Cell]] = {}
+            for cell in cells:
+                by_value.setdefault(cell.value(name), []).append(cell)
+            for value in values:
+                if value not in by_value:
+                    raise InputError(f"no row of the results matches {name} = {quoted(value)}{hint}")
+                rows[f"{name} = {quoted(value)}"] = by_value[value]
+        for what, its in rows.items():
+            if all(cell.unavailable for cell in its):
+                self.passed_over.append(f"{what} (unavailable: {its[0].unavailable})")
         return [cell for cell in cells if not cell.unavailable]
 
     def _against(self, sweep: Sweep) -> dict[str, Any]:
@@ -101,6 +150,7 @@ class Check(Stated):
     holds_in: str = key("every", "Whether every matching cell must pass, or some.", choices=("every", "some"))
 
     rivals: list[str]
+    counterparts: dict[Cell, list[Cell]]  # for each cell, those of the rivals that it is compared with
     steps: list[tuple[Cell, Cell | None]]  # each cell that is judged, and the one before it along `change_along`
 
     def _settle(self) -> dict[str, Any]:
@@ -108,23 +158,61 @@ class Check(Stated):
             raise InputError("no bound is given; add at_least, at_most or both")
         if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
             raise InputError(f"at_least = {self.at_least} is above at_most = {self.at_most}; swap them")
+        return {}
+
+    def _against(self, sweep: Sweep) -> dict[str, Any]:
         if self.minus and self.ratio_to:
             raise InputError("minus and ratio_to are both given; keep one")
         if self.percentile and (self.per or self.minus or self.ratio_to or self.change_along):
             raise InputError("a percentile is checked by itself; remove per, minus, ratio_to and change_along")
-        return {}
+        rivals = self.minus or self.ratio_to
+        counterparts = self._counterparts(sweep, rivals) if rivals else {cell: [] for cell in self.cells}
+        cells = list(counterparts)
+        swept = dict.fromkeys(name for cell in cells for name in cell.swept)
+        along = self.change_along and named(self.change_along, swept, "swept key")
+        steps = self._steps(sweep, cells, along) if along else [(cell, None) for cell in cells]
+        judged = {cell for step in steps for cell in step}
+        cells = [cell for cell in cells if cell in judged]
+        measured = list(dict.fromkeys(each for cell in cells for each in (cell, *counterparts[cell])))
+        return {
+            "metric": self.metric_in(measured),
+            "per": self.per and metric_of(self.per, measured),
+            "cells": cells,
+            "rivals": rivals,
+            "counterparts": counterparts,
+            "change_along": along,
+            "steps": steps,
+        }
 
-    def _against(self, sweep: Sweep) -> dict[str, Any]:
-        rivals = [sweep.variant(name) for name in listed(self.minus or self.ratio_to or [])]
-        others = [other for cell in self.cells for name in rivals for other in sweep.counterparts(cell, name)]
-        if rivals and all(other.unavailable for other in others):
+    def _counterparts(self, sweep: Sweep, rivals: list[str]) -> dict[Cell, list[Cell]]:
+        """The cells that have another variant's to be compared with, and those."""
+        cells = [cell for cell in self.cells if [cell.variant] != rivals]
+        if not cells:
+            raise InputError(f"{quoted(rivals[0])} would only be compared with itself; name another variant")
+        if len(cells) < len(self.cells) and self.variant:
+            self.passed_over.append(f"{rivals[0]} (nothing is compared with itself)")
+        found: dict[Cell, list[Cell]] = {}
+        pairs = 0
+        for cell in cells:
+            found[cell] = [other for name in rivals if name != cell.variant for other in sweep.counterparts(cell, name)]
+            if (pairs := pairs + len(found[cell])) > MOST_PAIRS:
+                raise InputError(
+                    f"the variants' own sweeps cross into about {pairs * len(cells) // len(found):,} comparisons, "
+                    f"past the limit of {MOST_PAIRS:,}; narrow it with `where`, or shorten a list"
+                )
+        met = _by_variant(dict.fromkeys(other for others in found.values() for other in others))
+        for name in rivals:
+            if name not in met and any(cell.variant != name for cell in cells):
+                raise InputError(f"{quoted(name)} has no row in the same situation as those that this is about")
+            if name in met and all(other.unavailable for other in met[name]):
+                self.passed_over.append(f"{name} (unavailable: {met[name][0].unavailable})")
+        found = {cell: [other for other in others if not other.unavailable] for cell, others in found.items()}
+        if not any(found.values()):
             raise InputError(f"{quoted(rivals[0])} has no figures in the rows that this is about")
-        cells = self.cells + others
-        metric = self.metric_in(cells)
-        along = self.change_along and named(self.change_along, self.cells[0].swept, "swept key")
-        steps = self._steps(along) if along else [(cell, None) for cell in self.cells]
-        per = self.per and metric_of(self.per, cells)
-        return {"metric": metric, "per": per, "rivals": rivals, "change_along": along, "steps": steps}
+        for variant, alone in _by_variant(cell for cell, others in found.items() if not others).items():
+            count = f"{len(alone):,} row{'s' * (len(alone) > 1)}"
+            self.passed_over.append(f"{count} of {variant} (no figure to compare with)")
+        return {cell: others for cell, others in found.items() if others}
 
     def metric_in(self, cells: list[Cell]) -> str:
         """The metric as the study spells it, once the bounds are seen to suit it."""
@@ -137,17 +225,33 @@ class Check(Stated):
                     )
         return metric
 
-    def _steps(self, along: str) -> list[tuple[Cell, Cell | None]]:
+    def _steps(self, sweep: Sweep, cells: list[Cell], along: str) -> list[tuple[Cell, Cell | None]]:
+        places = {value: place for place, value in enumerate(_ascending(sweep, along))}
         steps: list[tuple[Cell, Cell | None]] = []
-        last: dict[tuple[Any, ...], Cell] = {}
-        for cell in self.cells:
-            line = (cell.variant, *(value for name, value in cell.swept.items() if name != along))
-            if line in last:
-                steps.append((cell, last[line]))
-            last[line] = cell
+        for variant, its in _by_variant(cells).items():
+            lines: dict[tuple[Any, ...], list[Cell]] = {}
+            for cell in its if along in sweep.keys_of(variant) and along in its[0].swept else ():
+                lines.setdefault(tuple(value for name, value in cell.swept.items() if name != along), []).append(cell)
+            ordered = (sorted(line, key=lambda cell: places[cell.swept[along]]) for line in lines.values())
+            own = [(cell, before) for line in ordered for before, cell in pairwise(line)]
+            if not own and (self.variant or lines):
+                self.passed_over.append(f"{variant} (its figures do not span two values of {along})")
+            steps += own
         if not steps:
             raise InputError(f"change_along = {quoted(along)}: the matching rows hold only one value of it")
         return steps
+
+
+def _ascending(sweep: Sweep, name: str) -> list[Any]:
+    """A swept key's values from the least: numbers and dice by size, and words as the key lists them."""
+    options = sweep.keys[name].kind.options() if name in sweep.keys else ()
+
+    def size(value: Any) -> float:
+        if isinstance(value, bool):
+            return value
+        return options.index(value) if value in options else sweep.size_of(name, value) or 0
+
+    return sorted(sweep.values[name], key=size)
 
 
 class Claim(Check):
@@ -164,11 +268,21 @@ class Exploit(Check):
     )
 
     def _against(self, sweep: Sweep) -> dict[str, Any]:
+        found = super()._against(sweep)
         with within("fixes"):
-            given = {
-                name: listed(values) for name, values in flattened(self.fixes or {}).items() if name != "return_fire"
-            }
+            given = flattened(self.fixes or {})
+            if given.pop("return_fire", True) is False:
+                raise InputError('return_fire = "none": a fix changes keys, and can\'t remove a side')
+            given = {name: listed(values) for name, values in given.items()}
             if sum(map(len, given.values())) > MOST_FIXES:
                 raise InputError(f"more values than the limit of {MOST_FIXES}")
+            if empty := [name for name, values in given.items() if not values]:
+                raise InputError(f"{empty[0]} = []: an empty list tries nothing; give at least one value")
             fixes = {name: [sweep.shown(name, value) for value in values] for name, values in given.items()}
-        return {**super()._against(sweep), "fixes": fixes}
+        along = found["change_along"]
+        for name in [
+            name for name in fixes if along and overridden({along: True}, {name: False}).get(along) is not True
+        ]:
+            self.passed_over.append(f"the fix {name} (it would only flatten the sweep of {along})")
+            del fixes[name]
+        return {**found, "fixes": fixes}

@@ -79,3 +79,61 @@ def test_a_stored_study_still_gives_its_stored_results(tmp_path):
     text = balance.diff(STORED / "format-1.csv", fresh)
     assert f"None of {rows} figures moved" in text
     assert "removed" not in text
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(name, *rules, table="table", **keys):
+        results = balance.compare(*rules, **{"trials": 5000, "workers": 1, **keys})
+        if table == "table":
+            return results.report(tmp_path / name, "csv")[0]
+        getattr(results, table).to_csv(tmp_path / f"{name}.csv")
+        return tmp_path / f"{name}.csv"
+
+    return write
+
+
+def test_when_one_variant_gains_a_sweep_the_others_are_still_compared(written):
+    old = written("old", "single", "burst", "standard")
+    new = written("new", "single", {"rule": "burst", "burst_size": 4}, {"rule": "standard", "skill": ["3D", "5D"]})
+    for text, row in ((balance.diff(old, new), "3 | 4 | +1 |"), (balance.diff(new, old), "4 | 3 | -1 |")):
+        assert f"| ammo | {row}" in text
+        assert "| single |" not in text
+        assert "| standard |" not in text
+        assert "of 30 figures moved" in text
+        assert "changed: 30 (standard)" in text
+
+
+def test_a_key_that_another_variant_sweeps_is_a_change_like_any_other(written):
+    other = {"rule": "standard", "skill": ["3D", "5D"]}
+    old, new = (written(skill, {"rule": "single", "skill": skill}, other) for skill in ("3D", "4D"))
+    assert "| single | skill 3D → 4D | p_hit |" in balance.diff(old, new)
+
+
+def test_a_new_sweep_that_a_variant_does_not_take_leaves_it_compared(written):
+    old, new = written("old", "single", "burst"), written("new", "single", "burst", burst_size=[3, 4])
+    text = balance.diff(old, new)
+    assert "None of 15 figures moved" in text
+    assert "changed: 30 (burst)" in text
+
+
+def test_names_that_are_the_same_number_are_different_variants(written):
+    first, tenth = {"rule": "single", "name": "1.1"}, {"rule": "burst", "name": "1.10"}
+    both = written("both", first, tenth)
+    assert "| 1.10 |  | ammo | 3 | 4 |" in balance.diff(both, written("new", first, tenth | {"burst_size": 4}))
+    text = balance.diff(written("old", tenth), both)
+    assert "None of 15 figures moved" in text
+    assert "Variants added: 1.1\n" in text
+
+
+@pytest.mark.parametrize(
+    ("table", "moved"),
+    [("curves", "| round 2 | p_down |"), ("medians", "| rounds_to_down |"), ("distributions", "| outcome killed |")],
+)
+def test_the_other_tables_can_be_compared(written, table, moved):
+    old, again, new = (
+        written(name, "single", rounds=3, table=table, seed=seed, strength=strength)
+        for seed, (name, strength) in enumerate([("old", "5D"), ("again", "5D"), ("new", "1D")])
+    )
+    assert "None of" in balance.diff(old, again)
+    assert moved in balance.diff(old, new)

@@ -97,7 +97,8 @@ def test_tuning_does_not_assume_that_more_is_better(study):
     goal = {"variant": "spray", "key": "shots", "metric": "ammo_per_down"}
     assert balance.tune(path, **goal, at_most=10).shots.tolist() == [6]
     none = balance.tune(path, **goal, at_most=5)
-    assert (none.shots[0], none.note[0]) == (None, "none from 1 to 301 meets the goal")
+    stopped = "stopped at 301, after 301 values, and larger ones were not tried"
+    assert (none.shots[0], none.note[0]) == (None, f"none from 1 to 301 meets the goal; {stopped}")
 
 
 def test_tuning_says_when_a_smaller_value_is_too_close_to_call(study):
