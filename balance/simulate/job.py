@@ -40,7 +40,7 @@ class Job:
     def _until_precise(self) -> Tally:
         tally = tally_block(self.encounter, self.effort.seed, 0, PRECISION_STEP)
         while not precise_enough(tally, self.effort):
-            size = min(self.starts.step, _next_look(tally.trials) - tally.trials)
+            size = min(self.starts.step, next_look(tally.trials) - tally.trials)
             tally += tally_block(self.encounter, self.effort.seed, tally.trials, size)
         return tally
 
@@ -59,7 +59,7 @@ def _block(encounter: Encounter) -> int:
     return 256 * min(max(ROWS // encounter.fighters, 64), 1024 if encounter.rounds == 1 else 256)
 
 
-def _next_look(trials: int) -> int:
+def next_look(trials: int) -> int:
     """Luck is most even over 2 or 3 times a power of two trials. Looking seldom also keeps the intervals honest."""
     step = max(PRECISION_STEP, 1 << trials.bit_length() >> 2)
     return trials + step - trials % step
@@ -68,7 +68,7 @@ def _next_look(trials: int) -> int:
 def precise_enough(tally: Tally, effort: Effort) -> bool:
     """Whether a cell run with `precision` stops here: no chance in its results or curves has a wider half-width."""
     trials = tally.trials
-    if not effort.precision or trials != _next_look(trials - 1):
+    if not effort.precision or trials != next_look(trials - 1):
         return False
     for name, after in tally.rows:
         if metric(name).probability:

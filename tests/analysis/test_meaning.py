@@ -185,7 +185,7 @@ def test_change_along_is_about_the_variants_that_sweep_the_key(judged, scenario,
 @pytest.mark.parametrize(
     ("scenario", "along", "fix"),
     [
-        ('skill = ["3D", "5D"]', "skill", 'skill = ["4D"]'),
+        ('skill = ["3D", "5D"], difficulty = 20', "skill", 'skill = ["4D"]'),
         ('range = ["short", "long"], bands = "10/20/30"', "range", "distance = [15]"),
         ('skill = ["3D", "5D"]', "skill", "automatic = [false]"),
     ],
