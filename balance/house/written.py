@@ -9,7 +9,7 @@ from typing import Any
 from balance.errors import InputError, named, quoted, suggestion, within
 from balance.formula import Formula, Sort
 from balance.house.chart import Chart
-from balance.house.fields import AFTER_THE_ROLL, D6, FORMS, SAVAGE, Field, Form, Moment
+from balance.house.fields import D6, FORMS, SAVAGE, Field, Form, Moment
 from balance.house.values import kind_of, named_table, sort_of
 from balance.keys import Key, key, spelled
 from balance.kinds import Text, slug
@@ -33,14 +33,16 @@ class Written:
     formulas: Mapping[str, Formula] = field(compare=False)  # those that were given, by field or as `let.NAME`
     chart: Chart | None = field(compare=False)
 
+    def uses(self, name: str) -> bool:
+        return any(name in formula.names for formula in self.formulas.values())
+
     @property
     def warnings(self) -> list[str]:
-        used = {name for formula in self.formulas.values() for name in formula.names}
         given = dict.fromkeys(self.keys, "key") | dict.fromkeys(self.chart.sorts if self.chart else (), "column")
         return [
             f"rule {quoted(self.name)}: no formula uses its {what} {quoted(name)}, so it changes nothing"
             for name, what in given.items()
-            if name not in used
+            if not self.uses(name)
         ]
 
 
@@ -145,7 +147,7 @@ def _formulas(given: Mapping[str, Any], form: Form, keys: Mapping[str, Key], cha
         if each.moment < Moment.ROLLED:
             read(name, given[name], each, each.sort)
     for name, written in lets.items():
-        own[name] = read(LET + name, written, AFTER_THE_ROLL, None)
+        own[name] = read(LET + name, written, form.fields["chart_by"], None)
     for name, each in fields.items():
         if each.moment is Moment.ROLLED:
             # Hits that are true or false stay so: the engine then knows that there is never a second.
