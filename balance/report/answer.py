@@ -214,6 +214,7 @@ def _winners(part: Comparison, name: str) -> Iterator[str]:
     if wins:
         swept, shares = words.joined(map(phrases.key_name, keys)), _shares(found)
         who = next(iter(found))
+        shares = f"{who} in every one" if found[who] == len(contests) else shares
         yield f"Of the {len(contests):,} situations swept by {swept}, {who} {what}{shares.removeprefix(who)}{rest}."
 
 

@@ -20,7 +20,9 @@ MOST_TICKS = 10
 def top_of(series: Sequence[Series], chance: bool) -> float:
     """Where the axis of figures ends: it starts from 0, and leaves room for a marker."""
     highest = max((each.value for line in series for each in line.figures if each.known), default=0)
-    return 1.04 if chance and highest > 0.7 else 1.1 * highest or 1
+    if chance:  # not so close that a chance of next to nothing looks large
+        return 1.04 if highest > 0.7 else max(1.1 * highest, 0.02)
+    return 1.1 * highest or 1
 
 
 def _ticks(ax: Axes, places: Sequence[float], labels: Sequence[str]) -> None:
@@ -148,6 +150,6 @@ def best_map(
                 ax.plot(column + right, row + lower, **look.line(5.5 if len(looks) == 1 else 4))
     _ticks(ax, range(len(across)), across)
     _rows(ax, down)
-    ax.set(xlim=(-0.5, len(across) - 0.5), xlabel=plain(x), ylabel=plain(y))
+    ax.set(xlim=(-0.5, len(across) - 0.5), xlabel=plain(x), ylabel=plain(y, 4 * max(len(down), 3), 3))
     tidy(ax, title)
     ax.spines[:].set_visible(False)

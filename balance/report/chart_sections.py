@@ -136,8 +136,9 @@ def rounds(part: Comparison, level: int) -> Iterator[Block]:
     crowd = any(cell.encounter.targets > 1 for cell in cells)
     names = list(dict.fromkeys(each for cell in cells for each in curve_metrics(cell.encounter)))
     names = [name for name in names if name != "p_empty" or any(cell.encounter.scenario.magazine for cell in cells)]
-    # Against one target, or one who fires back, "all down" repeats another curve.
-    names = [name for name in names if name != "p_wipe" or (crowd and "p_win" not in names)]
+    # Who wins says more than who is first hurt; against one target, "all down" repeats another curve.
+    dull = ("p_down", "p_kill", "p_wipe") if "p_win" in names else () if crowd else ("p_wipe",)
+    names = [name for name in names if name not in dull]
     yield Heading("Round by round", level)
     panels = [panel(partial(study_charts.by_round, part=part, name=name, where={})) for name in names]
     yield _of_variants(part, f"Every fight counts in every round, finished or not. {_BANDS}{held(part)}", panels)

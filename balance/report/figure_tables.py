@@ -12,7 +12,7 @@ from balance.analysis.estimate import Estimate
 from balance.analysis.tables import MEDIANS, main_metrics
 from balance.combat.metrics import THEIRS, metric
 from balance.report import series
-from balance.report.document import Block, Entry, Paragraph, table
+from balance.report.document import Block, Entry, Paragraph, Table, table
 from balance.report.looks import mark
 from balance.report.series import Series, Where
 from balance.study.cell import Cell
@@ -101,6 +101,12 @@ def comparison(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
     yield Paragraph(f"{scenario(part, where)} {luck}{more}", small=True)
 
 
+def _dense(long: Table) -> Table:
+    """A long table, folded away and with each margin on its figure's line."""
+    rows = [[replace(each, text=f"{each.text} {each.detail}".strip(), detail="") for each in row] for row in long.rows]
+    return replace(long, rows=rows, folded="The whole ranking")
+
+
 def ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> Iterator[Block]:
     """A row for each value of a key such as weapon, and a column for each variant."""
     values, variants = series.ranking(part, name, key, where), part.sweep.variants
@@ -117,7 +123,8 @@ def ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> I
         ]
         heads = [metric(each).label if alone else variant for variant, each in columns]
         first = f"{words.capital(phrases.key_name(key))}, ranked by {words.label(name)}"
-        yield table({first: 2.5, **dict.fromkeys(heads, 1)}, rows)
+        found = table({first: 2.5, **dict.fromkeys(heads, 1)}, rows)
+        yield found if most <= FIRST_RANKED else _dense(found)
     cuts = [f"the first {most} of {len(values):,}"] * (len(values) > most)
     cuts += [f"{len(variants)} of the {len(part.sweep.variants)} variants"] * (variants != part.sweep.variants)
     cut = f" Only {' and '.join(cuts)} are listed; the CSV has all." * bool(cuts)

@@ -66,7 +66,7 @@ def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
     if part.sweep.game is D6 and (bought := list(worth.character_points(part, merit, shown))):
         unit = ", in percentage points," * metric(merit).probability
         yield Paragraph(
-            f"What one Character Point (CP) adds to {words.noun(merit)}{unit} when it goes towards a die of:"
+            f"What one Character Point (CP) adds to {words.noun(merit)}{unit} by the die it buys:"
         )
         gains = {
             (row["variant"], row["purchase"]): Entry(

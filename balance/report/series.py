@@ -82,9 +82,10 @@ def is_ranked(part: Comparison, key: str) -> bool:
 
 
 def axes_of(part: Comparison) -> list[str]:
-    """The swept keys worth an axis, the longest first."""
+    """The swept keys worth an axis, the longest first, and of equals those that have an order."""
     lengths = {name: len(values) for name, values in part.sweep.values.items() if len(values) > 1}
-    return sorted(lengths, key=lambda name: (name not in part.sweep.shared, -lengths[name]))
+    unordered = {name for name in lengths if part.sweep.size_of(name, part.sweep.values[name][0]) is None}
+    return sorted(lengths, key=lambda name: (name not in part.sweep.shared, -lengths[name], name in unordered))
 
 
 def ranked_key(part: Comparison) -> str | None:
