@@ -65,9 +65,7 @@ def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
     yield table({"Variant": 2, "It is": 5}, [[badges[row["variant"]], row["worth"]] for row in rates])
     if part.sweep.game is D6 and (bought := list(worth.character_points(part, merit, shown))):
         unit = ", in percentage points," * metric(merit).probability
-        yield Paragraph(
-            f"What one Character Point (CP) adds to {words.noun(merit)}{unit} by the die it buys:"
-        )
+        yield Paragraph(f"What one Character Point (CP) adds to {words.noun(merit)}{unit} by the die it buys:")
         gains = {
             (row["variant"], row["purchase"]): Entry(
                 words.with_margin(_estimate(row), merit, True).removesuffix(" points"),
