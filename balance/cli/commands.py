@@ -173,8 +173,8 @@ def trace(args: Namespace) -> None:
 def weapons(args: Namespace) -> None:
     """List the armoury, or what was understood of a weapon sheet."""
     from balance.frames import frame
+    from balance.imports import read_sheet
     from balance.study.armoury import built_in_weapons
-    from balance.study.sheets import read_sheet
 
     listed = built_in_weapons()
     if args.file:

@@ -31,6 +31,9 @@ class Armoury:
             **{weapon.name.casefold(): weapon for weapon in own.weapons},
         }
 
+    def has(self, name: str) -> bool:
+        return isinstance(self._by_name.get(" ".join(name.split()).casefold()), Weapon)
+
     def find(self, name: Any) -> Weapon:
         found = self._by_name.get(" ".join(str(name).split()).casefold())
         if found is None:

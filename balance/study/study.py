@@ -202,7 +202,7 @@ class Study:
 
 
 def _armoury(path: Path) -> Armoury:
-    from balance.study.sheets import read_sheet
+    from balance.imports import read_sheet
 
     with within("weapons"):
         return Armoury(read_sheet(path))

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+D6, SAVAGE = "D6", "Savage Worlds"
+
 
 @dataclass(frozen=True)
 class Weapon:
@@ -12,7 +14,7 @@ class Weapon:
     bands: tuple[float, float, float] | None  # where short, medium and long range end, in metres
     magazine: int | None  # None is bottomless
     fire: str | None  # semi, burst, auto or bolt; None when its source doesn't say
-    game: str = "D6"
+    game: str = D6
     extra: Mapping[str, Any] = field(default_factory=dict)  # further keys that it sets
 
     @classmethod
@@ -38,7 +40,8 @@ class Sheet:
 
     weapons: tuple[Weapon, ...]
     left_out: tuple[tuple[str, str], ...]  # each unusable row's name, and its row, column and cause in words
+    notes: tuple[str, ...] = ()  # what was assumed or not applied
 
     @property
     def warnings(self) -> list[str]:
-        return [f"{name} is left out: {reason}" for name, reason in self.left_out]
+        return [*self.notes, *(f"{name} is left out: {reason}" for name, reason in self.left_out)]

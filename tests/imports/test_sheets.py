@@ -10,7 +10,9 @@ import openpyxl
 import pytest
 
 from balance.errors import InputError
-from balance.study.sheets import MOST_BYTES, MOST_WEAPONS, read_sheet
+from balance.imports import read_sheet
+from balance.imports.source import MOST_BYTES
+from balance.imports.weapons import MOST_WEAPONS
 from balance.study.weapon import Sheet, Weapon
 
 SHEETS = Path(__file__).parent / "sheets"
@@ -144,7 +146,7 @@ def test_cells_that_are_read(table, column, text, value):
         ("range", "2/4/8 (squares)", "into metres"),
         ("range", "10/30/1960", "date"),
         ("range", "30.10.1960", "date"),
-        ("ammo", "0", "from 1 to 100,000"),
+        ("ammo", "100001", "from 1 to 100,000"),
         ("ammo", "2.5", "whole number"),
         ("ammo", "1.000", "thousands or for decimals"),
         ("ammo", "20/30", "whole number"),
@@ -169,7 +171,7 @@ def test_cells_that_leave_their_row_out(table, column, text, cause):
         "Mode\tCost\tCLIP SIZE\tRng.\tDmg\tWeapon Name\nSA\t5\t6\t10/30/60\t4D\tGun",
         "sep=;\nname;damage;Range (S/M/L);ammo;fire\nGun;4D;10/30/60;6;semi",
         "name,damage,Range (short),Range (medium),Range (long),ammo,fire\nGun,4D,3-10,11-30,31-60,6,semi",
-        "name,damage,Range S,Range M,Range L,ammo,auto\nGun,4D,10,30,60,6,no",
+        "name,damage,Range S,Range M,Range L,ammo,mode\nGun,4D,10,30,60,6,semi",
         "name,dice,pips,S,M,L,ammo,fire\nGun,4,,10,30,60,6,semi",
         "name,damage,pips,range_m,ammo,fire\nGun,4D,0,10/30/60,6,semi",
         "name,damage,Range in km,ammo,fire\nGun,4D,0.01/0.03/0.06,6,semi",
@@ -256,7 +258,7 @@ def test_workbook_with_a_cover_and_cells_of_every_type(book, saved):
     dated, broken, unworked = (cause for _, cause in sheet.left_out)
     assert dated.startswith('worksheet "Guns", row 4, column "Short" has "2024-03-10": a spreadsheet turned')
     assert broken.startswith('worksheet "Guns", row 5, column "Ammo" has "#REF!"')
-    assert unworked.startswith('worksheet "Guns", row 6, column "Ammo" has "=2*6"')
+    assert unworked.startswith('worksheet "Guns", row 6, column "Ammo" has "=2*6 (no saved result)"')
 
 
 def test_a_merged_cell_holds_for_each_of_its_rows(book, saved):
@@ -311,10 +313,13 @@ def test_foundry_changes_deletions_and_unusable_items(typed):
     sheet = typed("\n".join(map(json.dumps, items)) + '\n{"name": "Cut')
     assert sheet.weapons == (replace(GUN, fire=None),)
     assert sheet.left_out == (
-        ("Axe", 'line 3, column "subtype" has "MELEE": a melee weapon'),
-        ("Stunner", 'line 4: "stun.stun_only" is true: stun-only damage is not modelled'),
-        ("Net", 'line 5: "damage.score" is 0: no die code, since three pips make a die'),
-        ("Turret", 'line 6: "type" is "starship-weapon": damage at that scale is not modelled'),
+        ("Axe", 'line 3, column "subtype" has "OD6S.MELEE": a melee weapon'),
+        ("Stunner", 'line 4, column "stun.stun_only" has "true": stun-only damage is not modelled'),
+        ("Net", 'line 5, column "damage.score" has "0": no die code, since three pips make a die'),
+        (
+            "Turret",
+            'line 6: "type" is "starship-weapon": its ranges are in space units, which have no length in metres',
+        ),
         ("line 9", "line 9: it is not a whole JSON item"),
     )
 

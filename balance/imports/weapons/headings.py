@@ -1,21 +1,21 @@
 """Which column holds what, going by a row of headings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from balance.errors import InputError, quoted
-from balance.study.sheets.entry import BANDS
-from balance.study.sheets.ranges import UNITS
-from balance.study.sheets.typed import NOTE
+from balance.imports.typed import NOTE
+from balance.imports.weapons.entry import BANDS, Cell
+from balance.imports.weapons.ranges import UNITS
 
 # Without spaces, and the surest first: beside "Magazine", a column "Ammo" is likely the kind of round.
 _SYNONYMS = {
     "name": "name weaponname weapon weapons itemname gun firearm item model waffe nom arme nombre arma nome",
     "damage": "damage dmg dam weapondamage damagecode damageroll basedamage diecode schaden dégâts daño danno dano",
     "dice": "damagedice dmgdice damagedie dice",
-    "pips": "damagepips dmgpips pips pip damagebonus dmgbonus damagemodifier damagemod",
+    "pips": "damagepips damageinpips dmgpips pips pip damagebonus dmgbonus damagemodifier damagemod",
     "range": "range ranges rng rangebands bands rangesml sml rangeshortmediumlong shortmediumlong rangeshortmedlong"
     " shortmedlong weaponrange effectiverange distance reichweite portée alcance gittata",
     "short": "short shortrange rangeshort shortrng rngshort s",
@@ -25,9 +25,24 @@ _SYNONYMS = {
     " maxammo ammocount ammo ammunition rounds shots magazin munition chargeur munitions cargador munición",
     "fire": "firemode firemodes firingmode firingmodes modeoffire fire mode modes feuermodus",
     "automatic": "automatic auto fullauto autofire",
-    "type": "damagetype weapontype type subtype category skill",
+    "game": "game gamesystem",
+    "scale": "weaponscale scale damagescale",
+    "ap": "ap armorpiercing armourpiercing armorpenetration armourpenetration",
+    "rof": "maxrof rof rateoffire firerate",
+    "min_str": "minstr minstrength minimumstr minimumstrength strmin strengthmin",
+    "type": "damagetype weapontype type subtype category skill weaponskill skillused class kind group trait",
+    "notes": "notes note special specials properties qualities traits tags remarks comments",
+    "description": "description desc",
+    "stun_only": "stunonly isstunonly onlystun nonlethal",
+    "melee": "melee ismelee damagestrength damagestr strengthdamage strdamage addstrength addsstrength addstr addsstr"
+    " usesstrength usestrength strengthbased muscle damagemuscle musclepowered",
+    "blast": "blastradius blast burstradius radius blastarea areaofeffect aoe template bursttemplate blasttemplate",
 }
+# Fields that several columns may share.
+_SEVERAL = ("min_str", "type", "notes", "description", "stun_only", "melee", "blast")
 _MEANINGS = {word: (field, rank) for field, words in _SYNONYMS.items() for rank, word in enumerate(words.split())}
+# What `balance weapons` prints. Like the key `bands`, these ranges are metres in both games.
+OWN_COLUMNS = ("name", "damage", *BANDS, "magazine", "fire", "game", "scale", "ap", "max_rof")
 _NOTED = 100  # "Damage" outranks "Damage (old)"
 
 
@@ -44,15 +59,24 @@ def fields(row: Sequence[str]) -> set[str]:
 
 
 def is_header(row: Sequence[str]) -> bool:
-    found = fields(row)
-    return "name" in found and not found.isdisjoint(("damage", "dice"))
+    return "name" in fields(row) and gives_damage(row)
+
+
+def gives_damage(row: Sequence[str]) -> bool:
+    return any(
+        column.field in ("damage", "dice") or (column.field == "pips" and "pip" in column.heading.lower())
+        for column in _candidates(row)
+    )
 
 
 def read_header(row: Sequence[str]) -> dict[str, Column]:
+    """The columns by field. Further columns of one field are "type 4", "type 7" and so on."""
     columns: dict[str, Column] = {}
     for column in sorted(_candidates(row), key=lambda column: column.rank):
         first = columns.setdefault(column.field, column)
-        if first is not column and first.rank == column.rank and column.field != "type":
+        if first is not column and column.field in _SEVERAL:
+            columns[f"{column.field} {column.at}"] = column
+        elif first is not column and first.rank == column.rank:
             raise InputError(
                 f"the columns {quoted(first.heading)} and {quoted(column.heading)} could both be the {column.field};"
                 " rename one of them"
@@ -61,14 +85,26 @@ def read_header(row: Sequence[str]) -> dict[str, Column]:
     if missing and "range" not in columns:
         if len(missing) < len(BANDS):
             raise InputError(f"there is no column for {missing[0]} range; expected short, medium and long")
-        if odd := [heading for heading in row if "range" in _words(heading)]:
+        if odd := [heading for heading in row if "range" in words_of(heading)]:
             raise InputError(f'the column {quoted(odd[0])} is not understood; expected "range", as in 3-10/30/60')
-    return {field: column for field, column in columns.items() if not (missing and field in BANDS)}
+    own = {heading.strip().lower() for heading in row} >= set(OWN_COLUMNS)
+    return {
+        field: column._replace(unit="m") if own or column.heading.lower() == "bands" else column
+        for field, column in columns.items()
+        if not (missing and field in BANDS)
+    }
+
+
+def cells_of(row: Sequence[str], columns: Mapping[str, Column]) -> dict[str, Cell]:
+    return {
+        field: Cell(column.heading, row[column.at] if column.at < len(row) else "", column.unit)
+        for field, column in columns.items()
+    }
 
 
 def _candidates(row: Sequence[str]) -> list[Column]:
     # Beside "Range L", the M of "Range M" is medium and not metres, and "Range S" is not "Ranges".
-    initials = any(_words(heading) == ("range", "l") for heading in row)
+    initials = any(words_of(heading) == ("range", "l") for heading in row)
     return [
         column._replace(heading=" ".join(heading.split()), at=at)
         for at, heading in enumerate(row)
@@ -77,24 +113,26 @@ def _candidates(row: Sequence[str]) -> list[Column]:
 
 
 @lru_cache(maxsize=1024)
-def _words(heading: str) -> tuple[str, ...]:
+def words_of(heading: str) -> tuple[str, ...]:
     spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", heading) if len(heading) < 80 else ""
     return tuple(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 @lru_cache(maxsize=1024)
 def _meaning(heading: str, initials: bool) -> Column | None:
-    words = _words(heading)
-    if not words or "stun" in words:
+    words = words_of(heading)
+    if not words:
         return None
     if initials and words[0] == "range" and words[1:2] in (("s",), ("m",), ("l",)):
         words = words[1:]
     # The last word may be a unit, but not the M of S/M/L.
     unit = words[-1] if len(words) > 1 and words[-1] in UNITS else ""
-    noted = [word for note in NOTE.findall(heading) for word in _words(note) if word in UNITS and word != "m"]
+    noted = [word for note in NOTE.findall(heading) for word in words_of(note) if word in UNITS and word != "m"]
     whole = "".join(words[:-1] if unit else words).removesuffix("in" if unit else "")
-    for extra, spelling in ((0, "".join(words)), (0, whole), (_NOTED, "".join(_words(NOTE.sub(" ", heading))))):
+    for extra, spelling in ((0, "".join(words)), (0, whole), (_NOTED, "".join(words_of(NOTE.sub(" ", heading))))):
         if spelling in _MEANINGS:
             field, rank = _MEANINGS[spelling]
+            if "stun" in words and field != "stun_only":
+                return None
             return Column(rank + extra, field, unit or next((word for word in noted if word != "in"), ""))
     return None

@@ -2,24 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from balance.errors import InputError
+from balance.imports.typed import NOTE, NUMBER, by_either_mark, number, without_notes
 from balance.kinds import Number
-from balance.study.sheets.typed import NOTE, NUMBER, by_either_mark, number, without_notes
 
 Bands = tuple[float, float, float]
 
+TABLE_INCH = "table inch"  # of Savage Worlds, where each stands for two yards
 _METRES = {
     **dict.fromkeys(("m", "meter", "meters", "metre", "metres", "м"), 1.0),
     **dict.fromkeys(("km", "kilometer", "kilometers", "kilometre", "kilometres"), 1000.0),
     **dict.fromkeys(("ft", "foot", "feet", "'"), 0.3048),
     **dict.fromkeys(("yd", "yds", "yard", "yards"), 0.9144),
     **dict.fromkeys(("mile", "miles"), 1609.344),
+    TABLE_INCH: 1.83,
 }
+_INCHES = ("", "in", "inch", "inches", '"', "''", "”", "′′")
 # The game's own measures have no length in metres, but must not pass for a mere note.
 UNITS = (*_METRES, "squares", "sq", "hex", "hexes", "spaces", "zones", "units", "paces", "inches", "in", "cm", '"')
-_UNIT = r"[^\W\d]+|['\"]"
+_UNIT = r"[^\W\d]+|''|′′|['\"”]"
 _BAND = re.compile(rf"(?:{NUMBER}(?:{_UNIT})? ?(?:-|to) ?)?(?P<end>{NUMBER})(?P<unit>{_UNIT})?\.?")
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|avr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
@@ -37,17 +41,26 @@ class End(NamedTuple):
     unit: str
 
 
-def read_range(text: str, unit: str) -> Bands:
-    """All three bands from one cell. `unit` is the heading's."""
+def read_range(text: str, unit: str, inches: bool) -> Bands:
+    """All three bands from one cell. `unit` is the heading's, and with `inches` a bare number is a table inch."""
+    if listed := re.fullmatch(r"\[([^\[\]]*)\]( ?[a-z]*)", text):  # a list may start with the minimum
+        parts = re.split(r"[,;/]", listed[1])
+        text = "/".join(parts[len(parts) == 4 :]) + (listed[2] or (" m" if not (inches or unit) else ""))
     text, unit = _bare(text, unit)
     parts = re.split(r"[/|;\\]", text)
     if len(parts) != 3:
         raise InputError("expected where short, medium and long range end, such as 3-10/30/60")
-    short, medium, long = map(_end, parts)
-    try:  # a closing unit covers all of 1/2/4 km...
-        return bands([End(end.number, end.unit or long.unit or unit) for end in (short, medium, long)])
-    except _Falling:  # ...but not all of 100/500/1.2 km
-        return bands([End(end.number, end.unit or unit) for end in (short, medium, long)])
+    ends = [_end(part) for part in parts]
+
+    def closed_from(first: int) -> Bands:
+        closing = [""] * first + [ends[-1].unit] * (3 - first)
+        return bands([End(end.number, end.unit or closing[at] or unit) for at, end in enumerate(ends)], inches)
+
+    # A closing unit covers as many bands as still rise: all of 1/2/4 km, but one of 100/500/1.2 km.
+    for first in (0, 1):
+        with suppress(_Falling):
+            return closed_from(first)
+    return closed_from(2)
 
 
 def read_end(text: str, unit: str) -> End:
@@ -63,7 +76,9 @@ def unit_named(text: str) -> str:
     return word if word in UNITS else ""
 
 
-def bands(ends: Sequence[End]) -> Bands:
+def bands(ends: Sequence[End], inches: bool) -> Bands:
+    ends = [End(end.number, TABLE_INCH) if inches and end.unit in _INCHES else end for end in ends]
+
     def read(decimal: str) -> Bands:
         short, medium, long = (_metres(end, decimal) for end in ends)
         if not short <= medium <= long:
@@ -82,8 +97,6 @@ def _bare(text: str, unit: str) -> tuple[str, str]:
     for note in NOTE.findall(text):
         unit = unit_named(note) or unit
     text = without_notes(text)
-    if text in ("melee", "touch", "close combat"):
-        raise InputError("a melee weapon")
     if _DATE.fullmatch(text):
         raise InputError("a spreadsheet turned the range into a date; type it again with its unit, as in 3-10/30/60 m")
     return text, unit

@@ -5,17 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from balance.errors import within
-from balance.study.sheets.entry import BANDS, Cell, Entry
-from balance.study.sheets.headings import Column, fields, is_header, read_header
-from balance.study.sheets.ranges import unit_named
-from balance.study.sheets.typed import plain
+from balance.imports.typed import plain
+from balance.imports.weapons.entry import BANDS, Cell, Entry
+from balance.imports.weapons.headings import Column, cells_of, fields, is_header, read_header
+from balance.imports.weapons.ranges import unit_named
 
 Row = Sequence[str]
+_FIGURES = ("name", "damage", "dice", "pips", "range", *BANDS, "magazine", "fire")
 
 
 def table_entries(rows: Sequence[Row], worksheet: str = "") -> Iterator[Entry]:
     columns: dict[str, Column] = {}
     width = last_heading = 0
+    section = ""
     for number, row in enumerate(rows, 1):
         if number <= last_heading or not any(row):
             continue
@@ -24,23 +26,33 @@ def table_entries(rows: Sequence[Row], worksheet: str = "") -> Iterator[Entry]:
             if number < len(rows) and not fields(row) & set(BANDS) and fields(rows[number]) >= set(BANDS):
                 row, last_heading = _stacked(row, rows[number]), number + 1
             with within(place):
-                columns, width = read_header(row), len(row)
+                columns, width, section = read_header(row), len(row), ""
             continue
-        cells = {
-            field: Cell(column.heading, row[column.at] if column.at < len(row) else "", column.unit)
-            for field, column in columns.items()
-        }
+        cells = cells_of(row, columns)
         if units := _units(cells):
             columns |= {field: columns[field]._replace(unit=unit) for field, unit in units.items()}
-        elif any(cell.text.strip() for cell in cells.values()):
-            spills = any(text.strip() for text in row[width:])
-            fault = "it has more cells than there are headings; put quotation marks round a cell that holds a comma"
-            yield Entry(place, cells, fault if spills else "")
+        elif columns and (title := section_title(row, columns["name"].at)):
+            section = title
+        elif any(cells[field].text.strip() for field in _FIGURES if field in cells):
+            yield Entry(place, {**cells, "section": Cell("section", section)}, spilling(row, width))
+
+
+def section_title(row: Row, names_at: int) -> str:
+    """The words of a row that only heads the rows below it, such as "Pistols"."""
+    filled = {at: text for at, text in enumerate(row) if text.strip(" -:=")}
+    title = "".join(filled.values()) if filled.keys() in ({0}, {names_at}) else ""
+    return "" if re.search(r"(?i)\dd\b|\bd\d|\dd\d", title) else title
+
+
+def spilling(row: Row, width: int) -> str:
+    if any(text.strip() for text in row[width:]):
+        return "it has more cells than there are headings; put quotation marks round a cell that holds a comma"
+    return ""
 
 
 def _units(cells: Mapping[str, Cell]) -> dict[str, str]:
     """The unit of each range column, if this is a row of units under the headings."""
-    if not cells or re.search(r"\d", cells["damage" if "damage" in cells else "dice"].text):
+    if any(re.search(r"\d", cells[field].text) for field in ("damage", "dice", "pips") if field in cells):
         return {}
     units = {field: unit_named(plain(cells[field].text)) for field in ("range", *BANDS) if field in cells}
     return {field: unit for field, unit in units.items() if unit}

@@ -1,0 +1,34 @@
+"""Weapons and characters as rows, spelt as a study takes them."""
+
+from typing import Any
+
+from balance.imports.weapons.cells import NOT_AUTOMATIC
+from balance.imports.weapons.headings import OWN_COLUMNS
+from balance.study.armoury import Armoury
+from balance.study.roster import Profile
+from balance.study.weapon import D6, SAVAGE, Weapon
+
+WEAPON_COLUMNS = OWN_COLUMNS
+CHARACTER_KEYS = {
+    D6: ("skill", "dodge", "strength", "armour", "damage", "magazine", "bands", "character_points", "force_points"),
+    SAVAGE: (
+        *("skill", "spirit", "vigor", "toughness", "armour", "wild_card"),
+        *("damage", "ap", "max_rof", "magazine", "bennies"),
+    ),
+}
+
+
+def weapon_row(weapon: Weapon) -> dict[str, Any]:
+    """Every column, with None for those that say nothing of this weapon."""
+    fire = weapon.fire or (NOT_AUTOMATIC if weapon.extra.get("automatic") is False else None)
+    scale = weapon.extra.get("weapon_scale", "character") if weapon.game == D6 else None
+    figures = (weapon.name, weapon.damage, *(weapon.bands or [None] * 3), weapon.magazine, fire, weapon.game, scale)
+    return dict(zip(WEAPON_COLUMNS, (*figures, weapon.extra.get("ap"), weapon.extra.get("max_rof")), strict=True))
+
+
+def character_row(profile: Profile) -> dict[str, Any]:
+    """Only the keys that the source gives."""
+    weapon = Armoury().find(profile.keys["weapon"]) if "weapon" in profile.keys else profile.weapon
+    keys = {**(weapon.keys() if weapon else {}), **profile.keys}
+    given = {key: keys[key] for key in CHARACTER_KEYS[profile.game] if keys.get(key) is not None}
+    return {"name": profile.name, "game": profile.game, **given}

@@ -1,0 +1,188 @@
+"""A weapon's figures, each from its cell. The text is `plain`."""
+
+import re
+
+from balance.d6.scenario import SCALES
+from balance.dice.codes import CodeByRange, DieCode
+from balance.errors import InputError
+from balance.imports.typed import NOTE, NOTHING, NUMBER, by_either_mark, number, read_yes, without_notes
+from balance.kinds import Whole
+from balance.savage.dice import Damage
+from balance.study.weapon import D6, SAVAGE
+
+NOT_AUTOMATIC = "not auto"  # all that is known of its fire mode
+
+_CODE = r"(?:\d+ ?)?d\d*(?: ?\+ ?\d*d\d+)*(?: ?[-+] ?\d+)?(?![^\W_])"
+CODES = re.compile(rf"{_CODE}(?: ?/ ?{_CODE})*")
+# Words after a code that make it something other than the damage of one hit.
+_CHANGES_DAMAGE = re.compile(
+    r"[\d+×]|\b(?:x|per|each|every|plus|minus|less|times|twice|doubled?|hal[fv]\w*|only|vs|versus|against|to|if|when"
+    r"|max\w*|special|varies|strength|pips?)\b"
+)
+_OTHER_SETTING = re.compile(rf"(?:,|;|\bor) ?(?:{_CODE} (?:on )?stun|stun(?: damage)?:? {_CODE})")
+_SCALES = {name: name for name in ("character", "speeder", "walker", "starfighter", "capital")}
+_SCALES |= {"char": "character", "personal": "character", "human": "character", "fighter": "starfighter"}
+_SCALE_IN_DAMAGE = re.compile(r"\b(?:speeder|walker|starfighter|capital|death ?star)\b|\b\w+[ -]scale\b")
+_BOTTOMLESS = (*NOTHING, "unlimited", "infinite", "infinity", "inf", "bottomless", "endless", "∞")
+_WIRED_IN = re.compile(
+    r"generator|reactor|unlimited|power (?:grid|line|plant|supply)|(?:vehicle|ship|external)\S* power"
+)
+# "20 quarrels" and "30-round drum" count shots; "3 clips", "2 hours" and "12 gauge" don't.
+_SHOTS = re.compile(
+    rf"({NUMBER})(?:-?(?:shot|round|rd|charge)s?\b\D*|(?<= )(?:per \D+|(?:[a-z-]+ )*[a-z]+s)|(?<=^1 )\D+)?"
+)
+_NOT_SHOTS = re.compile(
+    r"^[\d ]+(?:[a-z-]+ )?(?<!per )(?<!round )(?<!shot )(?:clip|mag|magazine|\w*pack|cell|belt|drum"
+    r"|box|boxe|tank|canister|battery|batterie|reload|burst|hour|minute|second|day|lit(?:er|re)|credit|kg|lb|mm|gauge)s?\b"
+)
+# From the slowest to the fastest.
+_MODES = {
+    "bolt": r"(?:bolt|pump|lever)(?:action)?|manual",
+    "semi": r"semi(?:auto(?:matic)?)?|single(?:shot|fire)?|sa|ss|s",
+    "burst": r"(?:\d(?:round|rd|shot))?burst(?:fire)?|bf|b",
+    "auto": r"(?:full|fully)?auto(?:matic|fire)?|full|fa|a",
+}
+
+
+def read_game(text: str) -> str:
+    if re.search(r"savage|swade|deadlands", text):
+        return SAVAGE
+    if re.search(r"d6|star ?wars|\bweg\b", text):
+        return D6
+    raise InputError(f"expected {D6} or {SAVAGE}")
+
+
+def read_damage(text: str, game: str) -> str:
+    if any(re.fullmatch(r". ?[-+x×] ?\d+(?:d\d*)? ?.", note) for note in NOTE.findall(text)):
+        raise InputError("the note may change the damage; write one die code, such as 4D+2")
+    code = without_notes(text)
+    if not re.search(r"[1-9]", code):
+        raise InputError(f"no die code; expected one such as {'4D or 4D+2' if game == D6 else '2d8 or 2d6+1'}")
+    if re.match(r"\d ?- ?\d ?d", code):
+        raise InputError("the dice could go by range or by choice; write one roll, or three as in 3d6/2d6/1d6")
+    if lead := CODES.match(code):
+        code, words = lead[0], _OTHER_SETTING.sub("", AP.sub("", code[lead.end() :]))
+        if _CHANGES_DAMAGE.search(words):
+            raise InputError("what follows the dice may change the damage; write one die code")
+    if game == D6:
+        if code.isdecimal():
+            raise InputError(
+                f'a bare {code[:20]} could be dice or pips; write a die code, or rename the column "Damage (pips)"'
+            )
+        codes = CodeByRange().read(code)
+        if min(each.dice for each in codes) < 1:
+            raise InputError("no dice to roll; expected a die code such as 4D or 4D+2")
+        return str(codes)
+    rolls = [str(Damage().read(part)) for part in code.split("/")]
+    if len(rolls) not in (1, 3):
+        raise InputError("expected one roll, or one for each range, such as 3d6/2d6/1d6")
+    return "/".join(f"1{roll}" if roll.startswith("d") else roll for roll in rolls)
+
+
+def read_dice(text: str) -> str:
+    """Damage from a column where a bare number is known to be dice."""
+    return read_damage(re.sub(r"^(\d+)(?:[.,]0+)?$", r"\1d", text), D6)
+
+
+def read_pips(text: str, more: int = 0) -> str:
+    """Damage from a column where a bare number is known to be pips."""
+    if not (bare := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?: pips)?", without_notes(text))):
+        return add_bonus(read_damage(text, D6), more, D6)
+    if int(bare[1]) == 0 or int(bare[1]) + more < 3:
+        raise InputError("no die code, since three pips make a die")
+    return read_damage(str(DieCode.of_pips(int(bare[1]) + more)).lower(), D6)
+
+
+def add_pips(text: str, dice: str) -> str:
+    pips = 0 if text in NOTHING else Whole(-2, 2).read(text.replace(",", "."))
+    if pips and not dice.removesuffix("D").isdecimal():
+        raise InputError(f"it is not clear how these pips add to {dice}; write the whole code in one cell")
+    return f"{dice}{pips:+}" if pips else dice
+
+
+def read_bonus(text: str) -> int:
+    return 0 if text in NOTHING else int(Whole(-300, 300).read(text))
+
+
+def add_bonus(damage: str, bonus: int, game: str) -> str:
+    """Damage with so many pips more, at each range."""
+    if not bonus:
+        return damage
+    if game == D6:
+        codes = [str(DieCode.of_pips(code.in_pips + bonus)) for code in CodeByRange().read(damage)]
+    else:
+        codes = [str(Damage().read(roll) + bonus) for roll in damage.split("/")]
+    return read_damage("/".join(codes).lower(), game)
+
+
+def read_scale(text: str) -> str:
+    name = re.sub(r"[ -]?(?:scale|ships?)\b", "", without_notes(text)).strip()
+    by_dice = {f"{SCALES[scale]}d": scale for scale in _SCALES.values()} | {"0": "character"}
+    if scale := "character" if name in NOTHING else _SCALES.get(name) or by_dice.get(name.lstrip("+")):
+        return scale
+    raise InputError(f"this scale is not read; expected {', '.join(dict.fromkeys(_SCALES.values()))}")
+
+
+def read_scale_in_pips(text: str) -> str:
+    return read_scale(str(DieCode.of_pips(int(text))).lower() if re.fullmatch(r"\d{1,4}", text) else text)
+
+
+def scale_in_damage(text: str) -> str:
+    """The scale that a damage cell names, as in "4D (speeder scale)". A note with dice is another setting."""
+    own = NOTE.sub(lambda note: "" if re.search(r"\dd", note[0]) else note[0], text)
+    return read_scale(found[0] if (found := _SCALE_IN_DAMAGE.search(own)) else "")
+
+
+def read_magazine(text: str) -> int | None:
+    count = without_notes(text) or text
+    if count in _BOTTOMLESS or (_WIRED_IN.search(count) and not re.search(r"\d", count)):
+        return None
+    shots = Whole(1, 100_000)
+    if not (match := _SHOTS.fullmatch(count)) or _NOT_SHOTS.match(count):
+        raise InputError(f'expected {shots.accepts}, or "unlimited"')
+    if re.fullmatch(r"0+(?:[.,]0+)?", count):
+        return None
+    return by_either_mark(lambda decimal: shots.read(number(match[1], decimal)), count)
+
+
+def read_highest(text: str, least: int, most: int) -> int:
+    """AP or RoF: of "1-3" or "1/3", the highest."""
+    figures = without_notes(text)
+    if figures in (*NOTHING, "none"):
+        return least
+    parts = re.split(r" ?(?:[-/]|to|or) ?", re.sub(r"(?<=\d)[.,]0+$", "", figures))
+    return max(least, *map(Whole(0, most).read, parts))
+
+
+def _in_notes(name: str) -> re.Pattern[str]:
+    """A figure such as "AP 2" or "2 AP", unless it holds only sometimes."""
+    always = r"(?! ?(?:vs|against|with|if|when|only)\b)"
+    return re.compile(
+        rf"\b(?:{name}) ?[:=]? ?\+?(\d++(?: ?[-/] ?\d++)*+)\b{always}"
+        rf"|(?:^|(?<=[,;(] )|(?<=[,;(]))(\d+) (?:{name})\b{always}"
+    )
+
+
+AP, ROF, SHOTS = map(_in_notes, ("ap|armou?r[ -]piercing", "rof|rate of fire", "shots"))
+
+
+def read_fire(text: str) -> str | None:
+    """The fire mode or, of several, the fastest."""
+    modes = without_notes(text)
+    if modes in NOTHING:
+        return None
+    if modes == NOT_AUTOMATIC:
+        return modes
+    return max(map(_mode, re.split(r"[/,;+&|]| or | and ", modes)), key=list(_MODES).index)
+
+
+def read_automatic(text: str) -> str | None:
+    """The fire mode from a column of yes and no."""
+    return None if text in NOTHING else "auto" if read_yes(text) else NOT_AUTOMATIC
+
+
+def _mode(text: str) -> str:
+    for mode, spellings in _MODES.items():
+        if re.fullmatch(spellings, re.sub(r"[-_ .]", "", text)):
+            return mode
+    raise InputError("expected semi, burst, auto or bolt")
