@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import product
 from typing import Any
 
-from balance.analysis import words
+from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import main_metrics
@@ -16,7 +16,7 @@ from balance.report.document import Block, Explorer, Points
 from balance.report.series import Where
 
 # For one page, over all its parts. It bounds both the file's size and the time to build it.
-MOST_FIGURES = 200_000
+MOST_FIGURES = 300_000
 MOST_VALUES = 200  # in one control
 
 
@@ -77,7 +77,9 @@ class Offer:
         return [
             {
                 "name": key,
-                "labels": [spoken(value) for value in values],
+                "words": phrases.key_name(key),
+                "values": [spoken(value) for value in values],  # as the study and the address spell them
+                "labels": [phrases.tick(key, value) for value in values],
                 "focus": values.index(self.part.plan.focus[key]),
                 **self._axis(key),
             }
@@ -117,20 +119,20 @@ def _point(estimate: Estimate, name: str) -> tuple[float | str | None, ...] | No
         return None
     figures = (estimate.value, estimate.low, estimate.high)
     places = (float(f"{each:.4g}") if math.isfinite(each) else None for each in figures)
-    return (*places, words.figure(estimate, name), words.with_margin(estimate, name))
+    return (*places, words.figure(estimate, name), words.exact(estimate, name))
 
 
 def answers(offer: Offer, markup: Callable[[Sequence[Block]], str]) -> dict[str, Any]:
     """All that explorer.js needs. Situations are in the order of `product`, and each has an answer for each metric."""
     part, lines, points, situations = offer.part, _Numbering(), _Numbering(), []
     for where in offer.situations():
-        focused = part.plan.focused(where)
+        focused = series.cells_at(part, where)
         cells = [focused[variant] for variant in part.sweep.variants]
         # Where a variant's own sweep lacks the value chosen, another of its cells stands in, but not on an axis.
         lacks = {cell: [key for key, value in where.items() if not cell.fits({key: value})] for cell in cells}
         situations.append(
             {
-                "names": [part.option(cell, where.keys() - lacks[cell]) for cell in cells],
+                "names": [phrases.option(part, cell, where.keys() - lacks[cell], quote=False) for cell in cells],
                 "lacks": list(lacks.values()),
                 "lines": [
                     [lines[line] for line in markup(view(part, where, name)).split("\n")] for name in offer.metrics

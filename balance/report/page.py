@@ -14,6 +14,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from balance.analysis import phrases
 from balance.combat.metrics import metric
 from balance.report import explorer, series
 from balance.report.document import Block, Document, Entry, Explorer, Heading, Paragraph, Table
@@ -72,7 +73,7 @@ def _anchors(blocks: Sequence[Block]) -> dict[int, str]:
 def _controls(offer: explorer.Offer) -> dict[str, Any]:
     macros: Any = _TEMPLATES.get_template("blocks.html").module
     data = explorer.answers(offer, lambda blocks: "".join(map(macros.show, blocks)))
-    axes = [key for key in series.axes_of(offer.part) if len(offer.values[key]) > 1]
+    axes = {key: phrases.key_name(key) for key in series.axes_of(offer.part) if len(offer.values[key]) > 1}
     # Base64 has no letter that could end its element, whatever the names in it.
     packed = gzip.compress(json.dumps(data, separators=(",", ":"), allow_nan=False).encode(), 6, mtime=0)
     return {
@@ -81,8 +82,7 @@ def _controls(offer: explorer.Offer) -> dict[str, Any]:
         "axes": axes,
         "axis": next((key for key in axes if key in offer.part.sweep.shared), ""),
         "left_out": offer.left_out,
-        "drawn": len(series.drawn(offer.part)),
-        "variants": len(offer.part.sweep.variants),
+        "undrawn": len(offer.part.sweep.variants) - len(series.drawn(offer.part)),
         "data": base64.b64encode(packed).decode(),
     }
 

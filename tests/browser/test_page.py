@@ -15,6 +15,7 @@ DESKTOP = {"viewport": {"width": 1100, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 widths = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
+EXACT = ("value", "low", "high")
 ODD = '</script><img src=x onerror=alert(1)> & "#1" url(#a) $&'
 GUN = "<b>Gun</b> 50% a&b=c #2"
 STUDY = f"""title = '{ODD}'
@@ -124,9 +125,6 @@ def test_sentence_table_and_chart_follow_the_controls(visit, rows, device):
                 assert_shows(line.removeprefix(f"{variant}: "), row, EXACT)
 
 
-EXACT = ("value",)
-
-
 def test_markers_stand_where_the_axis_says(visit, rows):
     section = part(visit("#range=long"), 1)
     ticks, marks = section.locator(".chart > svg").evaluate(r"""svg => [
@@ -141,9 +139,9 @@ def test_markers_stand_where_the_axis_says(visit, rows):
 
 @widths
 def test_a_figure_tells_more_on_hover_or_tap(visit, rows, device):
-    page = visit(**device)
+    page = visit("#skill=3D", **device)
     row = row_of(rows, variant="single", skill="3D", range="short", metric="p_down")
-    for target in (".chart [data-tip]",):
+    for target in (".chart [data-tip]", "td[data-tip]"):
         figure = part(page, 1).locator(target).first
         figure.tap() if device is PHONE else figure.hover()
         tip = page.get_by_role("tooltip")
@@ -162,7 +160,7 @@ def test_weapons_are_ranked_and_a_value_that_a_variant_lacks_is_not_made_up(visi
     assert [[line.endswith("–") for line in tip[1:]] for tip in tips_of(section)] == [[0, 1], [0, 0], [1, 0]]
     choose(section, shots="9", **{"chart-by": ""})
     (few,), (many,) = tips_of(section)
-    assert few.startswith("few (shots ")
+    assert few.startswith("few (t")
     assert_shows(many, row_of(rows, variant="many", weapon=GUN, shots="9", metric="p_down"))
 
 

@@ -67,7 +67,7 @@ class Explorer {
       points: columns.map(column => column.points[at]),
     }));
     return {
-      kind: key.kind, places: key.places, title, chance, axis,
+      kind: key.kind, places: key.places, title, chance, axis: key.words,
       labels: columns.map(column => column.label),
       current: columns.findIndex(column => column.index === chosen[along]),
       series: series.filter(each => each.drawn),
