@@ -24,7 +24,7 @@ LAYERS = [
 ]
 CORE = set().union(*LAYERS[:6], {"workbench"})
 CORE_NEEDS = {"balance", "numpy", "tomli_w", *sys.stdlib_module_names} - {"multiprocessing"}
-ON_DEMAND = ("balance.simulate.parcel", "balance.simulate.workers", "balance.imports", "balance.study.sheets")
+ON_DEMAND = ("balance.simulate.parcel", "balance.simulate.workers", "balance.imports")
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in sorted((ROOT / "balance").rglob("*.py"))
 }

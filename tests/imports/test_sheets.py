@@ -304,7 +304,7 @@ def test_foundry_changes_deletions_and_unusable_items(typed):
         item("Gun", ammo=1),
         item("Gone"),
         item("Axe", subtype="OD6S.MELEE"),
-        item("Stunner", stun={"stun_only": True}),
+        item("Napper", stun={"stun_only": True}),
         item("Net", damage={"score": 0}),
         item("Turret", "starship-weapon"),
         item("Gun", "Weapon"),
@@ -314,7 +314,7 @@ def test_foundry_changes_deletions_and_unusable_items(typed):
     assert sheet.weapons == (replace(GUN, fire=None),)
     assert sheet.left_out == (
         ("Axe", 'line 3, column "subtype" has "OD6S.MELEE": a melee weapon'),
-        ("Stunner", 'line 4, column "stun.stun_only" has "true": stun-only damage is not modelled'),
+        ("Napper", 'line 4, column "stun.stun_only" has "true": stun-only damage is not modelled'),
         ("Net", 'line 5, column "damage.score" has "0": no die code, since three pips make a die'),
         (
             "Turret",
