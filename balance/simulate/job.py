@@ -38,9 +38,10 @@ class Job:
         return tally
 
     def _until_precise(self) -> Tally:
-        tally = tally_block(self.encounter, self.effort.seed, 0, PRECISION_STEP)
+        first = _first_look(self.effort)
+        tally = tally_block(self.encounter, self.effort.seed, 0, min(first, self.starts.step))
         while not precise_enough(tally, self.effort):
-            size = min(self.starts.step, next_look(tally.trials) - tally.trials)
+            size = min(self.starts.step, max(first, next_look(tally.trials)) - tally.trials)
             tally += tally_block(self.encounter, self.effort.seed, tally.trials, size)
         return tally
 
@@ -65,10 +66,15 @@ def next_look(trials: int) -> int:
     return trials + step - trials % step
 
 
+def _first_look(effort: Effort) -> int:
+    """About what the simplest attack needs, so that earlier looks would only take time."""
+    return next_look(int(2 * (effort.precision or 1) ** -1.4))
+
+
 def precise_enough(tally: Tally, effort: Effort) -> bool:
     """Whether a cell run with `precision` stops here: no chance in its results or curves has a wider half-width."""
     trials = tally.trials
-    if not effort.precision or trials != next_look(trials - 1):
+    if not effort.precision or trials < _first_look(effort) or trials != next_look(trials - 1):
         return False
     for name, after in tally.rows:
         if metric(name).probability:

@@ -187,7 +187,7 @@ def test_change_along_is_about_the_variants_that_sweep_the_key(judged, scenario,
     [
         ('skill = ["3D", "5D"], difficulty = 20', "skill", 'skill = ["4D"]'),
         ('range = ["short", "long"], bands = "10/20/30"', "range", "distance = [15]"),
-        ('skill = ["3D", "5D"]', "skill", "automatic = [false]"),
+        ('skill = ["3D", "5D"], difficulty = 20', "skill", "automatic = [false]"),
     ],
 )
 def test_a_fix_neither_flattens_the_sweep_nor_removes_the_rows(judged, scenario, along, fix):

@@ -69,10 +69,13 @@ def test_a_copy_differs_by_exactly_nothing():
 
 def test_precision_runs_each_cell_as_long_as_it_needs():
     keys = {"skill": ["1D", "6D"], "precision": 0.002, "seed": 2}
-    table = balance.compare("single", "standard", **keys, workers=1).table
+    table = (results := balance.compare("single", "standard", **keys, workers=1)).table
     chances = table[table.metric.str.startswith("p_")]
     widest = ((chances.high - chances.low) / 2).groupby([chances.variant, chances.skill]).max()
-    assert widest.between(0.0015, 0.002).all()  # the rare hits of 1D would be known far better after as many trials
+    assert (widest <= 0.002).all()
+    (part,) = results._parts
+    few, many = ([part.tally(cell).trials for cell in part.plan.cells[skill::2]] for skill in (0, 1))
+    assert max(few) < min(many) <= max(many) < 50_000  # the rare hits of 1D are soon known; plain luck takes 240,000
     assert table.equals(balance.compare("single", "standard", **keys, workers=2).table)
 
 
