@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -13,6 +13,7 @@ from balance.analysis.tables import main_metrics
 from balance.combat.metrics import metric
 from balance.report import answer, series
 from balance.report.document import Block, Explorer, Points
+from balance.report.looks import MARKERS
 from balance.report.series import Where
 
 # For one page, over all its parts. It bounds both the file's size and the time to build it.
@@ -142,7 +143,7 @@ def answers(offer: Offer, markup: Callable[[Sequence[Block]], str]) -> dict[str,
                 ],
             }
         )
-    drawn = series.drawn(part)
+    drawn, looks = series.drawn(part), {name: series.look(part, name) for name in part.sweep.variants}
     return {
         "keys": offer.keys,
         "metrics": [
@@ -150,7 +151,8 @@ def answers(offer: Offer, markup: Callable[[Sequence[Block]], str]) -> dict[str,
             for name in offer.metrics
         ],
         "variants": [
-            {"name": name, "drawn": name in drawn, **asdict(series.look(part, name))} for name in part.sweep.variants
+            {"name": name, "drawn": name in drawn, "colour": look.colour, "outline": MARKERS[look.marker]}
+            for name, look in looks.items()
         ],
         "situations": situations,
         "lines": list(lines),

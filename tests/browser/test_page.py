@@ -235,13 +235,12 @@ def test_on_a_phone_every_column_is_in_sight(visit):
     assert '"Shots fired"' in named
 
 
-@pytest.mark.parametrize(("scheme", "paper", "ink"), [("light", 255, 0), ("dark", 20, 235)])
+@pytest.mark.parametrize(("scheme", "paper", "ink"), [("light", 255, 0), ("dark", 20, 255)])
 def test_charts_follow_the_theme(visit, scheme, paper, ink):
     page = visit(color_scheme=scheme)
-    for chart in (".chart > svg", ".panels > svg"):
-        shades = Image.open(io.BytesIO(page.locator(chart).first.screenshot())).convert("L").histogram()
-        assert shades.index(max(shades)) == paper
-        assert sum(shades[max(ink - 60, 0) : ink + 60]) > 100
+    for label in (".chart > svg text", ".panels > svg text"):
+        picture = Image.open(io.BytesIO(page.locator(label).first.screenshot())).convert("L")
+        assert sorted(picture.getextrema()) == pytest.approx(sorted([paper, ink]), abs=60)
 
 
 def test_a_control_redraws_within_a_tenth_of_a_second(visit):
@@ -253,6 +252,13 @@ def test_a_control_redraws_within_a_tenth_of_a_second(visit):
         return performance.now() - start;
     })""")
     assert min(times) < 100  # the others may have waited for a busy machine
+
+
+def test_a_dotted_key_and_metric_are_like_any_other(visit, tmp_path):
+    results = balance.compare("single", return_fire={"skill": ["2D", "4D", "6D"]}, rounds=1, trials=500, workers=1)
+    page = visit("#return_fire.skill=6D&metric=return_fire.damage", results.report(tmp_path, "html")[0])
+    rows = results.table.set_index(["return_fire.skill", "metric"])
+    assert_shows(table_of(part(page, 1))[0][1], rows.loc["6D", "return_fire.damage"])
 
 
 def test_what_does_not_fit_is_said_to_be_in_the_csv(visit, tmp_path, monkeypatch):

@@ -5,18 +5,13 @@
      kind,     "lines" joins each series along the labels; "dots" gives each label a row; "bars" gives each series one
      title, chance (the figures are shares of 1),
      labels, axis (what the labels are), current (the index of a label to highlight), places (on the axis; lines only),
-     series: [{name, colour, marker (matplotlib's letter), points: [{value, low, high, text, exact} or null]}]
+     series: [{name, colour, outline (of its marker, from looks.py), points: [{value, low, high, text, exact} or null]}]
    })
    A series has a point for each label or, in bars, just one. */
 const Charts = (() => {
   const GRID = "#e6e6e6", AXIS = "#999", INK = "#222", CURRENT = "#0072b21c";
   const LETTER = 7, ROW = 28;  // pixels
-  const MARKERS = {
-    o: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", s: "M-3.5-3.5h7v7h-7z", D: "M0-5l5 5-5 5-5-5z",
-    "^": "M0-4l4 8h-8z", v: "M0 4l4-8h-8z", "<": "M-4 0l8-4v8z", ">": "M4 0l-8-4v8z",
-    x: "M-4-4l8 8m0-8l-8 8", "+": "M-5 0h10M0-5v10", h: "M0-4.5l4 2.3v4.4l-4 2.3-4-2.3v-4.4z",
-    "*": "M0-5l1.2 3.5h3.6l-2.9 2.1 1.1 3.5-3-2.1-3 2.1 1.1-3.5-2.9-2.1h3.6z", p: "M0-4.5l4.3 3.1-1.7 5h-5.2l-1.7-5z",
-  };
+  const RING = "M-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0";
 
   function shape(parent, tag, attributes, text = "") {
     const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -29,7 +24,7 @@ const Charts = (() => {
   const line = (svg, d, stroke, width = 1) => shape(svg, "path", { d, stroke, fill: "none", "stroke-width": width });
   const write = (svg, x, y, text, anchor) => shape(svg, "text", { x, y, fill: INK, "text-anchor": anchor }, text);
   const mark = (svg, series, x, y) =>
-    line(svg, MARKERS[series.marker] ?? MARKERS.o, series.colour, 1.5).setAttribute("transform", `translate(${x} ${y})`);
+    line(svg, series.outline ?? RING, series.colour).setAttribute("transform", `translate(${x} ${y}) scale(1.5)`);
   const ends = point => [point.low ?? point.value, point.high ?? point.value];
 
   /** Long names often differ only at the end, so the middle goes. */

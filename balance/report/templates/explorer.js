@@ -11,7 +11,7 @@ class Explorer {
     Object.assign(this, { section, prefix, data });
     this.selects = [...section.querySelectorAll("select")];  // the keys, the metric, the chart's axis
     this.defaults = this.selects.map(select => select.value);
-    for (const each of section.querySelectorAll(":scope > form, :scope > figure")) each.hidden = false;
+    for (const each of section.querySelectorAll(":scope > .controls, :scope > figure")) each.hidden = false;
   }
 
   /** What differs from the report's own choice. */
