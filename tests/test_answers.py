@@ -7,6 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 import balance
+from balance.analysis.estimate import Estimate
+from balance.analysis.gaps import apart
+from balance.analysis.words import counted
 
 SHOTS = [3, 6, 9, 12, 18, 24]
 SQUAD = {"skill": "3D", "dodge": "6D", "strength": "3D"}
@@ -87,22 +90,26 @@ def test_the_widest_gap_is_where_the_table_has_it():
     results = compare("high-damage-dice", "spray", skill=["2D", "5D", "12D"])
     gaps = figures(results, "p_down", "variant", "skill")["diff"]["spray"]
     assert gaps["2D"] > 0 > gaps["12D"]
-    assert f"with skill {gaps.abs().idxmax()}:" in results.answer("p_down", x="skill")
+    assert f"widest with skill {gaps.abs().idxmax()}, where" in results.answer("p_down", x="skill")
 
 
 def test_no_gap_is_named_within_the_noise():
     copy = {"name": "copy", "rule": "standard"}
-    assert "no difference" in compare("standard", copy, skill=["4D", "6D"]).answer(x="skill")
+    assert "copy can't be told from standard" in compare("standard", copy, skill=["4D", "6D"]).answer(x="skill")
     level = compare("single", "burst", skill=["20D", "21D"]).answer(x="skill")
     assert "skill 20D or 21D (too close to call)" in level
 
 
-def test_figures_that_differ_look_different():
-    results = compare("single", "burst", strength="12D", trials=100_000)
-    first, second = re.search(r": (\S+) against (\S+),", results.answer("p_down", variant="burst")).groups()
-    chances = figures(results, "p_down", "variant").value
-    assert chances.max() < 0.01
-    assert float(first.rstrip("%")) > float(second.rstrip("%"))
+@pytest.mark.parametrize(
+    ("metric", "values", "texts"),
+    [
+        ("p_down", (0.0203, 0.0201, 0.5), ["2.03%", "2.01%", "50.00%"]),
+        ("p_down", (0.25, 0.25, 0.5), ["25.0%", "25.0%", "50.0%"]),
+        ("downs", (1.7312, 1.7308), ["1.7312", "1.7308"]),
+    ],
+)
+def test_figures_that_differ_look_different(metric, values, texts):
+    assert apart(metric, *(Estimate(value, value, value) for value in values)) == texts
 
 
 def test_nearest():
@@ -127,13 +134,13 @@ def test_advice_follows_its_stated_rule(skill, metric, keys):
     values, declared = figures(results, metric, "variant", "shots").value, []
     for rule in ("concentrated", "spray"):
         declared.append(min(shots for shots in SHOTS if values[rule, shots] >= 0.99 * values[rule].max()))
-        assert f"- {rule} (shots {declared[-1]}) gives" in results.advice(metric)
+        assert f"- {rule} ({counted(declared[-1], 'shot')}) gives" in results.advice(metric)
     assert [int(each.rstrip("+?")) for each in row(results.advice(metric, x="skill"), skill)[1:]] == declared
 
 
 def test_advice_weighs_a_single_shot_and_admits_its_limits():
     thrifty = compare("single", "spray", shots=[3, 6], skill="8D", rounds=6, targets=6, magazine=6)
-    assert headline(thrifty.advice("downs")) == "For targets down, the best choice is single."
+    assert headline(thrifty.advice("downs")) == "Going by the number of targets down, the best choice is single."
     assert "More was not tried" in compare("spray", shots=[3, 6], skill="2D", range="long").advice()
     assert "too close to call between" in compare("single", "spray", skill="30D").advice()
 
@@ -144,14 +151,14 @@ def test_the_limit_is_found_whatever_the_squad(squad):
     most = losses.index[losses.high <= 0.6].max()
     assert 6 < most < 9
     verdict = fight("concentrated", targets=squad).verdict("p_loss", at_most="60%", raising="targets")
-    assert verdict.startswith("Yes" if squad <= most else "No: the chance we lose is over 60%")
-    assert f"up to targets {most}, with concentrated" in verdict
+    assert verdict.startswith("Yes" if squad <= most else "No: the chance that we lose is over 60%")
+    assert f"With concentrated, the goal is met up to {counted(most, 'target')}" in verdict
 
 
 def test_the_ends_of_a_limit():
     doomed = fight("single", hero={"skill": "12D", "damage": "12D"}).verdict("p_loss", at_most=0.05, raising="targets")
-    assert "not met even with targets at its lowest" in doomed
-    assert "actions 10 or more" in compare("single").verdict("p_down", at_most=0.9, raising="actions")
+    assert "not met even with the lowest number of targets" in doomed
+    assert "ten actions, the most that was tried" in compare("single").verdict("p_down", at_most=0.9, raising="actions")
 
 
 def test_a_fight_that_was_cut_off_is_no_yes():

@@ -110,17 +110,17 @@ def test_links_lead_to_files(number):
         ("01", "WANTED = 0.1; RULES = ['high-damage-dice-flat', 'standard']", "nearest is standard.*goes past"),
         ("01", "RULES = ['burst', 'single']; SKILL = '1D'; RANGE = 'Long'", "nearest is burst|No rule can"),
         ("01", "RULES = ['single']; STRENGTH = '40D'", "No rule can be measured"),
-        ("03", "SHOTS = [3, 6]; SKILL = '3D'", r"spray \(shots 6\) gives [^-]*More was not tried"),
+        ("03", "SHOTS = [3, 6]; SKILL = '3D'", r"spray \(six shots\) gives [^-]*More was not tried"),
         ("03", "SKILL = '9D'; MAGAZINE = 3; SHOTS = [3, 9]; TARGETS = 6", "targets down, the best choice is single"),
         ("03", "ROUNDS = 1; TARGETS = 1; SHOTS = [9]; MAGAZINE = 2", "only way to attack is single.*can't be used"),
         ("04", "RULES = ['single']; ROUNDS = 1", "can't be said yet.*Allow more rounds"),
-        ("04", "RULES = ['concentrated']; SQUAD = 9; RISK = 0.62", "No: .*up to targets 7"),
+        ("04", "RULES = ['concentrated']; SQUAD = 9; RISK = 0.62", "No: .*up to seven targets"),
         ("04", "RULES = ['single']; HERO['cover'] = '20D'; SQUAD = 1", "Yes: .*single +yes +<"),
         ("04", "RULES = ['single', 'spray']; HERO_FIRE['automatic'] = False", "spray can't be used: needs an auto"),
         ("05", "DISTANCE = 5000", "beyond the weapon's long range.*can't be compared"),
-        ("05", "HOUSE_RULE = {'name': 'hot loads', 'rule': 'single', 'damage': '7D'}", "hot loads differs most"),
-        ("06", "SPIRIT = 'D8'", r"\(spirit d8\), the best choice is Gunnery"),
-        ("06", "ROF = 3; ROUNDS = 2; SPIRIT = 'd12+1'; BETTER_SHOOTING = 'd12'", "best choice is Shooting d12"),
+        ("05", "HOUSE_RULE = {'name': 'hot loads', 'rule': 'single', 'damage': '7D'}", "hot loads” is deadlier"),
+        ("06", "SPIRIT = 'D8'", "Spirit d8, going by .* the best choice is Gunnery"),
+        ("06", "ROF = 3; ROUNDS = 2; SPIRIT = 'd12+1'; BETTER_SHOOTING = 'd12'", "best choice is “Shooting d12"),
         ("06", "ROUNDS = 1; TARGETS = 1; WILD_CARD = False", "run dry is not counted"),
         ("06", "ROF = 3; BETTER_SHOOTING = 'd6'", "too close to call between"),
     ],
@@ -140,7 +140,7 @@ def test_a_renamed_rule_leaves_no_trace(folder):
 @pytest.mark.parametrize("change", ["SKILLS = ['4D']", "SKILLS = ['9D', '2D+1']; STRENGTH = '30D'", "TRIALS = 1"])
 def test_the_sliders_under_other_settings(change):
     run(cells_with("02", change), names := {})
-    assert re.search("In chance of a down.*my rule.*<svg role.*<table", names["chart"].value)
+    assert re.search("my rule.* the chance of a down.*<svg role.*<table", names["chart"].value)
 
 
 def test_a_typo_shows_in_place_of_the_chart():

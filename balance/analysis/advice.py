@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from balance.analysis import choices, words
+from balance.analysis import choices, phrases, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.gaps import apart, left_out, shots
 from balance.study.cell import Cell
@@ -27,13 +27,12 @@ class Pick:
 
     @property
     def name(self) -> str:
-        keys = words.setting({key: self.cell.swept[key] for key in self.keys})
-        return f"{self.cell.variant} ({keys})" if keys else self.cell.variant
+        name, declared = phrases.quoted(self.cell.variant), {key: self.cell.swept[key] for key in self.keys}
+        return f"{name} ({phrases.situation(declared)})" if declared else name
 
 
 def _pick(part: Comparison, name: str, cells: list[Cell], circumstances: Sequence[str]) -> Pick:
-    taken = part.sweep.keys_of(cells[0].variant)
-    keys = [key for key in cells[0].swept if key in taken and key not in circumstances]
+    keys = list(phrases.own_keys(part, cells[0], circumstances))
     rising = sorted(cells, key=lambda cell: [part.sweep.size_of(key, cell.swept[key]) or 0 for key in keys])
     top = part.ranked(cells, name)[0]
     slack = choices.NEGLIGIBLE_GAIN * abs(part.estimate(top, name).value)
@@ -66,8 +65,8 @@ class Choice:
 
     def sentences(self) -> Iterator[str]:
         part, leaders = self.part, self.leaders
-        setting = f" ({words.setting(self.situation)})" if self.situation else ""
-        opening, names = f"For {words.label(self.name)}{setting},", words.joined(pick.name for pick in leaders)
+        opening = words.capital(phrases.opening(self.situation, f"going by {words.noun(self.name)},"))
+        names = words.joined(pick.name for pick in leaders)
         if not self.picks:
             yield f"{opening} there is nothing to choose from."
         elif len(self.picks) == 1:

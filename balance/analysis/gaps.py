@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from balance.analysis import words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis import phrases, words
+from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.combat.metrics import metric
 from balance.study.cell import Cell
@@ -20,6 +20,11 @@ def apart(name: str, *figures: Estimate) -> list[str]:
     return texts
 
 
+def who(cells: Iterable[Cell]) -> str:
+    names = dict.fromkeys(phrases.quoted(cell.variant) for cell in cells)
+    return words.joined(names, most=len(names) + 1)
+
+
 def shots(part: Comparison, cell: Cell) -> str:
     count = words.figure(part.estimate(cell, "ammo"), "ammo")
     return f"{count} shot{'s' * (count != '1')}"
@@ -31,8 +36,7 @@ def left_out(cells: Iterable[Cell]) -> Iterator[str]:
     usable = {cell.variant for cell in listed if not cell.unavailable}
     reasons = {cell.variant: cell.unavailable for cell in reversed(listed) if cell.variant not in usable}
     for reason in dict.fromkeys(reasons.values()):
-        names = dict.fromkeys(cell.variant for cell in listed if reasons.get(cell.variant) == reason)
-        yield f"{words.joined(names)} can't be used: {reason}."
+        yield f"{who(cell for cell in listed if reasons.get(cell.variant) == reason)} can't be used: {reason}."
 
 
 def cells_along(part: Comparison, cell: Cell, key: str) -> dict[Any, Cell]:
@@ -52,57 +56,41 @@ def _may_be_as_wide(gap: Estimate, widest: Estimate) -> bool:
     return _distance(gap, 0)[1] >= _distance(widest, 0)[0]
 
 
-class _Gap(NamedTuple):
+class Gap(NamedTuple):
+    value: Any  # of the swept key
     cell: Cell
-    baseline: Cell
+    base: Cell
     size: Estimate
 
 
-def widest_gap(part: Comparison, name: str, cell: Cell, base: Cell, key: str | None) -> str:
-    """Where along a key a variant differs most from the baseline; with no key, whether it differs at all."""
-    own, theirs = (cells_along(part, each, key) if key else {"": each} for each in (cell, base))
-    pairs = {value: (own[value], theirs[value]) for value in own if value in theirs}
-    gaps = {value: _Gap(a, b, part.estimate(a, name) - part.estimate(b, name)) for value, (a, b) in pairs.items()}
-    gaps = {value: gap for value, gap in gaps.items() if gap.size.known}
-    sure = {value: gap for value, gap in gaps.items() if gap.size.sign}
-    anywhere, label = f" for any {key}" if key else "", words.label(name)
-    if not gaps:
-        reasons = left_out([*own.values(), *theirs.values()])
-        return " ".join([f"{cell.variant} can't be compared with {base.variant}{anywhere}.", *reasons])
-    if not sure:
-        if any(gap.size.value for gap in gaps.values()):
-            return f"In {label}, {cell.variant} can't be told from {base.variant}{anywhere}; more trials might tell."
-        return f"In {label}, these trials found no difference between {cell.variant} and {base.variant}{anywhere}."
-    widest = max(sure, key=lambda value: abs(sure[value].size.value))
-    gap = sure[widest]
-    first, second = apart(name, part.estimate(gap.cell, name), part.estimate(gap.baseline, name))
-    figures = f"{first} against {second}"
-    if name != "ammo":
-        spent, other = shots(part, gap.cell), shots(part, gap.baseline)
-        figures += f", for {spent} each" if spent == other else f", for {spent} against {other.split()[0]}"
-    if not key:
-        return f"In {label}, {cell.variant} differs from {base.variant}: {figures}."
-    tied = [value for value, each in sure.items() if _may_be_as_wide(each.size, gap.size)]
-    opening = f"In {label}, {cell.variant} differs most from {base.variant} with {key} {words.joined(tied, 'or')}"
-    if tied[1:]:
-        return f"{opening} (too close to call). With {spoken(widest)} it is {figures}."
-    return f"{opening}: {figures}."
+def gaps_along(part: Comparison, name: str, cell: Cell, base: Cell, key: str) -> list[Gap]:
+    """A variant against the baseline, wherever both have a figure."""
+    own, theirs = (cells_along(part, each, key) for each in (cell, base))
+    pairs = ((value, own[value], theirs[value]) for value in own if value in theirs)
+    gaps = (Gap(value, a, b, part.estimate(a, name) - part.estimate(b, name)) for value, a, b in pairs)
+    return [gap for gap in gaps if gap.size.known]
+
+
+def widest(gaps: Sequence[Gap]) -> list[Gap]:
+    """The widest sure gap, then any that can't be told from it."""
+    sure = sorted((gap for gap in gaps if gap.size.sign), key=lambda gap: -abs(gap.size.value))
+    return [gap for gap in sure if gap is sure[0] or _may_be_as_wide(gap.size, sure[0].size)]
 
 
 def nearest(part: Comparison, name: str, cells: Sequence[Cell], target: float, base: Cell | None) -> Iterator[str]:
     """The variant nearest a figure or, with `base`, nearest that multiple of its figure."""
-    label, chance = words.label(name), metric(name).probability
+    noun, chance = words.noun(name), metric(name).probability
     figures = {cell: part.estimate(cell, name) for cell in cells if cell is not base}
-    wanted = f"You asked for {words.number(target, chance)} as the {label}"
+    wanted = f"You asked for {words.number(target, chance)} as {noun}"
     if base:
         unit = part.estimate(base, name)
         if not unit.value > 0:
-            yield f"No rule can be measured against {base.variant}, which has no {label} here to multiply."
+            yield f"No rule can be measured against {who([base])}, with which {noun} came to nothing."
             yield from left_out(cells)
             return
         figures = {cell: each / unit for cell, each in figures.items()}
         goal = "over 100%" if chance and target * unit.value > 1 else words.number(target * unit.value, chance)
-        wanted = f"With {base.variant} the {label} is {words.figure(unit, name)}, so you asked for {goal}"
+        wanted = f"With {who([base])}, {noun} is {words.figure(unit, name)}, so you asked for {goal}"
     figures = {cell: each for cell, each in figures.items() if each.known}
     if not figures:
         yield "There is no rule to choose from."
@@ -110,8 +98,7 @@ def nearest(part: Comparison, name: str, cells: Sequence[Cell], target: float, b
         return
     at_worst = min(_distance(each, target)[1] for each in figures.values())
     near = [cell for cell, each in figures.items() if _distance(each, target)[0] <= at_worst]
-    names = words.joined(cell.variant for cell in near)
-    yield f"Nearest are {names}: it is too close to call." if near[1:] else f"The nearest is {names}."
+    yield f"Nearest are {who(near)}: it is too close to call." if near[1:] else f"The nearest is {who(near)}."
     short, over = (
         all(each.high < target for each in figures.values()),
         all(each.low > target for each in figures.values()),
@@ -119,5 +106,5 @@ def nearest(part: Comparison, name: str, cells: Sequence[Cell], target: float, b
     yield f"{wanted}." + " Every rule falls short of that." * short + " Every rule goes past that." * over
     for cell in near:
         times = f", or {figures[cell].value:.2f} times as much," if base else ""
-        yield f"{cell.variant} gives {words.figure(part.estimate(cell, name), name)}{times} for {shots(part, cell)}."
+        yield f"{who([cell])} gives {words.figure(part.estimate(cell, name), name)}{times} for {shots(part, cell)}."
     yield from left_out(cells)

@@ -7,10 +7,10 @@ from functools import cache
 from itertools import dropwhile, islice
 from typing import Any
 
-from balance.analysis import words
+from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
-from balance.analysis.gaps import apart, left_out
+from balance.analysis.gaps import apart, left_out, who
 from balance.analysis.tuning import MOST_VALUES
 from balance.analysis.verdicts import FAILS, PASSES, UNDECIDED, outcome
 from balance.combat.metrics import metric
@@ -31,10 +31,6 @@ class Limit:
 
     def __str__(self) -> str:
         return "none" if self.place < 0 else spoken(self.value) + " or more" * self.at_the_end
-
-
-def _subject(name: str) -> str:
-    return words.label(name) if words.label(name).startswith("chance") else f"figure for {words.label(name)}"
 
 
 def _changed(cell: Cell, key: str, value: Any) -> Cell | None:
@@ -60,7 +56,7 @@ class Goal:
             f"{word if met else _MISSED[word]} " + (f"{100 * bound:g}%" if chance else f"{bound:g}")
             for word, bound in self.bounds.items()
         )
-        return f"the {_subject(self.name)} is {(' and ' if met else ' or ').join(limits)}"
+        return f"{words.noun(self.name)} is {(' and ' if met else ' or ').join(limits)}"
 
     def figure(self, cell: Cell) -> str:
         """Never rounded on to a bound that it isn't on."""
@@ -83,7 +79,7 @@ class Goal:
 
     def limit(self, cell: Cell, key: str) -> Limit:
         """The greatest value that surely meets the goal, of a key that makes it harder as it rises."""
-        declared = cell.keys[key := named(key, cell.keys, "key")]
+        declared = cell.keys[named(key, cell.keys, "key")]
         rising = (declared.show(value) for value in islice(declared.kind.ascending(), MOST_VALUES))
         values = list(dropwhile(lambda value: _changed(cell, key, value) is None, rising))
         if not values:
@@ -106,7 +102,7 @@ class Goal:
         standings = {cell: self.standing(cell) for cell in cells}
 
         def those(standing: str) -> str:
-            return words.joined((cell.variant for cell in cells if standings[cell] == standing), most=len(cells) + 1)
+            return who(cell for cell in cells if standings[cell] == standing)
 
         if those(YES):
             yield f"Yes: {self._stated()} with {those(YES)}."
@@ -132,7 +128,7 @@ def farthest(key: str, limits: dict[Cell, Limit]) -> Iterator[str]:
     level = {cell: limit for cell, limit in limits.items() if limit.place == most.place}
     doubts = "; ".join(dict.fromkeys(limit.doubt for limit in level.values() if limit.doubt))
     if most.place < 0:
-        yield f"The goal is not {'surely ' * bool(doubts)}met even with {key} at its lowest."
+        yield f"The goal is not {'surely ' * bool(doubts)}met even with the lowest {phrases.key_name(key)}."
     else:
-        names = words.joined(cell.variant for cell in level)
-        yield f"The goal is met up to {key} {most}, with {names}" + (f" ({doubts})." if doubts else ".")
+        reach = phrases.phrase(key, most.value) + ", the most that was tried" * most.at_the_end
+        yield f"With {who(level)}, the goal is met up to {reach}" + (f" ({doubts})." if doubts else ".")

@@ -3,22 +3,40 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from balance.analysis import advice, choices, gaps, goals, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis import advice, choices, gaps, goals, phrases, words
+from balance.analysis.comparison import Comparison
 from balance.display.figures import small_print
 from balance.display.shown import Block
 from balance.errors import InputError, named, quoted, within
 from balance.report import series
-from balance.report.answer import sentences
+from balance.report.answer import change, sentences
 from balance.report.document import Entry, Paragraph, Points, Table
 from balance.report.figure_tables import held
 from balance.report.series import Where
+from balance.study.cell import Cell
 from balance.study.checks import Bound
 
 
 def _led(lines: Iterable[str]) -> list[Block]:
     first, *rest = lines
     return [Paragraph(first), Points(rest)]
+
+
+def _against(part: Comparison, name: str, cell: Cell, base: Cell, key: str | None) -> str:
+    """A variant against the baseline: where along a key they differ most, the gain there, and its price."""
+    own, other = gaps.who([cell]), gaps.who([base])
+    if not key:
+        known = all(part.estimate(each, name).known for each in (cell, base))
+        reasons = " ".join(gaps.left_out([cell, base])) or f"{own} and {other} don't both have a figure."
+        return change(part, cell, base, name) if known else reasons
+    along = gaps.gaps_along(part, name, cell, base, key)
+    if not along:
+        return f"{own} can't be compared with {other}: there is no {phrases.key_name(key)} with a figure for both."
+    if not (tied := gaps.widest(along)):
+        return f"{own} can't be told from {other} in {words.noun(name)}, whatever the {phrases.key_name(key)}."
+    places = phrases.any_of(key, (gap.value for gap in along if gap in tied))
+    there = f" (too close to call). With {phrases.phrase(key, tied[0].value)}," if tied[1:] else ", where"
+    return f"The gap is widest with {places}{there} {change(part, tied[0].cell, tied[0].base, name)}"
 
 
 def answer(part: Comparison, name: str, x: str | None, variant: str | None, where: Where) -> list[Block]:
@@ -28,8 +46,8 @@ def answer(part: Comparison, name: str, x: str | None, variant: str | None, wher
     key = x and named(x, part.sweep.values, "swept key")
     base = cells[part.plan.baseline]
     others = [cells[part.sweep.variant(variant)]] if variant else [cell for cell in cells.values() if cell is not base]
-    lines = [gaps.widest_gap(part, name, cell, base, key) for cell in others]
-    lines = lines or [f"There is nothing to compare with {base.variant}."]
+    lines = [_against(part, name, cell, base, key) for cell in others]
+    lines = lines or [f"There is nothing to compare with {gaps.who([base])}."]
     return [*([Points(lines)] if lines[1:] else _led(lines)), *small_print(held(part, key or "", where=where))]
 
 
@@ -55,14 +73,18 @@ def _advice_along(part: Comparison, name: str, key: str, where: Where) -> Iterat
     variants = [each for each in part.sweep.variants if each in declaring]
     rows = [
         [
-            Entry(spoken(value)),
+            Entry(phrases.tick(key, value)),
             Entry(words.joined((pick.cell.variant for pick in choice.leaders), "or") or words.MISSING),
             *(_declared(choice, each) for each in variants),
         ]
         for value, choice in zip(values, columns, strict=True)
     ]
-    heads = [f"{each}: {words.joined(declaring[each])}" for each in variants]
-    yield Table([key, f"Best for {words.label(name)}", *heads], rows, [2, 2, *[1.0] * len(heads)])
+    heads = [f"{each}: {words.joined(map(phrases.key_name, declaring[each]))}" for each in variants]
+    yield Table(
+        [words.capital(phrases.key_name(key)), f"Best for {words.noun(name)}", *heads],
+        rows,
+        [2, 2, *[1.0] * len(heads)],
+    )
     marks = "+ means that more was not tried, and ? that more trials might change it."
     free = [each for each in part.sweep.values if each not in choices.circumstances(part) and each not in where]
     yield from small_print(*[advice.ENOUGH, marks] * bool(variants), held(part, key, *free, where=where))
@@ -81,18 +103,22 @@ def advised(part: Comparison, name: str, x: str | None, where: Where) -> list[Bl
 def verdict(goal: goals.Goal, raising: str | None, where: Where) -> Iterator[Block]:
     cells = list(goal.part.plan.focused(where).values())
     usable = [cell for cell in cells if not cell.unavailable]
+    if raising and usable:
+        raising = named(raising, usable[0].keys, "key")
     limits = {cell: goal.limit(cell, raising) for cell in usable} if raising else {}
     first, *rest = goal.sentences(cells)
     yield from _led([first, *goals.farthest(raising or "", limits), *rest])
     columns = {
         "": [Entry(cell.variant) for cell in usable],
         "Goal met": [Entry(goal.standing(cell)) for cell in usable],
-        words.label(goal.name).capitalize(): [Entry(goal.figure(cell)) for cell in usable],
+        words.capital(words.label(goal.name)): [Entry(goal.figure(cell)) for cell in usable],
     }
     if any(map(goal.unfinished, usable)):
         columns["Unfinished"] = [Entry(words.number(goal.unfinished(cell), chance=True)) for cell in usable]
     if limits:
-        columns[f"Most {raising}"] = [Entry(str(each), each.doubt and f"({each.doubt})") for each in limits.values()]
+        columns[f"Greatest {phrases.key_name(raising or '')}"] = [
+            Entry(str(each), each.doubt and f"({each.doubt})") for each in limits.values()
+        ]
     if usable:
         widths = [1.0 if 1 < place < len(columns) - bool(limits) else 2.0 for place in range(len(columns))]
         yield Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)], widths)

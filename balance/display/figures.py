@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from balance.analysis import words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis import phrases, words
+from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.analysis.gaps import cells_along, left_out
 from balance.analysis.tables import main_metrics
@@ -36,7 +36,9 @@ def _missing(key: str, lines: dict[str, dict[Any, Cell]]) -> Iterator[str]:
             values = tuple(value for value, cell in line.items() if cell.unavailable == reason)
             whose.setdefault((reason, values), []).append(variant)
     for (reason, values), variants in whose.items():
-        yield f"{words.joined(variants)} can't be used with {key} {words.joined(values, 'or')}: {reason}."
+        none = len(variants) == len(lines) > 1
+        subject = "Nothing can" if none else f"{words.joined(map(phrases.quoted, variants))} can't"
+        yield f"{subject} be used with {phrases.any_of(key, values)}: {reason}."
 
 
 def _side_by_side(part: Comparison, names: Sequence[str], where: Where) -> Table:
@@ -51,7 +53,7 @@ def _side_by_side(part: Comparison, names: Sequence[str], where: Where) -> Table
 
 def _ranked(part: Comparison, name: str, key: str, lines: dict[str, dict[Any, Cell]], where: Where) -> Table:
     rows: list[list[Entry | str]] = [
-        [spoken(value), *(figure_entry(part, line.get(value), name) for line in lines.values())]
+        [phrases.tick(key, value), *(figure_entry(part, line.get(value), name) for line in lines.values())]
         for value in series.ranking(part, name, key, where)
     ]
     return Table([metric(name).label, *lines], table({}, rows).rows, [2, *[1.0] * len(lines)])
@@ -70,12 +72,13 @@ def _charted(
     figures: dict[str, dict[str, list[Estimate]]],
 ) -> Iterator[Block]:
     """`figures` are by metric, then variant. The tables' marks are the charts' legend."""
-    labels, drawn = [spoken(value) for value in values], series.drawn(part)
+    labels, drawn = [phrases.tick(key, value) for value in values], series.drawn(part)
+    axis = phrases.key_name(key)
     listed = _rounds_listed(len(values)) if key == ROUND else range(len(values))
 
     def panel(name: str) -> str:
         lines = [Series(each, series.look(part, each), figures[name][each]) for each in drawn]
-        return sketch(lines, places, labels, title=metric(name).label, x=key, chance=metric(name).probability)
+        return sketch(lines, places, labels, title=metric(name).label, x=axis, chance=metric(name).probability)
 
     def row(variant: str, line: list[Estimate], name: str) -> list[Entry]:
         first = badge(part, variant) if variant in drawn else Entry(variant)
@@ -84,7 +87,7 @@ def _charted(
     def listing(name: str) -> Table:
         rows = [row(variant, line, name) for variant, line in figures[name].items()]
         return Table(
-            [f"{metric(name).label}, by {key}", *(labels[at] for at in listed)], rows, [2, *[1.0] * len(listed)]
+            [f"{metric(name).label}, by {axis}", *(labels[at] for at in listed)], rows, [2, *[1.0] * len(listed)]
         )
 
     yield Panels([panel(name) for name in figures], [listing(name) for name in figures])
