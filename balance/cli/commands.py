@@ -171,9 +171,10 @@ def trace(args: Namespace) -> None:
 
 @command(Argument("file", metavar="FILE", nargs="?"), FORMAT)
 def weapons(args: Namespace) -> None:
-    """List the armoury, or what was understood of a weapon sheet."""
+    """List the armoury, or what was understood of a file or folder of weapons."""
     from balance.frames import frame
     from balance.imports import read_sheet
+    from balance.imports.listing import WEAPON_COLUMNS, weapon_row
     from balance.study.armoury import built_in_weapons
 
     listed = built_in_weapons()
@@ -184,13 +185,37 @@ def weapons(args: Namespace) -> None:
             print(f"warning: {args.file}: {warning}", file=sys.stderr)
         if not listed:
             raise InputError(f"{args.file}: none of its rows can be used")
-    columns = ("name", "damage", "short", "medium", "long", "magazine", "fire")
-    no_magazine = "bottomless" if args.format == "table" else None
-    rows = [
-        (each.name, each.damage, *(each.bands or [None] * 3), each.magazine or no_magazine, each.fire)
-        for each in listed
-    ]
-    print_records(frame((dict(zip(columns, row, strict=True)) for row in rows), columns), args.format)
+    rows = [weapon_row(each) for each in listed]
+    if args.format == "table":
+        rows = [row | {"magazine": row["magazine"] or "bottomless"} for row in rows]
+    print_records(frame(rows, WEAPON_COLUMNS), args.format)
+
+
+@command(Argument("file", metavar="FILE", nargs="?"), FORMAT)
+def characters(args: Namespace) -> None:
+    """List the built-in characters, or what was understood of stat blocks, Foundry actors or a table of them."""
+    import json
+
+    from balance.frames import frame
+    from balance.imports import read_characters
+    from balance.imports.listing import CHARACTER_KEYS, character_row
+    from balance.study.roster import Cast, built_in_characters
+
+    cast = read_characters(users_path(args.file)) if args.file else Cast(built_in_characters())
+    for warning in cast.warnings:
+        print(f"warning: {args.file}: {warning}", file=sys.stderr)
+    rows = [character_row(each) for each in cast.characters]
+    games = {game: own for game in CHARACTER_KEYS if (own := [row for row in rows if row["game"] == game])}
+    if args.format == "json":
+        print(json.dumps(rows, ensure_ascii=False, indent=1))
+    elif args.format == "csv":
+        keys = dict.fromkeys(key for game in games for key in CHARACTER_KEYS[game])
+        print_records(frame(rows, ["name", "game", *keys]), "csv")
+    else:
+        for game, own in games.items():
+            print(game)
+            print_records(frame(own, ["name", *CHARACTER_KEYS[game]]), "table")
+            print()
 
 
 @command(

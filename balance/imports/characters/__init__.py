@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from balance.errors import InputError, within
 from balance.imports.characters.actors import PEOPLE, read_actor
-from balance.imports.characters.blocks import Block, blocks
+from balance.imports.characters.blocks import Block
 from balance.imports.characters.d6_text import read_d6
+from balance.imports.characters.pasted import blocks
 from balance.imports.characters.person import Person
 from balance.imports.characters.savage_text import read_savage
 from balance.imports.characters.table import is_header, read_row, table_rows

@@ -205,4 +205,4 @@ def _toughness(actor: Actor, vigor: Roll) -> tuple[int, int]:
         bare = 2 + vigor.dice[0] // 2 + max(0, vigor.modifier) // 2 + sum(_whole(each, "toughness") for each in torso)
         bare += actor.number("stats.size") + actor.number("stats.toughness.modifier")
     armour = actor.number("stats.toughness.armor", armour)
-    return max(1, actor.number("stats.toughness.value", bare)) + armour if bare + armour else 0, armour
+    return actor.number("stats.toughness.value", bare) + armour, armour

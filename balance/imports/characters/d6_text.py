@@ -14,6 +14,9 @@ from balance.study.weapon import D6
 
 _CODE = r"\d++d\d*+(?: ?\+ ?\d++(?!d)|-\d++(?!d))?(?![a-z])"
 _SKILL = re.compile(rf"([^,;.]{{0,120}}?)(?<![\w+-])({_CODE})(?: ?[(\[] ?({_CODE})(?: (?:in|with) armou?r)? ?[)\]])?")
+_SPOILT = re.compile(
+    rf"(?:^|[,;:] |\dd |\+\d )((?:blaster|firearms|dodge|dexterity|strength):? (?!{_CODE})(?:\+?\d|\w?d\d|\w?d\b)\S*)"
+)
 _GUNS = ("blaster", "firearm")
 # Skills that a weapon's name may mention, longest first.
 _RANGED = (
@@ -101,11 +104,9 @@ def read_d6(block: Block, name: str) -> Person:
         raise InputError(
             f"no {'Strength' if dexterity else 'Dexterity'} was found; expected a die code such as 3D after it"
         )
-    if spoilt := re.search(
-        rf"(?:^|[,;:] |\dd |\+\d )((?:blaster|firearms|dodge|dexterity|strength):? (?!{_CODE})(?:\d|\w?d\d|\w?d\b)\S*)",
-        figures,
-    ):
-        raise InputError(f"{shown(spoilt[1])} can't be read; expected a die code such as 4D+1")
+    bracketed = "blaster|firearms|dodge" if block.parts("gear") else "dodge"  # else "blaster (4D)" is his gun
+    if spoilt := _SPOILT.search(figures) or re.search(rf"\b((?:{bracketed}):? \({_CODE}\))", figures):
+        raise InputError(f'{shown(spoilt[1].strip(",;"))} can\'t be read; expected a skill such as "dodge 4D+1"')
     items = gear.items(block)
     person.arm(filter(None, (gear.weapon_entry(item, D6) for item in items)))
     penalty = _wear(person, items)
@@ -135,7 +136,7 @@ def _wear(person: Person, items: Sequence[gear.Item]) -> DieCode:
         if gear.is_armour(item) and (armour := gear.read_armour(item.figures)):
             pieces.append((armour, item.name))
         elif (gear.is_armour(item) or re.fullmatch(r"\+[\dd+ ]+", item.figures)) and not gear.weapon_entry(item, D6):
-            person.notes.append(f"{shown(item.name)} is not used: it is not clear that {shown(item.figures)} is armour")
+            person.notes.append(f"{shown(item.name)} is not used: it is not clear that its bonus is armour")
     if not pieces:
         return NO_DICE
     best, name = max(pieces, key=lambda piece: (piece[0].energy.in_pips, piece[0].physical.in_pips))
@@ -143,5 +144,5 @@ def _wear(person: Person, items: Sequence[gear.Item]) -> DieCode:
         person.notes.append(f"wears {shown(name)}, the best piece of armour")
     person.set_armour(best.physical, best.energy)
     if best.penalty != NO_DICE:
-        person.notes.append(f"`skill` and `dodge` are after the armour's penalty of {str(best.penalty).lstrip('+')}")
+        person.notes.append(f"`skill` and `dodge` are after the armour's penalty of -{str(best.penalty).lstrip('+')}")
     return best.penalty

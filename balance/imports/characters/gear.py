@@ -15,6 +15,7 @@ _GOES_ON = re.compile(
     r"(?i)[+-] ?\d|[\d-]+/\d|\d*d\d*\b|\d+ shots|stun\W*(?:only\W*)?$"
     r"|(?:damage|dmg|ranges?|ammo|shots|rof|ap|[sml]bt)\b(?:\W*\d|\W*$)"
 )
+_FULL_STOP = r"(?:(?<=\w{3})|(?<=[)\d])|(?<=\d[dD]))\.(?=\s|$)"  # not that of "Mk. II"
 _SENTENCE = re.compile(r"(?i)\b(?:he|she|they|it|him|is|was|are|were|has|had|can|will|would|when|if|who|once)\b")
 _GUN = re.compile(r"gun|pistol|rifle|blaster|carbine|revolver|musket|cannon|bow|caster|launcher|thrower|repeater")
 _BLADE = re.compile(
@@ -73,9 +74,11 @@ class Armour(NamedTuple):
 
 
 def items(block: Block) -> list[Item]:
-    """Those with figures. A block in the short form lists them after its skills, with no label."""
-    unlabelled = (item for text in block.parts("figures") for item in _items(text, False))
-    return [*unlabelled, *(item for text in block.parts("gear") for item in _items(text, True))]
+    """Those with figures. A D6 block in the short form lists them after its skills, with no label."""
+    labelled = [item for text in block.parts("gear") for item in _items(text, True)]
+    if block.is_savage or any(not text.lower().startswith("armo") for text in block.parts("gear")):
+        return labelled
+    return [*(item for text in block.parts("figures") for item in _items(text, False)), *labelled]
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -83,9 +86,7 @@ def _pieces(text: str) -> Iterator[str]:
     hidden = masked(text)
     lines = r"\n" if not re.search(r"[,;]", hidden) else r"\n(?=[^\w\s(\[+-]|- [^\d])"
     start, new_sentence = 0, False
-    for cut in re.finditer(
-        rf"[,;•](?!\d{{3}}\b)|(?<=[\w)]{{3}}|.\d[dD]|..[)\d])\.(?=\s|$)|(?:{lines})(?!\()|\Z", hidden
-    ):
+    for cut in re.finditer(rf"[,;•](?!\d{{3}}\b)|{_FULL_STOP}|(?:{lines})(?!\()|\Z", hidden):
         if new_sentence and _SENTENCE.search(hidden[start : cut.start()]):
             return
         if piece := flat(text[start : cut.start()]):
@@ -172,29 +173,27 @@ def weapon_entry(item: Item, game: str) -> Entry | None:
         else:
             notes.append(part)
     is_gun = _GUN.search(name) or "range" in texts
-    if "damage" not in texts or (not is_gun and (_TOOL.search(name) or is_armour(item))):
+    if "damage" not in texts:
+        return None
+    says_damage = re.search(r"damage|dmg|stun|str\b", item.figures) or re.fullmatch(r"[\dd+/ -]+", texts["damage"])
+    if not is_gun and (_TOOL.search(name) or is_armour(item) or not says_damage):
         return None
     # "Stun" or "speeder scale" among the figures is said of the damage.
     texts["damage"] += "".join(f" ({note})" for note in notes if not re.search(r"[\d()]", note))
-    kind = (
-        ""
-        if _GUN.search(name) and not _BOMB.search(name)
-        else "explosive"
-        if _BOMB.search(name)
-        else "melee"
-        if _BLADE.search(name) and not is_gun
-        else ""
-    )
-    texts |= {"name": item.name, "notes": ", ".join(notes), "type": kind}
+    if _BOMB.search(name) and not _GUN.search(name):
+        texts["type"] = "explosive"
+    elif _BLADE.search(name) and not is_gun:
+        texts["type"] = "melee"
+    texts |= {"name": item.name, "notes": ", ".join(notes)}
     return Entry("", {field: Cell(field, text) for field, text in texts.items()}, "", game)
 
 
 def _field(part: str) -> tuple[str, str]:
     for field, label in _LABELLED.items():
-        if (match := re.fullmatch(rf"(?:{label})\b ?[:=]? ?(.+)|(\d[\d,]*) (?:{label})", part)) and not (
-            match[2] and field in ("damage", "range")
-        ):
-            return field, match[1] or match[2]
+        if match := re.fullmatch(rf"(?:{label})\b ?[:=]? ?(.+)", part):
+            return field, match[1]
+        if field != "damage" and (match := re.fullmatch(rf"(\d[\d,]*) (?:{label})", part)):
+            return field, match[1]
     if re.fullmatch(r"\d+ (?:rounds|charges)", part):
         return "magazine", part
     if re.match(r"[\d.,-]+ ?m? ?/ ?[\d.,-]+ ?m? ?/|cone\b", part):
