@@ -9,7 +9,8 @@ from pathlib import Path
 
 from balance.errors import InputError
 
-# What Notepad and Excel write round the world. With DOS and old Mac code pages in the running, a lone accent misleads.
+# What Notepad and Excel write round the world. A code page is only a guess, and may get a few accents wrong.
+# With DOS and old Mac code pages in the running, a lone accent misleads.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5"),

@@ -18,6 +18,8 @@ WESTERN = [
     "Pistola ação",
     "Blåster",
     "Gun ×2",
+    "Fusil à pompe",
+    "Épée à deux mains",
 ]
 
 
@@ -46,6 +48,13 @@ def test_other_code_pages(tmp_path, name, encoding):
 @pytest.mark.parametrize("text", ["", "a", "é", "🔫", "4D+AGE-1", "~{ab~}", "a,b\n" * 100_000 + "é"], ids=len)
 def test_utf8_is_never_taken_for_anything_else(tmp_path, text):
     assert read_text(saved(tmp_path, text.encode()), 1_000_000) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("title", ["BMG list", "MZ guns", "ID3", "OTTO’s guns", "BZh"])
+def test_a_title_is_not_the_mark_of_a_binary_file(tmp_path, title, encoding):
+    text = f"{title}\nname,damage\nGun,4D\n"
+    assert read_text(saved(tmp_path, text.encode(encoding)), 1000) == text
 
 
 def test_files_that_cannot_be_read(tmp_path):
@@ -95,6 +104,7 @@ def test_separators(table, title, separator):
         ("name\n", [["name"]]),
         ("sep=;\r\na,b;c,d\r\n", [["a,b", "c,d"]]),
         ("a;b\nc\0;d\n", [["a", "b"], ["c\0", "d"]]),
+        ('"Big" Bertha\t"a ""b"" \t""c"" d" \n', [['"Big" Bertha', 'a "b" \t"c" d']]),
         ("a,b\rc,d\r", [["a", "b"], ["c", "d"]]),
         ('a, b\n1, "2, 3"\n', [["a", "b"], ["1", "2, 3"]]),
     ],

@@ -13,7 +13,7 @@ from balance.imports.folder import LEVEL_DB, YAML_SUFFIXES, folder_documents, in
 MOST_BYTES = 10_000_000
 
 _YAML_START = re.compile(r"(?:\s*+#.*+)*+\s*+(?:---|%YAML|- |[\w.\"' -]++:\s)")
-_YAML_LINE = re.compile(r"(?m)^[ -]*+(?:(?:system|data): *\r?$|damage: |\{name: )")
+_YAML_LINE = re.compile(r"(?m)^[ -]*+(?:(?:system|data): *\r?$|damage:\s)|[{,] ?damage: |\{name: ")
 
 
 @dataclass(frozen=True)

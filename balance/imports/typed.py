@@ -80,6 +80,8 @@ def number(text: str, decimal: str) -> float:
 
 def by_either_mark(read: Callable[[str], T], text: str) -> T:
     """What `read` makes of a text with a decimal point or a decimal comma, provided that only one thing fits."""
+    if "." not in text and "," not in text:
+        return read(".")
     readings = []
     for decimal in ".,":
         with suppress(InputError):

@@ -39,6 +39,7 @@ _LABELS = {
 }
 LABEL = re.compile(
     r"(?im)\b(?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items()) + r")(?:\s*+:|[ ]*+$)"
+    r"|^(?-i:(?P<attribute>DEXTERITY|AGILITY|STRENGTH))(?=:? \d+d)"  # ends any prose above it
 )
 _EARLY_FIGURE = re.compile(rf"(?i)\W*(?:{_LABELS['figures']}|skills) ?:")
 _BRACKETS = re.compile(r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]{0,200}+[)\]]){0,600}+[)\]]")
@@ -62,6 +63,8 @@ def marks(text: str) -> Counter[str]:
 def _headed_by(label: re.Match[str], before: str, current: str) -> str:
     """The kind of section that a label opens, if it is one. `before` is the start of its line."""
     kind, colon, capital = str(label.lastgroup), label[0].endswith(":"), label[0][0].isupper()
+    if kind == "attribute":
+        return "figures" if current == "prose" else ""
     heads_line = not re.search(r"\w", before)
     if heads_line + colon + capital < 2 or not (colon or (heads_line and kind != "figures")):
         return ""
@@ -123,7 +126,7 @@ class Block:
         for label in LABEL.finditer(hidden):
             before = hidden[hidden.rfind("\n", 0, label.start()) + 1 : label.start()]
             if kind := _headed_by(label, before, cuts[-1][2]):
-                stays = label.lastgroup == "figures" or label[0].lower().startswith("armo")
+                stays = label.lastgroup in ("figures", "attribute") or label[0].lower().startswith("armo")
                 cuts.append((label.start(), label.start() if stays else label.end(), kind))
         return [(kind, text[start:end]) for (_, start, kind), (end, _, _) in pairwise([*cuts, (len(text), 0, "")])]
 

@@ -10,7 +10,7 @@ _WHOLE = {"dexterity", "strength"}
 _DICE = re.compile(r"(?i)\b(?:\d+d|d\d+)\b")
 _SKILL = re.compile(r"(?i)(?:[a-z()-]+ ){0,2}[a-z()-]+:? \d*d")
 _TITLE = re.compile(r"(?=.*\w).{0,59}[^\n.!?](?:\n|$)")
-_NAME_OVER_FIGURES = re.compile(r"[A-Z][^\n\d:,;()]{0,59}\n[^\d\n].*\d[dD]\b")
+_NAME_OVER_FIGURES = re.compile(r"[A-Z][^\n\d:,;()]{0,59}\n[^\d\n].*(?:\d[dD]\b|\bd\d)")
 
 
 def blocks(text: str) -> Iterator[Block]:

@@ -1,6 +1,7 @@
 """A weapon's figures, each from its cell. The text is `plain`."""
 
 import re
+from functools import lru_cache
 
 from balance.d6.scenario import SCALES
 from balance.dice.codes import CodeByRange, DieCode
@@ -52,6 +53,7 @@ def read_game(text: str) -> str:
     raise InputError(f"expected {D6} or {SAVAGE}")
 
 
+@lru_cache(maxsize=1024)
 def read_damage(text: str, game: str) -> str:
     if any(re.fullmatch(r". ?[-+x×] ?\d+(?:d\d*)? ?.", note) for note in NOTE.findall(text)):
         raise InputError("the note may change the damage; write one die code, such as 4D+2")
@@ -84,6 +86,7 @@ def read_dice(text: str) -> str:
     return read_damage(re.sub(r"^(\d+)(?:[.,]0+)?$", r"\1d", text), D6)
 
 
+@lru_cache(maxsize=1024)
 def read_pips(text: str, more: int = 0) -> str:
     """Damage from a column where a bare number is known to be pips."""
     if not (bare := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?: pips)?", without_notes(text))):
@@ -115,6 +118,7 @@ def add_bonus(damage: str, bonus: int, game: str) -> str:
     return read_damage("/".join(codes).lower(), game)
 
 
+@lru_cache(maxsize=64)
 def read_scale(text: str) -> str:
     name = re.sub(r"[ -]?(?:scale|ships?)\b", "", without_notes(text)).strip()
     by_dice = {f"{SCALES[scale]}d": scale for scale in _SCALES.values()} | {"0": "character"}

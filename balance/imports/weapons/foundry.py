@@ -82,7 +82,9 @@ def _vehicle_fault(kind: str, scale: str) -> str:
 
 
 def _swade(fields: Any) -> dict[str, Cell]:
-    trait = "trait" if at(fields, "actions.trait") is not None else "skill"  # "skill" in older files
+    trait = (
+        "trait" if at(fields, "actions.trait") or at(fields, "actions.traitMod") else "skill"
+    )  # "skill" in older files
     cells = _cells(fields, _SWADE | {"type": f"actions.{trait}", "attack": f"actions.{trait}Mod"})
     if re.fullmatch(r"\+? ?\d*d\d+", cells["bonus"].text.strip()):  # a die, where a number is usual
         die = cells.pop("bonus").text.strip("+ ")
