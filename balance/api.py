@@ -18,9 +18,9 @@ from balance.simulate.forecast import core_seconds
 from balance.simulate.simulator import Simulator
 from balance.simulate.trace import tell
 from balance.study.cell import Cell
+from balance.study.keypaths import is_list
 from balance.study.load import from_keywords, load
 from balance.study.study import Effort, Part, Study
-from balance.study.sweep import is_list
 
 
 def warned(study: Study) -> Study:

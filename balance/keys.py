@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from balance.dice.codes import Code
 from balance.errors import InputError, quoted, suggestion, within
-from balance.kinds import Choice, Flag, Kind, Number, Whole, slug
+from balance.kinds import Choice, Flag, Kind, Name, Number, Text, Whole, slug
 
 
 @dataclass(frozen=True)
@@ -17,13 +19,24 @@ class Key:
     help: str
     ruling: bool = False
     unset: str | None = None  # the word for None, where the key may be left without a value
+    options: tuple[Any, ...] = ()  # the values that a player chooses between, where the choice is his
 
     @property
     def accepts(self) -> str:
         return self.kind.accepts + (f", or {self.unset}" if self.unset else "")
 
+    def unsets(self, value: Any) -> bool:
+        return bool(self.unset) and (value is None or slug(value) in ("none", slug(self.unset)))
+
+    def doubt(self, name: str, value: Any) -> str:
+        """A warning where a reader would take "none" for zero, or nothing."""
+        if self.unset in (None, "none") or isinstance(self.kind, Text) or value is None or slug(value) != "none":
+            return ""
+        return f'{name} = "none" means {self.unset}, not zero; write "{self.unset}" to say so, or give a figure'
+
     def read(self, name: str, value: Any) -> Any:
-        if self.unset and (value is None or slug(value) in ("none", slug(self.unset))):
+        """Somebody may be called None, so a key that holds a name leaves that word for its reader to look up first."""
+        if self.unsets(value) and (value is None or not isinstance(self.kind, Name)):
             return None
         with within(f"{name} = {quoted(value)}"):
             return self.kind.read(value)
@@ -45,17 +58,22 @@ def key(
     ruling: bool = False,
     kind: Kind | None = None,
     unset: str | None = None,
+    options: Sequence[Any] = (),
 ) -> Any:
     """Declare a key that a study can set or sweep.
 
     The default gives its kind: true or false, a number from `low` to `high`, one of `choices`, or a die code.
     A `ruling` settles something that the rule text leaves open; reports list it.
+    `options` are the values that a player may choose between, for best play.
     """
+    if isinstance(default, np.generic):
+        default = default.item()
     if kind is None:
         by_type = {bool: Flag(), int: Whole(low, high), float: Number(low, high)}
         kind = Choice(tuple(choices)) if choices else by_type.get(type(default), Code(modifier=True, signed=True))
     declared = Key(kind, None, help, ruling, unset or ("none" if default is None else None))
-    return Key(kind, declared.read("the default", default), help, ruling, declared.unset)
+    chosen = tuple(declared.read("an option", each) for each in options)
+    return Key(kind, declared.read("the default", default), help, ruling, declared.unset, chosen)
 
 
 def keys_of(holder: type) -> Mapping[str, Key]:
@@ -67,6 +85,9 @@ def keys_of(holder: type) -> Mapping[str, Key]:
 def _keys_of(holder: type) -> Mapping[str, Key]:
     attributes = {name: value for base in reversed(holder.__mro__) for name, value in vars(base).items()}
     return {name: value for name, value in attributes.items() if isinstance(value, Key)}
+
+
+_defaults: Any = cache(lambda holder: {name: each.default for name, each in _keys_of(holder).items()})
 
 
 def unknown_key(name: str, known: Sequence[str] | Mapping[str, Any]) -> InputError:
@@ -90,13 +111,22 @@ class Keys:
 
     def __init__(self, /, **given: Any) -> None:
         declared = keys_of(type(self))
-        values = {name: each.default for name, each in declared.items()}
+        values = dict(_defaults(type(self)))
         for name, value in given.items():
             if name not in declared:
                 raise unknown_key(name, declared)
             values[name] = declared[name].read(name, value)
         vars(self).update(values)
         vars(self).update(self._settle())
+
+    @classmethod
+    def made_of(cls, *layers: Mapping[str, Any]) -> Self:
+        """From values that were read and settled already. Later layers win."""
+        made = object.__new__(cls)
+        vars(made).update(_defaults(cls))
+        for layer in layers:
+            vars(made).update(layer)
+        return made
 
     def _settle(self) -> dict[str, Any]:
         """Check keys against each other, and return the values of those that follow from others."""

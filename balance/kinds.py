@@ -18,9 +18,9 @@ def slug(name: object, joint: str = "-") -> str:
 
 
 def compact(value: object) -> str:
-    """A die code in lower case, without spaces, and with any dash as a minus."""
-    text = unicodedata.normalize("NFKC", str(value))
-    return re.sub(r"[‐-―−]", "-", "".join(text.split())).lower()
+    """A die code in lower case, with any dash as a minus. A space goes, unless it would join two numbers into one."""
+    text = " ".join(unicodedata.normalize("NFKC", str(value)).split())
+    return re.sub(r"[‐-―−]", "-", re.sub(r"(?<!\d) | (?!\d)", "", text)).lower()
 
 
 class Kind:
@@ -62,7 +62,7 @@ class Number(Kind):
         if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
             raise self.refusal()
         try:
-            text = compact(value)
+            text = re.sub(r" (?=\d{3}(?!\d))", "", compact(value))  # 1 000 000
             number = int(text) if text.isdecimal() else float(text)  # a long seed must not be rounded
         except ValueError:
             raise self.refusal() from None
@@ -144,6 +144,11 @@ class Text(Kind):
 
 
 @dataclass(frozen=True)
+class Name(Text):
+    """Text that names something of the user's, which may be called anything."""
+
+
+@dataclass(frozen=True)
 class Anything(Kind):
     """A table or list that is read later, against the study that holds it."""
 
@@ -183,3 +188,20 @@ class Rising(Kind):
         if not (rising and self.fewest <= len(values) <= self.most):
             raise self.refusal()
         return values
+
+
+@dataclass(frozen=True)
+class Several(Kind):
+    """Some of a few words, between slashes."""
+
+    names: tuple[str, ...]
+
+    @property
+    def accepts(self) -> str:
+        return f"one or more of {', '.join(self.names)}, between slashes"
+
+    def read(self, value: Any) -> Slashed:
+        words = {slug(part) for part in str(value).split("/")}
+        if not words <= set(self.names):
+            raise self.refusal()
+        return Slashed(name for name in self.names if name in words)

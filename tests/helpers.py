@@ -3,6 +3,7 @@ from collections import defaultdict
 import numpy as np
 
 import balance
+from balance.combat.events import lines_of
 from balance.combat.fight import Fight
 from balance.dice.luck import Luck
 from balance.study.load import from_keywords
@@ -18,8 +19,12 @@ def is_near(row, exact):
     return abs(row.value - exact) <= 5 * (row.high - row.low) / 3.92 + 1e-9
 
 
+def cell_of(rule, **keys):
+    return from_keywords([rule], keys).parts[0].cells[0]
+
+
 def encounter_of(rule, **keys):
-    return from_keywords([rule], keys).parts[0].cells[0].encounter
+    return cell_of(rule, **keys).encounter
 
 
 class GivenDice(Luck):
@@ -42,6 +47,15 @@ def scene(rule, rolls, **keys):
     list(fight.play())
     assert not any(fight.luck.left.values()), f"never rolled: {fight.luck.left}"
     return fight
+
+
+def told(fight):
+    return lines_of(fight.story)
+
+
+def states(fight):
+    """Each enemy's harm, in words."""
+    return [fight.fighter(fight.them, place).condition() for place in range(fight.them.count)]
 
 
 def score(fight, metric):

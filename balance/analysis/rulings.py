@@ -10,12 +10,15 @@ from balance.analysis.tables import Row
 from balance.analysis.worth import tried
 from balance.study.cell import Cell
 
+# These make another edition, not another reading of this one. A study sweeps them to see whether it survives that.
+_ANOTHER_GAME = ("edition", "harm", "stacking", "resistance", "defence", "damage_wild_die")
+
 
 def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) -> list[Row]:
     cells = part.ranked(focused, metric)
     trials: dict[tuple[str, Any], list[Cell]] = {}
     for name, each in part.sweep.keys.items():
-        for option in each.kind.options() if each.ruling and "." not in name else ():
+        for option in each.kind.options() if each.ruling and "." not in name and name not in _ANOTHER_GAME else ():
             changed = [tried(cell, {name: option}) or cell for cell in cells]
             if any(after.encounter != before.encounter for before, after in zip(cells, changed, strict=True)):
                 trials[name, option] = changed

@@ -14,8 +14,9 @@ from balance.analysis.verdicts import FAILS, PASSES, outcome
 from balance.errors import InputError, quoted
 from balance.keys import unknown_key
 from balance.kinds import slug
-from balance.study.cell import Cell, overridden
+from balance.study.cell import Cell
 from balance.study.checks import Check
+from balance.study.keypaths import overridden
 
 MOST_VALUES = 301
 GLANCE = 8192  # trials that are enough to pass over a hopeless value
@@ -37,7 +38,7 @@ def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, 
     )
     # A swept key that the tuned one replaces, as distance does range, makes no situations.
     situations = {
-        tuple(item for item in overridden(cell.swept, {key: None}).items() if item[0] != key): cell for cell in cells
+        tuple(item for item in overridden(cell.swept, {key: True}).items() if item[0] != key): cell for cell in cells
     }
     searches = {
         situation: _search(part, glance, cell, key, values[:MOST_VALUES], metric, check)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -72,3 +72,26 @@ def counts(value: PerTrial, what: str, shape: tuple[int, ...], low: int = 0, hig
 def code(value: object, what: str, shape: tuple[int, ...], low: int = -10_000) -> DieCode:
     given = an_instance(value, DieCode, f"`{what}`")
     return DieCode(*(counts(part, what, shape, low, 10_000) for part in (given.dice, given.pips)))
+
+
+class Copies:
+    """What a designer's Python rule sees: a wide copy each time it looks, so it can neither overflow nor do harm."""
+
+    def __init__(self, original: object) -> None:
+        vars(self)["_original"] = original
+
+    def __getattr__(self, name: str) -> Any:
+        return _copied(getattr(self._original, name))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{name} can't be set")
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.astype(bool if value.dtype == bool else np.int64)
+    if isinstance(value, tuple):
+        return tuple(map(_copied, value))
+    if callable(value):
+        return lambda *given, **named: _copied(value(*given, **named))
+    return value

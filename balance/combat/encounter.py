@@ -1,93 +1,131 @@
 """Everything that decides how a fight goes, apart from the dice."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
 
-from balance.combat.metrics import THEIRS
-from balance.combat.scenario import Scenario
-from balance.keys import Keys
-
-if TYPE_CHECKING:
-    from balance.combat.side import Side
+from balance.combat.actions import Action
+from balance.combat.character import Band, BaseRule, Character, Line, drill_of
+from balance.combat.fighter import Fighter
+from balance.combat.metrics import ENEMY, PARTY, THEIRS, of_a_fighter
+from balance.combat.scenario import Ground, Scenario
 
 
 @dataclass(frozen=True)
 class Game:
     name: str
-    scenario: type[Scenario]
-    side: "type[Side]"
+    ground: type[Ground] = field(compare=False)
+    character: type[Character] = field(compare=False)
+    scenario: type[Scenario] = field(compare=False)
+    fighter: type[Fighter] = field(compare=False)
+    doings: Mapping[str, type[Action]] = field(compare=False)  # by the `do` of a line of tactics
+    whole_turns: bool  # a fighter takes all his actions at once, not one in turn with everybody else
     metrics: tuple[str, ...]
+    fighters_metrics: tuple[str, ...]
     plain_rule: str  # return fire's rule, unless it names another
-    single_shot: dict[str, Any]  # the keys of one ordinary shot, which rules are measured against
+    single_shot: dict[str, Any] = field(compare=False)  # the keys of one ordinary shot
     terms: str  # what "down" and "killed" mean
 
 
-class BaseRule(Keys):
-    """A way to fire, with its own keys."""
-
-    name: ClassVar[str]
-
-    def unavailable(self, scenario: Any) -> str:
-        """Why this attack can't be made at all, or nothing."""
-        return ""
-
-
-@dataclass(frozen=True)
-class Orders:
-    """How one side fires."""
-
-    scenario: Scenario
-    rule: BaseRule
+class NoFire(BaseRule):
+    name = "no fire"
 
 
 @dataclass(frozen=True)
 class Encounter:
     game: Game
-    ours: Orders
-    theirs: Orders | None = None
+    party: Band
+    enemy: Band
+    named: bool = False  # the study names the fighters, so each has metrics of his own
 
     def __hash__(self) -> int:
-        return hash((self.ours, self.theirs))
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.party, self.enemy))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what was worked out from it, since a hash holds only in one process."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @property
+    def sides(self) -> dict[str, Band]:
+        return {PARTY: self.party, ENEMY: self.enemy}
 
     @property
     def rounds(self) -> int:
-        return self.ours.scenario.rounds
+        return self.party.ground.rounds
 
-    @property
+    @cached_property
     def two_sided(self) -> bool:
-        return self.theirs is not None
+        return self.enemy.fires
 
     @property
     def targets(self) -> int:
         """How many enemies there are."""
-        return self.ours.scenario.targets
+        return len(self.enemy.members)
 
     @property
     def fighters(self) -> int:
         """How many there are on both sides."""
-        return self.targets + (self.theirs.scenario.targets if self.theirs else 1)
+        return len(self.party.members) + len(self.enemy.members)
 
     @property
+    def _first_shooter(self) -> Character:
+        return next((each for each in self.party.members if each.fires), self.party.members[0])
+
+    @cached_property
     def scenario(self) -> Scenario:
-        """The keys as our first shooter's rule sees them."""
-        return self.ours.scenario
+        """The keys as our first shooter's rule sees them as the fight begins."""
+        ground = self.party.ground
+        return self.game.scenario.between(
+            self._first_shooter, self.enemy.members[0], ground, self.enemy.layout, ground.distance
+        )
 
     @property
     def rule(self) -> BaseRule:
         """Our first shooter's rule."""
-        return self.ours.rule
+        return self._first_shooter.usual.rule or NoFire()
 
-    @property
+    def _firing(self, band: Band) -> Iterator[tuple[Character, list[Line]]]:
+        for group in band.groups:
+            yield group, [line for line in (*group.lines, group.usual) if group.fires and line.rule]
+
+    @cached_property
+    def work(self) -> int:
+        """Roughly the most attacks on a target that one trial can hold."""
+        total = 0
+        for band, foes in ((self.party, self.enemy), (self.enemy, self.party)):
+            for group, lines in self._firing(band):
+                reach = min(group.reach or len(foes.members), len(foes.members))
+                each = (line.actions * drill_of(line.rule).breadth(reach) for line in lines if line.rule)
+                total += group.count * max(each, default=0)
+        return max(total, 1) * self.rounds
+
+    def _jams(self, band: Band) -> tuple[str, ...]:
+        rules = (line.rule for _, lines in self._firing(band) for line in lines if line.rule)
+        return ("p_jam",) if any(drill_of(rule).jams for rule in rules) else ()
+
+    @cached_property
     def metrics(self) -> tuple[str, ...]:
-        own = self.game.metrics
-        if self.theirs:
-            theirs = (THEIRS + name for name in (*own, "p_dry", "attacks_denied"))
-            return (*own, "p_win", "p_loss", "p_draw", "rounds_fought", "p_dry", "attacks_denied", *theirs)
-        return (*own, "rounds_fought", "p_dry") if self.rounds > 1 else own
+        names = [*self.game.metrics, *self._jams(self.party)]
+        if self.two_sided:
+            names += ["p_win", "p_loss", "p_draw", "rounds_fought", "p_dry", "attacks_denied"]
+            names += [
+                THEIRS + name for name in (*self.game.metrics, *self._jams(self.enemy), "p_dry", "attacks_denied")
+            ]
+        elif self.rounds > 1:
+            names += ["rounds_fought", "p_dry"]
+        if self.named:
+            names += ["p_contact", "arrivals"] * (self.party.ground.distance is not None)
+            for side, band in self.sides.items():
+                groups = (group for group in band.groups if group.count)
+                names += [f"{side}.{group.name}.{name}" for group in groups for name in self.game.fighters_metrics]
+        return tuple(names)
 
-    @property
-    def unavailable(self) -> str:
-        for prefix, orders in (("", self.ours), ("return fire: ", self.theirs)):
-            if orders and (reason := orders.scenario.out_of_range or orders.rule.unavailable(orders.scenario)):
-                return prefix + reason
-        return ""
+    def divisor(self, metric: str) -> int:
+        """A group's chance of falling is counted over all its members, and then shared among them."""
+        side, name, own = of_a_fighter(metric)
+        return len(self.sides[side].places(name)) if own in ("p_fallen", "p_killed") and side else 1

@@ -1,90 +1,154 @@
 """The order of a fight. One action is a fight of one round, so nothing is written twice."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
+from balance.combat import story
+from balance.combat.declaration import Playbook
 from balance.combat.encounter import Encounter
-from balance.combat.metrics import THEIRS
-from balance.combat.side import DOWN, Side
-from balance.combat.turn import Turn, trials_where
+from balance.combat.events import Event
+from balance.combat.fighter import Fighter
+from balance.combat.per_trial import anywhere, both, no, varies, where
+from balance.combat.results import result
+from balance.combat.side import Side
+from balance.combat.targeting import even_odds
+from balance.combat.turn import Block, Turn
 from balance.dice.codes import PerTrial
 from balance.dice.luck import Luck
-from balance.dice.pools import Array
+
+# Finished trials are dropped once they are this share of the block.
+DROP_FROM = 0.2
 
 
 class Fight:
-    """A block of trials of one encounter. A block of just one trial can be told, line by line, into `story`."""
+    """A block of trials of one encounter. A block of just one trial can be told, event by event, into `story`."""
 
-    def __init__(self, encounter: Encounter, luck: Luck, story: list[str] | None = None) -> None:
-        self.encounter, self.luck = encounter, luck
-        ours, theirs = encounter.ours, encounter.theirs
-        titles = ("Our fighter", "Enemy") if theirs else ("The shooter", "Target")
-        self.us = encounter.game.side(titles[0], ours, theirs.scenario if theirs else None, luck.size)
-        self.them = encounter.game.side(titles[1], theirs, ours.scenario, luck.size)
-        self.live = np.ones(luck.size, bool)
-        self.story = story
-        self.rounds_fought = np.zeros(luck.size, np.uint8)
+    def __init__(self, encounter: Encounter, luck: Luck, story: list[Event] | None = None) -> None:
+        self.encounter, self.luck, self.story = encounter, luck, story
+        self.block = Block(luck, story)
+        self.us = Side("us", encounter.party, self.block, encounter.game.scenario, under_fire=encounter.two_sided)
+        self.them = Side("them", encounter.enemy, self.block, encounter.game.scenario, under_fire=True)
+        self.us.foes, self.them.foes = self.them, self.us
+        self.playbooks = {
+            side: [Playbook(side, group, encounter.game.doings) for group in range(len(side.band.groups))]
+            for side in (self.us, self.them)
+        }
+        self.number = 0  # of the round
+        self._met: PerTrial = False  # contact
+        self._dropped: Counter[str] = Counter()
+        for side in self.playbooks:
+            self.fighter(side, 0).distance = side.band.ground.distance or 0
+            if encounter.named:
+                side.fates = np.zeros((side.count, luck.size), np.int8)
 
-    def play(self) -> Iterator[int]:
-        """Fight on, pausing after each round, until every trial has ended."""
-        for number in range(1, self.encounter.rounds + 1):
-            if not self.live.any():
-                return
-            self._round(number)
-            yield number
+    def fighter(self, side: Side, place: int, action: int = 0) -> Fighter:
+        """One fighter, in every trial that is still in the block."""
+        turn = Turn(self.block, (side.label, self.number, place, action))
+        return self.encounter.game.fighter(side, place, turn)
 
-    def _round(self, number: int) -> None:
-        self.rounds_fought += self.live.view(np.uint8)
-        if number > 1:
-            self.us.begin_round()
-            self.them.begin_round()
-        we_lead = self._initiative(number)
-        if self.story is not None:
-            lead = "we" if we_lead[0] else "they"
-            self.story += ["", f"Round {number}" + (f": {lead} have the initiative" if self.encounter.theirs else "")]
-        for action in range(max(self.us.actions, self.them.actions)):
-            self._take_actions(self.us, self.them, number, action, we_lead)
-            # Targets who don't shoot back use their turn only to recover for the next round.
-            if self.encounter.theirs or number < self.encounter.rounds:
-                self._take_actions(self.them, self.us, number, action, self.live)
-                self._take_actions(self.us, self.them, number, action, ~we_lead)
+    @property
+    def _everyone(self) -> Turn:
+        return Turn(self.block, ("both", self.number, 0, 0))
 
-    def _initiative(self, number: int) -> Array:
-        initiative = self.encounter.ours.scenario.initiative if self.encounter.theirs else "shooter"
-        if initiative == "random":
-            return self.luck.draws(("initiative", number))[0] < 2**15
-        return np.full(self.luck.size, initiative == "shooter")
-
-    def _take_actions(self, side: Side, foe: Side, number: int, action: int, due: Array) -> None:
-        if action >= side.actions:
-            return
-        for fighter, harm in enumerate(side.by_fighter(side.harm)):
-            acting = due & self.live & (harm < DOWN)
-            if acting.any():
-                purpose = ("us" if side is self.us else "them", number)
-                side.act(Turn(self.luck, trials_where(acting), fighter, action, purpose, self.story), foe)
-                self.live &= foe.fallen < foe.count
+    @property
+    def _live(self) -> PerTrial:
+        turn = self._everyone
+        return both(both(self.us.fallen(turn) < self.us.count, self.them.fallen(turn) < self.them.count), no(self._met))
 
     @property
     def over(self) -> bool:
-        return not self.live.any()
+        return not anywhere(self._live)
+
+    def play(self) -> Iterator[int]:
+        """Fight on, pausing after each round, until every trial has ended."""
+        while self.number < self.encounter.rounds and not self.over:
+            self.number += 1
+            self._drop_finished()
+            self._round()
+            yield self.number
+
+    def _round(self) -> None:
+        game, everyone, live = self.encounter.game, self._everyone, self._live
+        self.us.score.add("rounds_fought", everyone, live)
+        we_lead = self._initiative()
+        everyone.report(story.round_begins, self.number, self.encounter.two_sided, we_lead)
+        for side in self.playbooks if self.number > 1 else ():
+            game.fighter.begin_round(side)
+        for side, first in ((self.us, we_lead), (self.them, no(we_lead))):
+            for place, group in enumerate(side.band.group_at):
+                fighter = self.fighter(side, place)
+                self.playbooks[side][group].declare(fighter, self.number, first, both(live, no(fighter.down)))
+        most = max(max(each.times) for playbooks in self.playbooks.values() for each in playbooks)
+        for action in range(1 if game.whole_turns else most):
+            self._take_turns(self.us, action, we_lead)
+            # Targets who don't shoot back use their turn only to recover for the next round.
+            if self.encounter.two_sided or self.number < self.encounter.rounds:
+                self._take_turns(self.them, action, True)
+                self._take_turns(self.us, action, no(we_lead))
+        if self.us.band.advance or self.them.band.advance:
+            self._advance()
+
+    def _initiative(self) -> PerTrial:
+        initiative = self.us.band.ground.initiative if self.encounter.two_sided else "shooter"
+        if initiative == "random":
+            return self._everyone.roll(("initiative",), even_odds(2), 1) == 0
+        return initiative == "shooter"
+
+    def _take_turns(self, side: Side, action: int, due: PerTrial) -> None:
+        whole_turns = self.encounter.game.whole_turns
+        for place, group in enumerate(side.band.group_at if anywhere(due) else ()):
+            playbook = self.playbooks[side][group]
+            if not whole_turns and action >= max(playbook.times):
+                continue
+            fighter = self.fighter(side, place, action)
+            fighter = fighter.only(both(both(due, self._live), no(fighter.down)))
+            if fighter and action == 0:
+                fighter = fighter.begin_turn()
+            if fighter:
+                playbook.act(fighter, action)
+            for further in range(1, max(playbook.times) if whole_turns else 0):
+                fighter = type(fighter)(side, place, fighter.turn.at(side.label, self.number, place, further))
+                if fighter := fighter.only(side.foes.standing(fighter.turn) > 0):
+                    playbook.act(fighter, further)
+
+    def _advance(self) -> None:
+        everyone, live, metres = self._everyone, self._live, 0.0
+        for side in self.playbooks:
+            row = (self.fighter(side, place) for place in range(side.count))
+            moves: PerTrial = False
+            for fighter in row:
+                moves = moves | no(fighter.down | fighter.ducked)
+            metres = metres + side.band.advance * moves
+        left = self.fighter(self.us, 0).distance - metres
+        left = left.round(6) if varies(left) else round(left, 6)  # so that 0.1 three times closes 0.3
+        for side in self.playbooks:
+            self.fighter(side, 0).distance = left
+        contact = both(live, left <= 0)
+        self._met = self._met | contact
+        self.us.score.add("p_contact", everyone, contact)
+        self.us.score.add("arrivals", everyone, where(contact, self.them.standing(everyone)))
+        everyone.only(live).report(story.closes_in, left, contact)
+
+    def _drop_finished(self) -> None:
+        live = self._live
+        if not varies(live) or np.count_nonzero(live) > (1 - DROP_FROM) * len(live):
+            return
+        census, trials = self.encounter.game.fighter.census, live.nonzero()[0]
+        self._dropped.update(census(self.them))
+        for side in self.playbooks:
+            side.keep(trials)
+        self.block.keep(trials)
+        self._dropped.subtract(census(self.them))
+        self._met = False
 
     def census(self) -> dict[str, int]:
         """How many enemies ended in each state, over all trials."""
-        return self.them.census()
+        counts = self.encounter.game.fighter.census(self.them)
+        return {name: count + self._dropped[name] for name, count in counts.items()}
 
     def result(self, metric: str) -> PerTrial:
-        """A metric as it stands now, for each trial."""
-        match metric:
-            case "p_win":
-                return self.result("p_wipe")
-            case "p_loss":
-                return self.result(THEIRS + "p_wipe")
-            case "p_draw":
-                return self.live
-            case "rounds_fought":
-                return self.rounds_fought
-        if metric.startswith(THEIRS):
-            return self.them.result(metric.removeprefix(THEIRS), self.us)
-        return self.us.result(metric, self.them)
+        """A metric as it stands now: an array with a value for each trial, or a plain 0."""
+        value = result(metric, self.us, self.them)
+        return value if varies(value) else np.full(self.luck.size, value) if value else 0

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 THEIRS = "return_fire."
+PARTY, ENEMY = "party", "enemy"
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,36 @@ METRICS = {
     "rounds_fought": Metric("Rounds fought", "An unfinished fight counts all of its `rounds`.", False),
     "p_dry": _chance("Chance we run dry", "One of ours ran out of ammunition for good.", False),
     "attacks_denied": Metric("Enemy attacks lost", "Their attacks lost to wounds, pinning or scattering."),
+    "p_jam": _chance("Chance of a jam", "A gun jammed at least once, under a rule that can jam.", False),
+    "p_contact": _chance("Chance of contact", "The sides met, with `advance`, before either was down.", False),
+    "arrivals": Metric("Enemies who arrive", "The enemies standing at contact; 0 without it.", False),
+}
+OF_EVERY_GAME = ("p_hit", "p_down", "p_wipe", "hits", "downs", "damage", "ammo", "reloads", "ammo_per_down")
+# Of each named fighter, as `party.NAME.p_fallen`.
+FIGHTERS_METRICS = {
+    "p_fallen": _chance("chance of falling", "He ends down; for a group, the mean over its members.", False),
+    "p_killed": _chance("chance of being killed", "He ends killed (D6); for a group, the mean.", False),
+    "p_first_fallen": _chance("chance of falling first", "He, or one of the group, is the side's first down.", False),
+    "downs": Metric("enemies put down", "For a group, its total."),
+    "ammo": Metric("shots fired", "For a group, its total.", False),
+    "points_spent": Metric("points spent", "Character Points, Force Points and Bennies together.", False),
 }
 # Only ever a curve.
 EMPTY = _chance("Chance the first magazine is empty", "A shooter's first load can't pay for another attack.", False)
 
 
+def of_a_fighter(name: str) -> tuple[str, str, str]:
+    """The side, the fighter and the last word of a path such as `party.Han.ammo`. With no fighter, nothing for him."""
+    side, _, rest = name.partition(".")
+    fighter, _, word = rest.rpartition(".")
+    return (side, fighter, word) if side in (PARTY, ENEMY) and fighter else ("", "", name)
+
+
 def metric(name: str) -> Metric:
+    side, fighter, word = of_a_fighter(name)
+    if side:
+        his = FIGHTERS_METRICS[word]
+        return replace(his, label=f"{fighter}: {his.label}", more_is_better=his.more_is_better == (side == PARTY))
     if name.startswith(THEIRS):
         ours = METRICS[name.removeprefix(THEIRS)]
         label = {"downs": "Our side's downs"}.get(name.removeprefix(THEIRS), f"Their fire: {ours.label.lower()}")

@@ -1,171 +1,148 @@
-"""One side of a fight, over a block of trials: who stands, what their guns hold, and the score."""
+"""One side of a fight, over a block of trials: its state, who stands where, and the score."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from balance.combat.encounter import Orders
+from balance.combat.character import Band, Character
+from balance.combat.per_trial import anywhere, everywhere, smaller, varies
 from balance.combat.scenario import Scenario
-from balance.combat.turn import Spot, Turn, one
-from balance.dice.codes import PerTrial, is_zero
+from balance.combat.state import Column, Spot, State
+from balance.combat.turn import Block, Turn
+from balance.dice.codes import DieCode, PerTrial, is_zero
 from balance.dice.pools import Array
 
-BOTTOMLESS = 10**9
-DOWN = 4  # in every game's ladder of harm, the first level that is out of the fight
+FALLEN = Column(np.int8, of_the_side=True)
 
 
-class Flags:
-    """A flag for each fighter in each trial, made when first used: most fights never need most of them."""
+class Score:
+    """Totals for each trial of the block as it began, finished ones too."""
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._totals: dict[Any, Array] = {}
 
-    def __get__(self, side: "Side", owner: type) -> Array:
-        flags = vars(side)[self.name] = side.each(bool)
-        return flags
+    def __getitem__(self, name: Any) -> PerTrial:
+        return self._totals.get(name, 0)
+
+    def add(self, name: Any, turn: Turn, amount: PerTrial) -> None:
+        if is_zero(amount) or not len(turn):
+            return
+        total, numbers = self._totals.get(name), turn.numbers
+        if total is None and isinstance(numbers, slice) and varies(amount):
+            self._totals[name] = amount.copy()  # often the only one, so it stays as narrow as it came
+            return
+        if total is None or total.dtype != np.int32:
+            total = self._totals[name] = np.zeros(self.size, np.int32) if total is None else total.astype(np.int32)
+        if isinstance(numbers, slice):
+            total += amount
+        elif varies(amount) and amount.dtype == bool:
+            np.add.at(total, numbers.compress(amount), np.int32(1))
+        else:
+            np.add.at(total, numbers, amount.astype(np.int32, copy=False) if varies(amount) else np.int32(amount))
 
 
 class Side:
-    """A game fills in `act`, `begin_round` and the names of its levels of harm.
+    foes: "Side"
 
-    `orders` is how this side fires, and `exposed` the enemy's scenario, which holds this side's number and defences.
-    A fight without return fire leaves one or the other out. After the last fighter stands a ghost who is
-    never counted, so that "the third one standing" is a safe place to write to even when two are left.
-    """
+    def __init__(self, label: str, band: Band, block: Block, made_up: type[Scenario], under_fire: bool) -> None:
+        self.label, self.band, self.block, self.under_fire = label, band, block, under_fire
+        self.count = len(band.members)
+        self.state = State(block, band.members)
+        self.score = Score(block.luck.size)
+        self.fates: Array | None = None  # in a named fight, by place and trial: 1 for the fallen, 2 for the killed
+        self._made_up = made_up
+        self._scenarios: dict[tuple[int, float | None, int], Any] = {}
+        self._remembered: tuple[Any, Any] = (None, None)
+        self._traits: dict[str, Any] = {}
+        # The places of those who stand, in order. It is not needed for as long as they fall from the front.
+        self._queue: Array | None = None
+        self._falls: list[tuple[Spot, PerTrial, PerTrial]] = []
 
-    levels: tuple[str, ...]
-    cowed = Flags()  # pinned or scattered: loses the next attack
+    def fallen(self, turn: Turn) -> PerTrial:
+        return self.state.read(FALLEN, Spot(self.state, 0, turn))
 
-    def __init__(self, title: str, orders: Orders | None, exposed: Scenario | None, size: int) -> None:
-        self.title, self.size = title, size
-        self.orders, self.exposed = orders, exposed
-        self.count = exposed.targets if exposed else 1
-        self.actions = 1
-        self.score: dict[str, Array] = {}
-        self.harm = self.each(np.int8)
-        self.fallen = np.zeros(size, np.int8)
-        self.magazine = orders.scenario.magazine if orders else None
-        if orders and self.magazine:
-            gun = orders.scenario
-            self.dry = self.each(bool)
-            self.loaded = self.each(np.int32, self.magazine if gun.loaded is None else gun.loaded)
-            self.spares = self.each(np.int32, BOTTOMLESS if gun.spare_magazines is None else gun.spare_magazines)
-        self._front = np.zeros(size, np.int8)  # nobody before this fighter stands
+    def standing(self, turn: Turn) -> PerTrial:
+        return self.count - self.fallen(turn)
 
-    def begin_round(self) -> None:
-        """Let the effects that last a round run out."""
+    def scenario(self, shooter: Character, distance: float | None, group: int | None = None) -> Any:
+        """What a shooter's rule sees, against one of the enemy's groups or else their first fighter."""
+        foes, ground = self.foes.band, self.band.ground
+        at = (id(shooter), None if ground.distance is None else distance, foes.group_at[0] if group is None else group)
+        if at not in self._scenarios:
+            self._scenarios[at] = self._made_up.between(shooter, foes.groups[at[2]], ground, foes.layout, at[1])
+        return self._scenarios[at]
 
-    def act(self, turn: Turn, foe: Any) -> None:
-        raise NotImplementedError
+    def remember(self, moment: Any, work_out: Callable[["Side"], Any]) -> Any:
+        """Something about this side that many fighters ask at one moment."""
+        if self._remembered[0] != moment:
+            self._remembered = (moment, work_out(self))
+        return self._remembered[1]
 
-    def each(self, dtype: type, value: int = 0) -> Array:
-        """An array with a value for each fighter in each trial."""
-        return np.full((self.count + 1) * self.size, value, dtype)
+    def trait(self, name: str, place: PerTrial) -> Any:
+        """Something that is fixed about whoever is at a place: a number, a flag or a die code."""
+        if not varies(place):
+            return getattr(self.band.members[place], name)
+        if name not in self._traits:
+            values = [getattr(each, name) for each in self.band.members]
+            self._traits[name] = _by_place(values)
+        values = self._traits[name]
+        if isinstance(values, DieCode):
+            return DieCode(*(each.take(place) if varies(each) else each for each in (values.dice, values.pips)))
+        return values.take(place) if varies(values) else values
 
-    def by_fighter(self, array: Array) -> Array:
-        return array.reshape(-1, self.size)[: self.count]
+    def lose(self, spot: Spot, fell: PerTrial) -> None:
+        before = self.fallen(spot.turn)
+        self.state.write(FALLEN, spot, before + (fell.view(np.int8) if varies(fell) else int(fell)))
+        if self.count > 1:
+            self._falls.append((spot, fell, before))
 
-    def name(self, fighter: PerTrial) -> str:
-        return f"{self.title} {one(fighter) + 1}" if self.count > 1 else self.title
+    def _close_ranks(self) -> None:
+        """Put off until somebody asks, since the last attack of a fight is often its only one."""
+        if self._queue is None and any(anywhere(fell & (spot.place != before)) for spot, fell, before in self._falls):
+            self._queue = self._queue_before_the_falls()
+        for spot, fell, _ in self._falls if self._queue is not None else ():
+            assert self._queue is not None
+            turn = spot.turn.only(fell)
+            trials = slice(None) if turn.trials is None else turn.trials
+            queue = self._queue[:, trials]
+            ahead, behind = queue[:-1], queue[1:]
+            ahead += (behind - ahead) * (ahead >= turn.share(spot.turn, spot.place))
+            self._queue[:, trials] = queue
+        self._falls.clear()
 
-    def standing(self, turn: Turn, most: int) -> list[PerTrial]:
-        """The first so many fighters who stand, or the ghost where there are no more."""
-        most = min(most, self.count)
-        if self.count == 1 or not self.fallen[turn.trials].any():
-            return list(range(most))
-        line = [self._next_standing(turn, self._front[turn.trials].astype(np.intp))]
-        self._front[turn.trials] = line[0]
-        while len(line) < most:
-            line.append(self._next_standing(turn, np.minimum(line[-1] + 1, self.count)))
-        return line
+    def _queue_before_the_falls(self) -> Array:
+        fallen = self.state.whole(FALLEN)[0].copy()
+        for spot, fell, _ in self._falls:
+            fallen[slice(None) if spot.turn.trials is None else spot.turn.trials] -= fell
+        places = np.arange(self.count, dtype=np.int16)[:, None] + fallen
+        return np.asarray(np.minimum(places, self.count - 1), np.int8)
 
-    def _next_standing(self, turn: Turn, fighter: Array) -> Array:
-        stuck = (self.harm[turn.spot(fighter)] >= DOWN).nonzero()[0]
-        while len(stuck):
-            fighter[stuck] += 1
-            stuck = stuck[self.harm[fighter[stuck] * self.size + turn.numbers[stuck]] >= DOWN]
-        return fighter
+    def place_of(self, turn: Turn, rank: PerTrial) -> PerTrial:
+        """Where the first, second... of those standing is. A rank past the last gives some place that exists."""
+        if self.count == 1:
+            return 0
+        self._close_ranks()
+        if self._queue is None:
+            fallen = self.fallen(turn)
+            if everywhere(fallen == 0):
+                return rank
+            return smaller((fallen.astype(np.int16) if varies(fallen) else fallen) + rank, self.count - 1)
+        if varies(rank):
+            return self._queue.take(Spot(self.state, rank, turn).cells)
+        return self._queue[rank].copy() if turn.trials is None else self._queue[rank].take(turn.trials)
 
-    def worsen(self, turn: Turn, spot: Spot, before: Array, after: Array) -> None:
-        self.fallen[turn.trials] += ((after >= DOWN) & (before < DOWN)).view(np.int8)
-        self.harm[spot] = after
+    def keep(self, trials: Array) -> None:
+        self._close_ranks()
+        self.state.keep(trials)
+        if self._queue is not None:
+            self._queue = self._queue.take(trials, axis=1)
 
-    def add(self, metric: str, turn: Turn, amount: PerTrial) -> None:
-        if is_zero(amount) or not len(turn):
-            return
-        total = self.score.get(metric)
-        if total is None and isinstance(turn.trials, slice) and np.shape(amount) == (self.size,):
-            self.score[metric] = amount.copy()  # often the only one, so it stays as narrow as it came
-            return
-        total = np.zeros(self.size, np.int32) if total is None else total.astype(np.int32, copy=False)
-        total[turn.trials] += amount
-        self.score[metric] = total
 
-    def busy(self, turn: Turn, chore: Array, doing: str) -> Turn:
-        """Spend the action on a chore where it is due, and return the rest of the turn."""
-        due = chore[turn.me].copy()
-        if not due.any():
-            return turn
-        turn.tell(f"{self.name(turn.fighter)} {doing}.")
-        chore[turn.me] = False
-        return turn.without(due)
-
-    def denied(self, turn: Turn, foe: "Side", lost: Array, why: str) -> Turn:
-        """Lose the attack where `lost`, and return the rest of the turn."""
-        if not lost.any():
-            return turn
-        rest = turn.without(lost)
-        foe.add("attacks_denied", turn, lost)
-        turn.tell(f"{self.name(turn.fighter)} loses this attack: {why}.")
-        self.cowed[turn.me] &= ~lost
-        return rest
-
-    def in_gun(self, turn: Turn) -> PerTrial:
-        return self.loaded[turn.me] if self.magazine else BOTTOMLESS
-
-    def reload(self, turn: Turn) -> None:
-        """Fill the gun or, with no magazine to spare, stop firing for good."""
-        self.add("p_empty", turn, 1)
-        spare = self.spares[turn.me] > 0
-        self._run_dry(turn.without(spare))
-        turn = turn.only(spare)
-        self.loaded[turn.me] = self.magazine
-        self.spares[turn.me] -= 1
-        self.add("reloads", turn, 1)
-        turn.tell(f"{self.name(turn.fighter)} reloads: {self.magazine} shots in the gun.")
-
-    def spend(self, turn: Turn, shots: PerTrial, least: int) -> None:
-        """Fire shots from a gun that is as good as empty once it holds fewer than `least`."""
-        self.add("ammo", turn, shots)
-        if turn.story is not None:
-            left = f"; {one(self.in_gun(turn) - shots)} left in the gun" if self.magazine else ""
-            turn.tell(f"  Shots fired: {one(shots)}{left}.")
-        if self.magazine:
-            self.loaded[turn.me] -= shots
-            empty = turn.only(self.loaded[turn.me] < least)
-            self.add("p_empty", empty, 1)
-            self._run_dry(empty.only(self.spares[empty.me] == 0))
-
-    def _run_dry(self, turn: Turn) -> None:
-        self.dry[turn.me] = True
-        self.add("p_dry", turn, 1)
-        turn.tell(f"  {self.name(turn.fighter)} is out of ammunition for good.")
-
-    def census(self) -> dict[str, int]:
-        """How many fighters are in each state, over all trials. Those from the fifth on are down."""
-        harm = self.by_fighter(self.harm)
-        return {name: int(np.count_nonzero(harm == level)) for level, name in enumerate(self.levels)}
-
-    def result(self, metric: str, foe: Any) -> PerTrial:
-        """A metric of this side's fire, for each trial."""
-        match metric:
-            case "downs":
-                return foe.fallen
-            case "p_down":
-                return foe.fallen > 0
-            case "p_wipe":
-                return foe.fallen == foe.count
-            case "p_hit":
-                return self.score.get("hits", 0) > 0
-        total = self.score.get(metric, 0)
-        return total > 0 if metric.startswith("p_") else total
+def _by_place(values: list[Any]) -> Any:
+    if values.count(values[0]) == len(values):
+        return values[0]
+    if isinstance(values[0], DieCode):
+        return DieCode(_by_place([each.dice for each in values]), _by_place([each.pips for each in values]))
+    return np.array(values, bool if isinstance(values[0], bool) else np.int16)

@@ -1,73 +1,100 @@
-"""One fighter's action, in those trials where it happens."""
+"""A block of trials, and a moment of the fight in some of them."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TypeAlias
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from balance.dice.codes import PerTrial, is_zero
+from balance.combat.events import Event
+from balance.combat.per_trial import varies
+from balance.dice.codes import DieCode, PerTrial
 from balance.dice.luck import Luck, Purpose, Trials
 from balance.dice.pools import Array
 from balance.dice.sampler import Table
 
-# An index into a side's arrays, which hold the trials of the first fighter, then those of the second...
-Spot: TypeAlias = slice | Array
+_NONE = np.zeros(0, np.intp)
+# Picking out trials costs about as much as working through a few more, and more when none is left out yet.
+_FEW_OF_ALL, _FEW_OF_SOME = 0.4, 0.8
 
 
-def trials_where(mask: Array) -> Trials:
-    return slice(0, len(mask)) if mask.all() else mask.nonzero()[0]
+class Block:
+    """The trials still being fought. A block of just one can be told, event by event, into `story`."""
+
+    def __init__(self, luck: Luck, story: list[Event] | None) -> None:
+        self.luck, self.story = luck, story
+        self.width = luck.size
+        self.numbers: Trials = slice(0, luck.size)  # each one's number as the block began, which its luck goes by
+
+    def keep(self, trials: Array) -> None:
+        self.numbers = trials if isinstance(self.numbers, slice) else self.numbers.take(trials)
+        self.width = len(trials)
 
 
-def one(value: PerTrial) -> int:
-    """The value in a traced trial, which is the only one being fought."""
-    return int(np.asarray(value).item())
-
-
-def either(mask: Array, chosen: PerTrial, otherwise: PerTrial) -> Array:
-    """`np.where` for whole numbers, without its branches: several times faster on random masks."""
-    picked: Array = otherwise + (chosen - otherwise) * mask.astype(np.int32)
-    return picked
-
-
-@dataclass(frozen=True)
 class Turn:
-    luck: Luck
-    trials: Trials
-    fighter: int
-    action: int
-    purpose: Purpose  # the side and the round
-    story: list[str] | None  # the lines so far, when one trial is being traced
+    """Some of a block's trials, at one moment of the fight."""
+
+    __slots__ = ("_numbers", "_picked", "block", "purpose", "story", "trials")
+
+    def __init__(self, block: Block, purpose: Purpose, trials: Array | None = None, picked: Array | None = None):
+        self.block, self.purpose = block, purpose  # the side, the round, the fighter and the action
+        self.trials = trials  # None is all of them
+        self._picked = picked  # their places in the turn that this was narrowed from
+        self._numbers: Trials | None = None
+        self.story = block.story
 
     def __len__(self) -> int:
-        return self.luck.size if isinstance(self.trials, slice) else len(self.trials)
+        return self.block.width if self.trials is None else len(self.trials)
 
-    @cached_property
-    def numbers(self) -> Array:
-        return np.arange(self.luck.size) if isinstance(self.trials, slice) else self.trials
+    @property
+    def numbers(self) -> Trials:
+        if self._numbers is None:
+            every = self.block.numbers
+            self._numbers = (
+                every if self.trials is None else self.trials if isinstance(every, slice) else every.take(self.trials)
+            )
+        return self._numbers
 
-    @cached_property
-    def me(self) -> Spot:
-        return self.spot(self.fighter)
+    def at(self, *purpose: str | int) -> "Turn":
+        """The same trials at another moment."""
+        return Turn(self.block, purpose, self.trials)
 
-    def spot(self, fighter: PerTrial) -> Spot:
-        start = fighter * self.luck.size
-        if isinstance(self.trials, slice) and isinstance(fighter, int):
-            return slice(start, start + self.luck.size)
-        spot: Array = self.numbers if is_zero(start) else self.numbers + start
-        return spot
+    def quietly(self) -> "Turn":
+        """For working out what would happen, which is no part of the story."""
+        if self.story is None:
+            return self
+        quiet = self.at(*self.purpose)
+        quiet.story = None
+        return quiet
 
-    def only(self, mask: Array) -> "Turn":
-        places = mask.nonzero()[0]
-        trials = places if isinstance(self.trials, slice) else self.trials.take(places)
-        return Turn(self.luck, trials, self.fighter, self.action, self.purpose, self.story)
+    def only(self, mask: PerTrial) -> "Turn":
+        if not varies(mask):
+            return self if mask else Turn(self.block, self.purpose, _NONE, _NONE)
+        picked = mask.nonzero()[0]
+        if len(picked) == len(mask):
+            return self
+        return Turn(self.block, self.purpose, picked if self.trials is None else self.trials.take(picked), picked)
 
-    def without(self, mask: Array) -> "Turn":
-        return self.only(~mask) if mask.any() else self
+    def around(self, mask: PerTrial) -> "tuple[Turn, PerTrial]":
+        """A turn that takes in every trial of the mask, and the mask within it: all this one, unless they are few."""
+        few = _FEW_OF_ALL if self.trials is None else _FEW_OF_SOME
+        if varies(mask) and np.count_nonzero(mask) >= few * len(mask):
+            return self, mask
+        return self.only(mask), True
+
+    def share(self, whole: "Turn", value: PerTrial) -> PerTrial:
+        """This turn's share of a value from the turn that it was narrowed from."""
+        if isinstance(value, DieCode):
+            return DieCode(self.share(whole, value.dice), self.share(whole, value.pips))
+        return value if self is whole or not varies(value) else value.take(self._picked, axis=-1)
+
+    def of_all(self, value: PerTrial) -> PerTrial:
+        """This turn's share of a value for the whole block."""
+        return value if self.trials is None or not varies(value) else value.take(self.trials)
 
     def roll(self, what: Purpose, table: Table, row: PerTrial = 0) -> Array:
-        return self.luck.roll((*self.purpose, self.fighter, self.action, *what), self.trials, table, row)
+        return self.block.luck.roll((*self.purpose, *what), self.numbers, table, row)
 
-    def tell(self, line: str) -> None:
+    def report(self, words: Callable[..., str], *facts: Any) -> None:
+        """Record what happened, if this trial is being told."""
         if self.story is not None and len(self):
-            self.story.append(line)
+            self.story.append(Event.of(words, facts))

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.combat.per_trial import larger
 from balance.d6.firearms import PER_STEP
 from balance.d6.rule import Aim, Attack, Fire, Rule
 from balance.dice.codes import NO_DICE, Code, DieCode, PerTrial
@@ -14,12 +15,15 @@ from balance.kinds import Whole
 class Autofire(Rule):
     recoil_gear: int = key(0, "Lowers each required margin by this much, not below 0.", high=100)
 
+    def eased(self, margin: PerTrial) -> PerTrial:
+        return larger(margin - self.recoil_gear, 0)
+
     def meets(self, attack: Attack, margin: PerTrial) -> PerTrial:
-        return attack.margin >= np.maximum(margin - self.recoil_gear, 0).astype(np.int32)
+        return attack.margin >= self.eased(margin)
 
 
 class AtOneTarget(Autofire):
-    shots: int = key(9, "Shots declared.", low=1)
+    shots: int = key(9, "Shots declared.", low=1, options=(3, 6, 9, 12))
     shots_per_step: int = key(3, "Shots that each step needs.", low=1, high=100)
     step_bonus: DieCode = key("1D", "The bonus for each step.", kind=PER_STEP)
 
@@ -52,7 +56,8 @@ class Sweep(ByMargin):
     shots_per_space: int = key(3, "Shots for each space of the span.", low=1, high=100)
 
     def aim(self) -> Aim:
-        return Aim(targets=None, shots=0, shots_per_space=self.shots_per_space, automatic=True)
+        margin = self.eased(self.margin_step)
+        return Aim(targets=None, shots=0, shots_per_space=self.shots_per_space, automatic=True, margin=margin)
 
     def fire(self, attack: Attack) -> Fire:
         return Fire(hit=self.meets(attack, attack.rank * self.margin_step))
@@ -66,7 +71,9 @@ LEVELS = {
 
 
 class Saturation(Autofire):
-    level: str = key("moderate", "Sets the keys whose default is by level.", choices=tuple(LEVELS))
+    level: str = key(
+        "moderate", "Sets the keys whose default is by level.", choices=tuple(LEVELS), options=tuple(LEVELS)
+    )
     min_spaces: int = key(5, "Shots are paid for at least this many spaces.", low=1, high=100)
     level_shots: int = key(None, "Shots a space: 3, 6 or 9.", kind=Whole(1, 100), unset="by level")
     level_margin: int = key(None, "The margin to hit: 10, 5 or 0.", kind=Whole(0, 100), unset="by level")
@@ -78,7 +85,14 @@ class Saturation(Autofire):
         return {name: value for name, value in LEVELS[self.level].items() if getattr(self, name) is None}
 
     def aim(self) -> Aim:
-        return Aim(targets=None, shots=0, shots_per_space=self.level_shots, min_spaces=self.min_spaces, automatic=True)
+        return Aim(
+            targets=None,
+            shots=0,
+            shots_per_space=self.level_shots,
+            min_spaces=self.min_spaces,
+            automatic=True,
+            margin=self.eased(self.level_margin),
+        )
 
     def fire(self, attack: Attack) -> Fire:
         extra = self.extra_damage * self.meets(attack, self.extra_margin).astype(np.int32)

@@ -4,10 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from balance.combat.per_trial import bounds, either, larger, where
 from balance.combat.turn import Turn
 from balance.dice.codes import DieCode, PerTrial, is_zero
 from balance.dice.luck import Purpose
-from balance.dice.pools import Array, d6_pools
+from balance.dice.pools import LESS_HIGHEST, Array, d6_pools
 from balance.dice.sampler import Table
 from balance.errors import InputError
 
@@ -17,10 +18,6 @@ MOST_DICE = 1000
 @lru_cache(maxsize=12)
 def _table(wild_die: str, rows: int) -> Table:
     return Table(d6_pools(wild_die, rows))
-
-
-def bounds(value: PerTrial) -> tuple[int, int]:
-    return (value, value) if isinstance(value, int) else (int(value.min()), int(value.max()))
 
 
 def roll_dice(turn: Turn, what: Purpose, dice: PerTrial, wild_die: str) -> Array:
@@ -37,7 +34,26 @@ def roll_dice(turn: Turn, what: Purpose, dice: PerTrial, wild_die: str) -> Array
 
 def roll(turn: Turn, what: Purpose, code: DieCode, wild_die: str) -> Array:
     """A code with no dice left rolls 0 whatever its pips, and no total is below 0."""
-    total = roll_dice(turn, what, code.dice, wild_die)
+    return _with_pips(roll_dice(turn, what, code.dice, wild_die), code)
+
+
+def roll_showing_wild_die(turn: Turn, what: Purpose, code: DieCode, wild_die: str) -> tuple[Array, PerTrial]:
+    """The total, and the Wild Die's first face: 0 without one."""
+    if wild_die == "off":
+        return roll(turn, what, code, wild_die), 0
+    wild = where(code.dice > 0, roll_dice(turn, (f"{what[0]} Wild Die",), 1, "add"))
+    total = wild + roll_dice(turn, what, code.dice - 1, "off")
+    if wild_die == "drop":
+        total = either(wild == 1, roll_dice(turn, (f"{what[0]} with a 1",), code.dice - 1, LESS_HIGHEST), total)
+    return _with_pips(total, code), np.minimum(wild, 6)
+
+
+def fixed(code: DieCode) -> PerTrial:
+    """What a code is worth in an edition that doesn't roll it."""
+    return larger(code.in_pips, 0)
+
+
+def _with_pips(total: Array, code: DieCode) -> Array:
     if not is_zero(code.pips):
         total = total + (code.pips if bounds(code.dice)[0] > 0 else code.pips * (code.dice > 0))
         if bounds(code.pips)[0] < 0:

@@ -5,18 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from balance.d6.rule import Aim, Attack, Fire, Rule
-from balance.d6.scenario import ADDED, ROLLED
+from balance.d6.scenario import ADDED, ROLLED, D6Scenario
 from balance.dice.codes import NO_DICE, Code, CodeOrCount, DieCode, PerTrial
 from balance.keys import key
 from balance.kinds import Whole
 
 PER_STEP = Code(most=10, modifier=True)
+USES = ("damage", "strafe", "suppress")
 
 
 class Stepped(Rule):
     """What the steps buy, for the charts and for burst."""
 
-    use: str = key("damage", "What the steps buy.", choices=("damage", "strafe", "suppress"))
+    use: str = key("damage", "What the steps buy.", choices=USES, options=USES)
     intimidation: DieCode = key("3D", "The shooter's roll for covering fire.", kind=ROLLED)
     willpower: DieCode = key("2D", "Each target's roll against covering fire.", kind=ROLLED)
     strafe_width: str = key(
@@ -50,7 +51,9 @@ class Chart(Stepped):
     step_bonus: DieCode = key("+1", "The bonus for each step.", kind=PER_STEP)
     step_penalty: DieCode | None = key(None, "Dodge lost for each step.", kind=PER_STEP, unset="as step_bonus")
     step_ammo: DieCode = key("1D", "Shots for each step: plain dice, or a fixed count.", kind=CodeOrCount(10, True))
-    max_steps: int | None = key(None, "The shooter takes at most this many steps.", kind=Whole(0, 100))
+    max_steps: int | None = key(
+        None, "The shooter takes at most this many steps.", kind=Whole(0, 100), options=(None, 0, 1, 2)
+    )
     autofire_dice: DieCode = key("0D", "The Autofire specialisation: plain dice for counting steps only.", kind=ADDED)
     miss_burns_ammo: bool = key(True, "Steps cost shots and defence even on a miss.", ruling=True)
     last_shots: str = key(
@@ -96,6 +99,9 @@ class Burst(Stepped):
             difficulty=0 if self.use == "damage" else self.burst_harder,
             selector=self.selector_action,
         )
+
+    def unavailable(self, scenario: D6Scenario) -> str:
+        return "" if scenario.bursts or scenario.automatic else "needs a weapon that can fire a burst"
 
     def fire(self, attack: Attack) -> Fire:
         fire = self.spend(attack, self.burst_steps, self.burst_bonus)

@@ -1,10 +1,10 @@
-"""The damage chart, and how harm builds up on characters and vehicles."""
+"""What a hit does, and how harm builds up, for one target at a time. `track.py` turns it into tables."""
 
-import numpy as np
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from balance.dice.pools import Array
-
-# In both, level 4 is the first that is down.
+# The levels of harm, which are also the results that a hit can have.
+UNHURT, STUNNED, WOUNDED, WOUNDED_TWICE, KNOCKED_OUT, INCAPACITATED, MORTALLY_WOUNDED, KILLED = range(8)
 CHARACTER = (
     "unhurt",
     "stunned",
@@ -15,34 +15,77 @@ CHARACTER = (
     "mortally wounded",
     "killed",
 )
-VEHICLE = ("unhurt", "ionised", "light damage", "heavy damage", "severe damage", "destroyed")
-WOUNDED, WOUNDED_TWICE, KNOCKED_OUT, INCAPACITATED = 2, 3, 4, 5
-# The columns of the chart.
-STUN, WOUND, HEAVY = 1, 2, 3
+VEHICLE = {
+    UNHURT: "unhurt",
+    STUNNED: "ionised",
+    WOUNDED: "light damage",
+    WOUNDED_TWICE: "heavy damage",
+    INCAPACITATED: "severe damage",
+    KILLED: "destroyed",
+}
+A_STUN_LASTS = 2  # the rest of this round, and the next
 
 
-def ones(mask: Array) -> Array:
-    """True as 1, without a copy. Arithmetic on these is many times faster than `np.where`."""
-    return mask.view(np.int8)
+@dataclass(frozen=True, order=True)
+class Hurt:
+    level: int = UNHURT
+    vehicle: bool = False
+    stun: int = 0  # rounds that a stun still costs him 1D
+    reeling: bool = False  # he loses the round's remaining attacks
+
+    @property
+    def wounds(self) -> int:
+        return {WOUNDED: 1, WOUNDED_TWICE: 2}.get(self.level, 0)
+
+    @property
+    def dice_lost(self) -> int:
+        return 0 if self.vehicle else self.wounds + bool(self.stun)
+
+    def at_least(self, level: int) -> "Hurt":
+        return replace(self, level=max(self.level, level))
+
+    def reaching(self, level: int) -> "Hurt":
+        """With the passing effects of the level reached, and of no other."""
+        reeling = self.reeling or level in (WOUNDED, WOUNDED_TWICE)
+        return Hurt(level, stun=A_STUN_LASTS * (level == STUNNED), reeling=reeling)
+
+    def next_round(self) -> "Hurt":
+        return replace(self, stun=max(self.stun - 1, 0), reeling=False)
 
 
-def column(net: Array, hit: Array, tie_stuns: bool) -> Array:
-    """The chart's column for damage less resistance: 0 is unhurt and 5 killed or destroyed."""
-    stunned = ones(net >= 0 if tie_stuns else net > 0)
-    result: Array = (stunned + ones(net >= 4) + ones(net >= 9) + ones(net >= 13) + ones(net >= 16)) * ones(hit)
-    return result
+def star_wars(hurt: Hurt, result: int) -> Hurt:
+    if result == STUNNED:
+        return replace(hurt.at_least(STUNNED), stun=A_STUN_LASTS)
+    if result == WOUNDED:
+        level = {WOUNDED: WOUNDED_TWICE, WOUNDED_TWICE: INCAPACITATED}.get(hurt.level, WOUNDED)
+        return replace(hurt.at_least(level), reeling=True)
+    return hurt.at_least(result)
 
 
-def character_after(before: Array, result: Array, knocked_out: Array) -> Array:
-    wound = ones(result == WOUND)
-    # A second wound is wounded twice, and a third incapacitates.
-    built_up = wound * (ones(before >= WOUNDED) + (INCAPACITATED - WOUNDED_TWICE) * ones(before == WOUNDED_TWICE))
-    fresh = result + (INCAPACITATED - HEAVY) * ones(result >= HEAVY) + built_up
-    after: Array = np.maximum(np.maximum(before, fresh), KNOCKED_OUT * ones(knocked_out))
-    return after
+def first_edition(hurt: Hurt, result: int) -> Hurt:
+    second_wound = result == hurt.level == WOUNDED
+    return replace(hurt.at_least(INCAPACITATED if second_wound else result), reeling=True)
 
 
-def vehicle_after(before: Array, result: Array) -> Array:
-    """Light or heavy damage on top of heavy is severe."""
-    after: Array = np.maximum(before + ones((before == HEAVY) & (result >= WOUND)), result)
-    return after
+def next_level(hurt: Hurt, result: int) -> Hurt:
+    one_up = INCAPACITATED if hurt.level == WOUNDED_TWICE else min(hurt.level + 1, KILLED)
+    return hurt.reaching(max(result, one_up))
+
+
+def body_points(hurt: Hurt, result: int) -> Hurt:
+    """The result is the level that the points left come to."""
+    return hurt.reaching(result) if result > hurt.level else hurt
+
+
+def vehicle(hurt: Hurt, result: int) -> Hurt:
+    """The chart's columns are one name further on for a vehicle. Light or heavy damage on top of heavy is severe."""
+    damage = {INCAPACITATED: WOUNDED_TWICE, MORTALLY_WOUNDED: INCAPACITATED}.get(result, result)
+    return hurt.at_least(INCAPACITATED if hurt.level == WOUNDED_TWICE and WOUNDED <= damage < KILLED else damage)
+
+
+STACKINGS: dict[str, Callable[[Hurt, int], Hurt]] = {
+    "star-wars": star_wars,
+    "first-edition": first_edition,
+    "next-level": next_level,
+    "body-points": body_points,
+}

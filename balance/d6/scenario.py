@@ -2,56 +2,58 @@
 
 from typing import Any
 
-from balance.combat.scenario import MOST_TARGETS, Scenario
+from balance.combat.per_trial import larger, ones
+from balance.combat.scenario import Ground, Gunner, Scenario
+from balance.d6.editions import DEFENCES, EDITIONS, Defence
 from balance.d6.ladder import Ladder
-from balance.dice.codes import NO_DICE, Code, CodeByRange, DieCode
-from balance.keys import key
-from balance.kinds import Rising, Slashed, Whole
+from balance.d6.track import BOOKS_CHART
+from balance.dice.codes import Code, CodeByRange, DieCode, PerTrial
+from balance.keys import Keys, key, keys_of
+from balance.kinds import Choice, Rising, Slashed, Whole
 
 RANGES = ("point-blank", "short", "medium", "long")
-SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12}
+SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12, "death-star": 24}
 # Each grade of work adds a pip of damage or accuracy (three pips are a die), or 5% of range.
 MODS = ("none", "easy", "moderate", "difficult", "very-difficult", "heroic")
-ROLLED, ADDED = Code(), Code(modifier=True)
+WILD_DICE = ("add", "drop", "off")
+ROLLED, ADDED, ROLLED_OR_FIXED = Code(), Code(modifier=True), Code(maybe_fixed=True)
 
 
-class D6Scenario(Scenario):
-    skill: DieCode = key("4D", "The shooter's attack roll.", kind=ROLLED)
+class D6Ground(Ground):
     range: str = key("medium", "Sets the number to hit.", choices=RANGES)
-    range_step: int = key(0, "Levels harder (or, below 0, easier) at every range.", low=-10, high=10)
-    difficulty: int | None = key(None, "The number to hit, given outright.", kind=Whole(1, 1000))
-    ladder: Slashed = key(
-        "5/10/15/20/30/35",
-        "The top total of each level from Very Easy up; further levels are as wide as the last.",
-        kind=Rising(Whole(1, 1000), 2, 20),
+    edition: str = key(
+        "star-wars-2e",
+        "Sets `harm`, `stacking`, `resistance`, `defence`, `wild_die` and `tie_stuns`; a key given outright wins.",
+        choices=tuple(EDITIONS),
+        ruling=True,
     )
-    actions: int = key(1, "Actions a round; each past the first takes 1D off skill.", low=1, high=10)
-    reach: int | None = key(None, "Engage only the first so many standing.", kind=Whole(1, MOST_TARGETS), unset="all")
-    damage: Slashed = key("5D", "The weapon's damage.", kind=CodeByRange())
-    automatic: bool = key(True, "The weapon can fire on full auto.")
-    firearm: bool = key(False, "The weapon fires bullets.")
-    single_action: bool = key(False, "The weapon takes an action to cock before each attack.")
-    drawn: bool = key(True, "When false, the first action draws the weapon.")
-    damage_mod: str = key("none", "Work on the weapon's damage: +1, +2, 1D, 1D+1 or 1D+2.", choices=MODS)
-    accuracy_mod: str = key("none", "The same bonuses, on the attack roll.", choices=MODS)
-    range_mod: str = key("none", "Work on the weapon's range: 5% to 25% farther.", choices=MODS)
-    weapon_scale: str = key("character", "The weapon's scale.", choices=tuple(SCALES))
-    separate_gunner: bool = key(False, "Somebody else drives, so firing costs the vehicle's dodge nothing.")
-    dodge: DieCode | None = key(None, "Each target's dodge.", kind=ROLLED)
-    dodge_mode: str = key(
-        "reaction", "A reaction replaces the number to hit; a full dodge adds to it.", choices=("reaction", "full")
+    harm: str = key(
+        "chart",
+        "A hit's result is read from `damage_chart`, from multiples of the resistance, or from Body Points.",
+        choices=("chart", "multiples", "body-points"),
+        ruling=True,
     )
-    cover: DieCode | None = key(None, "Plain dice added to each target's number at each attack.", kind=ROLLED)
-    strength: DieCode = key("2D", "Each target's Strength, or a vehicle's hull.", kind=ROLLED)
-    armour: DieCode = key("0D", "Added to strength to resist damage.", kind=ADDED)
-    hightech_armour: bool = key(False, "The targets wear Star Wars armour.")
-    target_scale: str = key("character", "Above character scale, a target is a vehicle.", choices=tuple(SCALES))
-
+    damage_chart: Slashed = key(
+        Slashed(BOOKS_CHART),
+        "Where stunned, wounded, incapacitated, mortally wounded and killed begin.",
+        kind=Rising(Whole(0, 1000), 5, 5),
+        ruling=True,
+    )
+    stacking: str = key(
+        "star-wars", "How harm builds up.", choices=("star-wars", "first-edition", "next-level"), ruling=True
+    )
+    resistance: str = key(
+        "rolled", "Resistance is rolled, or fixed at 3 a die plus the pips.", choices=("rolled", "fixed"), ruling=True
+    )
+    defence: str = key("star-wars", "What a dodge does to the number to hit.", choices=tuple(DEFENCES), ruling=True)
     wild_die: str = key(
         "add",
         "A first 1 on the Wild Die counts as 1 (add) or removes itself and the highest die (drop); off has none.",
-        choices=("add", "drop", "off"),
+        choices=WILD_DICE,
         ruling=True,
+    )
+    damage_wild_die: str = key(
+        None, "The Wild Die of damage and resistance.", kind=Choice(WILD_DICE), unset="as wild_die", ruling=True
     )
     pips_carry: bool = key(False, "After all modifiers, every 3 pips become 1D.", ruling=True)
     band_number: str = key(
@@ -75,14 +77,84 @@ class D6Scenario(Scenario):
         ruling=True,
     )
 
-    def _settle(self) -> dict[str, Any]:
-        return {**super()._settle(), "levels": Ladder(tuple(self.ladder))}
+    def __init__(self, /, **given: Any) -> None:
+        edition = keys_of(D6Ground)["edition"]
+        super().__init__(**EDITIONS[edition.read("edition", given.get("edition", edition.default))] | given)
 
-    levels: Ladder
+    def _settle(self) -> dict[str, Any]:
+        return {**super()._settle(), "damage_wild_die": self.damage_wild_die or self.wild_die}
+
+    @property
+    def dodging(self) -> Defence:
+        return DEFENCES[self.defence]
+
+    def settled(self, code: DieCode) -> DieCode:
+        """A code as it is rolled, once all its modifiers are in."""
+        return code.carried() if self.pips_carry else code
+
+
+class D6Gunner(Gunner):
+    skill: DieCode = key("4D", "The shooter's attack roll.", kind=ROLLED)
+    range_step: int = key(0, "Levels harder (or, below 0, easier) at every range.", low=-10, high=10)
+    difficulty: int | None = key(None, "The number to hit, given outright.", kind=Whole(1, 1000))
+    ladder: Slashed = key(
+        "5/10/15/20/30/35",
+        "The top total of each level from Very Easy up; further levels are as wide as the last.",
+        kind=Rising(Whole(1, 1000), 2, 20),
+    )
+    actions: int = key(1, "Actions a round; each past the first takes 1D off skill.", low=1, high=10)
+    damage: Slashed = key("5D", "The weapon's damage.", kind=CodeByRange())
+    automatic: bool = key(True, "The weapon can fire on full auto.")
+    bursts: bool = key(True, "The weapon can fire a burst, even if it is not automatic.")
+    firearm: bool = key(False, "The weapon fires bullets.")
+    single_action: bool = key(False, "The weapon takes an action to cock before each attack.")
+    drawn: bool = key(True, "When false, the first action draws the weapon.")
+    damage_mod: str = key("none", "Work on the weapon's damage: +1, +2, 1D, 1D+1 or 1D+2.", choices=MODS)
+    accuracy_mod: str = key("none", "The same bonuses, on the attack roll.", choices=MODS)
+    range_mod: str = key("none", "Work on the weapon's range: 5% to 25% farther.", choices=MODS)
+    weapon_scale: str = key("character", "The weapon's scale.", choices=tuple(SCALES))
+    separate_gunner: bool = key(False, "Somebody else drives, so firing costs the vehicle's dodge nothing.")
 
     @property
     def ends_of_bands(self) -> tuple[float, ...]:
         return tuple(end * (100 + 5 * MODS.index(self.range_mod)) / 100 for end in super().ends_of_bands)
+
+
+class D6Target(Keys):
+    dodge: DieCode | None = key(None, "Each target's dodge.", kind=ROLLED_OR_FIXED)
+    dodge_mode: str = key(
+        "reaction",
+        "A reaction replaces the number to hit, and a full dodge adds to it. `higher` keeps the greater of the two, "
+        "and `when-it-helps` dodges only where that is worth it.",
+        choices=("reaction", "full", "never", "higher", "when-it-helps"),
+    )
+    cover: DieCode | None = key(None, "Plain dice added to each target's number at each attack.", kind=ROLLED)
+    strength: DieCode = key("2D", "Each target's Strength, or a vehicle's hull.", kind=ROLLED_OR_FIXED)
+    armour: DieCode = key("0D", "Added to strength to resist damage.", kind=ADDED)
+    hightech_armour: bool = key(False, "The targets wear Star Wars armour.")
+    body_points: int | None = key(
+        None,
+        'With `harm = "body-points"`: by default 20, plus 4 for each Strength die, plus its pips.',
+        kind=Whole(1, 1000),
+        unset="by strength",
+    )
+
+
+class D6Scenario(D6Target, D6Gunner, D6Ground, Scenario):
+    target_scale: str = key("character", "Above character scale, a target is a vehicle.", choices=tuple(SCALES))
+    shooter_strength: DieCode = key(
+        None,
+        "The shooter's Strength, for a rule's formulas: by default what return fire is aimed at, or else 2D.",
+        kind=ROLLED_OR_FIXED,
+        unset="his strength",
+    )
+
+    SHOOTERS_KEYS = (*keys_of(D6Gunner), "shooter_strength")
+    TARGETS_KEYS = (*keys_of(D6Target), "target_scale")
+
+    @property
+    def levels(self) -> Ladder:
+        return Ladder(tuple(self.ladder))
 
     @property
     def range_level(self) -> int:
@@ -93,7 +165,31 @@ class D6Scenario(Scenario):
     @property
     def number(self) -> int:
         """The number to hit a target that neither dodges nor has cover."""
-        return self.difficulty or self.levels.number(self.range_level, self.band_number)
+        band_number = "top" if self.dodging.top_numbers else self.band_number
+        return self.difficulty or self.levels.number(self.range_level, band_number)
+
+    @property
+    def listed_damage(self) -> DieCode:
+        listed: DieCode = self.damage[max(0, RANGES.index(self.range) - 1) % len(self.damage)]
+        return listed
+
+    def larger_than(self, scale: PerTrial) -> DieCode:
+        """Added to damage and to the dodge of a target of this scale, in dice."""
+        return DieCode(larger(SCALES[self.weapon_scale] - scale, 0))
+
+    def smaller_than(self, scale: PerTrial) -> DieCode:
+        """Added to the attack roll and to resistance."""
+        return DieCode(larger(scale - SCALES[self.weapon_scale], 0))
+
+    def attack_against(self, scale: PerTrial) -> DieCode:
+        return self.skill + self.smaller_than(scale) + DieCode.of_pips(MODS.index(self.accuracy_mod))
+
+    def damage_against(self, scale: PerTrial, hightech_armour: PerTrial) -> DieCode:
+        blunted = self.firearm and {"armour": hightech_armour, "always": True, "never": False}[self.firearm_penalty]
+        mod = DieCode.of_pips(MODS.index(self.damage_mod))
+        return self.listed_damage + self.larger_than(scale) + mod - DieCode(ones(blunted))
+
+    # The same against this scenario's own targets, for rules and reports.
 
     @property
     def vehicle(self) -> bool:
@@ -101,32 +197,23 @@ class D6Scenario(Scenario):
 
     @property
     def larger_weapon(self) -> DieCode:
-        """Added to damage and to the target's dodge."""
-        return DieCode(max(0, SCALES[self.weapon_scale] - SCALES[self.target_scale]))
+        return self.larger_than(SCALES[self.target_scale])
 
     @property
     def smaller_weapon(self) -> DieCode:
-        """Added to the attack roll and to resistance."""
-        return DieCode(max(0, SCALES[self.target_scale] - SCALES[self.weapon_scale]))
+        return self.smaller_than(SCALES[self.target_scale])
 
     @property
     def attack_code(self) -> DieCode:
-        return self.skill + self.smaller_weapon + DieCode.of_pips(MODS.index(self.accuracy_mod))
+        return self.attack_against(SCALES[self.target_scale])
 
     @property
     def damage_code(self) -> DieCode:
-        listed: DieCode = self.damage[max(0, RANGES.index(self.range) - 1) % len(self.damage)]
-        blunted = self.firearm and {"armour": self.hightech_armour, "always": True}.get(self.firearm_penalty)
-        mod = DieCode.of_pips(MODS.index(self.damage_mod))
-        return listed + self.larger_weapon + mod - (DieCode(1) if blunted else NO_DICE)
+        return self.damage_against(SCALES[self.target_scale], self.hightech_armour)
 
     @property
     def resistance_code(self) -> DieCode:
         return self.strength + self.armour + self.smaller_weapon
-
-    def settled(self, code: DieCode) -> DieCode:
-        """A code as it is rolled, once all its modifiers are in."""
-        return code.carried() if self.pips_carry else code
 
     def with_damage_bonus(self, pips: int) -> tuple[str, str]:
         bonus = DieCode.of_pips(pips)

@@ -1,60 +1,51 @@
-"""A D6 attack as a game master would tell it. Every array here holds the one traced trial."""
+"""A D6 attack as a game master would tell it. An event that isn't worth telling is empty."""
 
-from balance.combat.turn import Turn, one
-from balance.d6.fighters import NO_DODGE, Fighters
-from balance.d6.harm import STUN
-from balance.d6.rule import Fire
-from balance.dice.codes import NO_DICE, DieCode, PerTrial
-from balance.dice.pools import Array
+from typing import Any
+
+from balance.combat.events import Seen
+from balance.dice.codes import NO_DICE, DieCode
 
 
-def _code(code: DieCode) -> DieCode:
-    return DieCode(one(code.dice), one(code.pips))
+def force_point(fighter: Seen) -> str:
+    return f"{fighter} spends a Force Point."
 
 
-def attack_roll(turn: Turn, side: Fighters, code: DieCode, total: Array) -> None:
-    assert side.orders
-    turn.tell(f"{side.name(turn.fighter)} fires ({side.orders.rule.name}) and rolls {one(total)} on {_code(code)}.")
+def character_point(fighter: Seen, use: str, die: int) -> str:
+    return f"  {fighter} spends a Character Point on the {use} roll, and adds {die}."
 
 
-def plain_roll(turn: Turn, name: str, code: DieCode, total: Array) -> None:
-    if one(code.dice):
-        turn.tell(f"  Rolls {one(total)} on {_code(code)} for {name}.")
+def attack_roll(shooter: Seen, rule: str, code: DieCode, total: int) -> str:
+    return f"{shooter} fires ({rule}) and rolls {total} on {code}."
 
 
-def steps(turn: Turn, fire: Fire) -> None:
-    if fire.steps is not None:
-        turn.tell(f"  Steps: {one(fire.steps)}.")
+def plain_roll(name: str, code: DieCode, total: int) -> str:
+    return f"  Rolls {total} on {code} for {name}." if code.dice > 0 else ""
 
 
-def shot_at(
-    turn: Turn, name: str, number: Array, dodge: Array | None, cover: PerTrial, margin: Array, hit: Array
-) -> None:
-    reasons = [] if dodge is None else ["no dodge dice left" if one(dodge) == NO_DODGE else f"dodge {one(dodge)}"]
-    reasons += [f"cover {one(cover)}"] if one(cover) else []
+def steps(count: int | None) -> str:
+    return "" if count is None else f"  Steps: {count}."
+
+
+def shot_at(target: Seen, fired_on: bool, number: int, defence: list[Any], total: int, hit: bool) -> str:
+    tries, dodge, cover = defence
+    reasons = ["no dodge dice left" if dodge < 0 else f"dodge {dodge}"] * tries + [f"cover {cover}"] * bool(cover)
     why = f" ({', '.join(reasons)})" if reasons else ""
-    outcome = "a hit" if one(hit) else "a miss" if one(margin) < 0 else "too little for this rule, a miss"
-    turn.tell(f"  {name}: the number is {one(number)}{why}; margin {one(margin):+}, {outcome}.")
+    outcome = "a hit" if hit else "a miss" if total < number else "too little for this rule, a miss"
+    return f"  {target}: the number is {number}{why}; margin {total - number:+}, {outcome}." * fired_on
 
 
 def damage(
-    turn: Turn, foe: Fighters, target: PerTrial, code: DieCode, total: Array, resisted: Array, result: Array
-) -> None:
-    spot, resistance = turn.spot(target), foe.defences.settled(foe.defences.resistance_code)
-    state = f"{foe.name(target)} is now: {foe.levels[one(foe.harm[spot])]}"
-    if one(result) == STUN and not foe.defences.vehicle:
-        state += f" (stuns so far: {one(foe.stuns[spot])})"
-    outcome = state if one(result) else "No harm done"
-    turn.tell(
-        f"    Damage {one(total)} on {_code(code)} against resistance {one(resisted)} on {resistance}. {outcome}."
-    )
+    target: Seen, scenario: Any, code: DieCode, total: int, resisted_on: DieCode, resistance: int, result: int
+) -> str:
+    on = "(fixed)" if scenario.resistance == "fixed" else f"on {resisted_on}"
+    outcome = f"{target} is now: {target.state}" if result else "No harm done"
+    return f"    Damage {total} on {code} against resistance {resistance} {on}. {outcome}."
 
 
-def covering_fire(turn: Turn, name: str, intimidation: Array, willpower: Array, rattled: Array, pinned: Array) -> None:
-    outcome = "pinned" if one(pinned) else "rattled" if one(rattled) else "no effect"
-    turn.tell(f"  {name}: intimidation {one(intimidation)} against willpower {one(willpower)}, {outcome}.")
+def covering_fire(target: Seen, stands: bool, intimidation: int, willpower: int, rattled: bool, pinned: bool) -> str:
+    outcome = "pinned" if pinned else "rattled" if rattled else "no effect"
+    return f"  {target}: intimidation {intimidation} against willpower {willpower}, {outcome}." * stands
 
 
-def penalty(turn: Turn, lost: DieCode) -> None:
-    if _code(lost) != NO_DICE:
-        turn.tell(f"  Takes {_code(lost)} off the shooter's own dodge.")
+def penalty(lost: DieCode) -> str:
+    return "" if lost == NO_DICE else f"  Takes {lost} off the shooter's own dodge."

@@ -69,6 +69,7 @@ class Code(Kind):
     most: int = 100
     modifier: bool = False
     signed: bool = False
+    maybe_fixed: bool = False  # some editions don't roll it, so pips with no dice are judged later
 
     @property
     def accepts(self) -> str:
@@ -96,6 +97,8 @@ class Code(Kind):
             raise self.refusal(f"the limit is {self.most} dice and {3 * self.most} pips")
         if not self.signed and (code.dice < 0 or (self.modifier and code.in_pips < 0)):
             raise self.refusal("it can't be negative")
+        if not (self.modifier or self.maybe_fixed or code.dice or not code.pips):
+            raise self.refusal("a code with no dice rolls 0, whatever its pips")
         return code
 
     def ascending(self) -> Iterator[DieCode]:

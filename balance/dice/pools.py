@@ -11,6 +11,7 @@ Array: TypeAlias = NDArray[Any]
 
 # Explosions are followed until what is left is far below one 32-bit draw.
 NEGLIGIBLE = 2.0**-40
+LESS_HIGHEST = "less the highest"
 
 
 def exploding(sides: int) -> Array:
@@ -31,6 +32,16 @@ def _sums(top_face: int) -> Iterator[Array]:
         total = np.convolve(total, die)
 
 
+def _less_highest() -> Iterator[Array]:
+    yield np.ones(1)
+    for capped in islice(zip(*map(_sums, range(7)), strict=True), 1, None):
+        pool = np.zeros(len(capped[6]))
+        for highest in range(1, 7):
+            rest = (capped[highest] - capped[highest - 1])[highest:]
+            pool[: len(rest)] += rest
+        yield pool
+
+
 def _pools(wild_die: str) -> Iterator[Array]:
     if wild_die == "off":
         yield from _sums(6)
@@ -39,17 +50,12 @@ def _pools(wild_die: str) -> Iterator[Array]:
     if wild_die == "add":
         yield from (np.convolve(others, wild) for others in _sums(6))
     wild[1] = 0
-    for capped in zip(*map(_sums, range(7)), strict=True):
-        pool = np.convolve(capped[6], wild)
-        if len(capped[6]) == 1:
-            pool[0] += 1 / 6
-        for highest in range(1, 7):
-            # The Wild Die showed 1 and took the highest other die with it.
-            rest = (capped[highest] - capped[highest - 1])[highest:]
-            pool[: len(rest)] += rest / 6
+    for others, rest in zip(_sums(6), _less_highest(), strict=True):
+        pool = np.convolve(others, wild)
+        pool[: len(rest)] += rest / 6  # the Wild Die showed 1, and took the highest other die with it
         yield pool
 
 
 def d6_pools(wild_die: str, count: int) -> list[Array]:
-    """The pools 0D, 1D, 2D... under one reading of the Wild Die."""
-    return list(islice(_pools(wild_die), count))
+    """The pools 0D, 1D, 2D... under one reading of the Wild Die, or as plain dice less the highest."""
+    return list(islice(_less_highest() if wild_die == LESS_HIGHEST else _pools(wild_die), count))

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from balance.combat.encounter import BaseRule
+from balance.combat.character import BaseRule
 from balance.dice.codes import DieCode, PerTrial
 from balance.errors import within
 from balance.house.fields import BOTTOMLESS, D6, ROF_SHOTS

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 
 from balance.analysis import choices, phrases, words
 from balance.analysis.comparison import Comparison
+from balance.combat.fighter import DOWN
 from balance.combat.metrics import metric
-from balance.combat.side import DOWN
 from balance.report import chart_kinds, figure_tables, series, study_charts
 from balance.report.document import Block, Entry, Figure, Heading
 from balance.report.figure_tables import FIRST_RANKED, badge, held

@@ -5,7 +5,7 @@ from typing import Any
 
 from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison, spoken
-from balance.combat.encounter import BaseRule
+from balance.combat.character import BaseRule
 from balance.d6.autofire import Autofire, Concentrated, Saturation, Spray, Sweep
 from balance.d6.firearms import Burst, Chart, Stepped
 from balance.d6.ladder import Ladder

@@ -11,7 +11,7 @@ import numpy as np
 from balance.dice.codes import PerTrial
 from balance.dice.pools import exploding
 from balance.dice.sampler import Table
-from balance.kinds import Kind, compact
+from balance.kinds import Kind, Slashed, compact
 
 SIDES = (4, 6, 8, 10, 12)
 SUCCESS, RAISE = 4, 8
@@ -81,6 +81,22 @@ class Damage(Kind):
 
     def size(self, value: Roll | None) -> float:
         return sum(sides + 1 for sides in value.dice) / 2 + value.modifier if value else 0
+
+
+@dataclass(frozen=True)
+class DamageByRange(Damage):
+    @property
+    def accepts(self) -> str:
+        return f"{super().accepts}, or one for each range, such as 3d6/2d6/1d6"
+
+    def read(self, value: Any) -> Any:
+        rolls = [Damage.read(self, part) for part in str(value).split("/")]
+        if len(rolls) not in (1, 3):
+            raise self.refusal()
+        return Slashed(rolls) if rolls[1:] else rolls[0]
+
+    def size(self, value: Any) -> float:
+        return super().size(value[0] if isinstance(value, Slashed) else value)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,13 @@ from balance.savage.rule import MOST_ROF, SavageRule, Trigger, Volley
 
 class RapidFire(SavageRule):
     max_rof: int = key(3, "The gun's rate of fire.", low=1, high=MOST_ROF)
-    rof: int = key(None, "The rate of fire that the shooter wants.", kind=Whole(1, MOST_ROF), unset="maximum")
+    rof: int = key(
+        None,
+        "The rate of fire that the shooter wants.",
+        kind=Whole(1, MOST_ROF),
+        unset="maximum",
+        options=range(1, MOST_ROF + 1),
+    )
     rof_shots: Slashed = key("1/5/10/20/40/50", "Shots fired at each ROF.", kind=Rising(Whole(1, 1000), 6, 6, False))
     gunnery: bool = key(False, "The Gunnery Edge: holds fire without a roll.")
     restraint: bool = key(True, "When false the house rule is off, and nobody rolls to hold fire.")

@@ -1,41 +1,59 @@
-"""A Savage Worlds volley as a game master would tell it. Every array here holds the one traced trial."""
+"""A Savage Worlds volley as a game master would tell it. An event that isn't worth telling is empty."""
 
-from balance.combat.turn import Turn, one
-from balance.dice.codes import PerTrial
-from balance.dice.pools import Array
+from balance.combat.events import Seen
 from balance.savage.dice import RAISE, SUCCESS
-from balance.savage.rule import Trigger, Volley
 
 
-def _wild(die: Array | None) -> str:
-    return "" if die is None else f" and {one(die)} on the Wild Die"
+def _wild(die: int) -> str:
+    return f" and {die} on the Wild Die" if die else ""
 
 
-def spirit_roll(turn: Turn, why: str, sides: PerTrial, die: Array, wild: Array | None, total: Array) -> None:
-    turn.tell(f"  Spirit {why}: {one(die)} on the d{one(sides)}{_wild(wild)}, for a total of {one(total)}.")
+def trait_roll(why: str, sides: int, die: int, wild: int, total: int) -> str:
+    trait = "Vigor" if why == "to soak" else "Spirit"
+    return f"  {trait} {why}: {die} on the d{sides}{_wild(wild)}, for a total of {total}."
 
 
-def volley(turn: Turn, trigger: Trigger, fired: Volley) -> None:
-    if one(fired.poured_on):
-        turn.tell("  Restraint fails: the gun pours it on, all at the first target.")
-    if one(trigger.dud):
-        turn.tell("  A dud spoils the volley." if one(fired.rof) else "  The shot is a dud, and fails.")
-    if one(fired.leaves_dud):
-        turn.tell("  That leaves a dud in the gun.")
+def is_shaken(fighter: Seen) -> str:
+    return f"{fighter} is Shaken."
 
 
-def shooting(
-    turn: Turn, sides: int, dice: list[Array], wild: Array | None, modifier: PerTrial, counted: PerTrial
-) -> None:
-    faces = ", ".join(str(one(die)) for die in dice)
-    each = f", each at {one(modifier):+}" if one(modifier) else ""
-    failure = "" if one(counted) else " A critical failure: everything misses."
-    turn.tell(f"  Shooting at ROF {len(dice)}: {faces} on the d{sides}{_wild(wild)}{each}.{failure}")
+def recovers(stays: bool) -> str:
+    return "  Still Shaken." if stays else "  Recovers."
 
 
-def die_dealt(turn: Turn, name: str, total: Array, damage: Array, toughness: int, wounds: str, shaken: Array) -> None:
-    outcome = "a raise" if one(total) >= RAISE else "a hit" if one(total) >= SUCCESS else "a miss"
-    turn.tell(f"  {name}: {one(total)} against {SUCCESS}, {outcome}.")
-    if one(total) >= SUCCESS:
-        state = f"Shaken, {wounds}" if one(shaken) and wounds != "down" else wounds
-        turn.tell(f"    Damage {one(damage)} against Toughness {toughness}. {name} is now: {state}.")
+def benny(fighter: Seen, why: str) -> str:
+    return f"  {fighter} spends a Benny {why}."
+
+
+def fires(shooter: Seen, rule: str) -> str:
+    return f"{shooter} fires ({rule})."
+
+
+def volley(poured_on: bool, dud: bool, rof: int, leaves_dud: bool) -> str:
+    lines = ["  Restraint fails: the gun pours it on, all at the first target."] * poured_on
+    lines += ["  A dud spoils the volley." if rof else "  The shot is a dud, and fails."] * dud
+    return "\n".join(lines + ["  That leaves a dud in the gun."] * leaves_dud)
+
+
+def shooting(sides: int, dice: list[int], wild: int, modifier: int, counted: int) -> str:
+    each = f", each at {modifier:+}" if modifier else ""
+    failure = "" if counted else " A critical failure: everything misses."
+    rolled = f"  Shooting at ROF {len(dice)}: {', '.join(map(str, dice))} on the d{sides}{_wild(wild)}{each}.{failure}"
+    return rolled if dice else ""
+
+
+def die_dealt(target: Seen, total: int) -> str:
+    outcome = "a raise" if total >= RAISE else "a hit" if total >= SUCCESS else "a miss"
+    return f"  {target}: {total} against {SUCCESS}, {outcome}."
+
+
+def damage(total: int, toughness: int) -> str:
+    return f"    Damage {total} against Toughness {toughness}."
+
+
+def now(target: Seen) -> str:
+    return f"    {target} is now: {target.state}."
+
+
+def scatters(scatter: bool) -> str:
+    return "  They scatter, and lose their next attack." if scatter else "  They stand firm."

@@ -21,19 +21,14 @@ LONGEST_TRIAL, LONGEST_RUN = 600, 24 * 3600
 PILOTS, PILOT_SECONDS, LONGEST_PILOT, FEWEST_TRIALS = 5, 1, 20, 2048
 
 
-def _attacks(encounter: Encounter) -> float:
-    """Attacks on a target in a trial that lasts all its rounds."""
-    return getattr(encounter, "work", encounter.fighters * encounter.targets * encounter.rounds)
-
-
 def _on_paper(encounter: Encounter, trials: int) -> float:
-    return _attacks(encounter) * (trials * EACH_TRIAL + math.ceil(trials / BLOCK) * EACH_BLOCK)
+    return encounter.work * (trials * EACH_TRIAL + math.ceil(trials / BLOCK) * EACH_BLOCK)
 
 
 @lru_cache(maxsize=64)
 def _pace(encounter: Encounter, effort: Effort) -> float:
     """The time that a few trials really take, over their time on paper. Most fights end long before the last round."""
-    enough = max(FEWEST_TRIALS, int(PILOT_SECONDS / (_attacks(encounter) * EACH_TRIAL)))
+    enough = max(FEWEST_TRIALS, int(PILOT_SECONDS / (encounter.work * EACH_TRIAL)))
     few = replace(effort, trials=min(effort.trials, enough), precision=None)
     if (expected := _on_paper(encounter, few.trials)) > LONGEST_PILOT:
         return 1

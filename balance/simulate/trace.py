@@ -1,9 +1,11 @@
 """One trial of the bulk run, fought alone by the same code, and told."""
 
+import numpy as np
+
 from balance.combat.encounter import Encounter
+from balance.combat.events import lines_of
 from balance.combat.fight import Fight
 from balance.combat.side import Side
-from balance.combat.turn import one
 from balance.dice.luck import Luck
 
 
@@ -15,20 +17,24 @@ def traced_fight(encounter: Encounter, seed: int, trial: int) -> Fight:
     return fight
 
 
-def _states(side: Side) -> str:
-    return "; ".join(f"{side.name(n)}: {side.levels[harm[0]]}" for n, harm in enumerate(side.by_fighter(side.harm)))
+def _states(fight: Fight, side: Side) -> str:
+    row = (fight.fighter(side, place).seen() for place in range(side.count))
+    return "; ".join(f"{each}: {each.state}" for each in row)
 
 
 def tell(encounter: Encounter, seed: int, trial: int) -> list[str]:
     fight = traced_fight(encounter, seed, trial)
-    if fight.live[0]:
-        ending = (
-            f"A draw: both sides still stand after round {encounter.rounds}."
-            if encounter.theirs
-            else "The firing ends."
-        )
+
+    def figure(metric: str) -> int:
+        return int(np.max(fight.result(metric)))
+
+    if figure("p_win") or figure("p_loss"):
+        ending = "They are all down." if figure("p_win") else "We are all down."
+    elif encounter.two_sided or figure("p_contact"):
+        ending = f"A draw: both sides still stand after round {fight.number}."
     else:
-        ending = "They are all down." if fight.result("p_wipe")[0] else "We are all down."
-    sides = (fight.them, fight.us) if encounter.theirs else (fight.them,)
-    totals = ", ".join(f"{name} {one(fight.result(name))}" for name in ("hits", "damage", "downs", "ammo"))
-    return [*(fight.story or ()), "", ending, *(f"  {_states(side)}." for side in sides), f"  Our fire: {totals}."]
+        ending = "The firing ends."
+    sides = (fight.them, fight.us) if encounter.two_sided else (fight.them,)
+    totals = ", ".join(f"{name} {figure(name)}" for name in ("hits", "damage", "downs", "ammo"))
+    states = (f"  {_states(fight, side)}." for side in sides)
+    return [*lines_of(fight.story or ()), "", ending, *states, f"  Our fire: {totals}."]

@@ -8,8 +8,9 @@ from typing import Any, Self
 from balance.errors import InputError, named, quoted, within
 from balance.keys import Keys, key, spelled
 from balance.kinds import Anything, Number, Text, slug
-from balance.study.cell import Cell, overridden
-from balance.study.sweep import Sweep, flattened, is_list, listed
+from balance.study.cell import Cell
+from balance.study.keypaths import is_list, listed, overridden
+from balance.study.sweep import Sweep
 
 # What a percentile can be taken of.
 SPREADS = ("damage", "ammo", "bonus", "rounds_to_down", "rounds_to_wipe")
@@ -88,7 +89,7 @@ class Stated(Keys):
     def _matching(self, sweep: Sweep) -> list[Cell]:
         """The cells with figures. Every variant and value that is named must match a row."""
         with within("where"):
-            where = flattened(self.where or {})
+            where = sweep.paths(self.where or {})
             two_sided = where.pop("return_fire", None)
             wanted = {name: [sweep.shown(name, value) for value in listed(values)] for name, values in where.items()}
         cells = [
@@ -270,7 +271,7 @@ class Exploit(Check):
     def _against(self, sweep: Sweep) -> dict[str, Any]:
         found = super()._against(sweep)
         with within("fixes"):
-            given = flattened(self.fixes or {})
+            given = sweep.paths(self.fixes or {})
             if given.pop("return_fire", True) is False:
                 raise InputError('return_fire = "none": a fix changes keys, and can\'t remove a side')
             given = {name: listed(values) for name, values in given.items()}

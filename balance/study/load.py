@@ -16,9 +16,9 @@ from balance.files import read_text
 from balance.keys import keys_of
 from balance.kinds import slug
 from balance.paths import users_path
+from balance.study.keypaths import is_list, listed
 from balance.study.rulebook import find_rule
 from balance.study.study import Study
-from balance.study.sweep import is_list, listed
 
 MOST_BYTES = 1_000_000
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"

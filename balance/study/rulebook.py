@@ -1,54 +1,47 @@
-"""The games, and every rule by name: built in, registered from Python, or offered by an installed package."""
+"""The games, and every rule by name: a study's own, registered from Python, offered by a package, or built in."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from importlib.metadata import entry_points
 from typing import Any, TypeVar
 
-from balance.combat.encounter import BaseRule, Game
+from balance.combat.character import BaseRule, SideKeys
+from balance.combat.encounter import Game
+from balance.d6 import rule as d6_rule
 from balance.d6.autofire import Concentrated, Saturation, Spray, Sweep
 from balance.d6.firearms import Burst, Chart
+from balance.d6.game import D6 as D6
 from balance.d6.rule import Rule
-from balance.d6.scenario import D6Scenario
-from balance.d6.side import D6Side
 from balance.errors import InputError, named, quoted
 from balance.keys import Key, key, keys_of
-from balance.kinds import Text, slug
+from balance.kinds import Name, Text, slug
+from balance.savage import rule as savage_rule
+from balance.savage.game import SAVAGE as SAVAGE
 from balance.savage.pour_it_on import RapidFire
 from balance.savage.rule import SavageRule
-from balance.savage.scenario import SavageScenario
-from balance.savage.side import SavageSide
+from balance.study.refused import REFUSED_KEYS, REFUSED_NAMES
 
 R = TypeVar("R", bound=type[BaseRule])
 ENTRY_POINTS = "balance.rules"
-WEAPON: Key = key(None, "A weapon by name, whose keys it sets; a key given outright wins.", kind=Text())
-# Words that a study or its results already use.
-RESERVED = {"name", "rule", "weapon", "weapons", "return_fire", "trials", "seed", "precision", "workers", "executor"}
-RESERVED |= {"title", "baseline", "format", "table", "help", "part", "variant", "metric", "note", "round", "ax"}
-RESERVED |= {"value", "low", "high", "diff", "diff_low", "diff_high", "aim", "fire", "unavailable"}
-
-_SHARED = ("p_hit", "p_down", "p_wipe", "hits", "downs", "damage", "ammo", "reloads", "ammo_per_down")
-D6 = Game(
-    name="D6",
-    scenario=D6Scenario,
-    side=D6Side,
-    metrics=(*_SHARED, "p_kill", "kills", "net_damage", "defence_penalty", "rattled", "pinned"),
-    plain_rule="single",
-    single_shot={"rule": "single"},
-    terms="A target is down when it is out of the fight: knocked out, incapacitated, mortally wounded or killed "
-    "(a vehicle: severely damaged or destroyed). Killed counts only those killed or destroyed outright.",
-)
-SAVAGE = Game(
-    name="Savage Worlds",
-    scenario=SavageScenario,
-    side=SavageSide,
-    metrics=(*_SHARED, "p_pour_on", "p_dud", "p_scatter", "shots_wasted", "dice_rolled"),
-    plain_rule="rapid-fire",
-    single_shot={"rule": "rapid-fire", "rof": 1, "restraint": False},
-    terms="A target is down when it is out of the fight: an Extra at one wound, a Wild Card at four.",
-)
+WEAPON: Key = key(None, "A weapon by name, whose keys it sets; a key given outright wins.", kind=Name())
 GAMES = (D6, SAVAGE)
+
+
+@cache
+def words_of(game: Game) -> frozenset[str]:
+    """A game's keys in either form, apart from its rules' own."""
+    return frozenset(word for holder in (game.scenario, game.character, SideKeys) for word in keys_of(holder))
+
+
+def one_game(games: Iterable[Game]) -> Game:
+    first, *others = games
+    if any(game != first for game in others):
+        raise InputError(
+            "D6 and Savage Worlds rules are mixed, but damage does not compare across games; give each its own study"
+        )
+    return first
 
 
 @dataclass(frozen=True)
@@ -58,23 +51,36 @@ class Entry:
     game: Game
     source: type[BaseRule]
     rule: type[BaseRule]  # the source with its name and presets
+    built_in: bool = False
 
-    @property
+    @cached_property
     def keys(self) -> Mapping[str, Key]:
-        """Every key that a variant with this rule takes."""
-        return {**keys_of(self.rule), "weapon": WEAPON, **keys_of(self.game.scenario)}
+        """Every key that a variant with this rule takes in the flat form. The rule's own win."""
+        return {**keys_of(self.rule), "weapon": WEAPON, **keys_of(self.game.scenario), **keys_of(self.rule)}
+
+    def with_keys(self, keys: Mapping[str, Any]) -> BaseRule:
+        """The rule, with those of the keys that it takes."""
+        return self.rule(**{name: keys[name] for name in keys_of(self.rule) if name in keys})
+
+
+def entry(name: str, source: type[BaseRule], about: str, *, built_in: bool = False, **presets: Any) -> Entry:
+    if not (isinstance(source, type) and issubclass(source, Rule | SavageRule)):
+        raise InputError(f"rule {quoted(name)}: expected a subclass of balance.Rule or balance.SavageRule")
+    game, drills = (D6, d6_rule) if issubclass(source, Rule) else (SAVAGE, savage_rule)
+    declared = keys_of(source)
+    for each in declared:
+        if each in REFUSED_KEYS[game.name] or each != slug(each, "_"):
+            raise InputError(f"rule {quoted(name)}: {quoted(each)} can't be a key; choose a new word in lower case")
+    own: dict[str, Any] = {
+        each: replace(declared[each], default=declared[each].read(each, to)) for each, to in presets.items()
+    }
+    if source.Drill is drills.Drill and not built_in:
+        own["Drill"] = drills.GuardedDrill
+    return Entry(name, about, game, source, type(source.__name__, (source,), {"name": name, **own}), built_in)
 
 
 def _entry(name: str, source: type[BaseRule], about: str, **presets: Any) -> Entry:
-    if not (isinstance(source, type) and issubclass(source, Rule | SavageRule)):
-        raise InputError(f"rule {quoted(name)}: expected a subclass of balance.Rule or balance.SavageRule")
-    game = D6 if issubclass(source, Rule) else SAVAGE
-    declared = keys_of(source)
-    for each in declared:
-        if each in RESERVED or each in keys_of(game.scenario) or each != slug(each, "_"):
-            raise InputError(f"rule {quoted(name)}: {quoted(each)} can't be a key; choose a new word in lower case")
-    defaults = {each: replace(declared[each], default=declared[each].read(each, to)) for each, to in presets.items()}
-    return Entry(name, about, game, source, type(source.__name__, (source,), {"name": name, **defaults}))
+    return entry(name, source, about, built_in=True, **presets)
 
 
 BUILT_IN_RULES = (
@@ -96,7 +102,7 @@ BUILT_IN_RULES = (
     _entry("saturation", Saturation, "One roll for an area, in light, moderate or heavy fire."),
     _entry("rapid-fire", RapidFire, "Pour It On: crank guns with restraint, running short, duds and suppression."),
 )
-_RULES = {entry.name: entry for entry in BUILT_IN_RULES}
+_RULES: dict[str, Entry] = {}  # those that this program has registered
 
 
 def rule(name: str) -> Callable[[R], R]:
@@ -104,34 +110,64 @@ def rule(name: str) -> Callable[[R], R]:
     if not isinstance(name, str):
         raise InputError('a rule needs a name, as in @balance.rule("full-auto")')
     word = slug(Text(80).read(name))
-    if any(word == entry.name for entry in BUILT_IN_RULES):
+    if word in REFUSED_NAMES:
         raise InputError(f"rule {quoted(word)} is built in; choose another name")
 
     def register(source: R) -> R:
-        _RULES[word] = _entry(word, source, inspect.cleandoc(source.__doc__ or "A house rule."))
+        _RULES[word] = entry(word, source, inspect.cleandoc(source.__doc__ or "A house rule."))
         return source
 
     return register
 
 
+class Rulebook:
+    """The rules that one study can see. Its own hide all others, and a program's or a package's hide ours."""
+
+    def __init__(self, own: Sequence[Entry] = ()) -> None:
+        self.own = {each.name: each for each in own}
+        self._built_in = {each.name: each for each in BUILT_IN_RULES}
+
+    @cached_property
+    def _offered(self) -> dict[str, Any]:
+        points = {slug(point.name): point for point in entry_points(group=ENTRY_POINTS)}
+        return {name: point for name, point in points.items() if name not in REFUSED_NAMES}
+
+    def at_hand(self) -> list[Entry]:
+        """Those that need no package's code to be loaded."""
+        return list({**self._built_in, **_RULES, **self.own}.values())
+
+    def names(self) -> list[str]:
+        return list({**self._built_in, **_RULES, **self._offered, **self.own})
+
+    def built_in(self, name: str) -> Entry:
+        return self._built_in[name]
+
+    def find(self, name: Any) -> Entry:
+        """A rule by name or by class. A package's code is loaded only when its rule is asked for."""
+        if isinstance(name, type):
+            for each in self.at_hand():
+                if each.source is name:
+                    return each
+            raise InputError(f'{name.__name__} has no name; put @balance.rule("its-name") above it')
+        word = slug(name)
+        if found := self.own.get(word) or _RULES.get(word):
+            return found
+        if word in REFUSED_NAMES or word not in self._offered:
+            return self._built_in.get(word) or self._built_in[named(word, self.names(), "rule")]
+        try:
+            source = self._offered[word].load()
+        except Exception as error:
+            raise InputError(
+                f"rule {quoted(word)} could not be loaded from {self._offered[word].value}: {error}"
+            ) from error
+        rule(word)(source)
+        return _RULES[word]
+
+
 def rule_names() -> list[str]:
-    return list(dict.fromkeys([*_RULES, *(slug(point.name) for point in entry_points(group=ENTRY_POINTS))]))
+    return Rulebook().names()
 
 
 def find_rule(name: Any) -> Entry:
-    """A rule by name or by class. A package's code is loaded only when its rule is asked for."""
-    if isinstance(name, type):
-        for entry in _RULES.values():
-            if entry.source is name:
-                return entry
-        raise InputError(f'{name.__name__} has no name; put @balance.rule("its-name") above it')
-    word = slug(name)
-    if word not in _RULES:
-        named(word, rule_names(), "rule")
-        point = next(point for point in entry_points(group=ENTRY_POINTS) if slug(point.name) == word)
-        try:
-            source = point.load()
-        except Exception as error:
-            raise InputError(f"rule {quoted(word)} could not be loaded from {point.value}: {error}") from error
-        rule(word)(source)
-    return _RULES[word]
+    """Outside any study."""
+    return Rulebook().find(name)

@@ -8,12 +8,17 @@ from typing import Any
 
 from balance.errors import InputError, named, quoted, within
 from balance.keys import Keys, key, keys_of, spelled
-from balance.kinds import Anything, Number, Text
+from balance.kinds import Anything, Name, Number, Text
+from balance.paths import users_path
 from balance.study.armoury import Armoury
-from balance.study.cell import Cell, overridden
+from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit, Style
-from balance.study.rulebook import BUILT_IN_RULES
-from balance.study.sweep import MOST_CELLS, Sweep, flattened, listed
+from balance.study.keypaths import MOST_CELLS, SIDES, flattened, listed, overridden
+from balance.study.roster import Roster
+from balance.study.rulebook import BUILT_IN_RULES, Rulebook, words_of
+from balance.study.shelf import Shelf, found_or_none
+from balance.study.sweep import Sweep
+from balance.study.tactics import read_lists
 
 MOST_PARTS = 100
 MOST_CELL_ROUNDS = 40_000
@@ -21,7 +26,7 @@ MOST_TRIALS, MOST_TRIALS_IN_ALL = 10**9, 10**11
 
 
 class PartKeys(Keys):
-    title: str | None = key(None, "The heading, best put as a question.", kind=Text(300))
+    title: str | None = key(None, "The heading, best put as a question.", kind=Name(300))
     about: str | None = key(None, "A few sentences for the reader of the report.", kind=Text(3000))
     trials: int = key(1_000_000, "Trials for each cell.", low=1, high=MOST_TRIALS)
     precision: float | None = key(
@@ -29,7 +34,7 @@ class PartKeys(Keys):
         "In place of `trials`: run each cell until its chances are known to this half-width.",
         kind=Number(0.0001, 0.5),
     )
-    baseline: str | None = key(None, "The variant that others are compared with.", kind=Text(), unset="the first")
+    baseline: str | None = key(None, "The variant that others are compared with.", kind=Name(), unset="the first")
     metric: str | None = key(None, "The metric that the report leads with.", kind=Text(), unset="chosen from the study")
     focus: Any = key(
         None,
@@ -48,6 +53,8 @@ class PartKeys(Keys):
 class StudyKeys(PartKeys):
     seed: int = key(0, "The same seed gives the same results.", high=2**63 - 1)
     weapons: str | None = key(None, "A weapon sheet, relative to the study file.", kind=Text(4000))
+    characters: str | None = key(None, "A file of characters for `like`, relative to the study file.", kind=Text(4000))
+    tactics: Any = key(None, "Lists of tactics, each line a `[[tactics.NAME]]` table.", kind=Anything())
     review: bool = key(False, "Lay the report out as a review of its claims, exploits and styles.")
     part: Any = key(None, "`[[part]]` tables: several comparisons in one report.", kind=Anything())
 
@@ -82,7 +89,7 @@ class Part:
         self.effort = Effort.of(keys, seed)
         self.cells = sweep.cells
         with within("baseline"):
-            self.baseline = sweep.variant(keys.baseline) if keys.baseline else sweep.variants[0]
+            self.baseline = found_or_none(keys.baseline, sweep.variant, ("none", "the-first")) or sweep.variants[0]
         self.metrics = list(dict.fromkeys(name for cell in self.cells for name in cell.encounter.metrics))
         self.metric = named(keys.metric, self.metrics, "metric") if keys.metric else self.merit
         with within("focus"):
@@ -104,13 +111,17 @@ class Part:
         """Each variant's one cell in the focus, or in the situation given."""
         wanted = {**self.focus, **(where or {})}
         return {
-            variant: max(cells, key=lambda cell: sum(wanted[name] == value for name, value in cell.swept.items()))
+            variant: self.sweep.neighbour(cells[0], wanted)
+            or max(cells, key=lambda cell: sum(wanted[name] == value for name, value in cell.swept.items()))
             for variant, cells in self.sweep.by_variant.items()
         }
 
     def baseline_of(self, cell: Cell) -> Cell | None:
-        found = [cell] if cell.variant == self.baseline else self.sweep.counterparts(cell, self.baseline)
-        return found[0] if len({each.encounter for each in found}) == 1 else None
+        if cell.variant == self.baseline:
+            return cell
+        found = self.sweep.each_counterpart(cell, self.baseline)
+        first = next(found, None)
+        return first if first and all(each.encounter == first.encounter for each in found) else None
 
 
 def _effort_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -124,7 +135,7 @@ def _own_keys(table: Any, holder: type[Keys]) -> dict[str, Any]:
     given = _effort_over({}, spelled(table))
     for name, value in given.items():
         if name not in keys_of(holder) and any(
-            name in (*entry.keys, "rule", "return_fire") for entry in BUILT_IN_RULES
+            name in (*entry.keys, *words_of(entry.game), *SIDES, "rule", "return_fire") for entry in BUILT_IN_RULES
         ):
             raise InputError(f"{name} = {quoted(value)}: this key belongs under [scenario] or a [[variant]]")
     return given
@@ -142,8 +153,13 @@ class Study:
         keys = StudyKeys(**given)
         self.title, self.about, self.seed = keys.title or name, keys.about or "", keys.seed
         self.review = keys.review
-        self.sheet_path = folder / keys.weapons.replace("\\", "/") if keys.weapons else None
+        self.sheet_path, self.characters_path = (
+            users_path(folder / each.replace("\\", "/")) if each else None for each in (keys.weapons, keys.characters)
+        )
         self.armoury = _armoury(self.sheet_path) if self.sheet_path else Armoury()
+        roster = _roster(self.characters_path, self.armoury) if self.characters_path else Roster()
+        rulebook = Rulebook()
+        self.shelf = Shelf(rulebook, self.armoury, roster, read_lists(keys.tactics or {}, rulebook))
         with within("[scenario]"):
             scenario = flattened(keys.scenario or {})
         self.parts: list[Part] = []
@@ -171,10 +187,10 @@ class Study:
                 keys = PartKeys(**_effort_over(_effort_over(inherited, _own_keys(table, PartKeys)), effort))
                 if not keys.title or keys.title.casefold() in (part.title.casefold() for part in self.parts):
                     raise InputError("each part needs a title of its own")
-                self._add(keys, overridden(scenario, flattened(keys.scenario or {})))
+                self._add(keys, overridden(scenario, flattened(keys.scenario or {}, scenario)))
 
     def _add(self, keys: PartKeys, scenario: dict[str, Any]) -> None:
-        sweep = Sweep(scenario, _tables(keys.variant), self.armoury)
+        sweep = Sweep(scenario, _tables(keys.variant), self.shelf)
         if sweep.size + sum(part.sweep.size for part in self.parts) > MOST_CELLS:
             raise InputError(f"the parts come to more than the limit of {MOST_CELLS:,} cells")
         self.parts.append(Part(keys, sweep, self.seed, self.parts[0].places if self.parts else {}))
@@ -198,7 +214,13 @@ class Study:
     @property
     def warnings(self) -> list[str]:
         sheet = self.armoury.sheet
-        return sheet.warnings if sheet else []
+        stated = (each for part in self.parts for each in (*part.checks, *part.claims, *part.exploits, *part.styles))
+        found = [
+            *(sheet.warnings if sheet else ()),
+            *self.shelf.roster.warnings,
+            *(each for part in self.parts for each in part.sweep.warnings),
+        ]
+        return list(dict.fromkeys([*found, *(warning for each in stated for warning in each.warnings)]))
 
 
 def _armoury(path: Path) -> Armoury:
@@ -206,3 +228,10 @@ def _armoury(path: Path) -> Armoury:
 
     with within("weapons"):
         return Armoury(read_sheet(path))
+
+
+def _roster(path: Path, armoury: Armoury) -> Roster:
+    from balance.imports import read_characters
+
+    with within("characters"):
+        return Roster(read_characters(path, armoury))

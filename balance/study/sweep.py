@@ -1,135 +1,45 @@
 """A scenario and its variants, crossed into cells."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any
 
-from balance.combat.encounter import Game
-from balance.combat.metrics import THEIRS
 from balance.errors import InputError, named, quoted, within
-from balance.keys import Key, spelled, unknown_key
-from balance.kinds import Slashed, Text, slug
-from balance.study.armoury import Armoury
-from balance.study.cell import WHOLE_FIGHT, Cell, keys_taken, overridden
-from balance.study.rulebook import BUILT_IN_RULES, GAMES, find_rule
+from balance.keys import Key, unknown_key
+from balance.kinds import slug
+from balance.study.cell import Cell
+from balance.study.keypaths import MOST_CELLS, flattened, is_list, keys_only, listed, overridden, spelled_path, split
+from balance.study.misplaced import not_taken
+from balance.study.rulebook import one_game
+from balance.study.shelf import Shelf, found_or_none
+from balance.study.variant import Variant
 
 MOST_VARIANTS = 500
-MOST_CELLS = 20_000
-RULES = ("rule", THEIRS + "rule")
-
-
-def is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Slashed)
-
-
-def listed(value: Any) -> list[Any]:
-    if isinstance(value, range) and len(value) > MOST_CELLS:
-        raise InputError(f"{value} is past the limit of {MOST_CELLS:,} cells")
-    return list(value) if is_list(value) else [value]
-
-
-def flattened(table: Any) -> dict[str, Any]:
-    """A table's keys, with those inside `return_fire` as `return_fire.KEY`."""
-    keys = spelled(table)
-    if isinstance(theirs := keys.get("return_fire"), Mapping):
-        keys |= {THEIRS + name: value for name, value in spelled(theirs).items()}
-    if any(name.startswith(THEIRS + "return_fire") for name in keys):
-        raise InputError(
-            "return_fire: it holds another return_fire, but a fight has only two sides; remove the inner one"
-        )
-    if isinstance(theirs, Mapping) or any(name.startswith(THEIRS) for name in keys):
-        keys["return_fire"] = True
-    elif "return_fire" in keys:
-        if slug(theirs) not in ("none", "false"):
-            raise InputError(
-                f"return_fire = {quoted(theirs)}: expected one table of their keys, such as "
-                '{ skill = "3D" }, or "none"; to sweep, put a list inside it'
-            )
-        keys["return_fire"] = False
-    return {name: listed(value) if is_list(value) else value for name, value in keys.items()}
-
-
-@dataclass(frozen=True)
-class Variant:
-    name: str
-    own: dict[str, Any]
-    given: dict[str, Any]  # over the scenario's
-    game: Game
-    keys: dict[str, Key]
-
-    @classmethod
-    def of(cls, table: Any, scenario: Mapping[str, Any], number: int) -> "Variant":
-        with within(f"variant {number}"):
-            own = flattened(table)
-            title = own.pop("name", None)
-            with within(f"name = {quoted(title)}"):
-                title = title if title is None else Text().read(title)
-        with within(f"variant {quoted(title) if title else number}"):
-            given = overridden(scenario, own)
-            if not given.get("rule"):
-                raise InputError('no rule is given; add one, such as rule = "single"')
-            ours = [find_rule(name) for name in listed(given["rule"])]
-            if given.pop("return_fire", False):
-                with within("return_fire"):
-                    theirs = [find_rule(name) for name in listed(given.setdefault(RULES[1], ours[0].game.plain_rule))]
-            else:
-                given, theirs = {name: value for name, value in given.items() if not name.startswith(THEIRS)}, []
-            game = one_game(entry.game for entry in (*ours, *theirs))
-        pairs = product(ours, [*theirs] if theirs else (None,))
-        keys = {name: each for pair in pairs for name, each in keys_taken(*pair).items()}
-        return cls(title or " / ".join(entry.name for entry in ours), own, given, game, keys)
-
-
-def one_game(games: Iterable[Game]) -> Game:
-    first, *others = games
-    if any(game != first for game in others):
-        raise InputError(
-            "D6 and Savage Worlds rules are mixed, but damage does not compare across games; give each its own study"
-        )
-    return first
-
-
-def not_taken(name: str, value: Any, known: Mapping[str, Key], game: Game, whose: str) -> InputError:
-    """Why a key has no say, with the nearest one that has."""
-    bare, setting = name.removeprefix(THEIRS), f"{name} = {quoted(value)}"
-    takers = [entry for entry in BUILT_IN_RULES if bare in entry.keys]
-    if name != bare and bare in WHOLE_FIGHT:
-        return InputError(f"{setting}: this key is for the whole fight; move it out of return_fire")
-    if bare in ("trials", "precision", "seed", "title", "baseline", "weapons"):
-        return InputError(f"{setting}: this key is for the whole study; move it to the top of the file")
-    nearest = unknown_key(name, [*known, "rule", "return_fire"])
-    if not takers:
-        return InputError(f"{setting}: {nearest}")
-    hint = (
-        str(nearest).partition(". ")[2]
-        if "Did you mean" in str(nearest)
-        else "`balance rules RULE` lists a rule's keys."
-    )
-    if all(entry.game != game for entry in takers):
-        other = next(each for each in GAMES if each != game)
-        return InputError(f"{setting}: this is a {other.name} key, and the study is {game.name}. {hint}")
-    rules = ", ".join(entry.name for entry in takers if entry.game == game)
-    return InputError(f"{setting}: {whose} this key, which belongs to {rules}. {hint}")
 
 
 class Sweep:
     """The cells of one comparison, and the keys that they differ in."""
 
-    def __init__(self, scenario: Mapping[str, Any], tables: Sequence[Any], armoury: Armoury) -> None:
+    def __init__(self, scenario: Mapping[str, Any], tables: Sequence[Any], shelf: Shelf) -> None:
         if not 0 < len(tables) <= MOST_VARIANTS:
             raise InputError(
                 f"there are {len(tables)} variants; expected 1 to {MOST_VARIANTS}, "
                 'each a [[variant]] with a line such as rule = "single"'
             )
-        self.armoury = armoury
-        self._variants = [Variant.of(table, scenario, number) for number, table in enumerate(tables, 1)]
+        self._scenario = scenario
+        self._variants = [Variant.of(table, scenario, number, shelf) for number, table in enumerate(tables, 1)]
         self.variants = [variant.name for variant in self._variants]
         self.game = one_game(variant.game for variant in self._variants)
-        self.keys = {name: each for variant in self._variants for name, each in variant.keys.items()}
-        self._check_names_and_keys(scenario)
+        self.shelf = shelf.beside(entry for variant in self._variants for entry in variant.rules)
+        self.armoury = shelf.armoury
+        self._keys = {}
+        for variant in self._variants:
+            with within(f"variant {quoted(variant.name)}"):
+                self._keys[variant.name] = variant.keys(self.shelf)
+        self.keys = {name: each for keys in self._keys.values() for name, each in keys.items()}
+        self._check_names_and_keys()
         self._lists = {variant.name: self._lists_of(variant) for variant in self._variants}
         self.size = sum(math.prod(map(len, lists.values())) for lists in self._lists.values())
         if self.size > MOST_CELLS:
@@ -143,24 +53,24 @@ class Sweep:
         # Keys that the scenario sweeps make situations; those that a variant sweeps make more options.
         self.shared = [name for name in self.values if self._swept(name, scenario.get(name))]
 
-    def _check_names_and_keys(self, scenario: Mapping[str, Any]) -> None:
+    def _check_names_and_keys(self) -> None:
         seen: set[str] = set()
         for variant in self._variants:
             if variant.name.casefold() in seen:
                 raise InputError(f"two variants are called {quoted(variant.name)}; give each its own name")
             seen.add(variant.name.casefold())
             with within(f"variant {quoted(variant.name)}"):
-                self._check_taken(variant.own, variant.keys, "its rule does not take")
-        self._check_taken(scenario, self.keys, "no variant's rule takes")
+                self._check_taken(variant.own, self._keys[variant.name], "its rule does not take")
+        self._check_taken(self._scenario, self.keys, "no variant's rule takes")
 
     def _check_taken(self, given: Mapping[str, Any], known: Mapping[str, Key], whose: str) -> None:
-        for name, value in given.items():
-            if name not in (*RULES, "return_fire") and name not in known:
-                raise not_taken(name, value, known, self.game, whose)
+        for name, value in keys_only(given).items():
+            if name != "return_fire" and split(name)[2] != "rule" and name not in known:
+                raise not_taken(name, value, known, self.game, self.shelf.rulebook, whose)
 
-    @staticmethod
-    def _swept(name: str, value: Any) -> bool:
-        return is_list(value) or (name.removeprefix(THEIRS) == "weapon" and slug(value) == "all")
+    def _swept(self, name: str, value: Any) -> bool:
+        every_weapon = split(name)[2] == "weapon" and slug(value) == "all"
+        return is_list(value) or (every_weapon and not found_or_none(value, self.armoury.find, ("all",)))
 
     def _lists_of(self, variant: Variant) -> dict[str, list[Any]]:
         lists = {}
@@ -169,18 +79,53 @@ class Sweep:
                 values = value if is_list(value) else self.armoury.everything(self.game.name)
                 if not values:
                     raise InputError(f"{name} = []: an empty list sweeps nothing; give at least one value")
-                lists[name] = list(dict.fromkeys(self.shown(name, each, variant.keys) for each in values))
+                lists[name] = list(dict.fromkeys(self.shown(name, each, self._keys[variant.name]) for each in values))
         return lists
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [warning for variant in self._variants for warning in self._doubts(variant)]
+        if "rule" in self._scenario and all("rule" in variant.own for variant in self._variants):
+            found.append("the scenario's `rule` is not used, since every variant names its own")
+        return list(dict.fromkeys(found))
+
+    def _doubts(self, variant: Variant) -> Iterator[str]:
+        """Input that is allowed, and may well not mean what it seems to."""
+        keys, given = self._keys[variant.name], variant.given
+        for name, value in keys_only(given).items():
+            yield from filter(None, (keys[name].doubt(name, each) for each in listed(value) if name in keys))
+            if variant.named and split(name)[2] in self.shelf.hidden:
+                yield f"{name} goes to the rule that has a key of that name, and not to the fighters"
+        for side in ("", "return_fire."):
+            fixed = side + "difficulty"
+            if fixed in given and fixed in keys and not any(map(keys[fixed].unsets, listed(given[fixed]))):
+                for name in (side + word for word in ("range", "distance", "range_step", "band_number")):
+                    if name in self._lists[variant.name]:
+                        yield f"{name} is swept, but {fixed} sets the number to hit whatever it is"
+
+    def path(self, typed: Any) -> str:
+        """A key as the tables spell it, whatever the case of a fighter's name."""
+        path = spelled_path(typed)
+        return self._paths.get(path.casefold(), path)
+
+    @cached_property
+    def _paths(self) -> dict[str, str]:
+        rules = (f"{path.rpartition('.')[0]}.rule" for path in self.keys if "." in path)
+        return {path.casefold(): path for path in (*self.keys, *rules)}
+
+    def paths(self, table: Any) -> dict[str, Any]:
+        """A table of keys, such as a check's `where`, by the paths that the tables use."""
+        return keys_only(flattened(table, self.keys))
 
     def shown(self, name: str, value: Any, keys: Mapping[str, Key] | None = None) -> Any:
         """A key's value in the one spelling that tables use."""
-        if name in RULES:
-            return find_rule(value).name
-        if name not in self.keys:
+        word = split(name)[2]
+        if name not in self.keys and word != "rule":
             raise unknown_key(name, self.keys)
+        if self.shelf.holds_a_name(word):
+            return self.shelf.name_in(word, value)
         each = (keys or {}).get(name) or self.keys[name]
-        read = each.read(name, value)
-        return self.armoury.find(read).name if read and name.removeprefix(THEIRS) == "weapon" else each.show(read)
+        return each.show(each.read(name, value))
 
     def size_of(self, name: str, value: Any) -> float | None:
         """Where a key's value lies on an axis, if its values have an order."""
@@ -192,7 +137,8 @@ class Sweep:
 
     def keys_of(self, variant: str) -> set[str]:
         """The keys that have a say in a variant."""
-        return {*self._variants[self.variants.index(variant)].keys, *RULES}
+        given = self._variants[self.variants.index(variant)].given
+        return {*self._keys[variant], "rule", "return_fire.rule", *(path for path in given if split(path)[2] == "rule")}
 
     @cached_property
     def by_variant(self) -> dict[str, list[Cell]]:
@@ -201,21 +147,26 @@ class Sweep:
             lists = self._lists[variant.name]
             with within(f"variant {quoted(variant.name)}"):
                 combinations = [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
-                cells[variant.name] = [
-                    Cell.of(variant.name, each, variant.given | each, self.armoury) for each in combinations
-                ]
+                cells[variant.name] = [self._cell(variant, each) for each in combinations]
         return cells
+
+    def _cell(self, variant: Variant, swept: dict[str, Any]) -> Cell:
+        given = variant.given | swept
+        own = {name: given[name] for name in variant.own if name in given}
+        return Cell.of(variant.name, swept, overridden(given, own), self.shelf)
 
     @property
     def cells(self) -> list[Cell]:
         return [cell for cells in self.by_variant.values() for cell in cells]
 
-    def counterparts(self, cell: Cell, variant: str) -> list[Cell]:
-        """Another variant's cells in the same combination."""
+    def each_counterpart(self, cell: Cell, variant: str) -> Iterator[Cell]:
         lists = self._lists[variant]
         values = [own if (value := cell.value(name)) is None else [value] for name, own in lists.items()]
-        found = (self._index.get((variant, *combination)) for combination in product(*values))
-        return [each for each in found if each]
+        return filter(None, (self._index.get((variant, *combination)) for combination in product(*values)))
+
+    def counterparts(self, cell: Cell, variant: str) -> list[Cell]:
+        """Another variant's cells in the same combination."""
+        return list(self.each_counterpart(cell, variant))
 
     def neighbour(self, cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
         """The same variant's cell with other values of some swept keys."""
@@ -228,7 +179,7 @@ class Sweep:
     def situation(self, where: Mapping[str, Any]) -> dict[str, Any]:
         """Some swept keys and one of their values each, checked and in the tables' spelling."""
         found = {}
-        for name, value in flattened(where).items():
+        for name, value in self.paths(where).items():
             if name != "return_fire":
                 name = named(name, self.values, "swept key")
                 found[name] = self.shown(name, value)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import encounter_of, scene, score
+from tests.helpers import encounter_of, scene, score, states
 
 LEVELS = [(1, 5), (6, 10), (11, 15), (16, 20), (21, 30), (31, 35), (36, 40), (41, 45)]
 RANGES = ["point-blank", "short", "medium", "long"]
@@ -35,7 +35,7 @@ def harmed(differences, **keys):
     count = len(differences)
     rolls = {"attack": [30] * count, "damage": [20 + each for each in differences], "resistance": [20] * count}
     fight = scene("single", rolls, rounds=count, **keys)
-    return fight.them.levels[fight.them.harm[0]]
+    return states(fight)[0]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_harm_builds_up(differences, keys, state):
     ("ruling", "numbers"), [("top", [5, 10, 15, 20]), ("middle", [3, 8, 13, 18]), ("bottom", [1, 6, 11, 16])]
 )
 def test_band_numbers(ruling, numbers):
-    assert [encounter_of("single", range=each, band_number=ruling).ours.scenario.number for each in RANGES] == numbers
+    assert [encounter_of("single", range=each, band_number=ruling).scenario.number for each in RANGES] == numbers
 
 
 @pytest.mark.parametrize(

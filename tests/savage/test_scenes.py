@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import figures, is_near, scene, score
+from tests.helpers import figures, is_near, scene, score, states, told
 
 WILD, HOLD = "Shooting Wild Die", "to hold fire"
 GROUP = {"for the survivors": [2], "for the survivors Wild Die": [3]}
@@ -15,17 +15,17 @@ def test_published_chances_of_success(wild_card, chances):
 
 
 def test_an_extra_pours_it_on_and_the_group_does_not_fire_back():
-    rolls = {HOLD: [3], "Shooting": [5, 2, 4], "damage": [11, 3, 6], **GROUP}
+    rolls = {HOLD: [3], "Shooting": [5, 2, 4], "damage": [11, 3], **GROUP}
     keys = {"weapon": "Gatling gun", "magazine": 20, "rof": 1, "wild_card": False, "targets": 4, "leader": "d10"}
     fight = scene("rapid-fire", rolls, **keys, initiative="shooter", return_fire={"max_rof": 1})
     assert [score(fight, name) for name in ("p_pour_on", "ammo", "shots_wasted", "hits")] == [1, 10, 9, 2]
-    assert fight.them.by_fighter(fight.them.harm).ravel().tolist() == [4, 0, 0, 0]
+    assert states(fight) == ["down", "no wounds", "no wounds", "no wounds"]
     assert fight.luck.rows["for the survivors"] == [1]  # the group's d6, not the fallen leader's d10
     assert [score(fight, name) for name in ("p_scatter", "attacks_denied", "return_fire.ammo")] == [1, 3, 0]
 
 
 def test_gunnery_fires_one_shot_with_no_roll():
-    fight = scene("rapid-fire", {"Shooting": [2], WILD: [3], "damage": [9]}, rof=1, gunnery=True)
+    fight = scene("rapid-fire", {"Shooting": [2], WILD: [3]}, rof=1, gunnery=True)
     assert [score(fight, name) for name in ("ammo", "p_pour_on", "hits")] == [1, 0, 0]
     assert HOLD not in fight.luck.rows
 
@@ -37,13 +37,13 @@ def test_a_dud_fails_the_next_single_shot_and_then_the_gun_is_clear():
     rolls = {HOLD: [1, 5, 5], f"{HOLD} Wild Die": [6, 2, 2], "Shooting": [5, 5], WILD: [2, 2], "damage": [9, 9]}
     fight = scene("rapid-fire", rolls, **NORDENFELT)
     assert [score(fight, name) for name in ("p_dud", "p_pour_on", "ammo", "hits", "dice_rolled")] == [1, 0, 3, 2, 2]
-    assert "  The shot is a dud, and fails." in fight.story[fight.story.index("Round 2") : fight.story.index("Round 3")]
+    assert "  The shot is a dud, and fails." in told(fight)[told(fight).index("Round 2") : told(fight).index("Round 3")]
 
 
 def test_a_dud_makes_the_next_volley_roll_as_rof_1_and_then_the_gun_is_clear():
     rolls = {HOLD: [1, 2, 2], f"{HOLD} Wild Die": [6, 2, 2], "Shooting": [5] * 4, WILD: [2] * 3, "damage": [9] * 4}
     fight = scene("rapid-fire", rolls | GROUP, **NORDENFELT)
-    assert [line[:20] for line in fight.story if "Shooting at" in line] == [
+    assert [line[:20] for line in told(fight) if "Shooting at" in line] == [
         f"  Shooting at ROF {n}:" for n in (1, 1, 2)
     ]
     assert score(fight, "ammo") == 1 + 5 + 5

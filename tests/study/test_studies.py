@@ -3,7 +3,7 @@ import pytest
 import balance
 from balance.study.armoury import built_in_weapons
 from balance.study.load import load
-from tests.helpers import encounter_of
+from tests.helpers import cell_of, encounter_of
 
 CLEAN = """title = "Café – été"
 trials = 500
@@ -63,20 +63,20 @@ def test_sweeps_cross_and_pair_with_the_baseline_in_the_same_combination():
 def test_a_variant_wins_over_the_scenario_and_both_over_the_weapon():
     scenario = encounter_of(
         {"rule": "single", "layout": "X.X", "magazine": 3}, targets=5, weapon="SMG", damage="2D"
-    ).ours.scenario
+    ).scenario
     assert (scenario.layout, scenario.magazine, str(scenario.damage), scenario.firearm) == ("X.X", 3, "2D", True)
 
 
 def test_return_fire_inherits_the_range_and_the_rulings_and_nothing_else():
     keys = {"range": "long", "wild_die": "off", "last_shots": "capped", "skill": "9D", "difficulty": 3}
-    theirs = encounter_of("single", **keys, return_fire={"rule": "standard"}).theirs
+    theirs = cell_of("single", **keys, return_fire={"rule": "standard"}).form.theirs
     assert (theirs.scenario.number, theirs.scenario.wild_die, theirs.rule.last_shots) == (20, "off", "capped")
     assert str(theirs.scenario.skill) == "4D"
 
 
 def test_at_a_distance_each_side_has_its_own_weapons_range():
-    encounter = encounter_of("single", weapon="sniper rifle", distance=50, return_fire={"weapon": "blaster pistol"})
-    assert (encounter.ours.scenario.range, encounter.theirs.scenario.range) == ("short", "long")
+    form = cell_of("single", weapon="sniper rifle", distance=50, return_fire={"weapon": "blaster pistol"}).form
+    assert (form.ours.scenario.range, form.theirs.scenario.range) == ("short", "long")
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_at_a_distance_each_side_has_its_own_weapons_range():
     ],
 )
 def test_a_shotgun_by_distance(keys, number, damage):
-    scenario = encounter_of("single", weapon="Shotgun", **keys).ours.scenario
+    scenario = encounter_of("single", weapon="Shotgun", **keys).scenario
     assert (scenario.number, str(scenario.damage_code)) == (number, damage)
 
 

@@ -1,0 +1,111 @@
+"""One fighter as he enters a fight, and a side of them."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from balance.combat.scenario import MOST_TARGETS, Ground, Gunner, Scenario
+from balance.formula import Formula
+from balance.keys import Keys, key, keys_of
+from balance.kinds import Name, Number
+
+FIRE = "fire"
+
+
+class BaseRule(Keys):
+    """A way to fire, with its own keys."""
+
+    name: ClassVar[str]
+    Drill: ClassVar[Any]  # how the fight asks the rule; a capital, so that no key can hide it
+
+    def unavailable(self, scenario: Any) -> str:
+        """Why this weapon can't make the attack at all, or nothing."""
+        return ""
+
+
+def drill_of(rule: BaseRule) -> Any:
+    if "Drilled" not in vars(rule):
+        vars(rule)["Drilled"] = rule.Drill(rule)
+    return vars(rule)["Drilled"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A way to spend a round: a line of tactics with all that it leaves out filled in, or a fighter's usual way."""
+
+    rule: BaseRule | None
+    actions: int
+    targeting: str | range  # a word, or the places of the enemy fighter named
+    dodge_mode: str = "never"
+    do: str = FIRE
+    force_point: bool = False
+    condition: Formula | None = None
+    words: str = field(default="", compare=False)  # what the line says to do
+
+
+class Character(Gunner):
+    """One fighter's own skill, gun, defences, points and tactics; with a `count`, those of a group of equals."""
+
+    count: int = key(1, "How many equals there are; 0 leaves them out.", high=MOST_TARGETS)
+    like: str | None = key(None, "A character from the roster, whose keys it sets.", kind=Name())
+    fires: bool = key(True, "When false, the fighter never attacks.")
+    targeting: Any = replace(keys_of(Gunner)["targeting"], default="random")
+
+    name: str = ""
+    usual: Line  # what his own keys say
+    lines: tuple[Line, ...] = ()  # his tactics
+
+    @classmethod
+    def of_flat(cls, firing: Scenario | None, fired_on: Scenario | None) -> list[Self]:
+        """A side of the flat form, whose guns are in one scenario and whose number and defences are in the other."""
+        raise NotImplementedError
+
+    def check_against(self, ground: Any) -> None:
+        """Refuse defences that make no sense under the rulings of the enemy's fire."""
+
+    def but(self, **changes: Any) -> Self:
+        return self.made_of(vars(self), changes)
+
+    def _values(self) -> tuple[Any, ...]:
+        return (type(self), *sorted(vars(self).items()))
+
+
+class SideKeys(Keys):
+    spacing: int = key(0, "Empty spaces between neighbours.", high=20)
+    advance: float = key(0, "Metres that the side closes each round; needs `distance`.", kind=Number(0, 100_000))
+
+
+@dataclass(frozen=True)
+class Band:
+    """One side of an encounter."""
+
+    groups: tuple[Character, ...]
+    layout: str
+    ground: Ground  # as it is for this side's fire: the flat form can give each side its own range and rulings
+    advance: float = 0
+
+    @cached_property
+    def members(self) -> tuple[Character, ...]:
+        """The character at each place in the row."""
+        return tuple(group for group in self.groups for _ in range(group.count))
+
+    @cached_property
+    def group_at(self) -> tuple[int, ...]:
+        return tuple(number for number, group in enumerate(self.groups) for _ in range(group.count))
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """Each one's name, with a number where he shares it."""
+        names = [each.name for each in self.members]
+        return tuple(
+            f"{name} {names[: place + 1].count(name)}" if names.count(name) > 1 else name
+            for place, name in enumerate(names)
+        )
+
+    @property
+    def fires(self) -> bool:
+        return any(group.fires and group.count for group in self.groups)
+
+    def places(self, name: str) -> range:
+        found = [place for place, each in enumerate(self.members) if each.name == name]
+        return range(found[0], found[-1] + 1) if found else range(0)

@@ -1,0 +1,176 @@
+"""A fighter in the thick of it, in many trials at once. Each game adds its own columns and reactions."""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, Self
+
+import numpy as np
+
+from balance.combat import story
+from balance.combat.character import Character, Line
+from balance.combat.events import Seen
+from balance.combat.per_trial import anywhere, both, no, ones, values_of, varies, where
+from balance.combat.side import Side
+from balance.combat.state import Column, Spot
+from balance.combat.turn import Turn
+from balance.dice.codes import PerTrial
+
+BOTTOMLESS = 10**9
+DOWN = 4  # in every census, the first state that is out of the fight
+
+
+def _shots_at_the_start(character: Character) -> int:
+    return (character.magazine or BOTTOMLESS) if character.loaded is None else character.loaded
+
+
+class Fighter(Spot):
+    down = Column(bool)
+    loaded = Column(np.int32, _shots_at_the_start)
+    spares = Column(np.int32, lambda each: BOTTOMLESS if each.spare_magazines is None else each.spare_magazines)
+    dry = Column(bool)  # out of ammunition for good
+    jammed = Column(bool)
+    cowed = Column(bool)  # pinned or scattered: he loses his next attack
+    ducked = Column(bool)  # pinned or scattered in this round
+    aims, aimed = Column(bool), Column(bool)  # in this round, and in the last
+    line = Column(np.int8)  # of his tactics, for this round; past the last of them is his usual way
+    beyond = Column(bool)  # out of range
+    distance = Column(np.float64, of_the_side=True)
+
+    # What tactics can ask of him. A game has its own, and the other game's are 0.
+    wounds: PerTrial = 0
+    stunned: PerTrial = False
+    shaken: PerTrial = False
+    character_points: PerTrial = 0
+    force_points: PerTrial = 0
+    bennies: PerTrial = 0
+
+    def __init__(self, side: Side, place: PerTrial, turn: Turn) -> None:
+        self.side, self.state, self.place, self.turn = side, side.state, place, turn
+        self._cells = None
+
+    @property
+    def character(self) -> Any:
+        """Only for one who is the same in every trial, as whoever is acting is."""
+        return self.side.band.members[self.place]
+
+    @property
+    def out_of_range(self) -> PerTrial:
+        me = self.character
+        return me.fires and self.side.band.ground.distance is not None and self.distance > me.farthest
+
+    def own(self, name: str) -> Any:
+        """One of his character's keys, whoever he is in each trial."""
+        return self.side.trait(name, self.place)
+
+    def foe(self, rank: PerTrial = 0) -> Self:
+        """The first enemy standing, or one so many further on."""
+        return type(self)(self.side.foes, self.side.foes.place_of(self.turn, rank), self.turn)
+
+    def during(self, turn: Turn) -> Self:
+        """Himself, in a turn narrowed from this one."""
+        return self if turn is self.turn else type(self)(self.side, turn.share(self.turn, self.place), turn)
+
+    def only(self, mask: PerTrial) -> Self:
+        return self.during(self.turn.only(mask))
+
+    def without(self, mask: PerTrial) -> Self:
+        return self.only(no(mask)) if anywhere(mask) else self
+
+    def by(self, value: PerTrial) -> Iterator[tuple[Any, Self]]:
+        """Himself in the trials that have each value."""
+        return ((each, self.only(mask)) for each, mask in values_of(value))
+
+    def report(self, words: Callable[..., str], *facts: Any) -> None:
+        self.turn.report(words, *facts)
+
+    def seen(self) -> Seen:
+        return Seen(self.side.band.titles[np.asarray(self.place).item()], self.condition())
+
+    def scores(self, metric: Hashable, amount: PerTrial = 1) -> None:
+        self.side.score.add(metric, self.turn, amount)
+
+    def scores_himself(self, metric: str, amount: PerTrial = 1) -> None:
+        """Add to a metric that each named fighter has."""
+        if self.side.fates is not None and anywhere(amount):
+            groups = self.side.band.group_at
+            group = np.array(groups).take(self.place) if varies(self.place) else groups[self.place]
+            for number, his in values_of(group):
+                self.side.score.add((metric, number), self.turn, where(his, amount))
+
+    def falls(self, fell: PerTrial, shooter: "Fighter") -> None:
+        turn, fell = (self.turn, fell) if self.turn.trials is None else self.turn.around(fell)
+        if not (len(turn) and anywhere(fell)):
+            return
+        fallen, shooter = self.during(turn), shooter.during(turn)
+        if self.side.fates is not None:
+            fallen.scores_himself("p_first_fallen", both(fell, self.side.fallen(turn) == 0))
+            fallen.meets_fate(fell)
+        fallen.down |= fell
+        self.side.lose(fallen, fell)
+        shooter.scores("downs", fell)
+        shooter.scores_himself("downs", fell)
+
+    def meets_fate(self, mask: PerTrial) -> None:
+        """Count a named fighter's fall or, the second time, his death."""
+        if self.side.fates is not None and (his := self.only(mask)):
+            numbers = his.turn.numbers
+            self.side.fates[his.place, np.arange(len(his.turn)) if isinstance(numbers, slice) else numbers] += 1
+
+    def ducks(self, mask: PerTrial) -> None:
+        """Pinned or scattered. Out of range it costs him no attack."""
+        self.ducked |= mask
+        self.cowed |= both(mask, no(self.beyond))
+
+    def reload(self) -> None:
+        self.loaded = self.character.magazine
+        if self.character.spare_magazines is not None:
+            self.spares -= 1
+        self.jammed = False
+        self.scores("reloads")
+        self.report(story.reloads, self, self.character.magazine)
+
+    def fire_shots(self, shots: PerTrial) -> None:
+        self.scores("ammo", shots)
+        self.scores_himself("ammo", shots)
+        if self.character.magazine:
+            self.loaded = self.loaded - shots
+        self.report(story.shots_fired, shots, self.character.magazine, self.loaded)
+
+    def run_dry(self) -> None:
+        self.dry = True
+        self.scores("p_dry")
+        self.report(story.runs_dry, self)
+
+    def jam(self, jams: PerTrial) -> None:
+        if anywhere(jams):
+            self.jammed = jams
+            self.scores("p_jam", jams)
+            self.report(story.jams)
+
+    @property
+    def hurt(self) -> PerTrial:
+        """For picking the most hurt: wounds first, and then a stun or being Shaken."""
+        return 2 * self.wounds + ones(self.stunned | self.shaken)
+
+    # What each game fills in.
+
+    @classmethod
+    def begin_round(cls, side: Side) -> None:
+        """Let the effects that last a round run out."""
+        side.state.move(Fighter.aims, Fighter.aimed)
+        side.state.reset(Fighter.ducked, Fighter.line)
+
+    def declare(self, line: Line, actions: int, acts: PerTrial, fighting: PerTrial) -> None:
+        """Settle the rest of his round, now that he has a line. `fighting` is where he stands in a live fight."""
+
+    def begin_turn(self) -> Self:
+        """Himself where he can act."""
+        return self
+
+    def condition(self) -> str:
+        """His harm in words, in a traced trial."""
+        raise NotImplementedError
+
+    @classmethod
+    def census(cls, side: Side) -> dict[str, int]:
+        """How many are in each state, over the trials still in the block. Those from the fifth on are down."""
+        raise NotImplementedError

@@ -1,0 +1,100 @@
+"""Arithmetic on values that are one number for every trial, or an array with one for each.
+
+A plain number stays plain, so that what is the same in every trial costs nothing, and arrays stay narrow.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from balance.dice.codes import DieCode, PerTrial
+
+
+def varies(value: PerTrial) -> bool:
+    return isinstance(value, np.ndarray)
+
+
+def anywhere(mask: PerTrial) -> bool:
+    return bool(mask.any() if varies(mask) else mask)
+
+
+def everywhere(mask: PerTrial) -> bool:
+    return bool(mask.all() if varies(mask) else mask)
+
+
+def no(mask: PerTrial) -> PerTrial:
+    return ~mask if varies(mask) else not mask
+
+
+def both(first: PerTrial, second: PerTrial) -> PerTrial:
+    if not varies(first):
+        return second if first else False
+    return first & second if varies(second) else first if second else False
+
+
+def ones(mask: PerTrial) -> PerTrial:
+    """True as 1."""
+    return mask.astype(np.int16) if varies(mask) else int(mask)
+
+
+def where(mask: PerTrial, amount: PerTrial) -> PerTrial:
+    """The amount where the mask holds, and 0 elsewhere."""
+    if not varies(mask):
+        return amount if mask else 0
+    return amount * mask if varies(amount) else mask.astype(np.int32) * amount if amount else 0
+
+
+def either(mask: PerTrial, chosen: PerTrial, otherwise: PerTrial) -> PerTrial:
+    """`np.where` for whole numbers, without its branches: several times faster on random masks."""
+    if not varies(mask):
+        return chosen if mask else otherwise
+    if isinstance(chosen, DieCode):
+        return DieCode(either(mask, chosen.dice, otherwise.dice), either(mask, chosen.pips, otherwise.pips))
+    return otherwise + where(mask, chosen - otherwise)
+
+
+def larger(first: PerTrial, second: PerTrial) -> PerTrial:
+    return np.maximum(first, second) if varies(first) or varies(second) else max(first, second)
+
+
+def smaller(first: PerTrial, second: PerTrial) -> PerTrial:
+    return np.minimum(first, second) if varies(first) or varies(second) else min(first, second)
+
+
+def bounds(value: PerTrial) -> tuple[int, int]:
+    return (int(value.min()), int(value.max())) if varies(value) else (int(value), int(value))
+
+
+def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
+    """Each value that some trial has, and which trials have it."""
+    if not varies(value):
+        yield value, True
+        return
+    least, most = value.min().item(), value.max().item()
+    if least == most:
+        yield least, True
+        return
+    for each in range(least, most + 1) if isinstance(least, int) else np.unique(value).tolist():
+        if (mask := value == each).any():
+            yield each, mask
+
+
+def row(rows: PerTrial, rank: int) -> PerTrial:
+    """One target's values, from an array with a row for each target or from a value for all of them."""
+    if isinstance(rows, DieCode):
+        return DieCode(row(rows.dice, rank), row(rows.pips, rank))
+    if not varies(rows) or rows.ndim < 2:
+        return rows
+    values = rows[rank if len(rows) > 1 else 0]
+    return values if len(values) > 1 and values.strides[0] else values[0].item()
+
+
+def stacked(values: list[PerTrial]) -> Any:
+    """A row for each target; one column where every trial is the same."""
+    if len(values) == 1:
+        return np.asarray(values[0], np.int32).reshape(1, -1)
+    rows = np.empty((len(values), max(np.size(each) for each in values)), np.int32)
+    for place, each in enumerate(values):
+        rows[place] = each
+    return rows

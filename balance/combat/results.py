@@ -1,0 +1,37 @@
+"""Each metric, from the two sides' scores."""
+
+import numpy as np
+
+from balance.combat.metrics import PARTY, THEIRS, of_a_fighter
+from balance.combat.per_trial import no
+from balance.combat.side import Side
+from balance.dice.codes import PerTrial
+
+_AT_LEAST_ONE = {"p_hit": "hits", "p_down": "downs", "p_kill": "kills"}
+
+
+def result(metric: str, us: Side, them: Side) -> PerTrial:
+    side, name, own = of_a_fighter(metric)
+    if side:
+        return _of_a_fighter(us if side == PARTY else them, name, own)
+    match metric:
+        case "p_win" | "p_wipe":
+            return us.score["downs"] == them.count
+        case "p_loss":
+            return result("p_wipe", them, us)
+        case "p_draw":
+            return no(result("p_win", us, them) | result("p_loss", us, them))
+    if metric.startswith(THEIRS):
+        return result(metric.removeprefix(THEIRS), them, us)
+    total = us.score[_AT_LEAST_ONE.get(metric, metric)]
+    return total > 0 if metric.startswith("p_") else total
+
+
+def _of_a_fighter(side: Side, name: str, metric: str) -> PerTrial:
+    places = side.band.places(name)
+    if metric in ("p_fallen", "p_killed"):
+        assert side.fates is not None
+        met = side.fates[places.start : places.stop] > (metric == "p_killed")
+        return met[0] if len(met) == 1 else met.sum(axis=0, dtype=np.int8)
+    total = side.score[metric, side.band.group_at[places.start]]
+    return total > 0 if metric.startswith("p_") else total

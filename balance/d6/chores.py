@@ -1,0 +1,61 @@
+"""What a D6 fighter may have to spend an action on before he can fire, and the full dodge."""
+
+from balance.combat import story
+from balance.combat.actions import Action, LoseAttack
+from balance.combat.per_trial import no
+from balance.d6.fighter import D6Fighter
+from balance.dice.codes import PerTrial
+
+
+class Draw(Action):
+    def ready(self, fighter: D6Fighter) -> PerTrial:
+        return not self.character.drawn and no(fighter.drawn)
+
+    def apply(self, fighter: D6Fighter) -> None:
+        fighter.drawn = True
+        fighter.report(story.does, fighter, "draws the weapon")
+
+
+class MoveSelector(Action):
+    def ready(self, fighter: D6Fighter) -> PerTrial:
+        return self.drill.selector and no(fighter.selected)
+
+    def apply(self, fighter: D6Fighter) -> None:
+        fighter.selected = True
+        fighter.report(story.does, fighter, "moves the fire selector")
+
+
+class Cock(Action):
+    def ready(self, fighter: D6Fighter) -> PerTrial:
+        return self.character.single_action and no(fighter.cocked)
+
+    def apply(self, fighter: D6Fighter) -> None:
+        fighter.cocked = True
+        fighter.report(story.does, fighter, "cocks the gun")
+
+
+class Reel(LoseAttack):
+    why = "hurt this round"
+
+    def ready(self, fighter: D6Fighter) -> PerTrial:
+        return fighter.reeling
+
+
+class StayPinned(LoseAttack):
+    why = "pinned"
+
+
+class FullDodge(Action):
+    """The line's `dodge_mode` does the dodging, and this does nothing else."""
+
+    needs_a_gun = False
+
+    @property
+    def times(self) -> int:
+        return 0
+
+    def ready(self, fighter: D6Fighter) -> PerTrial:
+        return self.character.dodge is not None
+
+    def apply(self, fighter: D6Fighter) -> None:
+        pass

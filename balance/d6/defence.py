@@ -1,0 +1,85 @@
+"""One target's number against one attack: the range, his dodge and his cover."""
+
+from collections.abc import Callable
+
+from balance.combat.per_trial import anywhere, both, either, everywhere, larger, where
+from balance.d6.dice import fixed, roll
+from balance.d6.fighter import FULL, HIGHER, NEVER, NO_DICE_LEFT, UNROLLED, WHEN_IT_HELPS, D6Fighter
+from balance.d6.scenario import D6Scenario
+from balance.dice.codes import PerTrial, is_zero
+
+
+class Defence:
+    def __init__(self, target: D6Fighter, scenario: D6Scenario, rank: int, harder: PerTrial) -> None:
+        self.target, self.scenario, self.rank, self.harder = target, scenario, rank, harder
+        self.range_number = scenario.number
+        self.guard = target.guard
+        self.tries: PerTrial = self.guard != NEVER
+        self.dodge: PerTrial = NO_DICE_LEFT
+        self._rolled: PerTrial = False
+        self._points: PerTrial = None  # in the dodge, once he has thought of spending any
+        if anywhere(self.tries):
+            self._dodge()
+        cover = scenario.settled(target.own("cover_code"))
+        self.cover = 0 if is_zero(cover.dice) else roll(target.turn, ("cover", rank), cover, "off")
+
+    def _dodge(self) -> None:
+        target, scenario = self.target, self.scenario
+        scale = self._scale = scenario.larger_than(target.own("scale_dice"))
+        if scenario.dodging.static:
+            self.dodge = fixed(target.dodge_code(scenario) + scale)
+            return
+        code = None
+        if anywhere(choosy := self.guard == WHEN_IT_HELPS):
+            code = target.dodge_code(scenario)
+            helps = target.dodge_helps(scenario, code, scale.dice, self.range_number)
+            self.tries = both(self.tries, helps) if everywhere(choosy) else self.tries & (helps | ~choosy)
+        self.dodge = target.dodge
+        self._rolled = both(self.tries, (self.dodge == UNROLLED) | (target.dodge_scale != scale.dice))
+        if anywhere(self._rolled):
+            code = code or target.dodge_code(scenario)
+            fresh = roll(target.turn, ("dodge", self.rank), code + scale, scenario.wild_die)
+            self.dodge = either(self._rolled, either(code.dice > 0, fresh, NO_DICE_LEFT), self.dodge)
+
+    @property
+    def dodges(self) -> PerTrial:
+        return both(self.tries, self.dodge >= 0)
+
+    def seen(self) -> list[PerTrial]:
+        return [self.tries, self.dodge, self.cover]
+
+    def number(self, more_dodge: PerTrial = 0) -> PerTrial:
+        number: PerTrial = self.range_number
+        if anywhere(dodges := self.dodges):
+            under = either(self.guard == FULL, number, self.scenario.dodging.under_a_reaction(number))
+            dodged = self.dodge + (under + more_dodge)
+            if anywhere(higher := self.guard == HIGHER):
+                dodged = either(higher, larger(dodged, number), dodged)
+            number = dodged if everywhere(dodges) else either(dodges, dodged, number)
+        adjustment = self.cover + self.harder
+        return larger(number if is_zero(adjustment) else number + adjustment, self.scenario.dodging.least)
+
+    def spend_points(self, is_hit: Callable[[PerTrial], PerTrial]) -> None:
+        """Character Points on his dodge. `is_hit` says whether the attack would hit him at some number."""
+        target = self.target
+        if self.scenario.dodging.static or not anywhere(wants := both(self.dodges, target.wants_to_spend("dodge"))):
+            return
+        if not anywhere(wants := both(wants, is_hit(self.number()))):
+            return
+        added = either(self._rolled, 0, target.dodge_points)
+        # Only the rule knows what makes it miss, so the most that would still be hit is found by halves.
+        still_hit: PerTrial = 0
+        for step in (16, 8, 4, 2, 1):
+            still_hit = still_hit + where(is_hit(self.number(still_hit + step)), step)
+        gained, spent = target.spend_points("dodge", ("dodge", self.rank), where(wants, still_hit + 1), added)
+        self.dodge = self.dodge + gained
+        self._points = added + spent
+
+    def stand(self, fired_on: PerTrial) -> None:
+        """A dodge that was needed stands for the round."""
+        target = self.target
+        if anywhere(kept := both(fired_on, self.tries)) and (anywhere(self._rolled) or self._points is not None):
+            points = either(self._rolled, 0, target.dodge_points) if self._points is None else self._points
+            target.dodge = either(kept, self.dodge, target.dodge)
+            target.dodge_scale = either(kept, self._scale.dice, target.dodge_scale)
+            target.dodge_points = either(kept, points, target.dodge_points)

@@ -1,0 +1,90 @@
+"""Which targets a D6 attack engages, and what the rule is told of them before the roll."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from balance.combat import checked, story
+from balance.combat.fighter import BOTTOMLESS
+from balance.combat.per_trial import anywhere, bounds, row, smaller, stacked, varies
+from balance.combat.targeting import within_reach
+from balance.combat.turn import Turn
+from balance.d6 import story as d6_story
+from balance.d6.dice import roll_dice
+from balance.d6.fighter import D6Fighter
+from balance.d6.rule import Drill, Stance
+from balance.d6.scenario import D6Scenario
+from balance.dice.codes import DieCode, PerTrial, is_zero
+from balance.dice.pools import Array
+
+_NO_SPACE, _ONE_STANDS = np.zeros((1, 1), np.int32), np.ones((1, 1), bool)
+
+
+def plain_dice(turn: Turn, code: DieCode, name: str) -> Array:
+    """A rule's own roll. A code with a row for each target is rolled for each."""
+    rows = max(len(part) if np.ndim(part) == 2 else 1 for part in (code.dice, code.pips))
+    if rows > 1:
+        return np.stack([plain_dice(turn, row(code, rank), f"{name} {rank + 1}") for rank in range(rows)])
+    code = checked.code(code, name, (len(turn),))
+    total = roll_dice(turn, ("plain", name), code.dice, "off").astype(np.int32)
+    if not is_zero(code.pips):
+        total += code.pips
+    turn.report(d6_story.plain_roll, name, code, total)
+    return total
+
+
+def alone(shooter: D6Fighter, scenario: D6Scenario, turn: Turn) -> Stance:
+    """Against one target."""
+    loaded = shooter.loaded
+    return Stance(
+        scenario=scenario,
+        space=_NO_SPACE,
+        standing=_ONE_STANDS,
+        loaded=np.full(len(turn), loaded, np.int32) if scenario.magazine and not varies(loaded) else loaded,
+        dice=partial(plain_dice, turn),
+        note=partial(turn.report, story.formula),
+    )
+
+
+def _against(stance: Stance, spaces: Array, engaged: PerTrial) -> Stance:
+    standing = np.arange(len(spaces))[:, None] < engaged
+    return replace(stance, standing=standing, space=(spaces - spaces[0]) * standing)
+
+
+def engage(shooter: D6Fighter, scenario: D6Scenario, drill: Drill, turn: Turn, trims: bool) -> tuple[Stance, Any]:
+    """The stance, and how many it wants. `turn` is the shooter's, or a quiet one where he is only thinking of it."""
+    stance = alone(shooter, scenario, turn)
+    wanted, most = drill.engages(stance), min(scenario.reach or scenario.targets, scenario.targets)
+    if (rows := most if wanted is None else min(bounds(wanted)[1], most)) <= 1:
+        return stance, wanted
+    engaged = smaller(within_reach(shooter), rows if wanted is None else wanted)
+    places = stacked([shooter.foe(rank).place for rank in range(rows)])
+    spaces = np.array(scenario.spaces, np.int32).take(places)
+    stance = _against(stance, spaces, engaged)
+    # With `reach`, the span can grow past what a full gun pays for.
+    while trims and anywhere(too_wide := (drill.declares(stance) > scenario.magazine) & (engaged > 1)):
+        engaged = engaged - too_wide * 1
+        stance = _against(stance, spaces, engaged)
+    return stance, wanted
+
+
+def opening_shots(drill: Drill, scenario: D6Scenario) -> int:
+    """What the attack declares with a full gun, against the row as it first stands."""
+
+    def no_dice(code: DieCode, name: str) -> Array:
+        raise AssertionError("nothing is rolled before the shots are declared")
+
+    stance = Stance(
+        scenario=scenario,
+        space=_NO_SPACE,
+        standing=_ONE_STANDS,
+        loaded=scenario.magazine or BOTTOMLESS,
+        dice=no_dice,
+        note=lambda name, value: None,
+    )
+    wanted = drill.engages(stance)
+    rows = min(scenario.reach or scenario.targets, scenario.targets if wanted is None else max(bounds(wanted)[1], 1))
+    spaces = np.array(scenario.spaces[:rows], np.int32)[:, None]
+    return int(np.max(drill.declares(_against(stance, spaces, rows))))

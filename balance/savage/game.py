@@ -1,0 +1,24 @@
+"""Savage Worlds, as the engine takes a game."""
+
+from balance.combat.actions import Reload, TakeAim
+from balance.combat.encounter import Game
+from balance.combat.metrics import OF_EVERY_GAME
+from balance.savage.attack import SavageFiring
+from balance.savage.character import SavageCharacter
+from balance.savage.fighter import SavageFighter
+from balance.savage.scenario import SavageGround, SavageScenario
+
+SAVAGE = Game(
+    name="Savage Worlds",
+    ground=SavageGround,
+    character=SavageCharacter,
+    scenario=SavageScenario,
+    fighter=SavageFighter,
+    doings={"fire": SavageFiring, "reload": Reload, "aim": TakeAim},
+    whole_turns=True,
+    metrics=(*OF_EVERY_GAME, "p_pour_on", "p_dud", "p_scatter", "shots_wasted", "dice_rolled"),
+    fighters_metrics=("p_fallen", "p_first_fallen", "downs", "ammo", "points_spent"),
+    plain_rule="rapid-fire",
+    single_shot={"rule": "rapid-fire", "rof": 1, "restraint": False},
+    terms="A target is down when it is out of the fight: an Extra at one wound, a Wild Card at four.",
+)

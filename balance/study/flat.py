@@ -1,0 +1,136 @@
+"""The flat form, which is shorthand for two sides of equals: our fire at them, and maybe theirs at us."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from balance.combat.character import Band, BaseRule, Character, Line
+from balance.combat.encounter import Encounter
+from balance.combat.metrics import THEIRS
+from balance.combat.scenario import Scenario
+from balance.errors import InputError, quoted, within
+from balance.keys import Key, keys_of
+from balance.study.keypaths import overridden
+from balance.study.lines import why_not, with_tactics
+from balance.study.rulebook import Entry
+from balance.study.shelf import Shelf, keys_of_weapon
+from balance.study.tactics import Habits, word_of_targeting
+
+WHOLE_FIGHT = ("rounds", "initiative")
+
+
+def keys_taken(shelf: Shelf, ours: Entry, theirs: Entry | None) -> dict[str, Key]:
+    """The keys that have a say in a fight between two rules."""
+    if not theirs:
+        return shelf.keys(ours)
+    inherited = {name: each for name, each in shelf.keys(theirs).items() if each.ruling}
+    own = {THEIRS + name: each for name, each in shelf.keys(theirs).items() if name not in WHOLE_FIGHT}
+    return {**inherited, **shelf.keys(ours), **own}
+
+
+@dataclass(frozen=True)
+class _Fire:
+    """One side's fire at the other."""
+
+    entry: Entry
+    scenario: Scenario
+    rule: BaseRule
+    keys: Mapping[str, Any]  # for its rules
+    no_ranges: str
+
+    @classmethod
+    def of(cls, entry: Entry, given: Mapping[str, Any], shelf: Shelf, swept_weapon: bool) -> "_Fire":
+        weapon = shelf.weapon(given.get("weapon"), entry.game)
+        keys = {**keys_of_weapon(weapon), **shelf.visible(given)}
+        own = {name: keys[name] for name in keys_of(entry.game.scenario) if name in keys}
+        declared, no_ranges = keys_of(entry.game.scenario), ""
+        distance = declared["distance"].read("distance", own.get("distance"))
+        if "range" in own and distance is not None:
+            raise InputError(f"range = {quoted(own['range'])} and distance = {distance}: give only one of them")
+        if weapon and swept_weapon and distance is not None and "bands" not in own:
+            no_ranges, own["distance"] = f"{weapon.name} has no ranges to read a distance by", None
+        scenario = entry.game.scenario(**own)
+        if "targets" in own and declared["targets"].read("targets", own["targets"]) != scenario.targets:
+            raise InputError(
+                f"targets = {own['targets']} and layout = {quoted(scenario.layout)} disagree; give only one"
+            )
+        for_rules = {**shelf.visible(keys_of_weapon(weapon)), **given}
+        return cls(entry, scenario, entry.with_keys(for_rules), for_rules, no_ranges)
+
+    @property
+    def unavailable(self) -> str:
+        return self.no_ranges or self.scenario.out_of_range or why_not(self.entry.game, self.rule, self.scenario)
+
+
+class FlatForm:
+    lineup = ()
+
+    def __init__(self, given: Mapping[str, Any], shelf: Shelf, swept: Mapping[str, Any]) -> None:
+        self.given, self.shelf = given, shelf
+        self.ours = ours = _Fire.of(shelf.rulebook.find(given["rule"]), given, shelf, "weapon" in swept)
+        self.theirs: _Fire | None = None
+        if THEIRS + "rule" in given:
+            with within("return_fire"):
+                self.theirs = self._return_fire(THEIRS + "weapon" in swept)
+        theirs = self.theirs
+        party = self._band("Our fighter" if theirs else "The shooter", ours, theirs)
+        self.encounter = Encounter(ours.entry.game, party, self._band("Enemy" if theirs else "Target", theirs, ours))
+        reason = theirs and theirs.unavailable
+        self.unavailable = ours.unavailable or (f"return fire: {reason}" if reason else "")
+
+    def _return_fire(self, swept_weapon: bool) -> _Fire:
+        given, shelf, ours = self.given, self.shelf, self.ours.scenario
+        entry = shelf.rulebook.find(given[THEIRS + "rule"])
+        own = {name.removeprefix(THEIRS): value for name, value in given.items() if name.startswith(THEIRS)}
+        inherited = {name: given[name] for name, each in shelf.keys(entry).items() if each.ruling and name in given}
+        inherited["range"] = ours.range
+        # At a known distance, their own weapon's bands decide their range.
+        has_bands = "bands" in {**keys_of_weapon(shelf.weapon(own.get("weapon"), entry.game)), **own}
+        if ours.distance is not None and has_bands and "distance" not in own:
+            inherited = overridden(inherited, {"distance": ours.distance})
+        return _Fire.of(entry, overridden(inherited, own), shelf, swept_weapon)
+
+    def _band(self, name: str, firing: _Fire | None, fired_on: _Fire | None) -> Band:
+        game, source = self.ours.entry.game, (firing or self.ours).scenario
+        whole = {word: getattr(self.ours.scenario, word) for word in WHOLE_FIGHT}
+        ground = game.ground.made_of({word: getattr(source, word) for word in keys_of(game.ground)}, whole)
+        groups = game.character.of_flat(*(each.scenario if each else None for each in (firing, fired_on)))
+        if fired_on:
+            with within("return_fire" if fired_on is self.theirs else ""):
+                groups[0].check_against(fired_on.scenario)
+        layout = fired_on.scenario.layout if fired_on else "X"
+        with within("return_fire" if firing and firing is self.theirs else ""):
+            return Band(tuple(self._armed(each.but(name=name), firing) for each in groups), layout, ground)
+
+    def _armed(self, character: Character, firing: _Fire | None) -> Character:
+        with within(f"targeting = {quoted(character.targeting)}"):
+            targeting = word_of_targeting(character.targeting) if firing else "first"
+        usual = Line(
+            firing.rule if firing else None, character.actions, targeting, getattr(character, "dodge_mode", "never")
+        )
+        if not firing:
+            return character.but(usual=usual)
+        game, rulebook = firing.entry.game, self.shelf.rulebook
+        habits = Habits(game, rulebook, usual, firing.entry, firing.keys, firing.scenario, word_of_targeting)
+        return with_tactics(character, habits, self.shelf)
+
+    @property
+    def keys(self) -> dict[str, Key]:
+        return keys_taken(self.shelf, self.ours.entry, self.theirs.entry if self.theirs else None)
+
+    def _values(self, name: str) -> Iterator[Any]:
+        bare = name.removeprefix(THEIRS)
+        sides = [self.theirs] if bare != name else [self.ours, self.theirs]
+        for fire in filter(None, sides):
+            if self.shelf.holds_a_name(bare) and fire is sides[0]:
+                shown = self.shelf.name_in(bare, self.given.get(name))
+                yield (
+                    None if bare == "weapon" and not self.shelf.weapon(self.given.get(name), fire.entry.game) else shown
+                )
+            for holder in (fire.rule, *[fire.scenario] * (bare not in self.shelf.hidden)):
+                each = keys_of(type(holder)).get(bare)
+                if each and (fire is sides[0] or each.ruling):
+                    yield each.show(getattr(holder, bare))
+
+    def value(self, name: str) -> Any:
+        return next(self._values(name), None)

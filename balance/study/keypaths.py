@@ -1,0 +1,144 @@
+"""A study's nested tables as one flat table of paths: `skill`, `return_fire.skill`, `party.rule`, `party.Han.skill`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from balance.combat.metrics import ENEMY, PARTY, THEIRS
+from balance.errors import InputError, quoted, suggestion, within
+from balance.kinds import Slashed, Text, slug
+
+MOST_CELLS = 20_000
+SIDES = (PARTY, ENEMY)
+# Two ways to say one thing. The more particular level of a study wins.
+_RIVALS = {"targets": "layout", "layout": "targets", "range": "distance", "distance": "range"}
+
+
+def is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Slashed)
+
+
+def listed(value: Any) -> list[Any]:
+    if isinstance(value, range) and len(value) > MOST_CELLS:
+        raise InputError(f"{value} is past the limit of {MOST_CELLS:,} cells")
+    return list(value) if is_list(value) else [value]
+
+
+def split(path: str) -> tuple[str, str, str]:
+    """The side, the fighter and the key. A fighter who is only said to be there has no key: `party.Han.`"""
+    side, dot, rest = path.partition(".")
+    if not dot or side not in (*SIDES, "return_fire"):
+        return "", "", path
+    fighter, _, word = rest.rpartition(".")
+    return side, fighter, word
+
+
+def is_named(given: Iterable[str]) -> bool:
+    return any(split(path)[0] in SIDES for path in given)
+
+
+def fighters_of(side: str, given: Iterable[str]) -> list[str]:
+    """In the order written."""
+    return list(dict.fromkeys(fighter for its, fighter, _ in map(split, given) if its == side and fighter))
+
+
+def _name(typed: Any) -> str:
+    with within(f"the fighter {quoted(typed)}"):
+        name = Text(80).read(typed)
+        if "." in name:
+            raise InputError("a dot in a name would make paths such as party.NAME.skill ambiguous; leave it out")
+    return name
+
+
+def spelled_path(typed: Any) -> str:
+    """Every word in its one spelling, and a fighter's name as it was typed."""
+    head, _, rest = str(typed).partition(".")
+    fighter, dot, word = rest.rpartition(".")
+    if slug(head) in SIDES and dot:
+        return f"{slug(head)}.{_name(fighter)}.{slug(word, '_')}"
+    return slug(typed, "_")
+
+
+def _entries(table: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
+    for typed, value in table.items():
+        head, dot, rest = str(typed).partition(".")
+        head = slug(head, "_")
+        if head == "return_fire" and not dot and isinstance(value, Mapping):
+            yield from ((THEIRS + slug(word, "_"), each) for word, each in value.items())
+            yield THEIRS, True
+        elif head in SIDES and isinstance(value, Mapping) and not dot:
+            yield f"{head}.", True
+            for word, each in value.items():
+                yield from (
+                    _fighter(head, word, each) if isinstance(each, Mapping) else _entries({f"{head}.{word}": each})
+                )
+        elif head in SIDES and isinstance(value, Mapping):
+            yield from _fighter(head, rest, value)
+        else:
+            yield spelled_path(typed), value
+
+
+def _fighter(side: str, typed: Any, keys: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
+    name = _name(typed)
+    yield f"{side}.{name}.", True
+    for word, value in keys.items():
+        if isinstance(value, Mapping) or "." in str(word):
+            raise InputError(f"{side}.{name}.{word}: expected one of the fighter's keys. A name can't hold a dot")
+        yield f"{side}.{name}.{slug(word, '_')}", value
+
+
+def flattened(table: Any, known: Iterable[str] = ()) -> dict[str, Any]:
+    """A table's keys by their paths. Where `known` paths already have a side's fighters, it can name no others."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"expected a table of keys, not {quoted(table)}")
+    entries, known = list(_entries(table)), list(known)
+    tabled = [path for path, _ in entries if path.endswith(".")]
+    there = {side: fighters_of(side, known) or fighters_of(side, tabled) for side in SIDES}
+    spellings = {side: {name.casefold(): name for name in reversed(names)} for side, names in there.items()}
+    keys: dict[str, Any] = {}
+    for path, value in entries:
+        side, fighter, word = split(path)
+        if fighter and side in SIDES:
+            if there[side] and fighter.casefold() not in spellings[side]:
+                raise InputError(
+                    f"there is no fighter {quoted(fighter)} in the {side}. {suggestion(fighter, there[side])}"
+                )
+            path = f"{side}.{spellings[side].setdefault(fighter.casefold(), fighter)}.{word}"
+        if path in keys:
+            raise InputError(f"{path.removesuffix('.')} is given twice")
+        keys[path] = listed(value) if is_list(value) else value
+    return _with_return_fire(keys)
+
+
+def _with_return_fire(keys: dict[str, Any]) -> dict[str, Any]:
+    """`return_fire` says whether the targets shoot back, if the table says."""
+    if any(name.startswith(THEIRS + "return_fire") for name in keys):
+        raise InputError(
+            "return_fire: it holds another return_fire, but a fight has only two sides; remove the inner one"
+        )
+    theirs = any(name.startswith(THEIRS) for name in keys)
+    keys.pop(THEIRS, None)
+    if "return_fire" in keys and (theirs or slug(keys["return_fire"]) not in ("none", "false")):
+        raise InputError(
+            f"return_fire = {quoted(keys['return_fire'])}: expected one table of their keys, such as "
+            '{ skill = "3D" }, or "none"; to sweep, put a list inside it'
+        )
+    return keys | {"return_fire": theirs} if theirs or "return_fire" in keys else keys
+
+
+def keys_only(paths: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the paths that only say that a side or a fighter is there."""
+    return {path: value for path, value in paths.items() if not path.endswith(".")}
+
+
+def _sets(value: Any) -> bool:
+    return all(each is not None and slug(each) != "none" for each in listed(value))
+
+
+def overridden(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    rivals = {
+        side + rival
+        for side in ("", THEIRS)
+        for name, rival in _RIVALS.items()
+        if side + name in changes and _sets(changes[side + name])
+    }
+    return {**{name: value for name, value in base.items() if name not in rivals}, **changes}
