@@ -49,8 +49,8 @@ def compare(
 ) -> Results:
     """Compare rules in one scenario, given as keywords. A list is swept.
 
-    Each rule is a name, a rule's class, or a dict of a variant's keys. `title`, `baseline`, `weapons`, `metric`
-    and `focus` mean what they do at the top of a study file.
+    Each rule is a name, a rule's class, or a dict of a variant's keys. `title`, `baseline`, `weapons`, `metric`,
+    `focus`, `rules`, `include` and `characters` mean what they do at the top of a study file.
     """
     study = from_keywords(rules, keys, trials=trials, precision=precision, seed=seed)
     return Results(warned(study), Simulator(workers, executor))

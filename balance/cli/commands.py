@@ -4,12 +4,13 @@ import sys
 import warnings
 from argparse import SUPPRESS, Namespace
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import balance
 from balance.cli.grammar import Argument, KeyHelp, command
 from balance.cli.terminal import print_records, print_table
-from balance.errors import InputError, named, quoted, within
+from balance.errors import InputError, quoted, within
 from balance.paths import users_path
 
 if TYPE_CHECKING:
@@ -138,15 +139,20 @@ def compare(args: Namespace) -> None:
     _print_results(from_keywords(args.rule, keys, **_effort(args)), args)
 
 
-@command(Argument("rule", metavar="RULE", nargs="?"))
+@command(
+    Argument("rule", metavar="RULE", nargs="?"),
+    Argument("--include", metavar="FILE", help="a study or a file of rules, whose own rules are shown too"),
+)
 def rules(args: Namespace) -> None:
     """List the rules, or explain one with its keys."""
     from balance.cli import reference
+    from balance.study.study import included
 
+    rulebook = included(args.include, Path()).rulebook(None)
     if args.rule:
-        reference.print_rule(args.rule)
+        reference.print_rule(rulebook.find(args.rule))
     else:
-        reference.print_rules()
+        reference.print_rules(rulebook)
 
 
 @command(
@@ -267,13 +273,13 @@ def diff(args: Namespace) -> None:
 
 @command(
     Argument("name", metavar="NAME", help="NAME.toml is written"),
-    Argument("--from", dest="source", metavar="STUDY", help="copy this built-in study instead"),
+    Argument("--from", dest="source", metavar="STUDY|RULE", help="copy this built-in study or rule instead"),
 )
 def new(args: Namespace) -> None:
     """Write a short study to start from. Never overwrites a file."""
-    from balance.study.load import BUILT_IN, BUILT_IN_FOLDER
+    from balance.study.load import starting_text
 
-    source = named(args.source, BUILT_IN, "built-in study") if args.source is not None else "new"
+    text = starting_text(args.source)
     path = users_path(args.name if args.name.lower().endswith(".toml") else f"{args.name}.toml")
     if path.name.lower() == ".toml":
         raise InputError(f"{quoted(args.name)} is not a name for a file")
@@ -284,7 +290,7 @@ def new(args: Namespace) -> None:
         except (FileExistsError, NotADirectoryError, PermissionError) as error:
             raise InputError("it exists already; choose another name" if path.exists() else error.strerror) from None
     try:
-        path.write_bytes((BUILT_IN_FOLDER / f"{source}.toml").read_bytes())
+        path.write_bytes(text.encode())
     except OSError:
         path.unlink()  # or a second try would be told that it exists
         raise

@@ -8,7 +8,7 @@ from balance.formula import DIE_CODES, Sort
 
 NUMBER, FLAG, CODE = Sort.NUMBER, Sort.FLAG, Sort.CODE
 BOTTOMLESS = 1_000_000
-MOST_HITS = 10
+MODIFIERS = ("attack_bonus", "harder", "damage_bonus", "dodge_penalty")
 ROF_SHOTS = (1, 5, 10, 20, 40, 50)
 
 

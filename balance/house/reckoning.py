@@ -1,24 +1,25 @@
 """A written rule's formulas, worked out for one attack in many trials at once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from balance.combat.scenario import MOST_TARGETS
+from balance.d6.rule import MOST_HITS
 from balance.dice.codes import DieCode, PerTrial, is_zero
-from balance.errors import InputError, within
+from balance.errors import within
 from balance.formula.arithmetic import choose, greatest, highest, least
-from balance.house.fields import BOTTOMLESS, MOST_HITS
+from balance.house.fields import BOTTOMLESS, MODIFIERS
+from balance.house.values import within_limits
 from balance.house.written import LET, Written
 from balance.savage.rule import MOST_ROF
 
-MOST_DICE = 500
-MOST_PIPS = 3 * MOST_DICE
 WHOLE_ATTACK = ("declares", "attack_bonus", "shots", "dodge_penalty", "jams")
 
 # Where each name's value is found, given the stance, attack or trigger.
 _NAMES: dict[str, Callable[[Any], PerTrial]] = {
-    "all": lambda _: BOTTOMLESS,
+    "all": lambda _: MOST_TARGETS,
     "skill": lambda attack: attack.scenario.skill,
     "damage": lambda attack: attack.scenario.listed_damage,
     "shooter_strength": lambda attack: attack.scenario.shooter_strength,
@@ -49,13 +50,6 @@ def _first_target(value: PerTrial) -> PerTrial:
     return _plain(value[0] if np.ndim(value) == 2 else value)
 
 
-def _within_limits(code: DieCode) -> DieCode:
-    for part, most, unit in ((code.dice, MOST_DICE, "dice"), (code.pips, MOST_PIPS, "pips")):
-        if (size := abs(part) if isinstance(part, int) else max(int(part.max()), -int(part.min()))) > most:
-            raise InputError(f"it comes to {size:,} {unit}, past the limit of {most:,}")
-    return code
-
-
 def _penalty(code: DieCode) -> PerTrial:
     if np.min(code.dice) >= 0 and np.min(code.pips) >= 0:
         return code
@@ -63,7 +57,7 @@ def _penalty(code: DieCode) -> PerTrial:
 
 
 _HELD: dict[str, Callable[[Any], PerTrial]] = {
-    "engages": lambda count: greatest(count, 1),
+    "engages": lambda count: least(greatest(count, 1), MOST_TARGETS),
     "rof": lambda rof: least(greatest(rof, 1), MOST_ROF),
     "declares": lambda shots: greatest(shots, 0),
     "shots": lambda shots: greatest(shots, 0),
@@ -75,14 +69,17 @@ _HELD: dict[str, Callable[[Any], PerTrial]] = {
 class Reckoning(dict[str, Any]):
     """The names' values so far. The game's are fetched when first used, unless the rule's own have hidden them."""
 
-    def __init__(self, written: Written, keys: Mapping[str, Any], attack: Any) -> None:
-        super().__init__(keys)
-        self.written, self.attack = written, attack
+    def __init__(self, rule: Any, attack: Any) -> None:
+        self.written: Written = rule.Written
+        super().__init__({name: getattr(rule, name) for name in self.written.keys})
+        self.attack = attack
         self.label = ""  # of the formula in hand
         self.rolls: dict[str, dict[int, PerTrial]] = {}
 
     def __missing__(self, name: str) -> PerTrial:
         self[name] = _plain(_NAMES[name](self.attack))
+        if name in ("level", "wild"):  # the rest of a trace doesn't show these
+            self.attack.note(name, self[name])
         return self[name]
 
     def of(self, label: str, default: Any = None, **given: PerTrial) -> Any:
@@ -94,16 +91,22 @@ class Reckoning(dict[str, Any]):
         values = {name: given[name] if name in given and name not in self else self[name] for name in formula.names}
         with within(label):
             value = _each_part(_first_target if label in WHOLE_ATTACK else _plain, formula(values, self))
-            if isinstance(value, DieCode) and not label.startswith(LET):
-                _within_limits(value)
+            if label in MODIFIERS:
+                within_limits(value)
         return _HELD[label](value) if label in _HELD else value
 
     def told(self, label: str, default: Any = None, **given: PerTrial) -> Any:
         """The same, and shown in a trace."""
         value = self.of(label, default, **given)
         if label in self.written.formulas:
-            self.attack.note(label, value)
+            self._note(label + f" of hit {given['nth']}" * (given["nth"] > 1) if "nth" in given else label, value)
         return value
+
+    def _note(self, label: str, value: PerTrial) -> None:
+        def standing(part: PerTrial) -> PerTrial:
+            return part[self.standing[:, 0]] if np.shape(part)[1:] == (1,) else part
+
+        self.attack.note(label, _each_part(standing, value))
 
     def after_the_roll(self) -> None:
         for label in self.written.formulas:
@@ -112,7 +115,7 @@ class Reckoning(dict[str, Any]):
         if self.written.chart:
             for name, value in self.written.chart.look_up(self.told("chart_by")).items():
                 self[name] = value
-                self.attack.note(f"chart.{name}", value)
+                self._note(f"chart.{name}", value)
 
     @property
     def standing(self) -> PerTrial:
@@ -121,7 +124,7 @@ class Reckoning(dict[str, Any]):
     def rolled(self, code: DieCode, place: int) -> PerTrial:
         made = self.rolls.setdefault(self.label, {})
         if place not in made:
-            code = _within_limits(_each_part(_first_target, code))
+            within_limits(code := _each_part(_first_target, code))
             total = self.attack.dice(code, self.label + (f", roll {len(made) + 1}" if made else ""))
             made[place] = total if is_zero(code.pips) else greatest(total, 0) * (code.dice > 0)
         return made[place]

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from balance.dice.codes import Code, DieCode
+from balance.combat.per_trial import bounds
+from balance.dice.codes import Code, DieCode, PerTrial
 from balance.errors import InputError, quoted
 from balance.formula import Sort, is_name
 from balance.keys import spelled
@@ -16,6 +17,8 @@ from balance.kinds import Flag, Kind, Whole
 MOST_NAMES = 50
 LONGEST_NAME = 60
 LARGEST = 1_000_000
+MOST_DICE = 500  # of a modifier or a roll
+MOST_PIPS = 3 * MOST_DICE
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,14 @@ def kind_of(value: Any) -> Kind:
 
 def sort_of(value: Any) -> Sort:
     return Sort.CODE if isinstance(value, DieCode) else Sort.FLAG if isinstance(value, bool) else Sort.NUMBER
+
+
+def within_limits(value: PerTrial, most: int = MOST_PIPS, unit: str = "") -> None:
+    if isinstance(value, DieCode):
+        within_limits(value.dice, MOST_DICE, " dice")
+        within_limits(value.pips, MOST_PIPS, " pips")
+    elif abs(furthest := max(bounds(value), key=abs)) > most:
+        raise InputError(f"it comes to {furthest:,}{unit}, past the limit of {most:,}")
 
 
 def named_table(table: Any, example: str) -> dict[str, Any]:

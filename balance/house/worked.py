@@ -70,14 +70,14 @@ def worked(rule: BaseRule, scenario: Any) -> Worked | None:
     written = getattr(rule, "Written", None)
     if not isinstance(written, Written):
         return None
-    keys = {name: getattr(rule, name) for name in written.keys}
     with within(f'rule "{written.name}"'):
-        return (_by_margin if written.game == D6.game else _by_raises)(written, keys, scenario)
+        return (_by_margin if written.game == D6.game else _by_raises)(rule, scenario)
 
 
-def _by_margin(written: Written, keys: Mapping[str, Any], scenario: Any) -> Worked:
+def _by_margin(rule: Any, scenario: Any) -> Worked:
+    written: Written = rule.Written
     attack = _Supposed(scenario)
-    before = Reckoning(written, keys, attack)
+    before = Reckoning(rule, attack)
     attack.engage(before.of("engages", 1))
     declared, targets = before.of("declares", 1), len(attack.rank)
     attack.number = np.maximum(
@@ -90,7 +90,7 @@ def _by_margin(written: Written, keys: Mapping[str, Any], scenario: Any) -> Work
     rows = {}
     for margin in range(max(-MISSED_BY, -int(attack.number[0].min())), PASSED_BY + 1):
         attack.roll, attack.notes = attack.number[0] + margin, {}
-        rows[margin] = _row(Reckoning(written, keys, attack), attack, declared)
+        rows[margin] = _row(Reckoning(rule, attack), attack, declared)
     caption = f"{', '.join(said[:-1])} and {said[-1]}. The gun is full, and nobody dodges or has cover."
     if targets > 1:
         caption += " The margin is over the first target; where the targets fare differently, slashes part them."
@@ -114,8 +114,9 @@ def _row(after: Reckoning, attack: _Supposed, declared: int) -> dict[str, str]:
     return {LET * (name in outcome) + name: text for name, text in row.items()} | outcome
 
 
-def _by_raises(written: Written, keys: Mapping[str, Any], scenario: Any) -> Worked:
-    reckoning = Reckoning(written, keys, _Supposed(scenario))
+def _by_raises(rule: Any, scenario: Any) -> Worked:
+    written: Written = rule.Written
+    reckoning = Reckoning(rule, _Supposed(scenario))
     rof = reckoning.of("rof", 1)
     shots, bonus = reckoning.of("declares", ROF_SHOTS[rof - 1]), reckoning.of("attack_bonus", 0)
     caption = f"A full gun fires {shots:,} shot{'s' * (shots != 1)} at ROF {rof}"

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance.errors import InputError, named, quoted, suggestion, within
-from balance.formula import Formula, Sort
+from balance.formula import OF_AN_ATTACK, Formula, Sort
 from balance.house.chart import Chart
-from balance.house.fields import D6, FORMS, SAVAGE, Field, Form, Moment
-from balance.house.values import kind_of, named_table, sort_of
+from balance.house.fields import D6, FORMS, MODIFIERS, SAVAGE, Field, Form, Moment
+from balance.house.values import kind_of, named_table, sort_of, within_limits
 from balance.keys import Key, key, spelled
 from balance.kinds import Text, slug
 
@@ -141,6 +141,8 @@ def _formulas(given: Mapping[str, Any], form: Form, keys: Mapping[str, Key], cha
         with within(label):
             names = form.known(when) | own
             formulas[label] = Formula.read(written, names, sort, granted=form.granted(when), withheld=withheld)
+            if label in MODIFIERS and not formulas[label].names and not formulas[label].calls & set(OF_AN_ATTACK):
+                within_limits(formulas[label]({}))
         return formulas[label].sort
 
     for name, each in fields.items():

@@ -1,8 +1,6 @@
 """Studies from files, from the built-in ones, and from Python keywords."""
 
 import os
-import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
@@ -11,16 +9,18 @@ from typing import Any
 
 import tomli_w
 
-from balance.errors import InputError, quoted, suggestion, within
+from balance.errors import InputError, named, quoted, suggestion, within
 from balance.files import read_text
+from balance.house.shelf import BOOKS, COPIES, shelved
+from balance.house.starter import starter
 from balance.keys import keys_of
 from balance.kinds import slug
 from balance.paths import users_path
 from balance.study.keypaths import is_list, listed
-from balance.study.rulebook import find_rule
-from balance.study.study import Study
+from balance.study.rulebook import Rulebook, find_rule
+from balance.study.study import Study, included
+from balance.study.toml_text import MOST_BYTES, parsed, tidied
 
-MOST_BYTES = 1_000_000
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 BUILT_IN = (
     "balance-review",
@@ -32,7 +32,7 @@ BUILT_IN = (
     "pour-it-on",
 )
 _TOP_LEVEL = ("title", "baseline", "weapons", "metric", "focus")
-_LATER_TOP_LEVEL = ("include", "characters")  # a user's rule may have had such a key first, and then it wins
+_LATER_TOP_LEVEL = ("rules", "include", "characters")  # a user's rule may have had such a key first, and then it wins
 
 
 def locate(study: str | PathLike[str]) -> Path:
@@ -54,41 +54,28 @@ def load(study: str | PathLike[str], **overrides: Any) -> Study:
     return loaded
 
 
+def starting_text(source: str | None) -> str:
+    """A study to start from: a short one, a built-in one, or one round a copy of a rule."""
+    if source is not None:
+        rules = shelved(BOOKS) | shelved(COPIES)
+        if slug(source) == "rapid-fire":
+            raise InputError("formulas can't say all that rapid-fire does; start --from volley, or --from pour-it-on")
+        source = named(slug(source), (*BUILT_IN, *rules), "built-in study or rule")
+        if source in rules:
+            return starter(rules[source])
+    return (BUILT_IN_FOLDER / f"{source or 'new'}.toml").read_text(encoding="utf-8")
+
+
 def from_text(text: str, *, name: str = "study", folder: Path = Path(), **overrides: Any) -> Study:
     """The study that a file with this text would hold. The files that it names are looked for in `folder`."""
     if len(text) > MOST_BYTES:
         raise InputError(f"the study is larger than the limit of {MOST_BYTES / 1e6:g} MB")
-    text = "\n".join(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")))
-    return Study(_parsed(text), _given(overrides), name=name, text=text, folder=folder)
+    text = tidied(text)
+    return Study(parsed(text), _given(overrides), name=name, text=text, folder=folder)
 
 
 def _given(overrides: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in overrides.items() if value is not None}
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise InputError("brackets are nested too deeply") from None
-    except ValueError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
-        raise InputError(
-            f"not valid TOML: {error}. The line reads: {line.strip()[:120]}\n{_advice(line, str(error))}"
-        ) from None
-
-
-def _advice(line: str, error: str) -> str:
-    if re.search("[“”‘’„«»]", line):
-        return 'Use straight quotes ("), not curly ones.'
-    if re.search("[\u00a0\u2000-\u200b\u202f]", line):
-        return "The line holds a non-breaking or invisible space; type it again."
-    if "\\" in line:
-        return "Write paths with / in place of \\."
-    if "twice" in error or "overwrite" in error:
-        return "A key can be given once in a table, and each variant starts with [[variant]] in double brackets."
-    return 'Text and die codes go in quotes, as in skill = "4D+2"; numbers look like 0.5 and 1_000_000.'
 
 
 def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides: Any) -> Study:
@@ -105,7 +92,7 @@ def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides
         if keys.get("focus") is not None:
             raise InputError("focus is given both as a table and key by key; keep one")
         keys["focus"] = focus
-    top = {*_TOP_LEVEL, *(set(_LATER_TOP_LEVEL) - _rules_keys([keys, *variants]))}
+    top = {*_TOP_LEVEL, *_later_top_level(keys, variants)}
     table = {name: value for name, value in keys.items() if name in top and value is not None}
     table["scenario"] = {name: value for name, value in keys.items() if name not in top}
     table["variant"] = variants
@@ -117,16 +104,26 @@ def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides
     return study
 
 
-def _rules_keys(given: Any) -> set[str]:
+def _later_top_level(keys: Mapping[str, Any], variants: list[Any]) -> dict[str, Any]:
+    """Those of the words that are no rule's key. Each may bring in rules that take the next."""
+    found: dict[str, Any] = {}
+    for word in filter(keys.__contains__, _LATER_TOP_LEVEL):
+        rulebook = included(found.get("include"), Path()).rulebook(found.get("rules"))
+        if word not in _rules_keys([keys, *variants], rulebook):
+            found[word] = keys[word]
+    return found
+
+
+def _rules_keys(given: Any, rulebook: Rulebook) -> set[str]:
     """The keys that are declared by the rules named anywhere in some tables, for either side."""
     found: set[str] = set()
     if isinstance(given, list):
-        return found.union(*map(_rules_keys, given))
+        return found.union(*(_rules_keys(each, rulebook) for each in given))
     for name, value in given.items() if isinstance(given, Mapping) else ():
-        found |= _rules_keys(value)
+        found |= _rules_keys(value, rulebook)
         for rule in listed(value) if slug(name.rpartition(".")[2]) == "rule" else ():
             with suppress(InputError):  # it may be in an included file; if not, the study will say so
-                found |= set(keys_of(find_rule(rule).rule))
+                found |= set(keys_of(rulebook.find(rule).rule))
     return found
 
 

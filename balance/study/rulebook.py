@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.metadata import entry_points
 from typing import Any, TypeVar
 
@@ -15,6 +15,9 @@ from balance.d6.firearms import Burst, Chart
 from balance.d6.game import D6 as D6
 from balance.d6.rule import Rule
 from balance.errors import InputError, named, quoted
+from balance.house.drills import rule_class
+from balance.house.shelf import BOOKS, read_shelved, shelved
+from balance.house.written import Written
 from balance.keys import Key, key, keys_of
 from balance.kinds import Name, Text, slug
 from balance.savage import rule as savage_rule
@@ -58,6 +61,10 @@ class Entry:
         """Every key that a variant with this rule takes in the flat form. The rule's own win."""
         return {**keys_of(self.rule), "weapon": WEAPON, **keys_of(self.game.scenario), **keys_of(self.rule)}
 
+    @property
+    def written(self) -> Written | None:
+        return getattr(self.rule, "Written", None)
+
     def with_keys(self, keys: Mapping[str, Any]) -> BaseRule:
         """The rule, with those of the keys that it takes."""
         return self.rule(**{name: keys[name] for name in keys_of(self.rule) if name in keys})
@@ -77,6 +84,12 @@ def entry(name: str, source: type[BaseRule], about: str, *, built_in: bool = Fal
     if source.Drill is drills.Drill and not built_in:
         own["Drill"] = drills.GuardedDrill
     return Entry(name, about, game, source, type(source.__name__, (source,), {"name": name, **own}), built_in)
+
+
+@lru_cache(maxsize=1024)
+def written_entry(written: Written, built_in: bool = False) -> Entry:
+    """A rule that is read again unchanged is the same rule, so results that were kept for it still serve."""
+    return entry(written.name, rule_class(written), written.about, built_in=built_in)
 
 
 def _entry(name: str, source: type[BaseRule], about: str, **presets: Any) -> Entry:
@@ -102,6 +115,7 @@ BUILT_IN_RULES = (
     _entry("saturation", Saturation, "One roll for an area, in light, moderate or heavy fire."),
     _entry("rapid-fire", RapidFire, "Pour It On: crank guns with restraint, running short, duds and suppression."),
 )
+BOOKS_OPTIONS = tuple(written_entry(read_shelved(path), built_in=True) for path in shelved(BOOKS).values())
 _RULES: dict[str, Entry] = {}  # those that this program has registered
 
 
@@ -125,7 +139,7 @@ class Rulebook:
 
     def __init__(self, own: Sequence[Entry] = ()) -> None:
         self.own = {each.name: each for each in own}
-        self._built_in = {each.name: each for each in BUILT_IN_RULES}
+        self._built_in = {each.name: each for each in (*BUILT_IN_RULES, *BOOKS_OPTIONS)}
 
     @cached_property
     def _offered(self) -> dict[str, Any]:

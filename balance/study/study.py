@@ -14,11 +14,11 @@ from balance.study.armoury import Armoury
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit, Style
 from balance.study.keypaths import MOST_CELLS, SIDES, flattened, listed, overridden
+from balance.study.own_rules import Included
 from balance.study.roster import Roster
-from balance.study.rulebook import BUILT_IN_RULES, Rulebook, words_of
+from balance.study.rulebook import BUILT_IN_RULES, words_of
 from balance.study.shelf import Shelf, found_or_none
 from balance.study.sweep import Sweep
-from balance.study.tactics import read_lists
 
 MOST_PARTS = 100
 MOST_CELL_ROUNDS = 40_000
@@ -54,6 +54,8 @@ class StudyKeys(PartKeys):
     seed: int = key(0, "The same seed gives the same results.", high=2**63 - 1)
     weapons: str | None = key(None, "A weapon sheet, relative to the study file.", kind=Text(4000))
     characters: str | None = key(None, "A file of characters for `like`, relative to the study file.", kind=Text(4000))
+    include: str | None = key(None, "A file of rules and tactics, relative to the study file.", kind=Text(4000))
+    rules: Any = key(None, "Rules written as formulas, each a `[rules.NAME]` table.", kind=Anything())
     tactics: Any = key(None, "Lists of tactics, each line a `[[tactics.NAME]]` table.", kind=Anything())
     review: bool = key(False, "Lay the report out as a review of its claims, exploits and styles.")
     part: Any = key(None, "`[[part]]` tables: several comparisons in one report.", kind=Anything())
@@ -133,6 +135,10 @@ def _effort_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
 
 def _own_keys(table: Any, holder: type[Keys]) -> dict[str, Any]:
     given = _effort_over({}, spelled(table))
+    if isinstance(given.get("rule"), Mapping):
+        raise InputError("rule: a rule of your own is headed [rules.NAME], with an s")
+    if holder is PartKeys and (whole := given.keys() & {"rules", "include"}):
+        raise InputError(f"{min(whole)}: this key is for the whole study; move it to the top of the file")
     for name, value in given.items():
         if name not in keys_of(holder) and any(
             name in (*entry.keys, *words_of(entry.game), *SIDES, "rule", "return_fire") for entry in BUILT_IN_RULES
@@ -158,8 +164,9 @@ class Study:
         )
         self.armoury = _armoury(self.sheet_path) if self.sheet_path else Armoury()
         roster = _roster(self.characters_path, self.armoury) if self.characters_path else Roster()
-        rulebook = Rulebook()
-        self.shelf = Shelf(rulebook, self.armoury, roster, read_lists(keys.tactics or {}, rulebook))
+        self.included = included(keys.include, folder)
+        rulebook = self.included.rulebook(keys.rules)
+        self.shelf = Shelf(rulebook, self.armoury, roster, self.included.lists(keys.tactics, rulebook))
         with within("[scenario]"):
             scenario = flattened(keys.scenario or {})
         self.parts: list[Part] = []
@@ -218,9 +225,16 @@ class Study:
         found = [
             *(sheet.warnings if sheet else ()),
             *self.shelf.roster.warnings,
+            *(each for entry in self.shelf.rulebook.own.values() if entry.written for each in entry.written.warnings),
             *(each for part in self.parts for each in part.sweep.warnings),
         ]
         return list(dict.fromkeys([*found, *(warning for each in stated for warning in each.warnings)]))
+
+
+def included(typed: Any, folder: Path) -> Included:
+    declared = keys_of(StudyKeys)
+    name = declared["include"].read("include", typed)
+    return Included.read(users_path(folder / name.replace("\\", "/")), declared) if name else Included()
 
 
 def _armoury(path: Path) -> Armoury:

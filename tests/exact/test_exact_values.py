@@ -13,7 +13,7 @@ CASES = [json.loads(line) for path in FILES for line in path.read_text(encoding=
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case):
-    rows = figures(case["rule"], 400_000, **case["keys"])
+    rows = figures(case["rule"], 400_000, **case["keys"], **case.get("define", {}))
     if case["expect"] is None:
         assert rows.value.isna().all()
         assert rows.note.str.startswith("unavailable").all()

@@ -48,6 +48,7 @@ def read(text):
         ("keys = { cost = 1 }\n" + ROWS % "", "named twice"),
         ('keys = { a = 1 }\nlet.A = "1"', "named twice"),
         ("declares = [3, 6]", "expected a formula"),
+        ('damage_bonus = "100D * 100"', "damage_bonus: it comes to 10,000 dice"),
         ("declares = 1.5", "whole numbers"),
         ("damage_bonsu = 1", 'Did you mean "damage_bonus"?'),
         ("per_hit = 5", "goes in `keys`"),

@@ -1,0 +1,115 @@
+"""A written rule as a class of rule like any other, whose drill answers the engine from the formulas."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from balance.combat import checked
+from balance.combat.character import BaseRule
+from balance.d6 import rule as d6
+from balance.d6.rule import Aim, Attack, Fire, Rule, Stance
+from balance.dice.codes import NO_DICE, PerTrial
+from balance.formula import Sort
+from balance.formula.arithmetic import least
+from balance.house.fields import D6, ROF_SHOTS
+from balance.house.reckoning import Reckoning
+from balance.house.written import Written
+from balance.keys import key
+from balance.savage import rule as savage
+from balance.savage.rule import SavageRule, Trigger, Volley
+
+
+class _Drill:
+    def __init__(self, rule: Any) -> None:
+        self.written: Written = rule.Written
+        self.reckoning = partial(Reckoning, rule)
+        self.running = partial(checked.running, rule.name)  # the engine names the rule only while it fires
+        self.jams = "jams" in self.written.formulas
+
+    def asked(self, attack: Any, label: str, default: PerTrial) -> Any:
+        if label not in self.written.formulas:
+            return default
+        with self.running():
+            return self.reckoning(attack).of(label)
+
+    def foreseen(self, label: str, most: int) -> int:
+        """A count that is 1 unless it is given: its value where the keys settle it, and otherwise the most."""
+        formula = self.written.formulas.get(label)
+        settled = not formula or self.written.keys.keys() >= set(formula.names)
+        return min(self.asked(None, label, 1), most) if settled else most
+
+
+class D6Drill(_Drill, d6.Drill):
+    def __init__(self, rule: Any) -> None:
+        super().__init__(rule)
+        self.automatic: bool = self.asked(None, "needs_automatic", True)
+        self.sees_wild_die = self.written.uses("wild")
+
+    def breadth(self, reach: int) -> int:
+        return self.foreseen("engages", reach)
+
+    def engages(self, stance: Stance) -> PerTrial:
+        return self.asked(stance, "engages", 1)
+
+    def declares(self, stance: Stance) -> PerTrial:
+        return self.asked(stance, "declares", 1)
+
+    def aim(self, stance: Stance) -> Aim:
+        before = self.reckoning(stance)
+        if "engages" in self.written.formulas:
+            stance.note("engages", stance.standing.sum(axis=0, dtype=np.int8))
+        with self.running():
+            return Aim(
+                shots=before.told("declares", 1),
+                bonus=before.told("attack_bonus", NO_DICE),
+                difficulty=before.told("harder", 0),
+            )
+
+    def fire(self, attack: Attack) -> Fire:
+        after = self.reckoning(attack)
+        after.after_the_roll()
+        formulas = self.written.formulas
+        hits = after.told("hits") if "hits" in formulas else attack.margin >= 0
+        several = "hits" in formulas and formulas["hits"].sort is Sort.NUMBER
+        climbs = "damage_bonus" in formulas and "nth" in formulas["damage_bonus"].names
+        bonus = after.told("damage_bonus", NO_DICE, nth=1)
+        return Fire(
+            hit=hits > 0 if several else hits,
+            hits=hits if several else 1,
+            bonus=bonus,
+            later_bonus=(lambda nth: after.told("damage_bonus", nth=nth)) if climbs else None,
+            shots=least(after.told("shots"), attack.loaded) if "shots" in formulas else None,
+            penalty=after.told("dodge_penalty", NO_DICE),
+            jams=after.told("jams", False),
+        )
+
+
+class SavageDrill(_Drill, savage.Drill):
+    def breadth(self, reach: int) -> int:
+        return self.foreseen("rof", savage.MOST_ROF)
+
+    def declares(self, trigger: Trigger) -> PerTrial:
+        return self.asked(trigger, "declares", np.take(ROF_SHOTS, self.asked(trigger, "rof", 1) - 1))
+
+    def fire(self, trigger: Trigger) -> Volley:
+        now = self.reckoning(trigger)
+        rof = now.told("rof", 1)
+        return Volley(
+            rof=rof,
+            shots=now.told("declares", np.take(ROF_SHOTS, rof - 1)),
+            bonus=now.told("attack_bonus", 0),
+            hits=lambda raises: now.told("hits", 1, raises=raises),
+            damage_bonus=lambda raises: now.told("damage_bonus", 0, raises=raises),
+            jams_on=lambda ones: now.told("jams", False, ones=ones),
+        )
+
+
+def rule_class(written: Written) -> type[BaseRule]:
+    base, drill = (Rule, D6Drill) if written.game == D6.game else (SavageRule, SavageDrill)
+    keys = {
+        name: key(each.default, each.help, kind=each.kind, options=written.choices.get(name, ()))
+        for name, each in written.keys.items()
+    }
+    # Keys are in lower case, so none can hide these two.
+    return type("WrittenRule", (base,), {**keys, "Written": written, "Drill": drill})

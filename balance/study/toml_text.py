@@ -1,0 +1,38 @@
+"""From a study's text to its tables, with advice where it is not valid TOML."""
+
+import re
+import tomllib
+from typing import Any
+
+from balance.errors import InputError
+
+MOST_BYTES = 1_000_000
+
+
+def tidied(text: str) -> str:
+    return "\n".join(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")))
+
+
+def parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("brackets are nested too deeply") from None
+    except ValueError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+        raise InputError(
+            f"not valid TOML: {error}. The line reads: {line.strip()[:120]}\n{_advice(line, str(error))}"
+        ) from None
+
+
+def _advice(line: str, error: str) -> str:
+    if re.search("[“”‘’„«»]", line):
+        return 'Use straight quotes ("), not curly ones.'
+    if re.search("[\u00a0\u2000-\u200b\u202f]", line):
+        return "The line holds a non-breaking or invisible space; type it again."
+    if "\\" in line:
+        return "Write paths with / in place of \\."
+    if "twice" in error or "overwrite" in error:
+        return "A key can be given once in a table, and each variant starts with [[variant]] in double brackets."
+    return 'Text and die codes go in quotes, as in skill = "4D+2"; numbers look like 0.5 and 1_000_000.'
