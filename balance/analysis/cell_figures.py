@@ -9,7 +9,6 @@ import numpy as np
 
 from balance.analysis.estimate import UNKNOWN, Estimate, percentile
 from balance.combat.encounter import Encounter
-from balance.combat.metrics import metric
 from balance.dice.luck import FreakLuck
 from balance.simulate.tally import LARGEST_SPREAD, Tally, tally_of
 from balance.simulate.wilson import wilson
@@ -50,8 +49,8 @@ class CellFigures:
     def _work_out(self, name: str, after: int) -> Estimate:
         tally = self.tally
         (sums, most), source = tally.summed(name, after), (tally, name, after)
-        if metric(name).probability:
-            return Estimate.chance(sums, tally.trials, source)
+        if name in tally.chances:
+            return Estimate.chance(sums, tally.trials, tally.chances[name], source)
         varied = most and sum(sums.tolist()) != most * tally.trials
         return Estimate.mean(sums, tally.trials, most if varied else self._swing(name, after, most), source)
 

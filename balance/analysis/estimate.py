@@ -34,9 +34,11 @@ class Estimate:
         return cls(value, *ends(value, margin(errors, trials, floor)), trials, errors, floor, source)
 
     @classmethod
-    def chance(cls, sums: Array, trials: int, source: Hashable = None) -> "Estimate":
-        value = (total := sum(sums.tolist())) / trials
+    def chance(cls, sums: Array, trials: int, among: int = 1, source: Hashable = None) -> "Estimate":
+        """A group's chance is counted `among` its members. They share a trial's luck, so the floor is that of one."""
+        value = (total := sum(sums.tolist())) / (trials * among)
         errors, floor = errors_of(sums, total, trials) if total else _NO_ERRORS, unseen(trials)
+        errors = errors / among if among > 1 else errors
         return cls(value, *ends(value, margin(errors, trials, floor), 1), trials, errors, floor, source)
 
     @property

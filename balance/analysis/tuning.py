@@ -13,7 +13,6 @@ from balance.analysis.tables import Row
 from balance.analysis.verdicts import FAILS, PASSES, outcome
 from balance.errors import InputError, quoted
 from balance.keys import unknown_key
-from balance.kinds import slug
 from balance.study.cell import Cell
 from balance.study.checks import Check
 from balance.study.keypaths import overridden
@@ -26,7 +25,7 @@ HOPELESS = 3  # times the half-width: about six standard errors
 def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, at_most: Any) -> Iterator[Row]:
     goal = {"name": "goal", "variant": variant, "metric": metric, "at_least": at_least, "at_most": at_most}
     check = Check(**goal)
-    cells, key = part.sweep.by_variant[part.sweep.variant(variant)], slug(key, "_")
+    cells, key = part.sweep.by_variant[part.sweep.variant(variant)], part.sweep.path(key)
     metric = check.metric_in(cells)
     if key not in (keys := cells[0].keys):
         raise InputError(f"variant {quoted(cells[0].variant)}: {unknown_key(key, keys)}")

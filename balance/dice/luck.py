@@ -53,9 +53,6 @@ class Luck:
     def roll(self, purpose: Purpose, trials: Trials, table: Table, row: PerTrial = 0) -> Array:
         return table.totals(self.bits(purpose, trials), row)
 
-    def draws(self, purpose: Purpose) -> tuple[Array]:
-        return (self.bits(purpose, slice(None)) >> 48,)
-
     def bits(self, purpose: Purpose, trials: Trials) -> Array:
         """A draw for each trial: an unsigned number, of which the first 32 bits count."""
         if (dimension := _DIMENSION.get(purpose)) is not None:

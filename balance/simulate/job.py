@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from balance.combat.encounter import Encounter
-from balance.combat.metrics import metric
 from balance.dice.sobol import GROUPS
 from balance.simulate.margin import ends, errors_of, margin, unseen
 from balance.simulate.tally import Tally, tally_block
@@ -77,9 +76,9 @@ def precise_enough(tally: Tally, effort: Effort) -> bool:
     if not effort.precision or trials < _first_look(effort) or trials != next_look(trials - 1):
         return False
     for name, after in tally.rows:
-        if metric(name).probability:
-            sums = tally.summed(name, after)[0]
-            total = int(sums.sum())
+        if name in tally.chances:
+            sums = tally.summed(name, after)[0] / tally.chances[name]
+            total = min(sum(sums.tolist()), trials)
             low, high = ends(total / trials, margin(errors_of(sums, total, trials), trials, unseen(trials)), 1)
             if high - low > 2 * effort.precision:
                 return False

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
 from balance.combat.encounter import Encounter
 from balance.combat.fight import Fight
+from balance.combat.metrics import metric
 from balance.dice.codes import PerTrial
 from balance.dice.luck import Luck
 from balance.dice.pools import Array
@@ -91,6 +93,7 @@ class Tally:
     trials: int
     rows: dict[tuple[str, int], int]  # by metric and round, its row in `sums`; round 0 stands for the end
     sums: Sums
+    chances: dict[str, int]  # the metrics that are chances, each with how many fighters it is counted over
     spreads: dict[str, Spread]
     harm: Array  # how many targets ended at each level
     levels: tuple[str, ...]
@@ -113,6 +116,11 @@ def curve_metrics(encounter: Encounter) -> list[str]:
     return [*(name for name in wanted if name in encounter.metrics), "p_empty"] if encounter.rounds > 1 else []
 
 
+@lru_cache(maxsize=4096)
+def _is_chance(name: str) -> bool:
+    return metric(name).probability
+
+
 def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally:
     """`start` is a multiple of GROUPS."""
     return tally_of(encounter, Luck(seed, start, size))
@@ -131,6 +139,9 @@ def tally_of(encounter: Encounter, luck: Luck) -> Tally:
         trials=luck.size,
         rows=dict(zip(rows, range(len(rows)), strict=True)),
         sums=Sums(np.concatenate([each.groups for each in sums]), np.concatenate([each.most for each in sums])),
+        chances={
+            name: encounter.divisor(name) if encounter.named else 1 for name in (*names, *curves) if _is_chance(name)
+        },
         spreads={name: Spread.of(results[name], luck.size) for name in SPREADS},
         harm=np.array(list(census.values()), np.int64),
         levels=tuple(census),

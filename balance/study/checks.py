@@ -33,8 +33,15 @@ class Bound(Number):
 
 def metric_of(name: Any, cells: list[Cell]) -> str:
     """A metric that all of these cells have."""
-    shared = [each for each in cells[0].encounter.metrics if all(each in cell.encounter.metrics for cell in cells)]
-    return named(name, shared, "metric")
+    kinds = {cell.encounter.metrics: cell for cell in cells}
+    metric = named(name, dict.fromkeys(each for metrics in kinds for each in metrics), "metric")
+    for metrics, cell in kinds.items():
+        if metric not in metrics:
+            raise InputError(
+                f"there is no metric {quoted(metric)} in some rows of {quoted(cell.variant)}; "
+                "leave them out with `variant` or `where`"
+            )
+    return metric
 
 
 def _by_variant(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
@@ -170,7 +177,7 @@ class Check(Stated):
         counterparts = self._counterparts(sweep, rivals) if rivals else {cell: [] for cell in self.cells}
         cells = list(counterparts)
         swept = dict.fromkeys(name for cell in cells for name in cell.swept)
-        along = self.change_along and named(self.change_along, swept, "swept key")
+        along = self.change_along and named(sweep.path(self.change_along), swept, "swept key")
         steps = self._steps(sweep, cells, along) if along else [(cell, None) for cell in cells]
         judged = {cell for step in steps for cell in step}
         cells = [cell for cell in cells if cell in judged]
@@ -218,7 +225,7 @@ class Check(Stated):
     def metric_in(self, cells: list[Cell]) -> str:
         """The metric as the study spells it, once the bounds are seen to suit it."""
         metric = named(self.metric, SPREADS, "spread") if self.percentile else metric_of(self.metric, cells)
-        if metric.removeprefix("return_fire.").startswith("p_") and not (self.per or self.ratio_to):
+        if metric.rpartition(".")[2].startswith("p_") and not (self.per or self.ratio_to):
             for name in ("at_least", "at_most"):
                 if abs(bound := getattr(self, name) or 0) > 1:
                     raise InputError(
