@@ -46,7 +46,7 @@ def records(value: Any) -> list[dict[str, Any]]:
 
 def is_foundry(record: Record) -> bool:
     fields = record.get("system") or record.get("data")
-    return "_id" in record or "_key" in record or ("type" in record and "name" in record and isinstance(fields, dict))
+    return "_id" in record or "_key" in record or ("type" in record and isinstance(fields, dict))
 
 
 def foundry_fields(record: Record) -> Any:

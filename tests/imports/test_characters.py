@@ -42,6 +42,7 @@ def only(text):
         ("Dodge 4D", "scattergun (5D/4D/3D), rifle (4D+2)", {"damage": "5D/4D/3D"}),
         ("Dodge 4D", "\n• Rifle: 5D damage, range 3–30/100/1,000\n• Stun pistol: 6D", {"bands": "30/100/1000"}),
         ("Dodge 4D", "macrobinoculars (+1D search), medpac (+1D), knife (+1D)", {"armour": None}),
+        ("Dodge 4D", "\x1b[31mvest (+1D)\x1b[0m", {"armour": "1D"}),
         ("Dodge 4D", "vest (+1D physical)", {"armour": None}),
         ("Dodge 4D", "vest (+1D physical and energy), helmet (+2)", {"armour": "1D"}),
         ("Dodge 4D", "armor (physical +2D, energy +1D+1)", {"armour": "1D+1"}),

@@ -293,13 +293,14 @@ def test_a_folder(tmp_path, monkeypatch):
         "b.YML": swade("B", templates={"cone": False, "small": True}),
         "c.json": swade("C", actions={"skill": "Fighting"}),
         "again.json": swade("C", actions={"skill": "Fighting"}),
+        "d.json": {"type": "weapon", "system": swade("")["system"]},
         "._a.json": "junk",
     }.items():
         (tmp_path / name).write_text(json.dumps(item), encoding="utf-8")
     (tmp_path / "cut.json").write_text('{"name": ', encoding="utf-8")
     sheet = read_sheet(tmp_path)
     assert [(each.name, each.damage, each.magazine) for each in sheet.weapons] == [("A", "3d6", None)]
-    assert [name for name, _ in sheet.left_out] == ["C", "B", '"cut.json"']
+    assert [name for name, _ in sheet.left_out] == ["C", "B", '"cut.json"', '"d.json"']
     assert sheet.notes == ('A: "actions.traitMod" is "+1", which is not applied',)
     monkeypatch.setattr(folder, "MOST_FILES", 3)
     with pytest.raises(InputError, match="limit of 3 files"):

@@ -136,7 +136,8 @@ def _od6s(actor: Actor, person: Person) -> Person:
         return None
 
     if gun := person.arm(actor.weapons()):
-        skill = total("specialization", gun.text("specialisation")) or total("skill", gun.text("type skill"))
+        general, _, special = gun.text("type skill").partition(":")  # as in "Blaster: rifle"
+        skill = total("specialization", gun.text("specialisation") or special) or total("skill", general)
         person.notes += gun.unapplied("difficulty")
     else:
         skill = max(total("skill", "blaster") or 0, total("skill", "firearms") or 0)

@@ -39,10 +39,10 @@ def blocks(text: str) -> Iterator[Block]:
 
 
 def _tidy(text: str) -> str:
-    """With one kind of line end, space and dash, and without Markdown's emphasis or a PDF's broken words."""
+    """With one kind of line end, space and dash, and without emphasis, colours or a PDF's broken words."""
     text = unicodedata.normalize("NFKC", re.sub("[¹²³⁴-⁹™]", "", text))
     text = re.sub(r"\r\n?|[\v\f\x85\u2028\u2029]", "\n", text)
-    text = re.sub("\xad\n?|[\u200b\ufeff*†‡]|__", "", text)
+    text = re.sub("\x1b\\[[0-9;]*m|\xad\n?|[\u200b\ufeff*†‡]|__", "", text)
     text = re.sub(r"[^\S\n]+", " ", re.sub("[‐-―−]", "-", text))
     return re.sub(r"(?m)^[ >]*+(?:[-=_~]{3,} ?$)?| $", "", text)  # a rule across the page is a blank line
 
