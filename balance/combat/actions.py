@@ -9,7 +9,7 @@ import numpy as np
 from balance.combat import story
 from balance.combat.character import Line, drill_of
 from balance.combat.fighter import Fighter
-from balance.combat.per_trial import anywhere, both, no, values_of, varies
+from balance.combat.per_trial import anywhere, both, no, one_of, values_of, varies
 from balance.combat.side import Side
 from balance.dice.codes import PerTrial
 
@@ -101,7 +101,7 @@ class Firing(Action):
         return both(no(shooter.beyond), no(self.short(shooter)))
 
     def apply(self, shooter: Fighter) -> None:
-        shooter = shooter.without(shooter.dry | shooter.beyond)
+        shooter = shooter.without(one_of(shooter.dry, shooter.beyond))
         for chore in self.chores:
             if shooter and anywhere(due := chore.ready(shooter)):
                 chore.apply(shooter.only(due))

@@ -8,7 +8,7 @@ import numpy as np
 from balance.combat import story
 from balance.combat.character import Character, Line
 from balance.combat.events import Seen
-from balance.combat.per_trial import anywhere, both, no, ones, values_of, varies, where
+from balance.combat.per_trial import anywhere, both, no, one_of, ones, values_of, varies, where
 from balance.combat.side import Side
 from balance.combat.state import Column, Spot
 from balance.combat.turn import Turn
@@ -104,7 +104,7 @@ class Fighter(Spot):
         if self.side.fates is not None:
             fallen.scores_himself("p_first_fallen", both(fell, self.side.fallen(turn) == 0))
             fallen.meets_fate(fell)
-        fallen.down |= fell
+        fallen.down = one_of(fallen.down, fell)
         self.side.lose(fallen, fell)
         shooter.scores("downs", fell)
         shooter.scores_himself("downs", fell)
@@ -117,8 +117,8 @@ class Fighter(Spot):
 
     def ducks(self, mask: PerTrial) -> None:
         """Pinned or scattered. Out of range it costs him no attack."""
-        self.ducked |= mask
-        self.cowed |= both(mask, no(self.beyond))
+        self.ducked = one_of(self.ducked, mask)
+        self.cowed = one_of(self.cowed, both(mask, no(self.beyond)))
 
     def reload(self) -> None:
         self.loaded = self.character.magazine
@@ -149,7 +149,7 @@ class Fighter(Spot):
     @property
     def hurt(self) -> PerTrial:
         """For picking the most hurt: wounds first, and then a stun or being Shaken."""
-        return 2 * self.wounds + ones(self.stunned | self.shaken)
+        return 2 * self.wounds + ones(one_of(self.stunned, self.shaken))
 
     # What each game fills in.
 

@@ -3,16 +3,16 @@
 A plain number stays plain, so that what is the same in every trial costs nothing, and arrays stay narrow.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from balance.dice.codes import DieCode, PerTrial
 
-
-def varies(value: PerTrial) -> bool:
-    return isinstance(value, np.ndarray)
+# Whether a value differs from trial to trial. It is asked so often that it is not a Python function.
+varies: Callable[[PerTrial], bool] = partial(type.__instancecheck__, np.ndarray)
 
 
 def anywhere(mask: PerTrial) -> bool:
@@ -31,6 +31,12 @@ def both(first: PerTrial, second: PerTrial) -> PerTrial:
     if not varies(first):
         return second if first else False
     return first & second if varies(second) else first if second else False
+
+
+def one_of(first: PerTrial, second: PerTrial) -> PerTrial:
+    if not varies(first):
+        return True if first else second
+    return first | second if varies(second) else True if second else first
 
 
 def ones(mask: PerTrial) -> PerTrial:
@@ -54,12 +60,24 @@ def either(mask: PerTrial, chosen: PerTrial, otherwise: PerTrial) -> PerTrial:
     return otherwise + where(mask, chosen - otherwise)
 
 
+def _as_arrays(first: PerTrial, second: PerTrial) -> tuple[Any, Any]:
+    """numpy finds the larger of two arrays many times faster than that of an array and a number."""
+    if not varies(first):
+        first, second = second, first
+    return first, second if varies(second) else np.full(first.shape, second, first.dtype)
+
+
 def larger(first: PerTrial, second: PerTrial) -> PerTrial:
-    return np.maximum(first, second) if varies(first) or varies(second) else max(first, second)
+    return np.maximum(*_as_arrays(first, second)) if varies(first) or varies(second) else max(first, second)
 
 
 def smaller(first: PerTrial, second: PerTrial) -> PerTrial:
-    return np.minimum(first, second) if varies(first) or varies(second) else min(first, second)
+    return np.minimum(*_as_arrays(first, second)) if varies(first) or varies(second) else min(first, second)
+
+
+def round_again(rank: PerTrial, count: PerTrial) -> PerTrial:
+    """A rank in a row of `count`, going round again past its end. Remainders are slow, and seldom needed."""
+    return rank if everywhere(rank < count) else rank % count
 
 
 def bounds(value: PerTrial) -> tuple[int, int]:

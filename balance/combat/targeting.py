@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from balance.combat.fighter import Fighter
-from balance.combat.per_trial import either, smaller, varies, where
+from balance.combat.per_trial import either, round_again, smaller, varies, where
 from balance.dice.codes import PerTrial
 from balance.dice.sampler import Table
 
@@ -27,7 +27,7 @@ def rank_of_target(shooter: Fighter, targeting: str | range) -> PerTrial:
         return 0
     choice = within_reach(shooter)
     if targeting == "spread":
-        return _firing_before(shooter) % choice
+        return round_again(_firing_before(shooter), choice)
     ranks = np.arange(most, dtype=np.int16)[:, None]
     if targeting == "most-hurt":
         hurt = where(ranks < choice, shooter.foe(ranks).hurt)

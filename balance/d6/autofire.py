@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.combat.per_trial import larger
+from balance.combat.per_trial import larger, smaller
 from balance.d6.firearms import PER_STEP
 from balance.d6.rule import Aim, Attack, Fire, Rule
 from balance.dice.codes import NO_DICE, Code, DieCode, PerTrial
@@ -43,7 +43,7 @@ class Concentrated(AtOneTarget, ByMargin):
         paid_for = self.shots // self.shots_per_step
         earned = (attack.margin + self.recoil_gear) // margin_step if margin_step else paid_for
         hit = attack.margin >= 0
-        steps = np.minimum(earned, paid_for) * hit
+        steps = smaller(earned, paid_for) * hit
         return Fire(hit=hit, bonus=self.step_bonus * steps, steps=steps)
 
 

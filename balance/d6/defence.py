@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from balance.combat.per_trial import anywhere, both, either, everywhere, larger, where
+from balance.combat.per_trial import anywhere, both, either, everywhere, larger, one_of, where
 from balance.d6.dice import fixed, roll
 from balance.d6.fighter import FULL, HIGHER, NEVER, NO_DICE_LEFT, UNROLLED, WHEN_IT_HELPS, D6Fighter
 from balance.d6.scenario import D6Scenario
@@ -35,7 +35,7 @@ class Defence:
             helps = target.dodge_helps(scenario, code, scale.dice, self.range_number)
             self.tries = both(self.tries, helps) if everywhere(choosy) else self.tries & (helps | ~choosy)
         self.dodge = target.dodge
-        self._rolled = both(self.tries, (self.dodge == UNROLLED) | (target.dodge_scale != scale.dice))
+        self._rolled = both(self.tries, one_of(self.dodge == UNROLLED, target.dodge_scale != scale.dice))
         if anywhere(self._rolled):
             code = code or target.dodge_code(scenario)
             fresh = roll(target.turn, ("dodge", self.rank), code + scale, scenario.wild_die)

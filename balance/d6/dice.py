@@ -29,7 +29,7 @@ def roll_dice(turn: Turn, what: Purpose, dice: PerTrial, wild_die: str) -> Array
     if most <= 0:
         return np.zeros(len(turn), np.int16)
     table = _table(wild_die, max(32, 1 << most.bit_length()))
-    return turn.roll(what, table, most if least == most else dice if least >= 0 else np.maximum(dice, 0))
+    return turn.roll(what, table, most if least == most else dice if least >= 0 else larger(dice, 0))
 
 
 def roll(turn: Turn, what: Purpose, code: DieCode, wild_die: str) -> Array:
@@ -57,5 +57,5 @@ def _with_pips(total: Array, code: DieCode) -> Array:
     if not is_zero(code.pips):
         total = total + (code.pips if bounds(code.dice)[0] > 0 else code.pips * (code.dice > 0))
         if bounds(code.pips)[0] < 0:
-            np.maximum(total, 0, out=total)
+            total = larger(total, 0)
     return total

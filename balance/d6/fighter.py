@@ -6,7 +6,20 @@ import numpy as np
 
 from balance.combat.character import Line
 from balance.combat.fighter import Fighter
-from balance.combat.per_trial import anywhere, both, either, everywhere, no, ones, smaller, values_of, varies, where
+from balance.combat.per_trial import (
+    anywhere,
+    both,
+    either,
+    everywhere,
+    larger,
+    no,
+    one_of,
+    ones,
+    smaller,
+    values_of,
+    varies,
+    where,
+)
 from balance.combat.side import Side
 from balance.combat.state import Column
 from balance.combat.turn import Turn
@@ -140,7 +153,7 @@ class D6Fighter(Fighter):
         elif scenario.harm == "multiples":
             result = track.by_multiples(damage, resistance)
         else:
-            self.body = left = np.maximum(self.body - where(hit, np.maximum(net, 0)), 0)
+            self.body = left = larger(self.body - where(hit, larger(net, 0)), 0)
             result = track.by_body_points(left, self.own("most_body_points"))
         if anywhere(vehicle):
             result = either(vehicle, track.by_chart(net, track.BOOKS_CHART, scenario.tie_stuns), result)
@@ -153,7 +166,7 @@ class D6Fighter(Fighter):
         return result
 
     def flinch(self, rattled: Array, pinned: Array) -> None:
-        self.rattled_next |= rattled
+        self.rattled_next = one_of(self.rattled_next, rattled)
         self.ducks(pinned)
 
     def condition(self) -> str:
@@ -229,7 +242,7 @@ class D6Fighter(Fighter):
         for scale, (number, present) in self.side.foes.remember(self.turn.purpose[1], _threats).items():
             dice = max(0, scale - self.character.scale_dice)
             number, present = (self.turn.of_all(each) for each in (number, present))
-            helps = helps | both(present, self.dodge_helps(ground, code, dice, number))
+            helps = one_of(helps, both(present, self.dodge_helps(ground, code, dice, number)))
         return helps
 
     def penalise(self, penalty: DieCode) -> None:
@@ -250,10 +263,10 @@ def _threats(side: Side) -> dict[int, Any]:
     for place, me in enumerate(side.band.members):
         fighter = D6Fighter(side, place, Turn(side.block, ()))
         if me.fires:
-            able, number = no(fighter.down | fighter.dry | fighter.out_of_range), 0
+            able, number = no(one_of(fighter.down, one_of(fighter.dry, fighter.out_of_range))), 0
             for distance, there in values_of(fighter.distance):
                 number = number + where(there, side.scenario(me, distance).number)
             lowest, present = threats.get(SCALES[fighter.character.weapon_scale], (number, False))
-            lowest = either(both(able, no(present) | (number < lowest)), number, lowest)
-            threats[SCALES[fighter.character.weapon_scale]] = lowest, present | able
+            lowest = either(both(able, one_of(no(present), number < lowest)), number, lowest)
+            threats[SCALES[fighter.character.weapon_scale]] = lowest, one_of(present, able)
     return threats

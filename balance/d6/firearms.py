@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-import numpy as np
-
+from balance.combat.per_trial import larger, smaller
 from balance.d6.rule import Aim, Attack, Fire, Rule
 from balance.d6.scenario import ADDED, ROLLED, D6Scenario
 from balance.dice.codes import NO_DICE, Code, CodeOrCount, DieCode, PerTrial
@@ -39,7 +38,7 @@ class Stepped(Rule):
             first, threat = attack.rank == 1, self.intimidation + step_bonus * steps
             return Fire(hit=hit & first, at=first, steps=steps, intimidation=threat, willpower=self.willpower)
         reached = attack.standing if self.strafe_width == "free" else attack.standing & (attack.space <= steps)
-        left_over = np.maximum(steps - (attack.space * reached).max(axis=0), 0)
+        left_over = larger(steps - (attack.space * reached).max(axis=0), 0)
         shared = self.strafe_damage == "shared"
         return Fire(hit=hit & reached, at=reached, bonus=step_bonus * left_over, steps=steps, shared_damage=shared)
 
@@ -71,7 +70,7 @@ class Chart(Stepped):
         fire = self.spend(attack, steps, self.step_bonus)
         if not self.miss_burns_ammo and self.use != "suppress":
             steps = steps * fire.hit.any(axis=0)
-        shots = np.maximum(attack.dice(self.step_ammo * steps, "ammunition"), 1)
+        shots = larger(attack.dice(self.step_ammo * steps, "ammunition"), 1)
         return replace(fire, shots=shots, penalty=(self.step_penalty or self.step_bonus) * steps)
 
     def steps(self, attack: Attack) -> PerTrial:
@@ -81,8 +80,8 @@ class Chart(Stepped):
         start = attack.scenario.range_level if self.counted_from == "range" else 0
         steps = attack.scenario.levels.levels_above(start, total)
         if self.max_steps is not None:
-            steps = np.minimum(steps, self.max_steps)
-        return np.minimum(steps, attack.loaded) if self.last_shots == "capped" else steps
+            steps = smaller(steps, self.max_steps)
+        return smaller(steps, attack.loaded) if self.last_shots == "capped" else steps
 
 
 class Burst(Stepped):

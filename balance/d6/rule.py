@@ -9,7 +9,7 @@ import numpy as np
 
 from balance.combat import checked
 from balance.combat.character import BaseRule, drill_of
-from balance.combat.per_trial import larger
+from balance.combat.per_trial import larger, smaller
 from balance.d6.dice import MOST_DICE
 from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, DieCode, PerTrial
@@ -187,7 +187,7 @@ def checked_fire(rule: Rule, drill: Drill, attack: Attack, declared: PerTrial) -
             hit=hit,
             at=at,
             hits=checked.counts(fire.hits, "hits", each_target, high=MOST_HITS),
-            shots=np.minimum(shots, attack.loaded) if attack.scenario.magazine else shots,
+            shots=smaller(shots, attack.loaded) if attack.scenario.magazine else shots,
             bonus=checked.code(fire.bonus, "bonus", each_target),
             penalty=penalty,
             intimidation=fire.intimidation and checked.code(fire.intimidation, "intimidation", each_trial),

@@ -9,14 +9,14 @@ from balance.combat import checked
 from balance.combat import story as shared_story
 from balance.combat.actions import Clear, Firing, LoseAttack
 from balance.combat.fighter import BOTTOMLESS
-from balance.combat.per_trial import anywhere, both, bounds, larger, no, smaller, varies, where
+from balance.combat.per_trial import anywhere, both, bounds, larger, no, round_again, smaller, varies, where
 from balance.combat.targeting import rank_of_target, within_reach
 from balance.combat.turn import Turn
 from balance.dice.codes import PerTrial, is_zero
 from balance.dice.pools import Array
 from balance.savage import story
 from balance.savage.dice import RAISE, SUCCESS, WILD_DIE, damage_table
-from balance.savage.fighter import SavageFighter, die, trait
+from balance.savage.fighter import SavageFighter, die, test_nerve, trait
 from balance.savage.rule import MOST_HITS, Trigger, Volley, checked_volley
 from balance.savage.scenario import RANGES, SavageScenario
 
@@ -39,8 +39,8 @@ class SavageFiring(Firing):
         targets = self._deal(shooter, volley, len(totals))
         for number, (total, target) in enumerate(zip(totals, targets, strict=True)):
             self._resolve(shooter, target, scenario, volley, number, total)
-        if survivors := shooter.only(both(volley.suppresses, shooter.side.foes.standing(shooter.turn) > 0)):
-            survivors.foe().test_nerve(survivors)
+        if anywhere(tests := both(volley.suppresses, shooter.side.foes.standing(shooter.turn) > 0)):
+            test_nerve(shooter, tests)
         self._pay(shooter, volley, ones_rolled)
 
     def _trigger(self, shooter: SavageFighter, scenario: SavageScenario, turn: Turn) -> Trigger:
@@ -87,7 +87,8 @@ class SavageFiring(Firing):
         first, sharing = rank_of_target(shooter, self.line.targeting), within_reach(shooter)
         spreads = no(volley.poured_on) if anywhere(volley.poured_on) else True
         return [
-            shooter.foe(first if not number else (first + where(spreads, number)) % sharing) for number in range(dice)
+            shooter.foe(first if not number else round_again(first + where(spreads, number), sharing))
+            for number in range(dice)
         ]
 
     def _resolve(

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from balance.combat.fighter import Fighter
-from balance.combat.per_trial import anywhere, both, either, larger, no, ones, where
+from balance.combat.per_trial import anywhere, both, either, larger, no, one_of, ones, smaller, where
 from balance.combat.side import Side
 from balance.combat.state import Column
 from balance.combat.turn import Turn
@@ -69,13 +69,13 @@ class SavageFighter(Fighter):
         shaken, before, down_at = self.shaken, self.wounds, self.own("down_at")
         shakes = both(hit, over >= 0)
         wounds = where(shakes, larger(over // WOUND_PER, ones(shaken)))
-        shaken = shaken | shakes
+        shaken = one_of(shaken, shakes)
         if anywhere(soaks := both(self.own("soaks"), self.bennies > 0)) and anywhere(
             soaks := both(soaks, (wounds > 0) & (before < down_at))
         ):
-            wounds = np.maximum(wounds - where(soaks, self._soak(soaks, number)), 0)
+            wounds = larger(wounds - where(soaks, self._soak(soaks, number)), 0)
             shaken = shaken & ~(soaks & (wounds == 0))
-        self.shaken, self.wounds = shaken, (after := np.minimum(before + wounds, down_at))
+        self.shaken, self.wounds = shaken, (after := smaller(before + wounds, down_at))
         self.falls(both(after == down_at, before < down_at), shooter)
 
     def _soak(self, soaks: PerTrial, number: int) -> Array:
@@ -88,19 +88,6 @@ class SavageFighter(Fighter):
         cancelled: Array = np.maximum(total // WOUND_PER, 0) * ~((own == 1) & (wild == 1))
         return cancelled
 
-    def test_nerve(self, shooter: Fighter) -> None:
-        """One Spirit roll for his whole side: the first leader's who stands, or else his own."""
-        row = [type(self)(self.side, place, self.turn) for place in range(self.side.count)]
-        sides, modifier = self.own("nerve_sides"), self.own("nerve_modifier")
-        for leader in (each for each in reversed(row) if each.character.leads):
-            sides = either(leader.down, sides, leader.character.nerve_sides)
-            modifier = either(leader.down, modifier, leader.character.nerve_modifier)
-        scatter = trait(self.turn, "for the survivors", sides, modifier, wild=True)[0] < SUCCESS
-        self.report(story.scatters, scatter)
-        shooter.scores("p_scatter", scatter)
-        if self.side.foes.under_fire or self.side.band.advance:
-            type(self)(self.side, np.arange(self.side.count)[:, None], self.turn.only(scatter)).ducks(True)
-
     def condition(self) -> str:
         wounds, shaken, down = (np.asarray(each).item() for each in (self.wounds, self.shaken, self.down))
         return "down" if down else "Shaken, " * shaken + _WOUNDS[wounds]
@@ -112,3 +99,25 @@ class SavageFighter(Fighter):
         counts = [int(np.count_nonzero(each)) for each in (unwounded & ~shaken, unwounded & shaken, one, down)]
         names = ("unhurt", "Shaken", "one wound", "two or three wounds", "down")
         return dict(zip(names, (*counts[:3], down.size - sum(counts), counts[3]), strict=True))
+
+
+def test_nerve(shooter: SavageFighter, tests: PerTrial) -> None:
+    """One Spirit roll for all his enemies: the first leader's who stands, or else the first fighter's."""
+    turn, tests = shooter.turn.around(tests)
+    shooter, side = shooter.during(turn), shooter.side.foes
+    rank_and_file = {each.target_spirit for each in side.band.groups if not each.leads}
+    first = shooter.foe() if len(rank_and_file) > 1 else SavageFighter(side, _first_follower(side), turn)
+    sides, modifier = first.own("nerve_sides"), first.own("nerve_modifier")
+    for place, each in reversed(list(enumerate(side.band.members))):
+        if each.leads:
+            down = SavageFighter(side, place, turn).down
+            sides, modifier = either(down, sides, each.nerve_sides), either(down, modifier, each.nerve_modifier)
+    scatter = both(tests, trait(turn, "for the survivors", sides, modifier, wild=True)[0] < SUCCESS)
+    shooter.report(story.scatters, scatter)
+    shooter.scores("p_scatter", scatter)
+    if shooter.side.under_fire or side.band.advance:
+        SavageFighter(side, np.arange(side.count)[:, None], turn.only(scatter)).ducks(True)
+
+
+def _first_follower(side: Side) -> int:
+    return next((place for place, each in enumerate(side.band.members) if not each.leads), 0)
