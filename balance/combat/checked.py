@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from balance.combat.per_trial import bounds
 from balance.combat.scenario import MOST_SHOTS
-from balance.dice.codes import DieCode, PerTrial
+from balance.dice.codes import NO_DICE, DieCode, PerTrial
 from balance.errors import InputError, within
 
 T = TypeVar("T")
@@ -49,8 +50,10 @@ def _fitted(value: PerTrial, what: str, shape: tuple[int, ...], kinds: str, expe
 
 
 def flags(value: PerTrial, what: str, shape: tuple[int, ...]) -> PerTrial:
-    array = _fitted(value, what, shape, "b", "true or false")
-    return array if array.shape == shape else np.broadcast_to(array, shape)
+    """True or false, in an array of just this shape."""
+    if isinstance(value, np.ndarray) and value.shape == shape and value.dtype == bool:
+        return value
+    return np.full(shape, _fitted(value, what, shape, "b", "true or false"))
 
 
 def counts(value: PerTrial, what: str, shape: tuple[int, ...], low: int = 0, high: int = MOST_SHOTS) -> PerTrial:
@@ -60,18 +63,21 @@ def counts(value: PerTrial, what: str, shape: tuple[int, ...], low: int = 0, hig
     array = _fitted(value, what, shape, "biu", "whole numbers")
     if array.ndim == 0 and low <= array <= high:
         return int(array)
-    if array.min() < low:
-        raise InputError(f"`{what}` is {array.min()}; it can't be {f'below {low}' if low else 'negative'}")
-    if array.max() > high:
+    least, most = bounds(array)
+    if least < low:
+        raise InputError(f"`{what}` is {least}; it can't be {f'below {low}' if low else 'negative'}")
+    if most > high:
         hint = " (is the gun bottomless? Give `magazine`)" if what == "shots" else ""
-        raise InputError(f"`{what}` is {array.max():,}, past the limit of {high:,}{hint}")
+        raise InputError(f"`{what}` is {most:,}, past the limit of {high:,}{hint}")
     array = array.astype(np.int32, copy=False)
     return array if array.shape == shape else np.broadcast_to(array, shape)
 
 
 def code(value: object, what: str, shape: tuple[int, ...], low: int = -10_000) -> DieCode:
+    if value is NO_DICE:
+        return NO_DICE
     given = an_instance(value, DieCode, f"`{what}`")
-    return DieCode(*(counts(part, what, shape, low, 10_000) for part in (given.dice, given.pips)))
+    return DieCode(counts(given.dice, what, shape, low, 10_000), counts(given.pips, what, shape, low, 10_000))
 
 
 class Copies:

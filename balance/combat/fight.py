@@ -151,4 +151,4 @@ class Fight:
     def result(self, metric: str) -> PerTrial:
         """A metric as it stands now: an array with a value for each trial, or a plain 0."""
         value = result(metric, self.us, self.them)
-        return value if varies(value) else np.full(self.luck.size, value) if value else 0
+        return value if varies(value) else np.full(self.luck.size, value, np.min_scalar_type(value)) if value else 0

@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from balance.dice.codes import DieCode, PerTrial
+from balance.dice.codes import DieCode, PerTrial, is_zero
 
 # Whether a value differs from trial to trial. It is asked so often that it is not a Python function.
 varies: Callable[[PerTrial], bool] = partial(type.__instancecheck__, np.ndarray)
 
 
 def anywhere(mask: PerTrial) -> bool:
-    return bool(mask.any() if varies(mask) else mask)
+    return bool(np.count_nonzero(mask) if varies(mask) else mask)
 
 
 def everywhere(mask: PerTrial) -> bool:
-    return bool(mask.all() if varies(mask) else mask)
+    return bool(np.count_nonzero(mask) == mask.size if varies(mask) else mask)
 
 
 def no(mask: PerTrial) -> PerTrial:
@@ -57,7 +57,8 @@ def either(mask: PerTrial, chosen: PerTrial, otherwise: PerTrial) -> PerTrial:
         return chosen if mask else otherwise
     if isinstance(chosen, DieCode):
         return DieCode(either(mask, chosen.dice, otherwise.dice), either(mask, chosen.pips, otherwise.pips))
-    return otherwise + where(mask, chosen - otherwise)
+    more = where(mask, chosen if is_zero(otherwise) else chosen - otherwise)
+    return more if is_zero(otherwise) else otherwise + more
 
 
 def _as_arrays(first: PerTrial, second: PerTrial) -> tuple[Any, Any]:
@@ -81,7 +82,9 @@ def round_again(rank: PerTrial, count: PerTrial) -> PerTrial:
 
 
 def bounds(value: PerTrial) -> tuple[int, int]:
-    return (int(value.min()), int(value.max())) if varies(value) else (int(value), int(value))
+    if not varies(value):
+        return int(value), int(value)
+    return int(np.minimum.reduce(value, None)), int(np.maximum.reduce(value, None))
 
 
 def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:

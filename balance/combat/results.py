@@ -3,7 +3,7 @@
 import numpy as np
 
 from balance.combat.metrics import PARTY, THEIRS, of_a_fighter
-from balance.combat.per_trial import no
+from balance.combat.per_trial import no, one_of
 from balance.combat.side import Side
 from balance.dice.codes import PerTrial
 
@@ -20,7 +20,7 @@ def result(metric: str, us: Side, them: Side) -> PerTrial:
         case "p_loss":
             return result("p_wipe", them, us)
         case "p_draw":
-            return no(result("p_win", us, them) | result("p_loss", us, them))
+            return no(one_of(result("p_win", us, them), result("p_loss", us, them)))
     if metric.startswith(THEIRS):
         return result(metric.removeprefix(THEIRS), them, us)
     total = us.score[_AT_LEAST_ONE.get(metric, metric)]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from balance.errors import InputError
@@ -135,7 +136,7 @@ class Scenario(Gunner, Ground):
             return f"{self.distance:,} m is beyond the weapon's {band} range of {self.farthest:,g} m"
         return ""
 
-    @property
+    @cached_property
     def spaces(self) -> list[int]:
         """The space that each target stands in."""
         return [space for space, mark in enumerate(self.layout) if mark == "X"]

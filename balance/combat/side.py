@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from balance.combat.character import Band, Character
-from balance.combat.per_trial import anywhere, everywhere, smaller, varies
+from balance.combat.per_trial import anywhere, both, either, everywhere, smaller, varies
 from balance.combat.scenario import Scenario
 from balance.combat.state import Column, Spot, State
 from balance.combat.turn import Block, Turn
@@ -21,7 +21,7 @@ class Score:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self._totals: dict[Any, Array] = {}
+        self._totals: dict[Any, PerTrial] = {}
 
     def __getitem__(self, name: Any) -> PerTrial:
         return self._totals.get(name, 0)
@@ -29,12 +29,13 @@ class Score:
     def add(self, name: Any, turn: Turn, amount: PerTrial) -> None:
         if is_zero(amount) or not len(turn):
             return
-        total, numbers = self._totals.get(name), turn.numbers
-        if total is None and isinstance(numbers, slice) and varies(amount):
-            self._totals[name] = amount.copy()  # often the only one, so it stays as narrow as it came
+        total, numbers = self._totals.get(name, 0), turn.numbers
+        if isinstance(numbers, slice) and not varies(total) and not (total and varies(amount)):
+            # Often the only one, so it stays as narrow as it came.
+            self._totals[name] = amount.copy() if varies(amount) else total + int(amount)
             return
-        if total is None or total.dtype != np.int32:
-            total = self._totals[name] = np.zeros(self.size, np.int32) if total is None else total.astype(np.int32)
+        if not varies(total) or total.dtype != np.int32:
+            total = self._totals[name] = np.full(self.size, total, np.int32)
         if isinstance(numbers, slice):
             total += amount
         elif varies(amount) and amount.dtype == bool:
@@ -82,15 +83,15 @@ class Side:
 
     def trait(self, name: str, place: PerTrial) -> Any:
         """Something that is fixed about whoever is at a place: a number, a flag or a die code."""
-        if not varies(place):
-            return getattr(self.band.members[place], name)
         if name not in self._traits:
             values = [getattr(each, name) for each in self.band.members]
-            self._traits[name] = _by_place(values)
-        values = self._traits[name]
+            self._traits[name] = values, None if values.count(values[0]) == len(values) else _by_place(values)
+        each_ones, values = self._traits[name]
+        if values is None or not varies(place):
+            return each_ones[0 if values is None else place]
         if isinstance(values, DieCode):
             return DieCode(*(each.take(place) if varies(each) else each for each in (values.dice, values.pips)))
-        return values.take(place) if varies(values) else values
+        return values.take(place)
 
     def lose(self, spot: Spot, fell: PerTrial) -> None:
         before = self.fallen(spot.turn)
@@ -100,24 +101,17 @@ class Side:
 
     def _close_ranks(self) -> None:
         """Put off until somebody asks, since the last attack of a fight is often its only one."""
-        if self._queue is None and any(anywhere(fell & (spot.place != before)) for spot, fell, before in self._falls):
-            self._queue = self._queue_before_the_falls()
-        for spot, fell, _ in self._falls if self._queue is not None else ():
-            assert self._queue is not None
-            turn = spot.turn.only(fell)
-            trials = slice(None) if turn.trials is None else turn.trials
-            queue = self._queue[:, trials]
-            ahead, behind = queue[:-1], queue[1:]
-            ahead += (behind - ahead) * (ahead >= turn.share(spot.turn, spot.place))
-            self._queue[:, trials] = queue
-        self._falls.clear()
-
-    def _queue_before_the_falls(self) -> Array:
-        fallen = self.state.whole(FALLEN)[0].copy()
-        for spot, fell, _ in self._falls:
-            fallen[slice(None) if spot.turn.trials is None else spot.turn.trials] -= fell
-        places = np.arange(self.count, dtype=np.int16)[:, None] + fallen
-        return np.asarray(np.minimum(places, self.count - 1), np.int8)
+        falls, self._falls = self._falls, []
+        if self._queue is None:
+            if not any(anywhere(both(fell, spot.place != before)) for spot, fell, before in falls):
+                return
+            in_order = self.state.whole(FALLEN)[0] - sum(spot.turn.in_block(fell, 0) for spot, fell, _ in falls)
+            places = np.arange(self.count, dtype=np.int16)[:, None] + in_order
+            self._queue = np.asarray(smaller(places, self.count - 1), np.int8)
+        ahead, behind = self._queue[:-1], self._queue[1:]
+        for spot, fell, _ in falls:
+            gap = spot.turn.in_block(either(fell, spot.place, self.count), self.count)
+            ahead += (behind - ahead) * (ahead >= gap).view(np.int8)
 
     def place_of(self, turn: Turn, rank: PerTrial) -> PerTrial:
         """Where the first, second... of those standing is. A rank past the last gives some place that exists."""

@@ -91,6 +91,12 @@ class Turn:
         """This turn's share of a value for the whole block."""
         return value if self.trials is None or not varies(value) else value.take(self.trials)
 
+    def in_block(self, value: PerTrial, elsewhere: int) -> Array:
+        """A small number for each trial of this turn, laid out over the whole block."""
+        laid = np.full(self.block.width, elsewhere, np.int8)
+        laid[slice(None) if self.trials is None else self.trials] = value
+        return laid
+
     def roll(self, what: Purpose, table: Table, row: PerTrial = 0) -> Array:
         return self.block.luck.roll((*self.purpose, *what), self.numbers, table, row)
 

@@ -50,7 +50,9 @@ class D6Firing(Firing):
             self._suppress(shooter, targets, attack, fire.intimidation - cost, fire.willpower)
         for rank, (target, defence) in enumerate(zip(targets, defences, strict=True)):
             defence.stand(row(fire.at, rank))
-            target.report(story.shot_at, target, fire.at[rank], attack.number[rank], defence, total, fire.hit[rank])
+            target.report(
+                story.shot_at, target, row(fire.at, rank), attack.number[rank], defence, total, fire.hit[rank]
+            )
             self._damage(shooter, targets, scenario, rank, fire)
         self._pay(shooter, fire)
 
@@ -101,7 +103,7 @@ class D6Firing(Firing):
         self, shooter: D6Fighter, targets: list[D6Fighter], scenario: D6Scenario, rank: int, fire: Fire
     ) -> None:
         whole, hit, hits = targets[rank], fire.hit[rank], row(fire.hits, rank)
-        if not hit.any():
+        if not anywhere(hit):
             return
         code = self._first_hits_damage(targets, scenario, fire) if fire.shared_damage else _damage_to(whole, scenario)
         for nth in range(1, bounds(hits)[1] + 1):

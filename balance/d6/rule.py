@@ -9,7 +9,7 @@ import numpy as np
 
 from balance.combat import checked
 from balance.combat.character import BaseRule, drill_of
-from balance.combat.per_trial import larger, smaller
+from balance.combat.per_trial import everywhere, larger, smaller
 from balance.d6.dice import MOST_DICE
 from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, DieCode, PerTrial
@@ -175,17 +175,20 @@ def checked_fire(rule: Rule, drill: Drill, attack: Attack, declared: PerTrial) -
     each_target, each_trial = (len(attack.number), len(attack.roll)), attack.roll.shape
     with checked.running(rule.name):
         fire = checked.an_instance(drill.fire(attack), Fire, "what `fire` returns")
-        hit, at = checked.flags(fire.hit, "hit", each_target), checked.flags(fire.at, "at", each_target)
+        hit, at = checked.flags(fire.hit, "hit", each_target), fire.at
         shots = checked.counts(declared if fire.shots is None else fire.shots, "shots", each_trial)
-        if fire.at is not True or not attack.standing.all():
-            at = at & attack.standing
+        if at is not True or not everywhere(attack.standing):
+            at = checked.flags(at, "at", each_target) & checked.flags(attack.standing, "standing", each_target)
             hit = hit & at
         penalty = checked.code(fire.penalty, "penalty", each_trial)
         checked.counts(penalty.in_pips, "penalty", each_trial)
-        return replace(
-            fire,
+        return Fire(
             hit=hit,
             at=at,
+            steps=fire.steps,
+            shared_damage=fire.shared_damage,
+            willpower=fire.willpower,
+            later_bonus=fire.later_bonus,
             hits=checked.counts(fire.hits, "hits", each_target, high=MOST_HITS),
             shots=smaller(shots, attack.loaded) if attack.scenario.magazine else shots,
             bonus=checked.code(fire.bonus, "bonus", each_target),

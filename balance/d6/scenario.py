@@ -1,5 +1,6 @@
 """The keys of the D6 base rules, and the die codes that follow from them."""
 
+from functools import cached_property
 from typing import Any
 
 from balance.combat.per_trial import larger, ones
@@ -7,7 +8,7 @@ from balance.combat.scenario import Ground, Gunner, Scenario
 from balance.d6.editions import DEFENCES, EDITIONS, Defence
 from balance.d6.ladder import Ladder
 from balance.d6.track import BOOKS_CHART
-from balance.dice.codes import Code, CodeByRange, DieCode, PerTrial
+from balance.dice.codes import NO_DICE, Code, CodeByRange, DieCode, PerTrial, is_zero
 from balance.keys import Keys, key, keys_of
 from balance.kinds import Choice, Rising, Slashed, Whole
 
@@ -17,6 +18,10 @@ SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital"
 MODS = ("none", "easy", "moderate", "difficult", "very-difficult", "heroic")
 WILD_DICE = ("add", "drop", "off")
 ROLLED, ADDED, ROLLED_OR_FIXED = Code(), Code(modifier=True), Code(maybe_fixed=True)
+
+
+def _dice(difference: PerTrial) -> DieCode:
+    return NO_DICE if is_zero(difference) else DieCode(larger(difference, 0))
 
 
 class D6Ground(Ground):
@@ -152,17 +157,17 @@ class D6Scenario(D6Target, D6Gunner, D6Ground, Scenario):
     SHOOTERS_KEYS = (*keys_of(D6Gunner), "shooter_strength")
     TARGETS_KEYS = (*keys_of(D6Target), "target_scale")
 
-    @property
+    @cached_property
     def levels(self) -> Ladder:
         return Ladder(tuple(self.ladder))
 
-    @property
+    @cached_property
     def range_level(self) -> int:
         if self.difficulty:
             return self.levels.level(self.difficulty)
         return max(0, RANGES.index(self.range) + self.range_step)
 
-    @property
+    @cached_property
     def number(self) -> int:
         """The number to hit a target that neither dodges nor has cover."""
         band_number = "top" if self.dodging.top_numbers else self.band_number
@@ -175,11 +180,11 @@ class D6Scenario(D6Target, D6Gunner, D6Ground, Scenario):
 
     def larger_than(self, scale: PerTrial) -> DieCode:
         """Added to damage and to the dodge of a target of this scale, in dice."""
-        return DieCode(larger(SCALES[self.weapon_scale] - scale, 0))
+        return _dice(SCALES[self.weapon_scale] - scale)
 
     def smaller_than(self, scale: PerTrial) -> DieCode:
         """Added to the attack roll and to resistance."""
-        return DieCode(larger(scale - SCALES[self.weapon_scale], 0))
+        return _dice(scale - SCALES[self.weapon_scale])
 
     def attack_against(self, scale: PerTrial) -> DieCode:
         return self.skill + self.smaller_than(scale) + DieCode.of_pips(MODS.index(self.accuracy_mod))

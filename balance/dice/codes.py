@@ -17,7 +17,13 @@ def is_zero(value: PerTrial) -> bool:
 
 
 def _plus(a: PerTrial, b: PerTrial) -> PerTrial:
-    return a if is_zero(b) else b if is_zero(a) else a + b
+    if type(b) is int:
+        return a + b if b else a
+    return b if type(a) is int and not a else a + b
+
+
+def _minus(a: PerTrial, b: PerTrial) -> PerTrial:
+    return a if type(b) is int and not b else a - b
 
 
 @dataclass(frozen=True)
@@ -43,13 +49,15 @@ class DieCode:
         return DieCode.of_pips(self.in_pips)
 
     def __add__(self, other: "DieCode") -> "DieCode":
-        return DieCode(_plus(self.dice, other.dice), _plus(self.pips, other.pips))
+        return self if other is NO_DICE else DieCode(_plus(self.dice, other.dice), _plus(self.pips, other.pips))
 
     def __sub__(self, other: "DieCode") -> "DieCode":
-        return self + DieCode(-other.dice, -other.pips)
+        return self if other is NO_DICE else DieCode(_minus(self.dice, other.dice), _minus(self.pips, other.pips))
 
     def __mul__(self, times: PerTrial) -> "DieCode":
-        return DieCode(*(0 if is_zero(part) else part * times for part in (self.dice, self.pips)))
+        if is_zero(times):
+            return NO_DICE
+        return DieCode(0 if is_zero(self.dice) else self.dice * times, 0 if is_zero(self.pips) else self.pips * times)
 
     __rmul__ = __mul__
 

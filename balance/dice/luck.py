@@ -2,7 +2,7 @@
 
 import hashlib
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -49,6 +49,7 @@ class Luck:
     def __init__(self, seed: int, start: int, size: int) -> None:
         self.seed, self.start, self.size = seed, start, size
         self._fates: Array | None = None
+        self._picked: tuple[Any, Any] = None, None
 
     def roll(self, purpose: Purpose, trials: Trials, table: Table, row: PerTrial = 0) -> Array:
         return table.totals(self.bits(purpose, trials), row)
@@ -64,8 +65,9 @@ class Luck:
             self._fates = _fates(self.seed, self.start, self.size)
         if isinstance(trials, slice):
             return self._fates * _multiplier(self.seed, purpose)
-        draws = self._fates.take(trials, mode="wrap")
-        draws *= _multiplier(self.seed, purpose)
+        if self._picked[0] is not trials:  # one turn makes several rolls
+            self._picked = trials, self._fates.take(trials, mode="wrap")
+        draws: Array = self._picked[1] * _multiplier(self.seed, purpose)
         return draws
 
 

@@ -56,7 +56,7 @@ def _keep_freed_memory() -> None:
 
 def _block(encounter: Encounter) -> int:
     """Long enough to hide Python's overhead, and short enough for the cache. It has no effect on results."""
-    return 256 * min(max(ROWS // encounter.fighters, 64), 1024 if encounter.rounds == 1 else 256)
+    return 256 * min(max(ROWS // encounter.fighters, 64), 1024)
 
 
 def next_look(trials: int) -> int:
