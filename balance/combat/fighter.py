@@ -50,7 +50,7 @@ class Fighter(Spot):
     @property
     def character(self) -> Any:
         """Only for one who is the same in every trial, as whoever is acting is."""
-        return self.side.band.members[self.place]
+        return self.side.characters[self.place]
 
     @property
     def out_of_range(self) -> PerTrial:

@@ -50,6 +50,8 @@ class Side:
     def __init__(self, label: str, band: Band, block: Block, made_up: type[Scenario], under_fire: bool) -> None:
         self.label, self.band, self.block, self.under_fire = label, band, block, under_fire
         self.count = len(band.members)
+        self.characters: tuple[Any, ...] = band.members  # a game knows its own kind of these...
+        self.rulings: Any = band.ground  # ...and of these, which hold for this side's fire
         self.state = State(block, band.members)
         self.score = Score(block.luck.size)
         self.fates: Array | None = None  # in a named fight, by place and trial: 1 for the fallen, 2 for the killed

@@ -187,11 +187,11 @@ class D6Firing(Firing):
 
     @property
     def _dodge_is_static(self) -> bool:
-        return bool(self.side.foes.band.ground.dodging.static)  # type: ignore[attr-defined]
+        return bool(self.side.foes.rulings.dodging.static)
 
     @cached_property
     def _trims(self) -> bool:
-        scenario = self.seen_at(self.side.band.ground.distance)
+        scenario = self.seen_at(self.side.rulings.distance)
         return bool(scenario.magazine and opening_shots(self.drill, scenario) <= scenario.magazine)
 
     @classmethod

@@ -38,8 +38,7 @@ MOST_POINTS = {"attack": 2, "dodge": 5, "resistance": 5}  # on one roll
 
 def _ground(side: Side) -> D6Ground:
     """The rulings of the fire that a side is under."""
-    ground = side.foes.band.ground
-    assert isinstance(ground, D6Ground)
+    ground: D6Ground = side.foes.rulings
     return ground
 
 
@@ -69,7 +68,7 @@ class D6Fighter(Fighter):
         super().begin_round(side)
         side.state.move(cls.rattled_next, cls.rattled)
         side.state.reset(cls.forceful, cls.guard, cls.dodge_cost, cls.dodge, cls.dodge_scale, cls.dodge_points)
-        if getattr(side.band.ground, "penalty_lasts", "") == "round":
+        if side.rulings.penalty_lasts == "round":
             side.state.reset(cls.penalty_dice, cls.penalty_pips)
         if side.state.touched(cls.harm):
             states = side.state.whole(cls.harm)
@@ -87,11 +86,11 @@ class D6Fighter(Fighter):
             self.guard = guard if guard in (HIGHER, FULL) else REACTION
         elif guard:
             if actions and not me.separate_gunner and self.side.foes.under_fire:
-                self.dodge_cost = where(acts, actions - 1 + self.side.band.ground.dodge_costs_action)  # type: ignore[attr-defined]
+                self.dodge_cost = where(acts, actions - 1 + self.side.rulings.dodge_costs_action)
             self.guard = where(self._dodging_helps(), guard) if guard == WHEN_IT_HELPS else guard
 
     def begin_turn(self) -> Self:
-        if self.side.band.ground.penalty_lasts == "next-turn":  # type: ignore[attr-defined]
+        if self.side.rulings.penalty_lasts == "next-turn":
             self.penalty_dice = self.penalty_pips = 0
         return self
 
@@ -175,7 +174,7 @@ class D6Fighter(Fighter):
 
     @classmethod
     def census(cls, side: Side) -> dict[str, int]:
-        states, kinds = side.state.whole(cls.harm), {each.vehicle for each in side.band.members}  # type: ignore[attr-defined]
+        states, kinds = side.state.whole(cls.harm), {each.vehicle for each in side.characters}
         at_least = [int(np.count_nonzero(states >= start)) for start in _track(side).starts] + [0]
         names = (
             (level, [name] * (False in kinds) + [harm.VEHICLE.get(level, "")] * (True in kinds))
@@ -260,7 +259,7 @@ class D6Fighter(Fighter):
 def _threats(side: Side) -> dict[int, Any]:
     """For each scale of weapon, the lowest range number among those who could fire it, and whether anybody could."""
     threats: dict[int, Any] = {}
-    for place, me in enumerate(side.band.members):
+    for place, me in enumerate(side.characters):
         fighter = D6Fighter(side, place, Turn(side.block, ()))
         if me.fires:
             able, number = no(one_of(fighter.down, one_of(fighter.dry, fighter.out_of_range))), 0

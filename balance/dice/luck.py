@@ -67,8 +67,7 @@ class Luck:
             return self._fates * _multiplier(self.seed, purpose)
         if self._picked[0] is not trials:  # one turn makes several rolls
             self._picked = trials, self._fates.take(trials, mode="wrap")
-        draws: Array = self._picked[1] * _multiplier(self.seed, purpose)
-        return draws
+        return np.asarray(self._picked[1] * _multiplier(self.seed, purpose))
 
 
 class FreakLuck(Luck):

@@ -105,10 +105,10 @@ def test_nerve(shooter: SavageFighter, tests: PerTrial) -> None:
     """One Spirit roll for all his enemies: the first leader's who stands, or else the first fighter's."""
     turn, tests = shooter.turn.around(tests)
     shooter, side = shooter.during(turn), shooter.side.foes
-    rank_and_file = {each.target_spirit for each in side.band.groups if not each.leads}
+    rank_and_file = {each.target_spirit for each in side.characters if not each.leads}
     first = shooter.foe() if len(rank_and_file) > 1 else SavageFighter(side, _first_follower(side), turn)
     sides, modifier = first.own("nerve_sides"), first.own("nerve_modifier")
-    for place, each in reversed(list(enumerate(side.band.members))):
+    for place, each in reversed(list(enumerate(side.characters))):
         if each.leads:
             down = SavageFighter(side, place, turn).down
             sides, modifier = either(down, sides, each.nerve_sides), either(down, modifier, each.nerve_modifier)
@@ -120,4 +120,4 @@ def test_nerve(shooter: SavageFighter, tests: PerTrial) -> None:
 
 
 def _first_follower(side: Side) -> int:
-    return next((place for place, each in enumerate(side.band.members) if not each.leads), 0)
+    return next((place for place, each in enumerate(side.characters) if not each.leads), 0)
