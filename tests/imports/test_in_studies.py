@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import balance
+from balance.study.load import load
 
 HERE = Path(__file__).parent
 EFFORT = {"trials": 2000, "seed": 5, "workers": 1}
@@ -93,14 +94,15 @@ def test_a_rules_own_key_named_characters_wins():
         characters: int = balance.key(1, "Shots for each of them.")
 
         def fire(self, attack):
-            return balance.Fire(shots=self.characters)
+            return balance.Fire(hit=attack.margin >= 0, shots=self.characters)
 
     table = balance.compare(Crowded, characters=4, **EFFORT).table
     assert table.set_index("metric").value["ammo"] == 4
 
 
-def test_the_example_says_what_was_assumed(command, tmp_path):
+def test_the_example_says_what_was_assumed(command):
     example = HERE.parents[1] / "reports" / "pasted-party.toml"
-    status, _, said = command("report", example, "--out", tmp_path, "--format", "md", "--trials", 200, "--workers", 1)
+    status, _, said = command("run", example, "--trials", 100, "--workers", 1)
     assert (status, "Port sergeant: armour is" in said) == (0, True)
-    assert "2D against physical harm" in (tmp_path / "pasted-party.md").read_text(encoding="utf-8")
+    lineup = {each.name: each for each in load(example).parts[0].cells[0].form.lineup}
+    assert any("2D against physical harm" in note for note in lineup["Sergeant"].notes)

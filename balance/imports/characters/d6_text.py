@@ -17,6 +17,10 @@ _SKILL = re.compile(rf"([^,;.]{{0,120}}?)(?<![\w+-])({_CODE})(?: ?[(\[] ?({_CODE
 _SPOILT = re.compile(
     rf"(?:^|[,;:] |\dd |\+\d )((?:blaster|firearms|dodge|dexterity|strength):? (?!{_CODE})(?:\+?\d|\w?d\d|\w?d\b)\S*)"
 )
+# What stands before a skill's name: another figure, a label, or a bullet that turned into junk.
+_NOT_OF_THE_SKILL = re.compile(
+    r"^(?:.*(?:except|skills?:|attributes:|[ :]\d+(?:-\d+)? (?![^(]*\))))?(?:[ :]|and |[a-z] |[^ -~]\S* |[^\w(])*"
+)
 _GUNS = ("blaster", "firearm")
 # Skills that a weapon's name may mention, longest first.
 _RANGED = (
@@ -69,9 +73,9 @@ def _skills(figures: str) -> Iterator[Skill]:
     """Attributes too."""
     last = ""
     for match in _SKILL.finditer(figures):
-        title = match[1].rpartition("except")[2]
+        title = _NOT_OF_THE_SKILL.sub("", match[1])
         marked = re.search(r"\(s\)", title)
-        title = re.sub(r"\([sa]\)|^\W*(?:and|skills?:|attributes:)|^.*\)(?= \w)", "", title).strip(" :")
+        title = re.sub(r"\([sa]\)|^.*\)(?= \w)", "", title).strip(" :")
         if title.count("(") > title.count(")") and _words(title.rpartition("(")[0]):
             continue  # an item's figures, as in "blaster (4D)"
         if title.startswith("("):  # as in "blaster 4D (rifle 5D)"

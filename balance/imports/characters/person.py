@@ -14,7 +14,8 @@ from balance.study.roster import Profile
 from balance.study.weapon import D6, Weapon
 
 UNSKILLED = Roll((4,), -2)
-POINTS = Whole(0, 1000)
+POINTS = Whole(0, 10_000)
+MOST_POINTS = 100  # that a study takes
 
 
 def mean_damage(weapon: Weapon) -> float:
@@ -88,7 +89,9 @@ class Person:
     def set_points(self, key: str, points: object) -> None:
         with within(key):
             if count := POINTS.read(points):
-                self.keys[key] = count
+                self.keys[key] = min(count, MOST_POINTS)
+            if count > MOST_POINTS:
+                self.notes.append(f"`{key}` is {count}, so the most that a study takes is used: {MOST_POINTS}")
 
     def set_trait(self, key: str, trait: object) -> None:
         with within(key):
