@@ -16,6 +16,7 @@ from balance.simulate.wilson import wilson
 # Counts of lucky events: as with a chance, none seen is never shown as none possible.
 _CHANCY = ("hits", "downs", "kills")
 _PER_DOWN = "ammo_per_down"
+_MOST_FREAK_WORK = 2000  # attacks a trial: a greater fight would take seconds, so nothing in it is taken as fixed
 
 
 class CellFigures:
@@ -64,6 +65,8 @@ class CellFigures:
 
     @cached_property
     def _freaks(self) -> Tally | None:
+        if self.encounter.work > _MOST_FREAK_WORK:
+            return None
         try:
             return tally_of(self.encounter, FreakLuck())
         except Exception:  # a designer's rule need not cope with rolls that no run would meet

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,7 @@ def as_csv(rows: Iterable[Mapping[Any, Any]], columns: Sequence[str]) -> str:
 
 def _name(text: str) -> str:
     """A cell that names a row, without the mark that kept it from being a formula."""
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    return unicodedata.normalize("NFC", text[1:] if text.startswith("'") and _FORMULA.match(text) else text)
 
 
 def resaved(text: str) -> str:
@@ -70,6 +71,10 @@ def read_results(path: Path) -> dict[Keys, Figures]:
         else:
             raise InputError("this is not a results CSV: it needs the columns variant, metric, value, low and high")
         measure = "metric" if "metric" in names else "distribution"
+        if not names.index("variant") < names.index(measure) < min(map(names.index, FIGURES)):
+            raise InputError(
+                f"the columns are out of order: variant and the swept keys come before {measure}, and the figures after"
+            )
         # Any other column further right is the reader's own.
         after = names[names.index(measure) : names.index("value")]
         key_names = {*names[: names.index(measure) + 1], *({"round", "outcome"} & set(after))}

@@ -25,7 +25,7 @@ class Job:
 
     @property
     def work(self) -> int:
-        return (self.starts.stop - self.starts.start) * self.encounter.fighters * self.encounter.rounds
+        return (self.starts.stop - self.starts.start) * _work(self.encounter)
 
     def run(self) -> Tally:
         _keep_freed_memory()
@@ -52,6 +52,11 @@ class Job:
 def _keep_freed_memory() -> None:
     """Once glibc has seen a large array freed, it keeps freed memory. Faulting it in anew doubles the time."""
     np.empty(32_000_000, np.uint8)
+
+
+def _work(encounter: Encounter) -> int:
+    """Of one trial. Those who are only fired at cost something too."""
+    return max(encounter.work, encounter.fighters * encounter.rounds)
 
 
 def _block(encounter: Encounter) -> int:
@@ -89,7 +94,7 @@ def jobs_for(encounter: Encounter, effort: Effort) -> list[Job]:
     block = _block(encounter)
     if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
         return [Job(encounter, effort, range(0, effort.trials, block))]
-    each = block * max(1, JOB_WORK // (block * encounter.fighters * encounter.rounds))
+    each = block * max(1, JOB_WORK // (block * _work(encounter)))
     return [
         Job(encounter, effort, range(start, min(start + each, effort.trials), block))
         for start in range(0, effort.trials, each)

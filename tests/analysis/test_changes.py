@@ -62,6 +62,7 @@ def test_a_readers_own_column_and_stray_spaces_change_nothing(tmp_path):
     ("text", "cause"),
     [
         ("name,damage\ngun,4D\n", "not a results CSV"),
+        ("value,low,high,metric,variant\n1,1,1,ammo,a\n", "out of order"),
         ("variant,metric,value,low,high\na,ammo,x,1,1\n", "row 2"),
         ("variant,metric,value,low,high\na,ammo,1,1,1\na,ammo,2,2,2\n", "row 3 repeats"),
     ],
