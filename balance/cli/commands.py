@@ -148,6 +148,8 @@ def rules(args: Namespace) -> None:
     from balance.cli import reference
     from balance.study.study import included
 
+    if args.rule and args.rule.lower().endswith(".toml") and not args.include and users_path(args.rule).is_file():
+        args.rule, args.include = None, args.rule
     rulebook = included(args.include, Path()).rulebook(None)
     if args.rule:
         reference.print_rule(rulebook.find(args.rule))

@@ -120,12 +120,15 @@ class Meaning:
     def name(self, node: Node) -> Term:
         name = node.word
         if name not in self.names:
-            raise self.mistake(self.unknown(name), node)
+            raise self.mistake(self.unknown(name, self.text[node.start :]), node)
         sort = self.used[name] = self.names[name]
         plain: Any = {Sort.NUMBER: arithmetic.number, Sort.FLAG: arithmetic.flag, Sort.CODE: arithmetic.code}[sort]
         return Term(sort, node, lambda values, _: plain(values[name]))
 
-    def unknown(self, name: str) -> str:
+    def unknown(self, name: str, onwards: str) -> str:
+        joined = re.split(r"[^\w-]", onwards)[0].replace("-", "_").casefold()
+        if joined in self.names:
+            return f"a hyphen subtracts, so write {joined}"
         if name in self.withheld and name not in OF_AN_ATTACK:
             return f"{quoted(name)} {self.withheld[name]}"
         if name in self.functions:

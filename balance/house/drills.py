@@ -19,6 +19,8 @@ from balance.keys import key
 from balance.savage import rule as savage
 from balance.savage.rule import SavageRule, Trigger, Volley
 
+_BEFORE = "Before the roll: "  # a trace tells these ahead of the line that names the shooter
+
 
 class _Drill:
     def __init__(self, rule: Any) -> None:
@@ -58,12 +60,12 @@ class D6Drill(_Drill, d6.Drill):
     def aim(self, stance: Stance) -> Aim:
         before = self.reckoning(stance)
         if "engages" in self.written.formulas:
-            stance.note("engages", stance.standing.sum(axis=0, dtype=np.int8))
+            stance.note(_BEFORE + "engages", stance.standing.sum(axis=0, dtype=np.int8))
         with self.running():
             return Aim(
-                shots=before.told("declares", 1),
-                bonus=before.told("attack_bonus", NO_DICE),
-                difficulty=before.told("harder", 0),
+                shots=before.told("declares", 1, _BEFORE),
+                bonus=before.told("attack_bonus", NO_DICE, _BEFORE),
+                difficulty=before.told("harder", 0, _BEFORE),
             )
 
     def fire(self, attack: Attack) -> Fire:

@@ -95,11 +95,12 @@ class Reckoning(dict[str, Any]):
                 within_limits(value)
         return _HELD[label](value) if label in _HELD else value
 
-    def told(self, label: str, default: Any = None, **given: PerTrial) -> Any:
+    def told(self, label: str, default: Any = None, when: str = "", **given: PerTrial) -> Any:
         """The same, and shown in a trace."""
         value = self.of(label, default, **given)
         if label in self.written.formulas:
-            self._note(label + f" of hit {given['nth']}" * (given["nth"] > 1) if "nth" in given else label, value)
+            nth = given.get("nth", 1)
+            self._note(f"{label} of hit {nth}" if nth > 1 else when + label, value)
         return value
 
     def _note(self, label: str, value: PerTrial) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -11,12 +12,13 @@ import numpy as np
 
 from balance.combat.character import BaseRule
 from balance.dice.codes import DieCode, PerTrial
-from balance.errors import within
+from balance.errors import InputError, within
 from balance.house.fields import BOTTOMLESS, D6, ROF_SHOTS
 from balance.house.reckoning import Reckoning
 from balance.house.written import LET, Written
 
 MISSED_BY, PASSED_BY = 10, 30  # the margins that are worked
+MOST_RAISES = 6
 FACES = range(1, 7)
 THROWS = 64  # of the rule's own dice, for each face of the Wild Die
 MOST_SHOWN = 5  # targets
@@ -87,10 +89,11 @@ def _by_margin(rule: Any, scenario: Any) -> Worked:
     if "attack_bonus" in written.formulas:
         said.append(f"adds {_said([before.of('attack_bonus')], 1)} to the attack")
     said.append(f"is rolled against {_said([attack.number], targets)}")
-    rows = {}
+    rows: dict[int, dict[str, str]] = {}
     for margin in range(max(-MISSED_BY, -int(attack.number[0].min())), PASSED_BY + 1):
-        attack.roll, attack.notes = attack.number[0] + margin, {}
-        rows[margin] = _row(Reckoning(rule, attack), attack, declared)
+        attack.roll, attack.notes, rows[margin] = attack.number[0] + margin, {}, {}
+        with suppress(InputError):  # past a limit, at a margin that the study may never reach
+            rows[margin] = _row(Reckoning(rule, attack), attack, declared)
     caption = f"{', '.join(said[:-1])} and {said[-1]}. The gun is full, and nobody dodges or has cover."
     if targets > 1:
         caption += " The margin is over the first target; where the targets fare differently, slashes part them."
@@ -124,22 +127,24 @@ def _by_raises(rule: Any, scenario: Any) -> Worked:
     if "jams" in written.formulas:
         ones = [count for count in range(rof + 1) if reckoning.of("jams", ones=count)]
         caption += f" It jams when {_either(ones)} of the Shooting dice show a 1." if ones else " It never jams."
-    rows = {}
-    for raises in range(7):
-        hits = int(reckoning.of("hits", 1, raises=raises))
-        rows[raises] = {"hits": str(hits)}
-        if "damage_bonus" in written.formulas:
-            rows[raises]["damage bonus"] = f"{reckoning.of('damage_bonus', raises=raises):+}" if hits else "–"
+    rows: dict[int, dict[str, str]] = {}
+    for raises in range(MOST_RAISES + 1):
+        rows[raises] = {}
+        with suppress(InputError):
+            hits, more = int(reckoning.of("hits", 1, raises=raises)), reckoning.of("damage_bonus", raises=raises)
+            rows[raises] = {"hits": str(hits)} | (
+                {} if more is None else {"damage bonus": f"{more:+}" if hits else "–"}
+            )
     return _table(written, caption + " Each row is one die that succeeds.", "raises", rows)
 
 
 def _table(written: Written, caption: str, by: str, rows: Mapping[int, Mapping[str, str]]) -> Worked:
     """Neighbouring rows that say the same are joined."""
-    lines = []
+    lines, columns = [], next((tuple(row) for row in rows.values() if row), ("hits",))
     for cells, same in groupby(rows, key=lambda number: tuple(rows[number].values())):
         numbers = list(same)
-        lines.append((_range(numbers[0], numbers[-1]), *cells))
-    return Worked(written.name, written.about, written.text, caption, (by, *rows[0]), tuple(lines))
+        lines.append((_range(numbers[0], numbers[-1]), *(cells or ["past a limit"] * len(columns))))
+    return Worked(written.name, written.about, written.text, caption, (by, *columns), tuple(lines))
 
 
 def _said(each_hit: list[PerTrial], targets: int, hits: PerTrial = None) -> str:

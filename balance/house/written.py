@@ -90,6 +90,8 @@ def _no_field(name: str, value: Any, form: Form) -> str:
     if name in (*other.fields, *other.tables):
         advice = '; for that game, add game = "savage"' if form is D6 else ""
         return f"{name}: only a {other.game} rule has this field, and this is a {form.game} one{advice}"
+    if name in ("include", "title", "trials", "seed", "weapons", "characters", "baseline"):
+        return f"{name}: this key is for the whole study; move it to the top of the file, above the first [heading]"
     nearest = suggestion(name, (*form.fields, *form.tables))
     if isinstance(value, Mapping) and name.isdecimal():
         nearest = 'A name with a dot goes in quotes, as in [rules."version-1.4"].'

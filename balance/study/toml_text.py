@@ -35,4 +35,4 @@ def _advice(line: str, error: str) -> str:
         return "Write paths with / in place of \\."
     if "twice" in error or "overwrite" in error:
         return "A key can be given once in a table, and each variant starts with [[variant]] in double brackets."
-    return 'Text and die codes go in quotes, as in skill = "4D+2"; numbers look like 0.5 and 1_000_000.'
+    return 'Text, formulas and die codes go in quotes, as in skill = "4D+2"; numbers look like 0.5 and 1_000_000.'

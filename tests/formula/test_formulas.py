@@ -108,6 +108,11 @@ def test_a_mistake_is_named_with_its_place(text, marked, words):
     assert (f"character {error.start + 1} " if marked else "the end") in str(error)
 
 
+def test_a_name_typed_with_a_hyphen_is_pointed_out():
+    with pytest.raises(FormulaError, match="write per_hit"):
+        Formula.read("2 * per-hit + 1", {"per_hit": Sort.NUMBER})
+
+
 def test_a_long_text_is_refused_unread():
     started = time.process_time()
     with pytest.raises(FormulaError, match="limit of 500") as caught:

@@ -52,6 +52,7 @@ def read(text):
         ("declares = 1.5", "whole numbers"),
         ("damage_bonsu = 1", 'Did you mean "damage_bonus"?'),
         ("per_hit = 5", "goes in `keys`"),
+        ('include = "ours.toml"', "move it to the top"),
         ("rof = 2", 'add game = "savage"'),
         ('game = "gurps"', "there is no game"),
         ("keys = 5", "expected a table"),

@@ -79,6 +79,11 @@ def test_the_manuals_rules_do_what_it_says(name, keys, margins, cells):
     assert table_of(name, **keys)[margins].items() >= cells.items()
 
 
+def test_a_worked_table_says_where_a_limit_is_passed():
+    rows = table_of("square", {"square": {"damage_bonus": "margin * margin * 1D"}})
+    assert (rows["22"]["damage bonus"], rows["23 to 30"]["hits"]) == ("484D", "past a limit")
+
+
 def test_a_python_rule_has_no_worked_table():
     encounter = encounter_of("standard")
     assert worked(encounter.rule, encounter.scenario) is None
@@ -186,7 +191,8 @@ def test_the_trace_shows_each_formulas_value():
     rule |= {"chart": [{"from": 0, "bonus": "+1"}, {"from": 7, "bonus": "1D"}], "hits": 2, "jams": "wild > 0"}
     rule |= {"damage_bonus": "nth * bonus"}
     told = balance.trace(balance.compare("mine", rules={"mine": rule}, targets=2, trials=10, workers=1)).splitlines()
-    expected = ["engages = 2", "declares = 3", "harder = 1, 2", "let.spare = 6, 7", "chart.bonus = +1, 1D", "hits = 2"]
+    expected = [f"Before the roll: {line}" for line in ("engages = 2", "declares = 3", "harder = 1, 2")]
+    expected += ["let.spare = 6, 7", "chart.bonus = +1, 1D", "hits = 2"]
     expected += ["damage_bonus = +1, 1D", "damage_bonus of hit 2 = +2, 2D", "jams = true"]
     assert [line for line in expected if f"  {line}" not in told] == []
 
@@ -256,6 +262,7 @@ def test_an_idle_key_is_warned_of():
 def test_the_commands_take_included_rules(command, study):
     path = study(TRACER)
     assert "tracer" in command("rules", "--include", path)[1]
+    assert command("rules", path) == command("rules", "--include", path)
     status, out, _ = command("rules", "tracer", "--include", path)
     assert (status, TRACER in out, "Used in `attack_bonus`" in out) == (0, True, True)
     status, out, _ = command("compare", "tracer", "--include", path, "--bonus", "9D", "--trials", 99, "--format", "csv")
