@@ -207,7 +207,7 @@ class Results:
     def _repr_html_(self) -> str:
         return "".join(
             boxed(
-                f"<p><b>{escape(part.plan.title)}</b></p>"
+                f"<p><b>{escape(part.plan.title)}</b></p>" * bool(part.plan.title)
                 + wide(part, labelled=True).to_html(index=False, max_rows=_MOST_ROWS_SHOWN, border=0)
             )
             for part in self._parts

@@ -5,11 +5,13 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 
 import balance
 from balance.analysis.estimate import Estimate
 from balance.analysis.gaps import apart
 from balance.analysis.words import counted
+from balance.frames import readable
 
 SHOTS = [3, 6, 9, 12, 18, 24]
 SQUAD = {"skill": "3D", "dodge": "6D", "strength": "3D"}
@@ -201,3 +203,32 @@ def test_a_report_is_linked_where_jupyter_can_serve_it(tmp_path, monkeypatch):
     assert (
         f"<li>{tmp_path.resolve() / 'away' / 'comparison.csv'}</li>" in results.report("../away", "csv")._repr_html_()
     )
+
+
+@pytest.fixture(scope="module")
+def party():
+    heroes = {"Old Ben": {"skill": "6D", "strength": "3D"}, "Twin": {"count": 2, "automatic": False}}
+    return compare("single", "standard", party=heroes, enemy={"Guard": {"count": [2, 3, 4]}}, rounds=30, trials=600)
+
+
+def test_a_fighters_figures_by_his_path(party):
+    chances = figures(party, "party.Twin.p_fallen", "variant", "enemy.Guard.count").value["standard"]
+    texts = [f"{chance:.1%}" for chance in chances]
+    assert row(party.show("party.twin.p_fallen", x="enemy.guard.count"), "standard") == texts
+    assert row(party.show("party.Twin.p_fallen", enemy={"Guard": {"count": 4}}), "standard")[0].startswith(texts[2])
+    assert all(text in repr(party) and f"<td>{text}</td>" in party._repr_html_() for text in texts)
+    assert texts[0] in {cell for line in readable(party.table) if "party.Twin.p_fallen" in line for cell in line}
+    line = party.plot("party.Twin.p_fallen", Figure().subplots(), x="enemy.guard.count").lines[1]
+    assert list(line.get_ydata()) == list(chances)
+
+
+def test_a_group_can_be_raised(party):
+    highs = figures(party, "party.Twin.p_fallen", "variant", "enemy.Guard.count").high["single"]
+    verdict = party.verdict("party.Twin.p_fallen", at_most=highs[3] + 0.01, raising="enemy.guard.count")
+    assert row(verdict, "single")[-1] == "3"
+
+
+def test_a_fighter_who_falls_back_on_single_shots_is_named(party):
+    answers = [party.show(), party.show(x="round"), party.answer(), party.advice(), party.nearest("p_win", 0.5)]
+    for answer in (*answers, party.verdict("p_win", at_least=0.5), party.advice(x="enemy.Guard.count"), repr(party)):
+        assert "Twin: fires single shots, since standard needs an automatic weapon" in answer

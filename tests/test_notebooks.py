@@ -114,9 +114,10 @@ def test_links_lead_to_files(number):
         ("03", "SKILL = '9D'; MAGAZINE = 3; SHOTS = [3, 9]; TARGETS = 6", "targets down, the best choice is single"),
         ("03", "ROUNDS = 1; TARGETS = 1; SHOTS = [9]; MAGAZINE = 2", "only way to attack is single.*can't be used"),
         ("04", "RULES = ['single']; ROUNDS = 1", "can't be said yet.*Allow more rounds"),
-        ("04", "RULES = ['concentrated']; SQUAD = 9; RISK = 0.62", "No: .*up to seven targets"),
-        ("04", "RULES = ['single']; HERO['cover'] = '20D'; SQUAD = 1", "Yes: .*single +yes +<"),
-        ("04", "RULES = ['single', 'spray']; HERO_FIRE['automatic'] = False", "spray can't be used: needs an auto"),
+        ("04", "RULES = ['burst']; SQUAD = 9; del PARTY['Pilot']; DODGING = 'never'", "No: .*goal is met up to"),
+        ("04", "RULES = ['single']; FEAR = 'party.pilot.p_fallen'; PARTY['Pilot']['cover'] = '20D'", "Yes: .*yes +<"),
+        ("04", "RULES = ['spray']; ROUNDS = 3; PARTY['Old Ben'] = {'like': 'rookie'}", "Old Ben: fires single shots"),
+        ("04", "RULES = ['single']; TROOPER |= {'skill': '12D', 'strength': '12D'}", "not met even with the lowest"),
         ("05", "DISTANCE = 5000", "beyond the weapon's long range.*can't be compared"),
         ("05", "HOUSE_RULE = {'name': 'hot loads', 'rule': 'single', 'damage': '7D'}", "hot loads” is deadlier"),
         ("06", "SPIRIT = 'D8'", "Spirit d8, going by .* the best choice is Gunnery"),
@@ -127,6 +128,13 @@ def test_links_lead_to_files(number):
 )
 def test_the_answer_follows_the_settings(number, change, expected, folder):
     assert re.search(expected, run(without_report(cells_with(number, change)), {}), re.DOTALL)
+
+
+def test_a_weapon_with_no_ranges_stops_no_other(folder):
+    with (folder / "my-weapons.csv").open("a") as sheet:
+        sheet.write("Zip Gun,3D,,1,semi,5\n")
+    shown = run(without_report(cells_with("05")), {})
+    assert re.search("Nothing can be used with the Zip Gun: .*no ranges.*gap is widest", shown, re.DOTALL)
 
 
 def test_a_renamed_rule_leaves_no_trace(folder):

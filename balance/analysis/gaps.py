@@ -39,6 +39,16 @@ def left_out(cells: Iterable[Cell]) -> Iterator[str]:
         yield f"{who(cell for cell in listed if reasons.get(cell.variant) == reason)} can't be used: {reason}."
 
 
+def remarks(cells: Iterable[Cell]) -> Iterator[str]:
+    """Who fires otherwise than his side's rule says, and what was assumed about him."""
+    listed, noted = list(cells), dict[str, list[Cell]]()
+    for cell in listed:
+        for entrant in cell.form.lineup:
+            for note in entrant.notes:
+                noted.setdefault(f"{entrant.name}: {note.rstrip('.')}.", []).append(cell)
+    yield from (note if who(where) == who(listed) else f"With {who(where)}, {note}" for note, where in noted.items())
+
+
 def cells_along(part: Comparison, cell: Cell, key: str) -> dict[Any, Cell]:
     """A variant's cell at each value of a swept key. One that doesn't sweep it has the same cell throughout."""
     found = ((value, part.sweep.neighbour(cell, {key: value})) for value in part.sweep.values[key])

@@ -5,13 +5,12 @@ from typing import Any
 
 from balance.analysis import advice, choices, gaps, goals, phrases, words
 from balance.analysis.comparison import Comparison
-from balance.display.figures import small_print
+from balance.display.figures import setting, small_print
 from balance.display.shown import Block
 from balance.errors import InputError, named, quoted, within
 from balance.report import series
 from balance.report.answer import change, sentences
 from balance.report.document import Entry, Paragraph, Points, Table
-from balance.report.figure_tables import held
 from balance.report.series import Where
 from balance.study.cell import Cell
 from balance.study.checks import Bound
@@ -42,13 +41,13 @@ def _against(part: Comparison, name: str, cell: Cell, base: Cell, key: str | Non
 def answer(part: Comparison, name: str, x: str | None, variant: str | None, where: Where) -> list[Block]:
     cells = part.plan.focused(where)
     if not (x or variant):
-        return _led(sentences(part, where, name))
+        return [*_led(sentences(part, where, name)), *small_print(*gaps.remarks(cells.values()))]
     key = x and named(x, part.sweep.values, "swept key")
     base = cells[part.plan.baseline]
     others = [cells[part.sweep.variant(variant)]] if variant else [cell for cell in cells.values() if cell is not base]
     lines = [_against(part, name, cell, base, key) for cell in others]
     lines = lines or [f"There is nothing to compare with {gaps.who([base])}."]
-    return [*([Points(lines)] if lines[1:] else _led(lines)), *small_print(held(part, key or "", where=where))]
+    return [*([Points(lines)] if lines[1:] else _led(lines)), *small_print(setting(part, where, key or ""))]
 
 
 def nearest(part: Comparison, name: str, target: Any, ratio_to: str | None, where: Where) -> list[Block]:
@@ -56,7 +55,7 @@ def nearest(part: Comparison, name: str, target: Any, ratio_to: str | None, wher
         figure = Bound(low=0).read(target)
     cells = part.plan.focused(where)
     base = cells[part.sweep.variant(ratio_to)] if ratio_to else None
-    return [*_led(gaps.nearest(part, name, list(cells.values()), figure, base)), *small_print(held(part, where=where))]
+    return [*_led(gaps.nearest(part, name, list(cells.values()), figure, base)), *small_print(setting(part, where))]
 
 
 def _declared(choice: advice.Choice, variant: str) -> Entry:
@@ -87,7 +86,7 @@ def _advice_along(part: Comparison, name: str, key: str, where: Where) -> Iterat
     )
     marks = "+ means that more was not tried, and ? that more trials might change it."
     free = [each for each in part.sweep.values if each not in choices.circumstances(part) and each not in where]
-    yield from small_print(*[advice.ENOUGH, marks] * bool(variants), held(part, key, *free, where=where))
+    yield from small_print(*[advice.ENOUGH, marks] * bool(variants), setting(part, where, key, *free))
 
 
 def advised(part: Comparison, name: str, x: str | None, where: Where) -> list[Block]:
@@ -97,7 +96,8 @@ def advised(part: Comparison, name: str, x: str | None, where: Where) -> list[Bl
             raise InputError(f"x = {quoted(x)}: that is the player's to choose, so leave it out")
         return list(_advice_along(part, name, key, where))
     choice = advice.Choice(part, name, where)
-    return [*_led(choice.sentences()), *small_print(advice.ENOUGH * any(pick.keys for pick in choice.picks))]
+    rule = advice.ENOUGH * any(pick.keys for pick in choice.picks)
+    return [*_led(choice.sentences()), *small_print(rule, *gaps.remarks(choice.cells))]
 
 
 def verdict(goal: goals.Goal, raising: str | None, where: Where) -> Iterator[Block]:
@@ -122,4 +122,4 @@ def verdict(goal: goals.Goal, raising: str | None, where: Where) -> Iterator[Blo
     if usable:
         widths = [1.0 if 1 < place < len(columns) - bool(limits) else 2.0 for place in range(len(columns))]
         yield Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)], widths)
-    yield from small_print(held(goal.part, where=where))
+    yield from small_print(setting(goal.part, where))

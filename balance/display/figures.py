@@ -6,7 +6,7 @@ from typing import Any
 from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
-from balance.analysis.gaps import cells_along, left_out
+from balance.analysis.gaps import cells_along, left_out, remarks
 from balance.analysis.tables import main_metrics
 from balance.combat.metrics import METRICS, metric
 from balance.display.shown import Block, Panels
@@ -26,6 +26,12 @@ MARGINS = "Each ± is a 95% interval: how far luck may have moved the figure."
 def small_print(*notes: str) -> Iterator[Block]:
     if text := " ".join(note.strip() for note in notes if note):
         yield Paragraph(text, small=True)
+
+
+def setting(part: Comparison, where: Where, *free: str) -> str:
+    """Where the swept keys are held, but for some, and what a reader should know of the fighters there."""
+    fixed = {key: value for key, value in {**part.plan.focus, **where}.items() if key not in free}
+    return " ".join([held(part, *free, where=where), *remarks(cell for cell in part.plan.cells if cell.fits(fixed))])
 
 
 def _missing(key: str, lines: dict[str, dict[Any, Cell]]) -> Iterator[str]:
@@ -107,7 +113,7 @@ def _by_round(part: Comparison, names: Sequence[str], where: Where) -> Iterator[
     names = [named(name, curves or part.plan.metrics, "curve") for name in names or ["p_down"]]
     figures = {name: {each: curve(cell, name) for each, cell in cells.items()} for name in names}
     yield from _charted(part, ROUND, rounds, rounds, figures)
-    yield from small_print(*left_out(cells.values()), held(part, where=where))
+    yield from small_print(*left_out(cells.values()), setting(part, where))
 
 
 def _along(part: Comparison, names: Sequence[str], key: str, where: Where) -> Iterator[Block]:
@@ -121,7 +127,7 @@ def _along(part: Comparison, names: Sequence[str], key: str, where: Where) -> It
             for name in names
         }
         yield from _charted(part, key, values, places, figures)
-    yield from small_print(*_missing(key, lines), held(part, key, where=where))
+    yield from small_print(*_missing(key, lines), setting(part, where, key))
 
 
 def laid_out(part: Comparison, asked: Sequence[str], x: str | None, where: Where) -> Iterator[Block]:
@@ -135,5 +141,5 @@ def laid_out(part: Comparison, asked: Sequence[str], x: str | None, where: Where
             yield from _along(part, [part.metric(name) for name in kept or [part.plan.metric]], key, where)
         else:
             yield _side_by_side(part, list(dict.fromkeys(map(part.metric, kept))) or main_metrics(part), where)
-            yield from small_print(MARGINS, held(part, where=where))
+            yield from small_print(MARGINS, setting(part, where))
     yield from small_print(*(f"{metric(name).label} is not counted in a fight like this one." for name in absent))
