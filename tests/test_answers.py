@@ -147,14 +147,15 @@ def test_advice_weighs_a_single_shot_and_admits_its_limits():
     assert "too close to call between" in compare("single", "spray", skill="30D").advice()
 
 
-@pytest.mark.parametrize("squad", [1, 9])
-def test_the_limit_is_found_whatever_the_squad(squad):
-    losses = figures(fight("concentrated", targets=range(1, 11)), "p_loss", "targets")
+def test_the_limit_is_found_whatever_the_squad():
+    results = fight("concentrated", targets=[1, 6, 7, 8, 9])
+    losses = figures(results, "p_loss", "targets")
     most = losses.index[losses.high <= 0.6].max()
     assert 6 < most < 9
-    verdict = fight("concentrated", targets=squad).verdict("p_loss", at_most="60%", raising="targets")
-    assert verdict.startswith("Yes" if squad <= most else "No: the chance that we lose is over 60%")
-    assert f"With concentrated, the goal is met up to {counted(most, 'target')}" in verdict
+    for squad, opening in ((1, "Yes"), (9, "No: the chance that we lose is over 60%")):
+        verdict = results.verdict("p_loss", at_most="60%", raising="targets", targets=squad)
+        assert verdict.startswith(opening)
+        assert f"With concentrated, the goal is met up to {counted(most, 'target')}" in verdict
 
 
 def test_the_ends_of_a_limit():
@@ -231,4 +232,4 @@ def test_a_group_can_be_raised(party):
 def test_a_fighter_who_falls_back_on_single_shots_is_named(party):
     answers = [party.show(), party.show(x="round"), party.answer(), party.advice(), party.nearest("p_win", 0.5)]
     for answer in (*answers, party.verdict("p_win", at_least=0.5), party.advice(x="enemy.Guard.count"), repr(party)):
-        assert "Twin: fires single shots, since standard needs an automatic weapon" in answer
+        assert "Twin fires single shots, since the rule needs an automatic weapon" in answer

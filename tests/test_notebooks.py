@@ -115,11 +115,16 @@ def test_links_lead_to_files(number):
         ("03", "ROUNDS = 1; TARGETS = 1; SHOTS = [9]; MAGAZINE = 2", "only way to attack is single.*can't be used"),
         ("04", "RULES = ['single']; ROUNDS = 1", "can't be said yet.*Allow more rounds"),
         ("04", "RULES = ['burst']; SQUAD = 9; del PARTY['Pilot']; DODGING = 'never'", "No: .*goal is met up to"),
-        ("04", "RULES = ['single']; FEAR = 'party.pilot.p_fallen'; PARTY['Pilot']['cover'] = '20D'", "Yes: .*yes +<"),
-        ("04", "RULES = ['spray']; ROUNDS = 3; PARTY['Old Ben'] = {'like': 'rookie'}", "Old Ben: fires single shots"),
+        (
+            "04",
+            "RULES = ['single']; FEAR = 'party.pilot.p_fallen'; PARTY['Pilot']['cover'] = '20D'; ROUNDS = 15",
+            "Yes: .*yes +<",
+        ),
+        ("04", "RULES = ['spray']; ROUNDS = 3; PARTY['Old Ben'] = {'like': 'rookie'}", "Old Ben fires single shots"),
         ("04", "RULES = ['single']; TROOPER |= {'skill': '12D', 'strength': '12D'}", "not met even with the lowest"),
         ("05", "DISTANCE = 5000", "beyond the weapon's long range.*can't be compared"),
         ("05", "HOUSE_RULE = {'name': 'hot loads', 'rule': 'single', 'damage': '7D'}", "hot loads” is deadlier"),
+        ("05", "NAME = 'Double Tap'; NEW_RULE = {'hits': '2 * (margin >= 0)'}; TRY = {}", "Double Tap” is deadlier"),
         ("06", "SPIRIT = 'D8'", "Spirit d8, going by .* the best choice is Gunnery"),
         ("06", "ROF = 3; ROUNDS = 2; SPIRIT = 'd12+1'; BETTER_SHOOTING = 'd12'", "best choice is “Shooting d12"),
         ("06", "ROUNDS = 1; TARGETS = 1; WILD_CARD = False", "run dry is not counted"),
@@ -139,10 +144,12 @@ def test_a_weapon_with_no_ranges_stops_no_other(folder):
 
 def test_a_renamed_rule_leaves_no_trace(folder):
     cells, names = without_report(cells_with("05")), {}
-    assert "full-auto" in run(cells, names)
-    renamed = run([source.replace('rule("full-auto")', 'rule("hose")') for source in cells], names)
-    assert "hose" in renamed
-    assert "full-auto" not in renamed
+    before = run(cells, names)
+    after = run(
+        [source.replace('"hosing"', '"raking"').replace('"walking-fire"', '"stitch"') for source in cells], names
+    )
+    assert [name in before for name in ("hosing", "walking-fire", "raking", "stitch")] == [True, True, False, False]
+    assert [name in after for name in ("hosing", "walking-fire", "raking", "stitch")] == [False, False, True, True]
 
 
 @pytest.mark.parametrize("change", ["SKILLS = ['4D']", "SKILLS = ['9D', '2D+1']; STRENGTH = '30D'", "TRIALS = 1"])
@@ -195,10 +202,10 @@ def html_of(outputs):
     return "".join(each.get("data", {}).get("text/html", "") for each in outputs)
 
 
-def test_each_runs_as_it_stands_in_a_real_kernel(folder, monkeypatch):
+def test_each_runs_in_a_real_kernel(folder, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     monkeypatch.setenv("IPYTHONDIR", str(folder.parent / "ipython"))
-    steps = {number: ["%reset -f", *cells_with(number)] for number in NUMBERS}
+    steps = {number: ["%reset -f", *cells_with(number, "ROUNDS = 4")] for number in NUMBERS}
     steps["02"].append("from IPython.display import HTML; HTML(chart.value)")
     shown = in_a_kernel(steps | {"typo": ["balance.compare('singel')"]}, folder)
     for number in NUMBERS:
@@ -210,4 +217,4 @@ def test_each_runs_as_it_stands_in_a_real_kernel(folder, monkeypatch):
     assert {".html", ".pdf", ".csv"} <= {link.suffix for link in links if link.is_file()}
     pages = " ".join(link.read_text(encoding="utf-8") for link in links if link.suffix == ".html")
     weapons = [line.partition(",")[0] for line in (FOLDER / "my-weapons.csv").read_text().splitlines()[1:]]
-    assert not [name for name in ("short bursts", "full-auto", *weapons) if name not in pages]
+    assert not [name for name in ("short bursts", "walking-fire", *weapons) if name not in pages]

@@ -1,5 +1,6 @@
 """A designer's questions: where a rule differs most from the baseline, and which rule comes nearest a figure."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -45,7 +46,8 @@ def remarks(cells: Iterable[Cell]) -> Iterator[str]:
     for cell in listed:
         for entrant in cell.form.lineup:
             for note in entrant.notes:
-                noted.setdefault(f"{entrant.name}: {note.rstrip('.')}.", []).append(cell)
+                told = re.sub(r", since \S+", ", since the rule", note).rstrip(".")  # so that one remark serves for all
+                noted.setdefault(f"{entrant.name}{':' * (not told.startswith('fires'))} {told}.", []).append(cell)
     yield from (note if who(where) == who(listed) else f"With {who(where)}, {note}" for note, where in noted.items())
 
 
