@@ -9,15 +9,18 @@ define venv
 	$(PYTHON) -m venv --clear $(1); }
 endef
 
-.PHONY: help report test lint bench lab docs pins
+.PHONY: help report workbench test lint lint-workbench bench lab docs picture pins
 .DEFAULT_GOAL := help
 
 help: ## List these commands
-	@sed -n 's/^\([a-z]*\):.*## \(.*\)/  make \1\t\2/p' Makefile
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/  make \1\t\2/p' Makefile
 
 # The shell lists the studies, since make would split a name at its spaces. A lock file starts with ~.
 report: .venv/base ## Build the built-in studies and those in reports/ into reports/build/, and run their checks
 	@set -- reports/[!~]*.toml; test -e "$$1" || shift; $(BIN)/balance report --built-in --check --out reports/build "$$@"
+
+workbench: workbench/node_modules/ready .venv/base ## Build the web page reports/build/workbench.html; needs Node.js
+	node workbench/build.js $(BIN)/python reports/build/workbench.html
 
 test: .venv/dev ## Run the tests, the notebooks among them
 	$(BIN)/pytest -n auto
@@ -27,7 +30,10 @@ lint: .venv/dev ## Run ruff on everything and strict mypy on the package
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-bench: build/bench/ready ## Measure speed and memory against other simulators
+lint-workbench: workbench/node_modules/ready ## Type-check and lint the web page's code
+	cd workbench && npm run --silent lint
+
+bench: build/bench/ready workbench ## Measure speed and memory against other simulators
 	build/bench/bin/python -m benchmarks
 
 # In a container the user is often root, which JupyterLab refuses unless told.
@@ -36,6 +42,9 @@ lab: .venv/notebooks ## Open the notebooks in JupyterLab
 
 docs: .venv/base ## Rewrite docs/keys.md and the README's chart from the code
 	$(BIN)/python docs/generate.py
+
+picture: .venv/dev workbench ## Remake the picture of the workbench in docs/; needs Chromium
+	$(BIN)/python workbench/picture.py
 
 pins: ## Pin the newest versions of all dependencies in constraints.txt
 	$(PYTHON) -m venv --clear build/pins
@@ -51,6 +60,11 @@ pins: ## Pin the newest versions of all dependencies in constraints.txt
 	$(call venv,.venv)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$(@F)]'
 	@touch $@ .venv/base
+
+workbench/node_modules/ready: workbench/package.json
+	@command -v npm >/dev/null || { echo "The workbench is built with npm, which comes with Node.js 20 or newer. Install that first." >&2; exit 1; }
+	cd workbench && npm install --silent --include=dev
+	@touch $@
 
 # Apart from .venv, because d20 and JupyterLab install different versions of the `lark` module over each other.
 build/bench/ready: pyproject.toml constraints.txt

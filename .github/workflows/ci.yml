@@ -16,6 +16,9 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - run: bash .ci/run
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}  # a failed balance check is when the reports are most wanted
@@ -24,3 +27,4 @@ jobs:
           path: |
             reports/build/*.pdf
             reports/build/*.csv
+            reports/build/workbench.html

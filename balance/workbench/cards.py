@@ -1,0 +1,105 @@
+"""What the form is made of. The page draws these and sends back their edits, and knows no key by name."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict
+
+from balance.workbench.outline import Address
+
+
+class Edit(TypedDict):
+    """`type` is `set` for what a person typed: numbers and true or false lose their quotes.
+
+    `add` puts a table at the end of a list of them, and `table` sets one under a heading of its own.
+    """
+
+    do: Literal["set", "type", "remove", "add", "table", "rename", "raise"]
+    address: Address
+    value: Any
+
+
+def edit(do: Any, address: Address, value: Any = None) -> Edit:
+    return Edit(do=do, address=address, value=_portable(value))
+
+
+def _portable(value: Any) -> Any:
+    """TOML has values that JSON lacks, such as dates. No key takes one, and it is as wrong in quotes."""
+    if isinstance(value, dict):
+        return {name: _portable(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_portable(each) for each in value]
+    plain = value is None or isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
+    return value if plain else str(value)
+
+
+@dataclass
+class Mistake:
+    message: str
+    start: int | None = None  # the characters at fault, in a formula or in the study's text
+    end: int | None = None
+
+
+@dataclass
+class Action:
+    label: str
+    edits: list[Edit]
+    about: str = ""
+    group: str = ""
+
+
+@dataclass
+class Menu:
+    """A list to pick an action from or, where it holds just one of its own name, a button."""
+
+    label: str
+    actions: list[Action]
+
+
+@dataclass
+class Field:
+    name: str
+    address: Address
+    control: Literal["choice", "flag", "value", "words", "prose", "formula", "fixed"]
+    values: list[str]  # none when the study doesn't give the key, and several in a sweep
+    help: str = ""
+    default: str = ""
+    accepts: str = ""
+    options: list[str] = field(default_factory=list)  # a choice's values, or suggestions for typing
+    ladder: list[str] = field(default_factory=list)  # the values nearby, rising
+    swept: bool = False
+    sweep: list[str] = field(default_factory=list)  # what a click would sweep; nothing where a list can't be given
+    stays: bool = False  # it is shown even when not given, and emptying it takes it out of the study
+    renamable: bool = False
+    mistake: Mistake | None = None
+
+
+@dataclass
+class Card:
+    title: str
+    address: Address
+    about: str = ""
+    mark: str = ""  # a variant's marker, as SVG
+    name: Field | None = None  # where the title is a key's value
+    renamable: bool = False  # where the title is the table's own name
+    folded: bool = False
+    fields: list[Field] = field(default_factory=list)
+    glossary: dict[str, str] = field(default_factory=dict)
+    cards: list["Card"] = field(default_factory=list)
+    menus: list[Menu] = field(default_factory=list)
+    tools: list[Action] = field(default_factory=list)  # for the card itself, such as removing it
+    takes: Literal["", "weapons", "characters"] = ""  # what can be dropped or pasted here
+    mistake: Mistake | None = None
+
+    def walk(self) -> Iterator["Card"]:
+        yield self
+        for card in self.cards:
+            yield from card.walk()
+
+
+def button(label: str, edits: list[Edit], about: str = "") -> Menu:
+    return Menu(label, [Action(label, edits, about)])
+
+
+def removal(address: Address) -> Action:
+    return Action("Remove", [edit("remove", address)])

@@ -1,0 +1,109 @@
+"""The order in which a study is rolled: what is on show comes first, and everything tightens in stages."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+from balance.analysis import tables
+from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.csv_file import as_csv
+from balance.combat.encounter import Encounter
+from balance.errors import InputError, within
+from balance.kinds import Whole
+from balance.simulate import forecast
+from balance.simulate.simulator import Simulator
+from balance.simulate.trace import tell
+from balance.study.study import Effort, Part, Study
+from balance.workbench import figures
+from balance.workbench.figures import Data
+from balance.workbench.rolling import FIRST_TRIALS, Roller, stages
+
+MOST_NOTES = 30
+
+
+def _runs(parts: Iterable[Part]) -> dict[tuple[Encounter, Effort], None]:
+    return {(cell.encounter, part.effort): None for part in parts for cell in part.cells if not cell.unavailable}
+
+
+def refuse_endless(study: Study) -> None:
+    """The command's limits on time. Its forecast takes a second, so it is made only for a run that could pass them."""
+    runs = _runs(study.parts)
+    forecast.core_seconds(
+        [(encounter, Effort(0, 1)) for encounter, _ in sorted(runs, key=lambda run: run[0].work)[-1:]]
+    )
+    if (
+        sum(encounter.work * effort.trials for encounter, effort in runs) * forecast.EACH_TRIAL
+        > forecast.LONGEST_RUN / 4
+    ):
+        Simulator(workers=1).seconds(runs)
+
+
+class Run:
+    def __init__(self, study: Study, roller: Roller, plan: Part, where: Mapping[str, str], metric: str) -> None:
+        """`where` and `metric` are what the reader picked, maybe before the study changed under them."""
+        self.study, self.roller, self.plan = study, roller, plan
+        swept = plan.sweep.values
+        self.where = {key: value for key in swept for value in swept[key] if spoken(value) == where.get(key)}
+        self.metric = metric if metric in plan.metrics else plan.metric
+        self._cells = _runs(sorted(study.parts, key=lambda part: part is not plan))
+        self._on_show: list[tuple[Encounter, Effort]] = []
+        roller.keep_only(self._cells)
+
+    def updates(self) -> Iterator[Data | None]:
+        """Each is a short while's work, and holds whatever can now be shown anew."""
+        roller, part = self.roller, self._part()
+        yield from roller.gradually(lambda: self._heading() | figures.lead(part, self.where, self.metric))
+        yield from roller.gradually(lambda: self._charts(part))
+        on_show = self._on_show = list(roller.asked)
+        for stage in stages():
+            self._cells |= roller.asked  # a sentence may compare with what no variant is
+            for runs in [on_show, self._cells] if len(on_show) < len(self._cells) / 2 else [self._cells]:
+                for run in runs:
+                    yield from roller.rolling(run, stage)
+                if runs is self._cells or stage > FIRST_TRIALS:
+                    yield from roller.gradually(partial(self._figures, self._part(), runs is self._cells))
+            if all(map(roller.finished, self._cells | roller.asked)):
+                return
+
+    def _heading(self) -> Data:
+        study, plan = self.study, self.plan
+        return {
+            "title": study.title,
+            "about": " ".join(dict.fromkeys([study.about, plan.about])).strip(),
+            "parts": [part.title for part in study.parts],
+            "part": study.parts.index(plan),
+            "notes": study.warnings[:MOST_NOTES],
+        }
+
+    def _part(self) -> Comparison:
+        return Comparison(self.plan, self.roller)  # a new one, since it remembers its figures
+
+    def _charts(self, part: Comparison) -> Data:
+        return {"charts": list(figures.charts(part, self.where, self.metric))}
+
+    def _figures(self, part: Comparison, whole: bool) -> Data:
+        shown = figures.lead(part, self.where, self.metric) | self._charts(part)
+        return shown | figures.whole(part, self.metric) if whole else shown
+
+    def progress(self) -> Data:
+        roller = self.roller
+        done = sum(
+            run[1].trials if roller.finished(run) else min(roller.trials(run), run[1].trials) for run in self._cells
+        )
+        return {
+            "share": done / (sum(effort.trials for _, effort in self._cells) or 1),
+            "trials": min(map(roller.trials, self._on_show), default=0),
+            "of": 0 if self.plan.effort.precision else self.plan.effort.trials,
+        }
+
+    def story(self, variant: str, trial: str) -> str:
+        cell = self.plan.focused(self.where)[self.plan.sweep.variant(variant)]
+        with within(f"trial = {trial}"):
+            number = Whole(1, self.plan.effort.trials).read(trial)
+        if cell.unavailable:
+            raise InputError(f"there is no trial to tell, as the attack is unavailable: {cell.unavailable}")
+        return "\n".join(tell(cell.encounter, self.study.seed, number - 1)).strip()
+
+    def csv(self) -> str:
+        parts = [Comparison(part, self.roller) for part in self.study.parts]
+        text = as_csv(*tables.tidy(parts, self.study.in_parts, tables.result_rows, tables.RESULT_COLUMNS))
+        return text if text.isascii() else "\ufeff" + text  # the mark tells Excel that it is UTF-8

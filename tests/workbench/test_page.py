@@ -1,0 +1,284 @@
+"""The built page in Chromium, from the disk and with the network off. It is slow to start, so tests share it."""
+
+import base64
+import json
+import re
+import zlib
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.workbench.studies import ATTACK, FORMULA, PARTY
+
+SAMPLES = Path(__file__).parents[1] / "imports"
+PATIENCE = 60_000
+ENDLESS = ATTACK.replace("20_000", "1_000_000_000")
+
+
+class Designer:
+    def __init__(self, page, address):
+        self.page, self.address, self.faults, self.fetched = page, address, [], []
+        self.text, self.status = page.get_by_label("Study text"), page.locator(".status")
+        self.headline, self.notice = page.locator(".headline"), page.locator(".notice")
+        page.on("pageerror", lambda error: self.faults.append(error))
+        page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        page.context.on("request", lambda request: self.fetched.append(request.url))
+
+    def card(self, title):
+        return self.page.locator(".form").get_by_role("region", name=title, exact=True)
+
+    def key(self, title, name):
+        return self.card(title).locator(f'> [data-key="{name}"]')
+
+    def press(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def pick(self, menu, choice, within=None):
+        self.press(menu, within)
+        self.page.get_by_role("dialog").locator("button > b").get_by_text(choice, exact=True).click()
+
+    def reaches(self, state):
+        expect(self.status).to_have_attribute("data-state", state)
+
+    def done(self):
+        expect(self.page.locator('.status[data-state="done"] + [aria-busy="false"]')).to_be_visible()
+        return self.headline.inner_text()
+
+    def write(self, text):
+        self.text.fill(text)
+        return self.done()
+
+    def has_written(self, words):
+        expect(self.text).to_have_value(re.compile(re.escape(words)))
+
+    def download(self, what):
+        with self.page.expect_download() as waiting:
+            self.pick("Save…", f"Download the {what}")
+        return waiting.value.suggested_filename, Path(waiting.value.path()).read_bytes().decode()
+
+    def follow(self, **work):
+        packed = zlib.compress(json.dumps({"name": "theirs", "files": {}, **work}).encode())
+        self.page.goto(f"{self.address}#study={base64.urlsafe_b64encode(packed).decode().rstrip('=')}")
+
+    def drop(self, name, content, on=".workbench"):
+        make = "([name, data]) => { const held = new DataTransfer(); held.items.add(new File([new Uint8Array(data)], name)); return held }"  # noqa: E501
+        self.page.dispatch_event(on, "drop", {"dataTransfer": self.page.evaluate_handle(make, [name, list(content)])})
+
+
+@pytest.fixture(scope="module")
+def opened(built, browser):
+    context = browser.new_context(offline=True, viewport={"width": 1600, "height": 1000})
+    context.set_default_timeout(PATIENCE)
+    expect.set_options(timeout=PATIENCE)
+    designer = Designer(context.new_page(), built.as_uri())
+    designer.page.goto(designer.address)
+    designer.unprompted = designer.headline.inner_text()
+    yield designer
+    expect.set_options(timeout=None)
+    context.close()
+
+
+@pytest.fixture
+def designer(opened):
+    """On a small study. Whatever a test does, the page has no error and asks nothing of a network."""
+    opened.page.set_viewport_size({"width": 1600, "height": 1000})
+    opened.page.keyboard.press("Escape")
+    if opened.notice.count():
+        opened.press("Dismiss")
+    opened.faults.clear()
+    opened.write(ATTACK)
+    yield opened
+    assert opened.faults == []
+    assert [url for url in opened.fetched if not url.startswith((opened.address, "data:", "blob:"))] == []
+
+
+def test_it_opens_on_a_running_comparison(designer, built):
+    assert re.search(r"\d%", designer.unprompted)
+    assert built.stat().st_size <= 15_000_000
+
+
+@pytest.mark.parametrize("text", [ATTACK, FORMULA, PARTY], ids=["attack", "formula", "party"])
+def test_the_downloads_are_the_study_and_the_commands_figures(designer, command, study, text):
+    designer.text.fill(text)
+    name, results = designer.download("results")
+    assert name.endswith(".csv")
+    assert designer.download("study") == (name.replace(".csv", ".toml"), text)
+    assert results == command("run", study(text), "--format", "csv", "--workers", 1)[1]
+
+
+def test_the_form_and_the_text_change_each_other(designer):
+    before = designer.done()
+    designer.press("Raise armour")
+    expect(designer.text).to_have_value(ATTACK.replace('"1D"', '"1D+1"'))
+    assert designer.done() != before
+    designer.press("Sweep armour")
+    designer.has_written('armour = ["+1", "1D+1", "2D+1"')
+    expect(designer.page.get_by_role("group", name="Chance of a down, by armour")).to_be_visible()
+    designer.write(ATTACK.replace("max_steps = 3", "max_steps = 2"))
+    expect(designer.key("Mine", "max_steps").get_by_role("textbox")).to_have_value("2")
+
+
+def test_rules_are_picked_and_keys_set_from_the_keyboard(designer):
+    designer.pick("Add a rule…", "burst")
+    designer.card("burst").get_by_role("button", name="Set a key…").focus()
+    keyboard = designer.page.keyboard
+    keyboard.press("Enter")
+    keyboard.type("burst steps")
+    keyboard.press("Enter")
+    expect(designer.key("burst", "burst_steps").get_by_role("textbox")).to_be_focused()
+    keyboard.type("10")
+    designer.has_written("burst_steps = 10\n")
+    keyboard.press("ArrowDown")
+    designer.has_written('rule = "burst"\nburst_steps = 9\n')
+    designer.done()
+    expect(designer.page.get_by_role("cell", name="burst", exact=True).first).to_be_visible()
+
+
+def test_bad_input_is_told_beside_its_field_and_the_old_results_stay(designer):
+    before = designer.done()
+    designer.key("Situation", "armour").get_by_role("textbox").fill("2")
+    expect(designer.key("Situation", "armour")).to_contain_text("a bare 2 could be dice or pips")
+    expect(designer.status).to_contain_text("The results below are old")
+    expect(designer.page.locator(".old .headline")).to_have_text(before)
+    designer.page.keyboard.press("Control+z")
+    expect(designer.key("Situation", "armour").get_by_role("textbox")).to_have_value("1D")
+    assert (designer.done(), designer.text.input_value()) == (before, ATTACK)
+    designer.press("Redo")
+    designer.has_written("armour = 2\n")
+
+
+def test_a_long_run_can_be_stopped_or_overtaken_by_a_change(designer):
+    before = designer.done()
+    designer.text.fill(ENDLESS)
+    expect(designer.status).to_contain_text(re.compile(r"Rolling: [\d,]{6,} of 1,000,000,000"))
+    designer.press("Stop")
+    designer.reaches("stopped")
+    designer.press("Go on")
+    designer.reaches("rolling")
+    assert designer.write(ATTACK) == before
+
+
+def test_a_rule_is_written_with_its_mistake_marked_while_typing(designer):
+    designer.pick("Write a rule…", "A short example")
+    hits = designer.key("my-rule", "hits")
+    hits.get_by_role("textbox").fill("")
+    designer.page.keyboard.type("1 + margn // per_hit")
+    expect(hits.locator("mark")).to_have_text("margn")
+    expect(hits).to_contain_text('Did you mean "margin"?')
+    designer.page.keyboard.press("Home")
+    designer.page.keyboard.press("Shift+End")
+    designer.page.keyboard.type("margin >= per_hit")
+    designer.has_written('hits = "margin >= per_hit"')
+    designer.done()
+    expect(designer.page.get_by_role("cell", name="my-rule", exact=True).first).to_be_visible()
+
+
+def test_a_party_is_built_from_the_roster_stat_blocks_and_a_weapon_list(designer, command, study, tmp_path):
+    designer.write(ATTACK.replace("20_000", "2000"))
+    designer.pick("Change the fight…", "A party against an enemy")
+    designer.pick("Add a fighter…", "hero", designer.card("Party"))
+    designer.press("Paste stat blocks…", designer.card("Enemy"))
+    designer.page.get_by_label("Stat blocks", exact=True).fill((SAMPLES / "characters/d6-short.txt").read_text("utf-8"))
+    designer.press("Add them")
+    expect(designer.key("Survey scout", "skill").get_by_role("textbox")).to_have_value("4D+2")
+    designer.drop("guns.csv", guns := (SAMPLES / "sheets/excel-europe.csv").read_bytes())
+    designer.has_written('weapons = "guns.csv"')
+    designer.pick("Set a key…", "weapon", designer.card("Hero"))
+    designer.key("Hero", "weapon").get_by_role("combobox").select_option("Marché Carbine")
+    designer.has_written('weapon = "Marché Carbine"')
+    (tmp_path / "guns.csv").write_bytes(guns)
+    results = designer.download("results")[1]
+    assert "enemy.Survey scout.p_fallen" in results
+    assert results == command("run", study(designer.download("study")[1]), "--format", "csv", "--workers", 1)[1]
+
+
+@pytest.mark.parametrize(("sample", "weapon"), [("formulas.xlsx", "Saved Sum"), ("by-id.yaml", "Heron Rifle")])
+def test_weapon_lists_that_need_a_library_are_read(designer, sample, weapon):
+    designer.drop(sample, (SAMPLES / "sheets" / sample).read_bytes())
+    designer.has_written('weapon = "all"')
+    designer.done()
+    expect(designer.page.locator(".answer")).to_contain_text(weapon)
+
+
+def test_checks_and_a_story(designer, command, study):
+    outcome = designer.page.get_by_role("list", name="Checks").locator(".outcome")
+    expect(outcome).to_have_text("passes")
+    designer.key("not too deadly", "at_most").get_by_role("textbox").fill("10%")
+    expect(outcome).to_have_text("fails")
+    designer.page.get_by_text("Read one trial as a story").click()
+    designer.press("Next trial")
+    told = command("trace", study(ATTACK), "--variant", "Mine", "--trial", 2)[1]
+    expect(designer.page.locator(".story pre")).to_have_text(told.partition("\n")[2])
+    designer.page.get_by_text("Read one trial as a story").click()
+
+
+def test_starting_afresh_or_from_a_file(designer):
+    designer.download("study")
+    designer.pick("Start from…", "A blank Savage Worlds study")
+    expect(designer.key("Situation", "toughness")).to_be_visible()
+    saved = ATTACK.replace("Two charts", "Café's charts")
+    designer.drop("from notepad.toml", saved.replace("\n", "\r\n").encode("utf-16"))
+    expect(designer.text).to_have_value(saved)
+    assert designer.download("study")[0] == "from notepad.toml"
+
+
+def test_a_link_carries_the_study_and_asks_before_replacing_unsaved_work(designer):
+    designer.press("Save…")
+    expect(designer.page.get_by_label("Link")).to_have_value(re.compile("#study="))
+    link = designer.page.get_by_label("Link").input_value()
+    designer.press("Close")
+    designer.write(mine := ATTACK + "# unsaved\n")
+    for answer, text in (("Keep mine", mine), ("Replace", ATTACK)):
+        designer.page.goto(link)
+        designer.press(answer)
+        expect(designer.text).to_have_value(text)
+        assert designer.page.url == designer.address
+
+
+def test_a_linked_study_is_only_text_and_meets_the_limits(designer):
+    markup = "<img src=x onerror=document.title=1><b id=injected>"
+    module = base64.b64encode(b"raise SystemExit").decode()
+    designer.download("study")
+    text = ATTACK.replace("Two charts", markup).replace("Mine", markup).replace("not too deadly", markup)
+    designer.follow(text=text, name=markup, files={"chardet.py": module})
+    expect(designer.page.get_by_role("heading", level=1)).to_have_text(markup)
+    assert markup in designer.done()
+    assert (designer.page.locator("#injected, [src=x]").count(), designer.page.title()) == (0, "balance workbench")
+    designer.drop("plain.toml", ATTACK.encode())  # imports the real chardet
+    expect(designer.text).to_have_value(ATTACK)
+    designer.follow(text=ATTACK + "#" * 1_100_000)
+    expect(designer.status).to_contain_text("larger than the limit of 1 MB")
+    designer.follow(text="#" * 20_000_000)
+    expect(designer.notice).to_contain_text("more than the limit")
+    designer.page.goto(f"{designer.address}#study=eJyrVkpUslIy")
+    expect(designer.notice).to_contain_text("cut short")
+
+
+def test_on_a_phone_in_the_dark_and_on_paper(designer):
+    page = designer.page
+    page.emulate_media(media="print")
+    expect(page.locator(".on-paper")).to_be_visible()
+    expect(designer.card("Situation")).to_be_hidden()
+    page.emulate_media(media="screen", color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 20, 20)")
+    page.emulate_media(media="null", color_scheme="light")
+    page.set_viewport_size({"width": 360, "height": 700})
+    for tab, pane in (("Set up", ".form"), ("Text", ".text"), ("Results", ".results")):
+        designer.press(tab, page.get_by_role("navigation"))
+        expect(page.locator(".pane:visible")).to_have_count(1)
+        assert page.locator(f".pane{pane}").evaluate("pane => [pane.clientWidth, pane.scrollWidth]") == [360, 360]
+
+
+def test_a_worker_that_dies_is_started_again(designer):
+    before = designer.done()
+    designer.page.workers[0].evaluate("setTimeout(() => self.close())")
+    designer.page.wait_for_timeout(200)
+    assert designer.write(ATTACK + "# after\n") == before
+    expect(designer.notice).to_contain_text("started again")
+
+
+def test_the_work_survives_a_reload(designer):
+    before = designer.write(mine := ATTACK.replace("seed = 7", "seed = 77"))
+    designer.page.reload()
+    assert (designer.done(), designer.text.input_value()) == (before, mine)

@@ -1,0 +1,81 @@
+"""The page's figures come early, tighten, and end as the command's."""
+
+import base64
+
+import pytest
+
+from balance.workbench import rolling
+from tests.workbench.studies import ATTACK
+
+PRECISE = ATTACK.replace("trials = 20_000", "precision = 0.004")
+PARTS = """\
+trials = 3001
+variant = [{ rule = "single" }, { name = "Bürst", rule = "burst" }]
+[[part]]
+title = "One"
+scenario = { magazine = [2, 30], rounds = 3 }
+[[part]]
+title = "Two"
+scenario = { rounds = 2, return_fire = { skill = "3D" } }
+"""
+
+
+@pytest.mark.parametrize("text", [ATTACK, PRECISE, PARTS], ids=["attack", "precision", "parts"])
+@pytest.mark.parametrize("seconds", [0, 10], ids=["slow machine", "fast machine"])
+def test_the_last_figures_are_the_commands(bench, command, study, monkeypatch, text, seconds):
+    monkeypatch.setattr(rolling, "SLICE_SECONDS", seconds)
+    bench.open(text).figures()
+    assert bench("csv") == command("run", study(text), "--format", "csv", "--workers", 1)[1]
+
+
+def test_figures_come_from_few_trials_and_tighten(bench):
+    steps = [step for step in bench.open(ATTACK.replace("20_000", "100_000")).updates() if "charts" in step["figures"]]
+    points = [step["figures"]["charts"][0]["series"][1]["points"][1] for step in steps]
+    widths = list(dict.fromkeys(point["high"] - point["low"] for point in points))
+    assert len(widths) >= 3
+    assert widths[-1] < widths[1] < widths[0]
+    assert (steps[0]["progress"]["share"] < 0.03, steps[-1]["progress"]["share"]) == (True, 1)
+
+
+def test_a_change_to_one_variant_rolls_only_that_one_again(bench, monkeypatch):
+    bench.open(ATTACK).figures()
+    rolled, tally_block = [], rolling.tally_block
+    monkeypatch.setattr(rolling, "tally_block", lambda *block: rolled.append(block[3]) or tally_block(*block))
+    bench.edit({"do": "type", "address": ["variant", 1, "max_steps"], "value": "1"}).figures()
+    assert sum(rolled) == 2 * 20_000
+
+
+def test_the_reader_picks_the_situation_and_a_lost_one_gives_way(bench):
+    picked = bench.open(ATTACK, where={"skill": "3D"}, metric="ammo").figures()
+    assert (picked["situation"][0]["value"], picked["metric"]) == ("3D", "ammo")
+    assert "skill 3D" in picked["sentences"][0]
+    lost = bench.open(ATTACK, where={"skill": "9D", "gone": "1"}, metric="p_win", part=4).figures()
+    assert (lost["situation"][0]["value"], lost["metric"]) == ("5D", "p_down")
+
+
+@pytest.mark.parametrize(("bound", "outcome"), [("0.8", "passes"), ("0.1", "fails")])
+def test_checks_are_judged(bench, bound, outcome):
+    (verdict,) = bench.open(ATTACK.replace("0.8", bound)).figures()["verdicts"]
+    assert (verdict["name"], verdict["outcome"]) == ("not too deadly", outcome)
+
+
+def test_the_story_is_the_commands(bench, command, study):
+    told = bench.open(ATTACK)("story", variant="Mine", trial="7")
+    assert len(told) > 100
+    assert told in command("trace", study(ATTACK), "--variant", "Mine", "--trial", 7)[1]
+    assert "from 1 to 20,000" in bench.reply("story", variant="Mine", trial="0")["refusal"]
+
+
+def test_every_starter_opens_with_figures(bench):
+    starters = bench("starters")
+    assert len(starters) > 6
+    for starter in starters:
+        assert bench.open(starter["text"]).mistake is None, starter["name"]
+        assert bench.searches or next(bench.updates())["figures"]["sentences"]
+
+
+@pytest.mark.parametrize("name", ["../outside.py", "/tmp/outside.py", "..", "", "a\0b", "x" * 300])
+def test_a_file_that_comes_with_a_study_stays_in_its_folder(bench, tmp_path, name):
+    bench.files = {name: base64.b64encode(b"text").decode()}
+    assert "a file needs a plain name" in bench.open(ATTACK).mistake["message"]
+    assert [path.name for path in tmp_path.rglob("*")] == ["files"]

@@ -1,0 +1,109 @@
+// What passes between the page and Python. The other end is balance/workbench/: bench.py, cards.py and figures.py.
+
+/** Gzipped files in base64, by name. */
+export type Assets = Record<string, string>;
+
+/** A study, and in base64 the files that it names. */
+export type Work = { name: string; text: string; files: Record<string, string> };
+export type View = { part: number; where: Record<string, string>; metric: string };
+
+export type Address = (string | number)[];
+export type Edit = {
+  do: "set" | "type" | "remove" | "add" | "table" | "rename" | "raise";
+  address: Address;
+  value?: unknown;
+};
+export type Mistake = { message: string; start: number | null; end: number | null };
+export type Action = { label: string; edits: Edit[]; about: string; group: string };
+export type Menu = { label: string; actions: Action[] };
+
+export type Field = {
+  name: string;
+  address: Address;
+  control: "choice" | "flag" | "value" | "words" | "prose" | "formula" | "fixed";
+  values: string[];
+  help: string;
+  default: string;
+  accepts: string;
+  options: string[];
+  ladder: string[];
+  swept: boolean;
+  sweep: string[];
+  stays: boolean;
+  renamable: boolean;
+  mistake: Mistake | null;
+};
+
+export type Card = {
+  title: string;
+  address: Address;
+  about: string;
+  mark: string;
+  name: Field | null;
+  renamable: boolean;
+  folded: boolean;
+  fields: Field[];
+  glossary: Record<string, string>;
+  cards: Card[];
+  menus: Menu[];
+  tools: Action[];
+  takes: "" | "weapons" | "characters";
+  mistake: Mistake | null;
+};
+
+export type Entry = { text: string; detail: string; mark: string; tone: string; span: number; exact: string };
+export type Table = { kind: "table"; columns: string[]; rows: Entry[][]; widths: number[] };
+export type Block =
+  | Table
+  | { kind: "paragraph"; text: string; small: boolean }
+  | { kind: "points"; points: string[] }
+  | { kind: "heading"; text: string }
+  | { kind: "listing"; text: string };
+
+export type Option = { name: string; label: string };
+export type Verdict = { name: string; outcome: string; tone: string; test: string };
+
+/** A run's first figures are all of these but the optional ones, which follow. */
+export type Figures = {
+  title: string;
+  about: string;
+  parts: string[];
+  part: number;
+  notes: string[];
+  situation: { key: string; label: string; values: Option[]; value: string }[];
+  metrics: Option[];
+  metric: string;
+  variants: string[];
+  sentences: string[];
+  blocks: Block[];
+  terms: string;
+  charts?: object[];
+  details?: Block[];
+  overall?: string[];
+  verdicts?: Verdict[];
+};
+
+export type Progress = { share: number; trials: number; of: number };
+export type Starter = { name: string; title: string; about: string; text: string };
+export type Change = { edits: Edit[]; notes: string[] };
+
+/** Each method of Python's Bench: what it takes, and what it gives. */
+export type Calls = {
+  starters: [object, Starter[]];
+  edit: [{ text: string; edits: Edit[] }, string];
+  open: [
+    { work: Work; view: View; touched: Address },
+    { form: Card[] | null; mistake: Mistake | null; searches: number },
+  ];
+  search: [object, null];
+  advance: [object, { figures: Figures | null; progress: Progress; done: boolean }];
+  story: [{ variant: string; trial: string }, string];
+  csv: [object, string];
+  decode: [{ data: string }, string];
+  weapons: [{ text: string; name: string; data: string }, Change];
+  characters: [{ text: string; side: Address; name: string; data: string }, Change];
+};
+
+export type Request = { id: number; method: string; argument: string; readers: boolean };
+/** `refusal` is bad input, and `fault` a bug. Python outlives both, but not what is `fatal`. */
+export type Reply = { id: number; answer?: unknown; refusal?: string; fault?: string; fatal?: string; share?: number };

@@ -1,0 +1,145 @@
+// Keeps the form and the figures in step with the work. One loop does it, so a change ends the run before it.
+
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import type { Address, Card, Figures, Mistake, Progress, View, Work } from "../messages";
+import { call, interrupt, Lost, standBy } from "./engine";
+import { say, wording } from "./notices";
+import { work } from "./work";
+
+const PATIENCE_MS = 8000;
+const MOST_DEATHS = 3;
+export const FIRST_VIEW: View = { part: 0, where: {}, metric: "" };
+
+export const view = signal(FIRST_VIEW);
+export const form = signal<Card[]>([]);
+/** False while the text is not TOML, when the form is the last that could be made. */
+export const formFits = signal(true);
+export const mistake = signal<Mistake | null>(null);
+export const figures = signal<Figures | null>(null);
+/** Which of the figures are this run's. The rest linger from the run before. */
+export const fresh = signal<string[]>([]);
+export const progress = signal<Progress | null>(null);
+export const searched = signal(0);
+export const state = signal<"starting" | "rolling" | "searching" | "asking" | "stopped" | "done" | "refused">(
+  "starting",
+);
+
+/** The work that the form, and the figures, were made from. */
+export const formed = signal<Work | null>(null);
+export const figured = signal<Work | null>(null);
+export const old = computed(() => figured.value !== work.value);
+
+let touched: Address = [];
+let wish = { changed: false, stopped: false, search: false };
+let following = false;
+let deaths = 0;
+let patience: number | undefined;
+
+/** A mistake that names no key is shown beside the one changed last. */
+export function touch(address: Address): void {
+  touched = address;
+}
+
+async function open(now: Work): Promise<{ searches: number } | null> {
+  const opened = await call("open", { work: now, view: view.value, touched });
+  batch(() => {
+    form.value = opened.form ?? form.value;
+    formFits.value = opened.form !== null;
+    formed.value = now;
+    mistake.value = opened.mistake;
+    state.value = opened.mistake ? "refused" : "rolling";
+  });
+  return opened.mistake ? null : opened;
+}
+
+async function search(): Promise<void> {
+  searched.value = 0;
+  state.value = "searching";
+  standBy();
+  await call("search", {}, (share) => {
+    searched.value = share;
+  });
+  state.value = "rolling";
+}
+
+async function roll(now: Work): Promise<void> {
+  let come: string[] = [];
+  while (!wish.changed && !wish.stopped) {
+    const step = await call("advance", {});
+    batch(() => {
+      if (step.figures) {
+        // What has not come yet stays as it was for a moment, so that the page doesn't jump.
+        figures.value = { ...(figured.value?.name === now.name ? figures.value : null), ...step.figures };
+        figured.value = now;
+        come = [...new Set([...come, ...Object.keys(step.figures)])];
+        fresh.value = come;
+      }
+      progress.value = step.progress;
+      if (step.done && !wish.changed) state.value = "done";
+    });
+    if (step.done) return;
+  }
+  if (wish.stopped) state.value = "stopped";
+}
+
+async function once(now: Work): Promise<void> {
+  const opened = await open(now);
+  if (!opened || wish.changed) return;
+  if (opened.searches && !wish.search) {
+    state.value = "asking";
+    return;
+  }
+  if (opened.searches) await search();
+  await roll(now);
+}
+
+function failed(error: unknown): void {
+  if (error instanceof Lost && (error.ended || ++deaths < MOST_DEATHS)) {
+    if (!error.ended) say("The engine stopped, and was started again. Your study is intact.");
+    state.value = "starting";
+    wish.changed = true;
+    return;
+  }
+  const tooLarge = `The engine stopped again (${error}). The study may be too large for a browser: download it, and use balance report.`;
+  mistake.value = { message: error instanceof Lost ? tooLarge : wording(error), start: null, end: null };
+  state.value = "refused";
+}
+
+async function follow(): Promise<void> {
+  following = true;
+  while (wish.changed && work.value) {
+    wish.changed = false;
+    clearTimeout(patience);
+    patience = undefined;
+    await once(work.value).catch(failed);
+  }
+  clearTimeout(patience);
+  following = false;
+}
+
+/** Python answers between slices of trials. If it doesn't, it is stuck or dead. */
+export function makeWay(): void {
+  if (state.value === "searching") {
+    wish.search = false;
+    interrupt();
+  } else if (following && state.value !== "starting") patience ??= setTimeout(interrupt, PATIENCE_MS);
+}
+
+export function restart(search = false): void {
+  makeWay();
+  wish = { changed: true, stopped: false, search };
+  deaths = 0;
+  if (state.value === "done") state.value = "rolling";
+  if (!following) void follow();
+}
+
+export function stop(): void {
+  wish.stopped = state.value !== "searching";
+  makeWay();
+}
+
+export function followTheWork(): void {
+  effect(() => {
+    if (work.value && view.value) untracked(restart);
+  });
+}
