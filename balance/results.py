@@ -191,12 +191,14 @@ class Results:
     def report(
         self, out: str | PathLike[str], formats: Sequence[str] | str = "html,pdf,csv", *, name: str | None = None
     ) -> list[Path]:
-        """Write the report into a folder, and return its files. They are named after the study, or `name`."""
+        """Write the report into a folder, named after the study or `name`. Returns a file a format, and the index."""
         from balance.report.publish import Folder
 
         study = copy(self._study)
         study.name = Path(name).name if name else study.name
-        return Files(Folder(out, formats).publish([(study, self._parts)]))
+        written = Folder(out, formats).publish([(study, self._parts)])
+        beside = (f"{study.name}.curves.csv", f"{study.name}.medians.csv")
+        return Files([path for path in written if path.name not in beside])
 
     def __repr__(self) -> str:
         return "\n\n".join(

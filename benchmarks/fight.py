@@ -1,12 +1,11 @@
-"""Whole D6 fights: the package against plain Python, and how its cost grows."""
+"""Whole D6 fights: the package against loops written for one fight, and how its cost grows."""
 
 from collections.abc import Iterator
 
-from tests.slow import d6
-
+from .fight_rivals import in_plain_python, with_numba
 from .growth import cost, tenfold
 from .lines import at_least, line, speed
-from .race import Answer, check, package, race, tally
+from .race import check, package, race
 
 TITLE = "One hero against four, for up to ten rounds"
 SQUAD = {"rule": "single", "skill": "3D", "damage": "5D", "strength": "3D", "dodge": "5D"}
@@ -23,17 +22,34 @@ TENFOLD = {
 }
 
 
-def in_plain_python(trials: int) -> Answer:
-    fights = list(d6.simulate(HERO, trials, seed=2))
-    return tally([{metric: [fight[metric] for fight in fights] for metric in fights[0]}], trials)
+def mixed_against_equals() -> str:
+    soldier = {"skill": "5D", "dodge": "4D", "strength": "3D", "weapon": "assault rifle"}
+    others = {
+        "Scout": {"skill": "6D", "dodge": "5D", "strength": "2D+1", "weapon": "SMG"},
+        "Heavy": {"skill": "4D", "strength": "5D", "armour": "1D", "weapon": "light machine gun"},
+        "Pilot": {"skill": "5D", "dodge": "6D", "strength": "2D+2", "weapon": "blaster pistol"},
+    }
+    fight = {"rounds": 10, "distance": 25, "enemy": {"Trooper": {"like": "stormtrooper", "count": 6}}}
+    parties = {"equals": {"Soldier": soldier | {"count": 4}}, "mixed": {"Soldier": soldier, **others}}
+    rates, _ = race({name: (package("standard", party=party, **fight), 131_072) for name, party in parties.items()})
+    ratio = rates["equals"] / rates["mixed"]
+    return line("a mixed party against equals: time", f"{ratio:.2f}x", "at most 2x", ratio <= 2)
 
 
 def lines() -> Iterator[str]:
-    rates, answers = race({"balance": (package(**HERO), 300_000), "plain Python": (in_plain_python, 3000)})
-    check(answers, "plain Python")
+    rates, answers = race(
+        {
+            "balance": (package(**HERO), 1_000_000),
+            "plain Python": (in_plain_python, 30_000),
+            "numba": (with_numba, 500_000),
+        }
+    )
+    check(answers, "plain Python", "numba")
     for name, rate in rates.items():
         yield speed(name, rate, "fights")
     yield at_least("against plain Python", rates["balance"] / rates["plain Python"], 30)
+    yield line("against numba", f"{rates['balance'] / rates['numba']:.2f}x")
+    yield mixed_against_equals()
     usual = cost(LASTING)
     for what, keys in TENFOLD.items():
         large = cost(LASTING | keys)

@@ -3,8 +3,15 @@
 from collections.abc import Mapping
 
 from balance.cli.terminal import print_table
+from balance.d6.editions import EDITIONS
+from balance.d6.game import D6
 from balance.keys import Key, keys_of
 from balance.study.rulebook import BOOKS_OPTIONS, BUILT_IN_RULES, GAMES, WEAPON, Entry, Rulebook
+
+_EDITION = (
+    f"The D6 edition in force is {keys_of(D6.ground)['edition'].default}, unless the key `edition` says "
+    f"{' or '.join(list(EDITIONS)[1:])}."
+)
 
 
 def key_rows(keys: Mapping[str, Key]) -> list[tuple[str, str, str, str]]:
@@ -29,11 +36,13 @@ def print_rules(rulebook: Rulebook) -> None:
     print_table(
         ("rule", "game", "what it does"), [(each.name, each.game.name, each.about) for each in entries], prose=True
     )
-    print("\n`balance rules RULE` lists a rule's keys.")
+    print(f"\n{_EDITION}\n`balance rules RULE` lists a rule's keys.")
 
 
 def print_rule(entry: Entry) -> None:
     print(f"{entry.name} ({entry.game.name})\n{entry.about}")
+    if entry.game is D6:
+        print(_EDITION)
     if entry.written:
         print(f"\n{entry.written.text}", end="")
     _print_keys("Its own keys", keys_of(entry.rule))

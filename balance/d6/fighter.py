@@ -164,7 +164,7 @@ class D6Fighter(Fighter):
             result += knocked_out.view(np.int8) * np.int8(harm.KNOCKED_OUT - harm.STUNNED)
         return result
 
-    def flinch(self, rattled: Array, pinned: Array) -> None:
+    def flinch(self, rattled: PerTrial, pinned: PerTrial) -> None:
         self.rattled_next = one_of(self.rattled_next, rattled)
         self.ducks(pinned)
 

@@ -57,10 +57,6 @@ class _Fire:
         for_rules = {**shelf.visible(keys_of_weapon(weapon)), **given}
         return cls(entry, scenario, entry.with_keys(for_rules), for_rules, no_ranges)
 
-    @property
-    def unavailable(self) -> str:
-        return self.no_ranges or self.scenario.out_of_range or why_not(self.entry.game, self.rule, self.scenario)
-
 
 class FlatForm:
     lineup = ()
@@ -72,11 +68,10 @@ class FlatForm:
         if THEIRS + "rule" in given:
             with within("return_fire"):
                 self.theirs = self._return_fire(THEIRS + "weapon" in swept)
+        self.unavailable = ""
         theirs = self.theirs
         party = self._band("Our fighter" if theirs else "The shooter", ours, theirs)
         self.encounter = Encounter(ours.entry.game, party, self._band("Enemy" if theirs else "Target", theirs, ours))
-        reason = theirs and theirs.unavailable
-        self.unavailable = ours.unavailable or (f"return fire: {reason}" if reason else "")
 
     def _return_fire(self, swept_weapon: bool) -> _Fire:
         given, shelf, ours = self.given, self.shelf, self.ours.scenario
@@ -111,7 +106,11 @@ class FlatForm:
         if not firing:
             return character.but(usual=usual)
         game, rulebook = firing.entry.game, self.shelf.rulebook
-        habits = Habits(game, rulebook, usual, firing.entry, firing.keys, firing.scenario, word_of_targeting)
+        his = {word: getattr(character, word) for word in game.scenario.SHOOTERS_KEYS}
+        scenario = game.scenario.made_of(vars(firing.scenario), his)
+        if reason := firing.no_ranges or scenario.out_of_range or why_not(game, firing.rule, scenario):
+            self.unavailable = self.unavailable or "return fire: " * (firing is self.theirs) + reason
+        habits = Habits(game, rulebook, usual, firing.entry, firing.keys, scenario, word_of_targeting)
         return with_tactics(character, habits, self.shelf)
 
     @property

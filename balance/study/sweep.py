@@ -32,7 +32,11 @@ class Sweep:
         self._variants = [Variant.of(table, scenario, number, shelf) for number, table in enumerate(tables, 1)]
         self.variants = [variant.name for variant in self._variants]
         self.game = one_game(variant.game for variant in self._variants)
-        self.shelf = shelf.beside(entry for variant in self._variants for entry in variant.rules)
+        rules = [entry for variant in self._variants for entry in variant.rules]
+        shelf = shelf.beside(rules)  # a rule of the user's may have a key called `tactics`
+        self.shelf = shelf.beside(
+            [*rules, *(entry for each in self._variants for entry in each.rules_in_tactics(shelf))]
+        )
         self.armoury = shelf.armoury
         self._keys = {}
         for variant in self._variants:

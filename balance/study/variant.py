@@ -23,7 +23,7 @@ class Variant:
     own: dict[str, Any]
     given: dict[str, Any]  # over the scenario's
     game: Game
-    rules: list[Entry]  # every one that anybody may fire by
+    rules: list[Entry]  # those that its keys name
 
     @classmethod
     def of(cls, table: Any, scenario: Mapping[str, Any], number: int, shelf: Shelf) -> "Variant":
@@ -47,13 +47,16 @@ class Variant:
             if is_named(given):
                 refuse_the_flat_form(beside.visible(given))
             titled = [shelf.rulebook.find(each) for each in listed(given["rule"])] if "rule" in given else rules
-            lists = ({"tactics": value} for path, value in given.items() if split(path)[2] == "tactics")
-            rules += [entry for each in lists for entry in beside.rules_in_tactics(each)]
         return cls(title or " / ".join(dict.fromkeys(entry.name for entry in titled)), own, given, game, rules)
 
     @property
     def named(self) -> bool:
         return is_named(self.given)
+
+    def rules_in_tactics(self, shelf: Shelf) -> list[Entry]:
+        lists = ({"tactics": value} for path, value in self.given.items() if split(path)[2] == "tactics")
+        with within(f"variant {quoted(self.name)}"):
+            return [entry for each in lists for entry in shelf.rules_in_tactics(each)]
 
     def keys(self, shelf: Shelf) -> dict[str, Key]:
         """Those that have a say."""

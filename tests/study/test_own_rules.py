@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import balance
-from balance.study import rulebook
-from tests.helpers import figures
+from balance.study import refused, rulebook
+from tests.helpers import figures, is_near
 
 
 @pytest.fixture(autouse=True)
@@ -132,3 +132,60 @@ def test_an_installed_package_offers_a_rule(tmp_path):
         in run("compare", "single", "twin", "--trials", "100", "--workers", "2", "--format", "csv").stdout
     )
     assert 'rule "broken" could not be loaded' in run("compare", "broken").stderr
+
+
+def test_a_rule_cannot_change_what_it_sees():
+    @balance.rule("meddler")
+    class Meddler(balance.Rule):
+        def fire(self, attack):
+            for seen in (attack.loaded, attack.roll, attack.number, attack.margin):
+                seen //= 2
+            return balance.Fire(hit=attack.margin >= 0)
+
+    keys = {"magazine": 4, "rounds": 4, "strength": "9D"}
+    assert figures("meddler", 2000, **keys).value.equals(figures("single", 2000, **keys).value)
+
+
+@pytest.mark.parametrize("magazine", ["bottomless", 100_000])
+def test_a_rules_arithmetic_does_not_overflow(magazine):
+    @balance.rule("wide")
+    class Wide(balance.Rule):
+        def fire(self, attack):
+            return balance.Fire(hit=attack.loaded * attack.margin * 100_000 >= 0)
+
+    assert figures("wide", 2000, magazine=magazine).value["p_hit"] == figures("single", 2000).value["p_hit"]
+
+
+@pytest.mark.parametrize("targets", [1, 3])
+def test_a_rule_can_roll_dice_for_each_target(targets):
+    @balance.rule("critical")
+    class Critical(balance.Rule):
+        def aim(self):
+            return balance.Aim(targets=None)
+
+        def fire(self, attack):
+            return balance.Fire(hit=attack.dice(balance.DieCode(1) * (attack.margin >= 0), "crit") >= 4)
+
+    assert is_near(figures("critical", difficulty=1, targets=targets).loc["hits"], targets / 2)
+
+
+def test_a_rule_sees_the_target_that_it_fires_on():
+    @balance.rule("tank-buster")
+    class TankBuster(balance.Rule):
+        def fire(self, attack):
+            return balance.Fire(hit=attack.scenario.armour.dice > 0, bonus=balance.DieCode(90))
+
+    enemy = {"fires": False, "Soft": {"count": 3}, "Hard": {"armour": "1D"}}
+    rows = figures("tank-buster", party={"Gunner": {}}, enemy=enemy)
+    assert rows.value["enemy.Soft.p_fallen"] == 0
+    assert is_near(rows.loc["enemy.Hard.p_fallen"], 1 / 4)
+
+
+def test_only_words_that_were_refused_in_the_first_release_are_refused():
+    for game, base in zip(rulebook.GAMES, (balance.Rule, balance.SavageRule), strict=True):
+        free = rulebook.words_of(game) - refused.REFUSED_KEYS[game.name]
+        assert {"count", "targeting"} <= free
+        balance.rule("greedy")(type("Greedy", (base,), dict.fromkeys(free, balance.key(7))))
+        plain = {"rule": game.plain_rule, "name": "plain"}
+        table = balance.compare(plain, "greedy", **dict.fromkeys(free, 9), trials=500).table
+        assert table[table.variant == "plain"].value.equals(balance.compare(plain, trials=500).table.value)

@@ -1,0 +1,63 @@
+"""Firing as a D6 action: its chores, whom it engages, and what the round's other actions cost it."""
+
+from functools import cached_property
+from typing import Any
+
+from balance.combat import checked
+from balance.combat.actions import Clear, Firing
+from balance.combat.per_trial import anywhere, ones, where
+from balance.combat.targeting import rank_of_target
+from balance.d6.attack import Shot
+from balance.d6.chores import Cock, Draw, MoveSelector, Reel, StayPinned
+from balance.d6.engage import alone, engage, opening_shots
+from balance.d6.fighter import NEVER, D6Fighter
+from balance.d6.scenario import D6Scenario
+from balance.dice.codes import DieCode, PerTrial
+
+
+class D6Firing(Firing):
+    before_reloading = (Draw, MoveSelector)
+    after_reloading = (Clear, Cock, Reel, StayPinned)
+
+    @property
+    def times(self) -> int:
+        """A full dodge is the only action."""
+        me = self.character
+        only_dodges = self.line.dodge_mode == "full" and me.dodge and self.side.under_fire and not me.separate_gunner
+        return 0 if only_dodges else self.line.actions
+
+    def attack(self, shooter: D6Fighter, scenario: D6Scenario) -> None:
+        stance, wanted = engage(shooter, scenario, self.drill, shooter.turn, self._trims)
+        ranks = [self._first_rank(shooter, wanted), *range(1, len(stance.space))]
+        shot = Shot(shooter, [shooter.foe(rank) for rank in ranks], stance, self.rule, self.drill)
+        shot.take(self._cost_of_actions(shooter, scenario) + shooter.hindrance)
+
+    def _first_rank(self, shooter: D6Fighter, wanted: PerTrial) -> PerTrial:
+        """An attack on one target goes where he likes. One on several begins at the first standing."""
+        on_one = wanted is not None and wanted <= 1
+        return where(on_one, rank_of_target(shooter, self.line.targeting)) if anywhere(on_one) else 0
+
+    def _cost_of_actions(self, shooter: D6Fighter, scenario: D6Scenario) -> DieCode:
+        # With a separate gunner, the one who dodges is not the one who fires.
+        free = scenario.separate_gunner or self.side.foes.rulings.dodging.static or not scenario.dodge_costs_action
+        return DieCode(self.line.actions - 1 + (0 if free else ones(shooter.guard != NEVER)))
+
+    @cached_property
+    def _trims(self) -> bool:
+        """An attack that a full gun could pay for at first engages fewer targets rather than become impossible."""
+        scenario = self.seen_at(self.side.rulings.distance)
+        return bool(scenario.magazine and opening_shots(self.drill, scenario) <= scenario.magazine)
+
+    @classmethod
+    def shots_with_a_full_gun(cls, drill: Any, scenario: D6Scenario) -> int:
+        return opening_shots(drill, scenario)
+
+    def declares(self, shooter: D6Fighter, scenario: D6Scenario) -> PerTrial:
+        with checked.running(self.rule.name):
+            return self.drill.declares(engage(shooter, scenario, self.drill, shooter.turn.quietly(), self._trims)[0])
+
+    def least(self, shooter: D6Fighter, scenario: D6Scenario) -> PerTrial:
+        return self.drill.declares(alone(shooter, scenario, shooter.turn.quietly()))
+
+    def first_rank(self, shooter: D6Fighter, scenario: D6Scenario) -> PerTrial:
+        return self._first_rank(shooter, self.drill.engages(alone(shooter, scenario, shooter.turn.quietly())))

@@ -1,0 +1,22 @@
+"""Programs written against each release still run, and give that release's figures within their intervals."""
+
+import json
+import math
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.parametrize("program", sorted(Path(__file__).parent.glob("program_*.py")), ids=lambda path: path.stem)
+def test_a_released_program(program, tmp_path):
+    done = subprocess.run([sys.executable, program, tmp_path], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    then, now = json.loads(program.with_suffix(".json").read_text()), json.loads(done.stdout)
+    assert now.keys() == then.keys()
+
+    def apart(old, new):
+        return abs(old[0] - new[0]) > math.hypot(old[2] - old[1], new[2] - new[1]) + 1e-4
+
+    assert {name: (then[name], now[name]) for name in then if apart(then[name], now[name])} == {}
