@@ -150,7 +150,7 @@ def test_advice_weighs_a_single_shot_and_admits_its_limits():
 def test_the_limit_is_found_whatever_the_squad():
     results = fight("concentrated", targets=[1, 6, 7, 8, 9])
     losses = figures(results, "p_loss", "targets")
-    most = losses.index[losses.high <= 0.6].max()
+    most = int(losses.index[losses.high <= 0.6].max())
     assert 6 < most < 9
     for squad, opening in ((1, "Yes"), (9, "No: the chance that we lose is over 60%")):
         verdict = results.verdict("p_loss", at_most="60%", raising="targets", targets=squad)
