@@ -128,6 +128,13 @@ def test_values_are_held_and_read_as_the_manual_says(table, keys, metric, value)
     assert mine(table, **keys).loc[metric].value == value
 
 
+@pytest.mark.parametrize(("strength", "shots"), [("3D", 9), ("4D", None)])
+def test_a_rule_is_unavailable_by_the_strength_that_the_other_side_fires_at(strength, shots):
+    rule, theirs = {"declares": "pips(shooter_strength)"}, {"strength": strength}
+    row = mine(rule, magazine=10, initiative="shooter", return_fire=theirs).loc["ammo"]
+    assert row.value == shots if shots else "needs 12 shots" in row.note
+
+
 def test_each_place_is_its_own_roll_made_once_an_attack():
     assert is_near(mine({"hits": "rolled(1D) == rolled(1D)"}, 20_000).loc["p_hit"], 1 / 6)
     assert mine({"let": {"die": "rolled(1D)"}, "hits": "die == die"}).loc["p_hit"].value == 1
