@@ -69,7 +69,7 @@ class Bench:
             self._run = Run(study, self._roller, self._last_good, view["where"], view["metric"])
             self._updates = self._run.updates()
         with suppress(InputError, RecursionError):
-            form = form_of(self._draft(text)) if len(text) <= MOST_BYTES else None
+            form = form_of(Table(parsed(text)), self._part, self._last_good) if len(text) <= MOST_BYTES else None
         if error:
             mistake = mistakes.placed(error, form, tuple(touched), text) if form else mistakes.in_syntax(error, text)
         return {"form": form, "mistake": mistake, "searches": 0}

@@ -66,6 +66,7 @@ class Field:
     default: str = ""
     accepts: str = ""
     options: list[str] = field(default_factory=list)  # a choice's values, or suggestions for typing
+    labels: dict[str, str] = field(default_factory=dict)  # words for some of the options
     ladder: list[str] = field(default_factory=list)  # the values nearby, rising
     swept: bool = False
     sweep: list[str] = field(default_factory=list)  # what a click would sweep; nothing where a list can't be given

@@ -54,7 +54,7 @@ class Draft:
 
     def _rule_names(self, table: Table) -> Iterator[str]:
         yield from map(slug, listed(table.get("rule", [])))
-        for inner in table.named().values() if len(table.address) < 8 else ():
+        for inner in table.named().values():
             yield from self._rule_names(inner)
 
     def rules_in(self, table: Table) -> list[Entry]:

@@ -22,7 +22,6 @@ UNDECLARED = Key(Anything(), "", "")
 RULINGS = "Rulings"
 NEARBY = 12  # steps each way
 LONG_TEXT = 1000  # a key that may be longer gets several lines
-MOST_SHOWN = 200  # values of a sweep, each with a control of its own
 
 
 def shown(value: Any) -> str:
@@ -73,8 +72,6 @@ def field(
 ) -> Field:
     """`given` is None where the study leaves the key out. `options` are the names that a text may take here."""
     values = [] if given is None else given if isinstance(given, list) and sweeps else [given]
-    if len(values) > MOST_SHOWN:
-        return Field(name, address, "fixed", [f"{len(values):,} values"], key.help)
     choices = [*map(spoken, [*options] or key.kind.options())]
     made = Field(name, address, _control(key.kind, bool(choices)), [], "Ruling: " * key.ruling + key.help)
     made.default, made.accepts = spoken(key.show(key.default)), "" if isinstance(key.kind, Anything) else key.accepts
@@ -132,7 +129,7 @@ def dotted_fields(table: Table, values: Mapping[str, list[Any]], *, lists: bool,
     found, known = [], {slug(name): each for name, each in values.items()}
     for name, value in table.typed.items():
         address = (*table.address, name)
-        if isinstance(value, dict) and len(address) < 8:
+        if isinstance(value, dict):
             found += dotted_fields(Table(value, address), values, lists=lists, prefix=f"{prefix}{name}.")
         else:
             options = map(spoken, known.get(slug(prefix + name), ()))

@@ -16,7 +16,7 @@ from balance.report.series import Series, Where
 
 Data = dict[str, Any]
 MOST_CHARTS = 4
-MOST_ROWS = 40
+MOST_ROWS, MOST_POINTS = 40, 200
 _TONES = {PASSES: "good", review.HOLDS: "good", FAILS: "bad"}
 
 
@@ -71,6 +71,8 @@ def charts(part: Comparison, where: Where, name: str) -> Iterator[Data]:
             values, places = series.ranking(part, name, key, where)[:MOST_ROWS], None
         else:
             values, places = series.along(part, key)
+            stride = math.ceil(len(values) / MOST_POINTS)
+            values, places = values[::stride], places[::stride]
         yield _chart(
             "dots" if ranked else "lines",
             name,

@@ -2,32 +2,56 @@
 
 from collections.abc import Iterator
 
+from balance.combat.metrics import metric
 from balance.keys import Key, keys_of
 from balance.kinds import Text
 from balance.report.looks import Look, mark
 from balance.study.checks import Check
 from balance.study.keypaths import SIDES
-from balance.study.study import PartKeys, StudyKeys
+from balance.study.study import Part, PartKeys, StudyKeys
 from balance.workbench import fights, house_rules, tactics
 from balance.workbench.cards import Action, Card, Edit, Menu, button, edit, removal
 from balance.workbench.draft import NAME, Draft
 from balance.workbench.fields import dotted_fields, fields, more_keys, staying
 from balance.workbench.scopes import keys_card
-from balance.workbench.table import MOST_CARDS, Table, fresh_name
+from balance.workbench.table import Table, fresh_name
 
 # The keys at the top of a study that have chapters of their own, or that only a report uses.
 _CHAPTERS = ("scenario", "variant", "rules", "tactics", "check", "part", "focus")
 _REPORTS = ("claim", "exploit", "style", "review")
 
 
-def form_of(draft: Draft) -> list[Card]:
+MOST_TABLES, MOST_VALUES = 400, 4000  # with more controls than these make, the page would crawl
+
+
+def _is_small(study: Table) -> bool:
+    found: list[object] = [study.typed]
+    for each in found:
+        found.extend(each.values() if isinstance(each, dict) else each if isinstance(each, list) else ())
+    return len(found) <= MOST_VALUES and sum(isinstance(each, dict) for each in found) <= MOST_TABLES
+
+
+def form_of(study: Table, part: int, plan: Part | None) -> list[Card]:
+    if not _is_small(study):
+        limits = f"The form takes up to {MOST_TABLES} tables and {MOST_VALUES:,} values"
+        return [Card("A large study", (), f"{limits}. This one still runs, and can be changed as text.")]
+    draft = Draft(study, part, plan)
     own = house_rules.chapter(draft), tactics.chapter(draft)
-    return [*fights.chapters(draft), _comparison(draft), *own, _checks(draft), *_settings(draft)]
+    return [*fights.chapters(draft), _comparison(draft), *own, *map(_plainer, (_checks(draft), *_settings(draft)))]
+
+
+def _plainer(chapter: Card) -> Card:
+    """Nothing here is swept or worth stepping by one, and metrics go by their words."""
+    for field in (field for card in chapter.walk() for field in card.fields):
+        field.sweep, field.ladder = [], []
+        if field.name in ("metric", "per"):
+            field.labels = {name: metric(name).label for name in field.options if name != field.default}
+    return chapter
 
 
 def _comparison(draft: Draft) -> Card:
     address = draft.comparison.at("variant")
-    card = Card("Rules to compare", address, cards=[_variant(draft, each) for each in draft.variants[:MOST_CARDS]])
+    card = Card("Rules to compare", address, cards=[_variant(draft, each) for each in draft.variants])
     names = [draft.name_of(each) for each in draft.variants]
 
     def adding(rule: str) -> list[Edit]:
@@ -35,8 +59,6 @@ def _comparison(draft: Draft) -> Card:
         return [edit("add", address, {"rule": rule} if name == rule else {"name": name, "rule": rule})]
 
     card.menus = [Menu("Add a rule", [Action(name, adding(name), entry.about) for name, entry in draft.rules.items()])]
-    if draft.variants[MOST_CARDS:]:
-        card.about = f"The first {MOST_CARDS} of {len(draft.variants)} are here; the text has them all."
     return card
 
 
@@ -52,7 +74,7 @@ def _variant(draft: Draft, table: Table) -> Card:
         if field.name == "rule":
             field.stays = not (draft.named or "rule" in draft.scenario)
     if draft.named:
-        card.menus.append(Menu("Change it for some", list(_narrowings(draft, table))))
+        card.menus.append(Menu("For a side or fighter", list(_narrowings(draft, table))))
     copy = {"name": fresh_name(title, map(draft.name_of, draft.variants))}
     copy |= {name: table[name] for name in table if name != "name"}
     card.tools = [Action("Copy", [edit("add", draft.comparison.at("variant"), copy)])]
@@ -89,11 +111,9 @@ def _checks(draft: Draft) -> Card:
     options["change_along"] = list(plan.sweep.values) if plan else []
     starts = {name: each[0] for name, each in options.items() if each} | {"at_least": 0, "at_most": 1, "percentile": 50}
     chapter = Card("Checks", address, "Limits that a healthy game stays within. Their verdicts are under the results.")
-    for number, table in enumerate(draft.part.tables("check")[:MOST_CARDS], 1):
+    for number, table in enumerate(draft.part.tables("check"), 1):
         card = Card(str(table.get("name", f"check {number}")), table.address, name=staying(table, "name", NAME))
         card.fields = fields(table, keys, options, besides=("name", "where"))
-        for field in card.fields:
-            field.sweep = []
         card.menus = [
             more_keys(table, {"": {name: keys[name] for name in keys if name not in ("name", "where")}}, starts)
         ]
@@ -118,7 +138,7 @@ def _settings(draft: Draft) -> Iterator[Card]:
     for title, table, declared in [*holders, ("The study", draft.study, keys_of(StudyKeys))]:
         keys: dict[str, Key] = {name: key for name, key in declared.items() if name not in (*_CHAPTERS, *_REPORTS)}
         always = ["title", "about", *["trials"] * ("precision" not in table and table is draft.study)]
-        card = Card(title, table.address, folded=True, fields=[staying(table, name, keys[name]) for name in always])
+        card = Card(title, table.address, fields=[staying(table, name, keys[name]) for name in always])
         card.fields += fields(table, keys, options, sweeps=False, besides=(*always, *_CHAPTERS, *_REPORTS))
         # A file is not named here, but opened or dropped.
         spare = {name: key for name, key in keys.items() if name in options or not isinstance(key.kind, Text)}

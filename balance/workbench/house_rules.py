@@ -12,7 +12,7 @@ from balance.kinds import Text, slug
 from balance.workbench.cards import Action, Card, Field, Menu, button, edit, removal
 from balance.workbench.draft import Draft
 from balance.workbench.fields import UNDECLARED, field, formula, shown, staying
-from balance.workbench.table import MOST_CARDS, Table, fresh_name
+from balance.workbench.table import Table, fresh_name
 
 ABOUT = Key(Text(3000), "", "")
 ALWAYS = ("hits", "damage_bonus")
@@ -36,7 +36,7 @@ EXAMPLES: dict[str, dict[str, Any]] = {
 def chapter(draft: Draft) -> Card:
     rules = draft.study.table("rules")
     card = Card("My own rules", rules.address, "A rule written in formulas, much as in a spreadsheet.")
-    card.cards = [_rule(draft, name, table) for name, table in list(rules.named().items())[:MOST_CARDS]]
+    card.cards = [_rule(draft, name, table) for name, table in rules.named().items()]
     taken = [*rules, *draft.rules, *map(draft.name_of, draft.variants)]
 
     def writing(label: str, name: str, table: dict[str, Any], group: str = "") -> Action:
@@ -115,7 +115,7 @@ def _tables(rule: Table, names: list[str]) -> Iterator[Card]:
         yield card
     if rows := rule.tables("chart"):
         card = Card("Its chart", rule.at("chart"), "The last row that `chart_by` reaches gives its columns as names.")
-        for number, row in enumerate(rows[:MOST_CARDS], 1):
+        for number, row in enumerate(rows, 1):
             cells = [_plain(row, name) for name in row]
             for cell in cells:
                 cell.stays = True

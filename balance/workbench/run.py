@@ -9,6 +9,7 @@ from balance.analysis.csv_file import as_csv
 from balance.combat.encounter import Encounter
 from balance.errors import InputError, within
 from balance.kinds import Whole
+from balance.report import series
 from balance.simulate import forecast
 from balance.simulate.simulator import Simulator
 from balance.simulate.trace import tell
@@ -45,15 +46,15 @@ class Run:
         self.where = {key: value for key in swept for value in swept[key] if spoken(value) == where.get(key)}
         self.metric = metric if metric in plan.metrics else plan.metric
         self._cells = _runs(sorted(study.parts, key=lambda part: part is not plan))
-        self._on_show: list[tuple[Encounter, Effort]] = []
+        self._trials_shown = 0
         roller.keep_only(self._cells)
 
     def updates(self) -> Iterator[Data | None]:
         """Each is a short while's work, and holds whatever can now be shown anew."""
         roller, part = self.roller, self._part()
-        yield from roller.gradually(lambda: self._heading() | figures.lead(part, self.where, self.metric))
+        yield from roller.gradually(lambda: self._heading() | self._lead(part))
         yield from roller.gradually(lambda: self._charts(part))
-        on_show = self._on_show = list(roller.asked)
+        on_show = list(roller.asked)
         for stage in stages():
             self._cells |= roller.asked  # a sentence may compare with what no variant is
             for runs in [on_show, self._cells] if len(on_show) < len(self._cells) / 2 else [self._cells]:
@@ -77,11 +78,16 @@ class Run:
     def _part(self) -> Comparison:
         return Comparison(self.plan, self.roller)  # a new one, since it remembers its figures
 
+    def _lead(self, part: Comparison) -> Data:
+        cells = series.drawn_cells(part, self.where)
+        self._trials_shown = min((part.tally(cell).trials for cell in cells), default=0)
+        return figures.lead(part, self.where, self.metric)
+
     def _charts(self, part: Comparison) -> Data:
         return {"charts": list(figures.charts(part, self.where, self.metric))}
 
     def _figures(self, part: Comparison, whole: bool) -> Data:
-        shown = figures.lead(part, self.where, self.metric) | self._charts(part)
+        shown = self._lead(part) | self._charts(part)
         return shown | figures.whole(part, self.metric) if whole else shown
 
     def progress(self) -> Data:
@@ -91,7 +97,7 @@ class Run:
         )
         return {
             "share": done / (sum(effort.trials for _, effort in self._cells) or 1),
-            "trials": min(map(roller.trials, self._on_show), default=0),
+            "trials": self._trials_shown,
             "of": 0 if self.plan.effort.precision else self.plan.effort.trials,
         }
 

@@ -15,7 +15,7 @@ from balance.study.rulebook import WEAPON, Entry
 from balance.workbench.cards import Card, edit, removal
 from balance.workbench.draft import Draft, own_keys
 from balance.workbench.fields import fields, more_keys
-from balance.workbench.table import MOST_CARDS, Table
+from balance.workbench.table import Table
 
 Scope = Literal["everybody", "return_fire", "side", "fighter"]
 RETURN_FIRE = "Their fire at us. So its targets, dodge and strength are ours."
@@ -82,7 +82,7 @@ def keys_card(
         elif field.name == "like" and not field.swept:
             shown = {name: value for name, value in inherited.items() if name in _TELLING and name not in table}
             field.help = f"That gives {phrases.situation(shown)}." if shown else field.help
-    card.cards = [_inner(draft, table.table(name), name, scope, rules) for name in inner[:MOST_CARDS]]
+    card.cards = [_inner(draft, table.table(name), name, scope, rules) for name in inner]
     return card
 
 

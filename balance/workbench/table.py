@@ -7,8 +7,6 @@ from typing import Any
 from balance.kinds import slug
 from balance.workbench.outline import Address
 
-MOST_CARDS = 60  # of one kind; the rest are edited as text
-
 
 class Table(Mapping[str, Any]):
     """Keys are looked up in their one spelling. Whatever is not a table is an empty one."""

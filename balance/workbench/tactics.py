@@ -6,7 +6,7 @@ from balance.study.tactics import LINE_KEYS
 from balance.workbench.cards import Action, Card, Edit, button, edit, removal
 from balance.workbench.draft import Draft, own_keys
 from balance.workbench.fields import fields, formula, more_keys
-from balance.workbench.table import MOST_CARDS, Table, fresh_name
+from balance.workbench.table import Table, fresh_name
 
 EXAMPLE = [{"if": "enemies >= 2", "actions": 2}, {"do": "fire"}]
 HOW = f"Each round a fighter takes the first line that holds. A condition can use: {', '.join(CONDITION_NAMES)}."
@@ -15,7 +15,7 @@ HOW = f"Each round a fighter takes the first line that holds. A condition can us
 def chapter(draft: Draft) -> Card:
     lists = draft.study.table("tactics")
     card = Card("Tactics", lists.address, "What a fighter does in each round, when he has a choice.")
-    card.cards = [_list(draft, lists, name) for name in list(lists)[:MOST_CARDS]]
+    card.cards = [_list(draft, lists, name) for name in lists]
     name = fresh_name("my-tactics", [*lists, *map(draft.name_of, draft.variants)], "-")
     lines = [edit("add", lists.at(name), line) for line in EXAMPLE]
     card.menus = [button("Write tactics", [*lines, *_compared(draft, name, "tactics", name)], HOW)]
@@ -40,7 +40,7 @@ def _list(draft: Draft, lists: Table, name: str) -> Card:
         if slug(each.get("tactics", each.table("party").get("tactics")), "_") == name
     ]
     card.tools[0].edits += [edit("remove", each.address) for each in users if len(users) < len(draft.variants)]
-    for number, line in enumerate(lines[:MOST_CARDS], 1):
+    for number, line in enumerate(lines, 1):
         groups = {"": {word: key for word, key in LINE_KEYS.items() if word != "if"}}
         groups["The rule's own"] = own_keys(draft.rules_in(line) or draft.in_use)
         inner = Card(f"Line {number}", line.address, fields=[formula(line, "if", default="always", stays=True)])

@@ -107,6 +107,12 @@ def test_text_that_is_not_toml_has_its_line_marked_and_is_not_edited(bench):
     assert "refusal" in bench.reply("edit", text=text, edits=[typed(["seed"], "1")])
 
 
+def test_a_study_too_large_for_a_form_still_runs(bench):
+    bench.open("".join(f'[[variant]]\nname = "v{number}"\nrule = "single"\n' for number in range(450)))
+    assert [card["title"] for card in bench.cards()] == ["A large study"]
+    assert next(bench.updates())["figures"]["sentences"]
+
+
 NAMES = st.sampled_from(
     "scenario variant rules tactics check part focus party enemy return_fire where rule name skill keys let chart "  # noqa: SIM905
     "like weapon count hits from if do play game title include characters weapons X".split()

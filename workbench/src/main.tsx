@@ -7,9 +7,10 @@ import { followTheWork } from "./state/run";
 import { work } from "./state/work";
 
 async function begin(): Promise<void> {
+  const asked = ask("starters", {}); // first, so that there is a way out of a study that is slow to read
   await openLink();
   followTheWork();
-  starters.value = await ask("starters", {});
+  starters.value = await asked;
   const [first] = starters.value;
   if (first && !work.value) take({ name: first.name, text: first.text, files: {} });
 }

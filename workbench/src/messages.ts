@@ -26,6 +26,7 @@ export type Field = {
   default: string;
   accepts: string;
   options: string[];
+  labels: Record<string, string>;
   ladder: string[];
   swept: boolean;
   sweep: string[];

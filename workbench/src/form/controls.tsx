@@ -61,7 +61,7 @@ export function Control({ field, address, value, label, id, describedBy }: Props
       <select {...shared} value={now} onChange={(event) => put(event.currentTarget.value, false)}>
         {[...new Set([...field.options, now])].map((option) => (
           <option key={option} value={option}>
-            {option}
+            {Object.hasOwn(field.labels, option) ? field.labels[option] : option}
           </option>
         ))}
       </select>

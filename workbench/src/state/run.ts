@@ -40,6 +40,11 @@ export function touch(address: Address): void {
   touched = address;
 }
 
+function answered(): void {
+  clearTimeout(patience);
+  patience = undefined;
+}
+
 async function open(now: Work): Promise<{ searches: number } | null> {
   const opened = await call("open", { work: now, view: view.value, touched });
   batch(() => {
@@ -66,6 +71,7 @@ async function roll(now: Work): Promise<void> {
   let come: string[] = [];
   while (!wish.changed && !wish.stopped) {
     const step = await call("advance", {});
+    answered();
     batch(() => {
       if (step.figures) {
         // What has not come yet stays as it was for a moment, so that the page doesn't jump.
@@ -109,11 +115,10 @@ async function follow(): Promise<void> {
   following = true;
   while (wish.changed && work.value) {
     wish.changed = false;
-    clearTimeout(patience);
-    patience = undefined;
+    answered();
     await once(work.value).catch(failed);
   }
-  clearTimeout(patience);
+  answered();
   following = false;
 }
 
