@@ -54,18 +54,20 @@ def circumstances(part: Comparison) -> list[str]:
 def _rule_set(cell: Cell) -> type | None:
     """The house rules that an attack belongs to. A plain shot belongs to all."""
     rule = cell.encounter.rule
-    if rule.name == "single":
+    if rule is None or rule.name == "single":
         return None
     return next((each for each in (Autofire, Stepped) if isinstance(rule, each)), type(rule))
 
 
 def alternatives(cell: Cell, other: Cell) -> bool:
-    """Whether one player, in one game, could choose between two cells."""
+    """Whether one player, in one game, could choose between two cells. In a party, no one player does."""
+    if cell.encounter.named or other.encounter.named:
+        return False
     if len({_rule_set(cell), _rule_set(other)} - {None}) > 1 or cell.encounter.two_sided != other.encounter.two_sided:
         return False
     presets = keys_of(type(cell.encounter.rule)) if isinstance(cell.encounter.rule, Stepped) else {}
     for name in {*cell.given, *other.given, *presets}:
-        if name.startswith(("return_fire.", "enemy.")) or name.rpartition(".")[2] not in _PLAYERS:
+        if name not in _PLAYERS:
             values = {cell.value(name), other.value(name)}
             if len(values - {None}) > 1 or (len(values) > 1 and name.endswith("weapon")):
                 return False

@@ -7,10 +7,19 @@ from balance.analysis import words
 from balance.analysis.comparison import Comparison, spoken
 from balance.combat.metrics import THEIRS
 from balance.study.cell import Cell
+from balance.study.keypaths import SIDES, split
 
 # In the flat form these describe those who are fired on, so under `return_fire` they are ours.
 DEFENCES = {"targets", "layout", "dodge", "dodge_mode", "cover", "strength", "armour", "hightech_armour", "toughness"}
 DEFENCES |= {"target_scale", "target_wild_card", "target_spirit", "leader", "body_points", "resilient"}
+EDITION_NAMES = {
+    "star-wars-2e": "Star Wars second edition",
+    "star-wars-1e": "Star Wars first edition",
+    "open-d6": "OpenD6",
+    "open-d6-body-points": "OpenD6 with Body Points",
+    "mini-six": "Mini Six",
+}
+_EDITION_TICKS = {"star-wars-2e": "Star Wars 2e", "star-wars-1e": "Star Wars 1e", "open-d6-body-points": "Body Points"}
 _NAMES = {
     "layout": "targets and spacing",
     "targets": "number of targets",
@@ -30,13 +39,14 @@ _NAMES = {
 _FORMS = {
     "range": "{} range",
     "distance": "a distance of {} m",
+    "bennies": "{} Bennies",
     "advance": "an advance of {} m a round",
     "magazine": "a magazine of {}",
     "max_steps": "a cap of {} on steps",
     "weapon": "the {}",
     "leader": "a leader of {} Spirit",
     "level": "{} fire",
-    "edition": "the {} edition",
+    "tactics": "{} tactics",
     "rule": "the {} rule",
 }
 _COUNTED = {
@@ -48,6 +58,8 @@ _COUNTED = {
     "force_points": "Force Point",
 }
 _SAID = {
+    **{("edition", key): f"the rules of {name}" for key, name in EDITION_NAMES.items()},
+    ("bennies", "1"): "one Benny",
     ("initiative", "shooter"): "our side acting first",
     ("initiative", "targets"): "the enemy acting first",
     ("initiative", "random"): "random initiative",
@@ -69,6 +81,10 @@ _SAID = {
 
 def key_name(key: str) -> str:
     """A key inside a heading or a sentence."""
+    side, fighter, word = split(key)
+    if side in SIDES:
+        counted = fighter and word == "count"
+        return f"number of {words.plural(fighter)}" if counted else f"{fighter or f'the {side}'}'s {key_name(word)}"
     bare = key.removeprefix(THEIRS)
     if key in _NAMES or bare == key:
         return _NAMES.get(key, key.replace("_", " "))
@@ -96,6 +112,8 @@ def tick(key: str, value: Any) -> str:
     if bare == "layout" and set(text) <= {"X", "."}:
         count, gap = text.count("X"), _gap(text)
         return str(count) if count == 1 or gap == 0 else f"{count}, {gap} apart" if gap else text
+    if bare == "edition":
+        return _EDITION_TICKS.get(text) or EDITION_NAMES.get(text, text)
     if bare == "initiative":
         return {"shooter": "ours", "targets": "theirs"}.get(text, text)
     return {"true": "yes", "false": "no"}[text] if isinstance(value, bool) else text
@@ -103,6 +121,11 @@ def tick(key: str, value: Any) -> str:
 
 def phrase(key: str, value: Any) -> str:
     """A key and its value, to follow "with"."""
+    side, fighter, word = split(key)
+    if fighter and word == "count" and isinstance(value, int):
+        return f"{words.spelt(value)} {fighter if value == 1 else words.plural(fighter)}"
+    if side in SIDES:
+        return f"{phrase(word, value)} for {fighter or f'the {side}'}"
     bare, text = key.removeprefix(THEIRS), spoken(value)
     if bare in ("targets", "layout") and text != "none":
         layout = text if bare == "layout" else "X" * value

@@ -35,7 +35,9 @@ def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) 
             part.estimate(after, "ammo").value == 0 < part.estimate(before, "ammo").value
             for before, after in zip(cells, changed, strict=True)
         )
-        reverses = tuple(_reversals(part, metric, cells, changed))
+        reverses = tuple(
+            f"{up.variant} overtakes {down.variant}" for up, down in overtaking(part, metric, cells, changed)
+        )
         rows.append(
             {
                 "ruling": name,
@@ -49,7 +51,8 @@ def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) 
     return sorted(rows, key=lambda row: 0 if math.isnan(row["value"]) else -abs(row["value"]))
 
 
-def _reversals(part: Comparison, metric: str, ranked: list[Cell], changed: list[Cell]) -> Iterator[str]:
+def overtaking(part: Comparison, metric: str, ranked: list[Cell], changed: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
+    """Each cell that was surely behind another and, once both are changed, is surely ahead of it."""
     for (better, new_better), (worse, new_worse) in combinations(zip(ranked, changed, strict=True), 2):
         if part.lead(new_better, new_worse, metric).sign < 0 < part.lead(better, worse, metric).sign:
-            yield f"{worse.variant} overtakes {better.variant}"
+            yield worse, better

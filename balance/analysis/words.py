@@ -1,15 +1,16 @@
 """Figures and lists as a person reads them."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from balance.analysis.comparison import spoken
 from balance.analysis.estimate import Estimate
-from balance.combat.metrics import metric
+from balance.combat.metrics import metric, of_a_fighter
 
 MISSING = "–"
-_COUNTS = ("shots", "shooting dice", "targets", "hits", "reloads", "rounds", "times", "enemy attacks", "pips")
+_COUNTS = ("shots", "shooting dice", "targets", "hits", "reloads", "rounds", "times", "enem", "pips")
 _NOUNS = {
     "p_draw": "chance of an unfinished fight",
     "defence_penalty": "pips of dodge given up",
@@ -93,13 +94,16 @@ def setting(keys: Mapping[str, Any]) -> str:
 
 def label(name: str) -> str:
     """A metric's name inside a sentence."""
-    words = metric(name).label
-    return words[0].lower() + words[1:]
+    text, fighter = metric(name).label, of_a_fighter(name)[1]
+    return f"{fighter}'s{text.removeprefix(fighter + ':')}" if fighter else text[0].lower() + text[1:]
 
 
 def noun(name: str) -> str:
     """A metric as the subject or object of a sentence: "the chance of a down", "the number of shots fired"."""
     text = label(name)
+    if fighter := of_a_fighter(name)[1]:
+        own = text.removeprefix(f"{fighter}'s ")
+        return text if own.startswith("chance") else f"{fighter}'s number of {own}"
     whose = "their" if text.startswith("their fire: ") else "the"
     text = _NOUNS.get(name, text.removeprefix("their fire: "))
     if text.startswith("chance") and not text.startswith(("chance of", "chance that")):
@@ -109,12 +113,13 @@ def noun(name: str) -> str:
 
 def extreme(name: str) -> str:
     """The end that the shooter wants: "highest chance of a down", "fewest shots fired"."""
-    high, (whose, _, text) = metric(name).more_is_better, noun(name).partition(" ")
+    high, fighter = metric(name).more_is_better, of_a_fighter(name)[1]
+    whose, _, text = noun(name).removeprefix(fighter).partition(" ")
     if text.startswith("number of "):
         text = f"{'most' if high else 'fewest'} {text.removeprefix('number of ')}"
     else:
         text = f"{'highest' if high else 'lowest'} {text}"
-    return text + " from their fire" * (whose == "their")
+    return text + " from their fire" * (whose == "their") + f" for {fighter}" * bool(fighter)
 
 
 def exact(estimate: Estimate, name: str, signed: bool = False) -> str:
@@ -131,6 +136,11 @@ def exact(estimate: Estimate, name: str, signed: bool = False) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def plural(name: str) -> str:
+    """Of a fighter's name, where adding an s is safe."""
+    return name + "s" * bool(re.search(r"[a-z](?<![sxzhfy])(?<!man)$", name))
 
 
 def spelt(count: int) -> str:

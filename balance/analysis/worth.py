@@ -25,8 +25,16 @@ def tried(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
         return None
 
 
+def _one_shooter(cell: Cell) -> Cell:
+    if cell.encounter.named:
+        raise InputError(
+            "this is worked out for one shooter, and the study names its fighters; sweep a fighter's own key"
+        )
+    return cell
+
+
 def exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
-    for cell in cells:
+    for cell in map(_one_shooter, cells):
         if part.estimate(cell, metric).known:
             yield {"variant": cell.variant, **_exchange_rate(part, cell, metric)}
 
@@ -46,7 +54,8 @@ def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
 
     # Damage that is already near its limit can't take the whole bonus.
     most = bisect_left(range(MOST_PIPS + 1), True, key=lambda pips: single(pips) is None) - 1
-    if most < 0 or not lead(0).known:
+    hidden = cell.encounter.game.single_shot["rule"] in cell.shelf.rulebook.own  # the study has its own of that name
+    if hidden or most < 0 or not lead(0).known:
         return {"worth": "no single shot can be compared with it", "low": None, "high": None}
     if lead(0).sign >= 0:
         return {
@@ -84,7 +93,7 @@ def _die_cost(skill: DieCode, autofire: DieCode, buying: str) -> int:
 def character_points(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
     """What one more die of each kind costs, and what each point spent on it gains."""
     purchases = []
-    for cell in cells:
+    for cell in map(_one_shooter, cells):
         scenario = cell.encounter.scenario
         if not isinstance(scenario, D6Scenario):
             raise InputError("Character Points belong to D6; Savage Worlds has none")

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from balance.analysis import choices, phrases, words
+from balance.analysis import choices, editions, phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
-from balance.report import figure_tables, series
+from balance.report import fights, figure_tables, series
 from balance.report.document import Block
 from balance.report.series import Where
 from balance.study.cell import Cell
@@ -137,7 +138,12 @@ def sentences(part: Comparison, where: Where | None = None, metric: str | None =
         told = list(_against(part, ranked, base, name))
     else:
         told = [_alone(part, cell, name) for cell in dict.fromkeys(ranked[:1] + ranked[-1:])]
-    first, *rest = *told, *_missing(part, list(cells.values()), name), *_thrift(part, list(cells.values()))
+    first, *rest = (
+        *told,
+        *_missing(part, list(cells.values()), name),
+        *fights.who_pays(part, where),
+        *_thrift(part, list(cells.values())),
+    )
     ranking = _ranking(part, where, name, key) if (key := series.ranked_key(part)) else ()
     return [
         *ranking,
@@ -146,9 +152,16 @@ def sentences(part: Comparison, where: Where | None = None, metric: str | None =
     ]
 
 
+def _order(part: Comparison, name: str) -> Iterator[str]:
+    if "edition" in part.sweep.shared and (order := editions.changes_of_order(part, name, series.drawn_cells(part))):
+        home = phrases.EDITION_NAMES[part.plan.focus["edition"]]
+        summary = editions.summary(order, name)
+        yield f"Against {home}, {summary[0].lower()}{summary[1:]}{figure_tables.held(part, 'edition')}"
+
+
 def headline(part: Comparison) -> str:
-    """A part's one sentence. Where it sweeps what a shooter spends, that is its question."""
-    return next(_trend(part, part.plan.metric), "") or sentences(part)[0]
+    """A part's one sentence. Where it sweeps the edition, or what a shooter spends, that is its question."""
+    return next(chain(_order(part, part.plan.metric), _trend(part, part.plan.metric)), "") or sentences(part)[0]
 
 
 def main_table(part: Comparison, where: Where | None = None, metric: str | None = None) -> list[Block]:
@@ -156,7 +169,7 @@ def main_table(part: Comparison, where: Where | None = None, metric: str | None 
     key, where, name = series.ranked_key(part), where or {}, metric or part.plan.metric
     if key:
         return list(figure_tables.ranking(part, key, figure_tables.FIRST_RANKED, where, name))
-    return list(figure_tables.comparison(part, where, name))
+    return [*figure_tables.comparison(part, where, name), *fights.falls_table(part, where)]
 
 
 def _shares(counts: Counter[str]) -> str:
@@ -227,4 +240,4 @@ def overall(part: Comparison, metric: str | None = None) -> list[str]:
         found = list(_winners(part, name))
     if dead := [each for each in choices.dead_options(part) if each in map(phrases.quoted, part.sweep.variants)]:
         found.append(f"Never worth a player's taking, as another does more at no greater cost: {words.joined(dead)}.")
-    return [*_trend(part, name), *found]
+    return [*_order(part, name), *_trend(part, name), *found]

@@ -1,6 +1,7 @@
 """The kinds of chart. Each draws on an Axes, and knows nothing of studies."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from balance.report.series import Series
 from balance.report.style import plain, tidy
 
 MOST_TICKS = 10
+LETTERS_ACROSS = 48  # that fit along a panel
 
 
 def top_of(series: Sequence[Series], chance: bool) -> float:
@@ -26,14 +28,22 @@ def top_of(series: Sequence[Series], chance: bool) -> float:
 
 
 def _ticks(ax: Axes, places: Sequence[float], labels: Sequence[str]) -> None:
-    """As many labels as fit side by side."""
+    """As many labels as fit side by side: folded if that is enough, and otherwise slanted."""
     room = (max(places) - min(places)) / (MOST_TICKS + 1) if len(places) > 6 else 0
     kept = [0]
     for index in range(1, len(places)):
         kept += [index] * (abs(places[index] - places[kept[-1]]) >= room)
-    crowded = max(len(labels[index]) for index in kept) * len(kept) > 48
-    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    ax.set_xticks([places[index] for index in kept], [plain(labels[index], 18) for index in kept], **slant)
+    shown, width = [labels[index] for index in kept], min(LETTERS_ACROSS // len(kept), 18)
+    folds = (textwrap.wrap(label, width, break_long_words=False) for label in shown)
+    fit = all(len(lines) <= 2 and all(len(line) <= width for line in lines) for lines in folds)
+    slant: dict[str, Any] = {} if fit else {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks([places[index] for index in kept], [plain(label, width if fit else 18) for label in shown], **slant)
+
+
+def room_for(labels: Sequence[str]) -> float:
+    """The further inches of height that long labels along the bottom need."""
+    longest = max(map(len, labels), default=0)
+    return 0.045 * min(longest, 18) if longest * min(len(labels), MOST_TICKS) > LETTERS_ACROSS else 0
 
 
 def lines(
@@ -80,12 +90,22 @@ def bars(ax: Axes, series: Sequence[Series], texts: Sequence[str], *, title: str
         ax.set_xticks([0, 0.5, 1])  # the room for labels runs past 100%
 
 
-def dots(ax: Axes, series: Sequence[Series], labels: Sequence[str], *, title: str, chance: bool, top: float) -> None:
-    """A row for each label, with a marker for each series."""
-    for each in series:
+def dots(
+    ax: Axes,
+    series: Sequence[Series],
+    labels: Sequence[str],
+    *,
+    title: str,
+    chance: bool,
+    top: float,
+    spread: float = 0,
+) -> None:
+    """A row for each label, with a marker for each series. `spread` staggers them over that share of the row."""
+    for place, each in enumerate(series):
         values, lows, highs = each.columns()
-        ax.hlines(range(len(labels)), lows, highs, color=each.look.colour, linewidth=1.2)
-        ax.plot(values, range(len(labels)), linestyle="", label=plain(each.name, 40), **each.look.line())
+        rows = np.arange(len(labels)) + spread * ((place + 0.5) / len(series) - 0.5)
+        ax.hlines(rows, lows, highs, color=each.look.colour, linewidth=1.2)
+        ax.plot(values, rows, linestyle="", label=plain(each.name, 40), **each.look.line(4 if spread else 5))
     _rows(ax, labels)
     ax.set_xlim(-top / 25, top)
     ax.yaxis.grid(color="#f0f0f0", linewidth=0.6)

@@ -9,19 +9,20 @@ from matplotlib.axes import Axes
 from balance.analysis import choices, phrases, words
 from balance.analysis.comparison import Comparison
 from balance.combat.fighter import DOWN
-from balance.combat.metrics import metric
-from balance.report import chart_kinds, figure_tables, series, study_charts
-from balance.report.document import Block, Entry, Figure, Heading
-from balance.report.figure_tables import FIRST_RANKED, badge, held
+from balance.combat.metrics import ENEMY, PARTY, metric
+from balance.report import chart_kinds, fights, figure_tables, series, study_charts
+from balance.report.document import Block, Entry, Figure, Heading, Paragraph
+from balance.report.figure_tables import FIRST_RANKED, badge, chunks, held
 from balance.report.looks import swatch
 from balance.report.series import Where
 from balance.report.study_charts import MOST_RANKED, LeaderMap
-from balance.report.style import Panel, panel
+from balance.report.style import PANEL, Panel, panel
 from balance.simulate.tally import curve_metrics
 
 MOST_PANELS = 6
 MOST_TABLE_ROWS = 120
 ROWS_A_PAGE = 30
+_KIN = {"shots_wasted": ["p_pour_on"], "p_contact": ["arrivals"], "arrivals": ["p_contact"]}
 _BANDS = "Shading marks the 95% interval; it is often thinner than the line."
 
 
@@ -39,13 +40,17 @@ def _charted(part: Comparison) -> list[str]:
     """The study's own metric, then kills, damage and ammunition, or their nearest kin."""
     wanted = ["p_loss", "rounds_fought"] if part.plan.merit == "p_win" else ["p_kill", "p_scatter", "damage"]
     if part.plan.metric != part.plan.merit:
-        wanted = [*{"shots_wasted": ["p_pour_on"]}.get(part.plan.metric, []), part.plan.merit, *wanted]
+        wanted = [*_KIN.get(part.plan.metric, []), part.plan.merit, *wanted]
     found = [name for name in (part.plan.metric, *wanted) if name in part.plan.metrics and name != "ammo"]
     return [*list(dict.fromkeys(found))[:3], "ammo"]
 
 
 def _height(rows: int) -> float:
     return 0.55 + 0.26 * max(rows, 3)
+
+
+def _tall(part: Comparison, key: str) -> float:
+    return PANEL[1] + chart_kinds.room_for([phrases.tick(key, value) for value in part.sweep.values[key]]) / 2
 
 
 def _pages(count: int) -> list[slice]:
@@ -74,7 +79,7 @@ def sweeps(part: Comparison, level: int) -> Iterator[Block]:
     if not axes or count > series.MOST_LINES:
         yield Heading("Side by side", level)
         caption = f"The short line at a marker is its 95% interval.{_in_order(count)}{held(part)}"
-        for names in [_charted(part)] if count <= 10 else [[name] for name in _charted(part)]:
+        for names in chunks(_charted(part), 4 if count <= 10 else 2 if count <= 15 else 1):
             yield figure(caption, [each for name in names for each in _bars(part, name)])
     for key in axes:
         yield Heading(f"By {phrases.key_name(key)}", level)
@@ -92,7 +97,10 @@ def _figures(part: Comparison, key: str, panels: Mapping[str, tuple[str, Where]]
 
 
 def _curves(part: Comparison, key: str) -> Iterator[Block]:
-    panels = [panel(partial(study_charts.curve, part=part, name=name, key=key, where={})) for name in _charted(part)]
+    panels = [
+        panel(partial(study_charts.curve, part=part, name=name, key=key, where={}), _tall(part, key))
+        for name in _charted(part)
+    ]
     level = " A variant that does not depend on it is a level line." * any(
         key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in series.cells_at(part).values()
     )
@@ -115,7 +123,9 @@ def _crossed(part: Comparison, key: str, second: str) -> Iterator[Block]:
         return alt
 
     title = f"{metric(name).label} by {phrases.key_name(key)} and {phrases.key_name(second)}"
-    yield _of_variants(part, held(part, key, second), [panel(partial(draw, title=each)) for each in places], title)
+    yield _of_variants(
+        part, held(part, key, second), [panel(partial(draw, title=each), _tall(part, key)) for each in places], title
+    )
     yield from _figures(part, key, {title: (name, at) for title, at in places.items()})
 
 
@@ -127,6 +137,30 @@ def _ranking(part: Comparison, key: str) -> Iterator[Block]:
     yield _of_variants(part, caption, panels)
     if count > FIRST_RANKED or key != series.ranked_key(part):  # or the first table has them all
         yield from figure_tables.ranking(part, key, MOST_TABLE_ROWS, {}, name)
+
+
+def fighters(part: Comparison, level: int) -> Iterator[Block]:
+    """Who falls, who falls first and who does the work: charts for the party, and tables for both sides."""
+    names = fights.fighters(series.drawn_cells(part), PARTY)[: fights.MOST_FIGHTERS]
+    if not names:
+        return
+    yield Heading("Who pays, and who does the work", level)
+    group = "For a group, the chance of falling is each member's; the other figures are the whole group's."
+    panels = [
+        panel(
+            partial(study_charts.by_fighter, title=title, name=fights.shown_as(title), series=lines, fighters=names),
+            _height(len(names) * (2 if len(names) < 7 else 1)),
+        )
+        for title, lines in list(fights.measures(part, PARTY).items())[:4]
+    ]
+    if len(names) > 1 and panels:
+        yield from (
+            _of_variants(part, group + held(part), each) for each in chunks(panels, 4 if len(names) < 12 else 2)
+        )
+    else:
+        yield Paragraph(group + held(part), small=True)
+    for side in (PARTY, ENEMY):
+        yield from fights.by_fighter(part, side)
 
 
 def rounds(part: Comparison, level: int) -> Iterator[Block]:
@@ -187,5 +221,5 @@ def leader_maps(part: Comparison) -> Iterator[Block]:
     notes += " A blank has no figure." * (not all(squares)) + maps[0].left_out + held(part, *keys, *options)
     for start in range(0, len(maps[0].down), ROWS_A_PAGE):
         rows = slice(start, start + ROWS_A_PAGE)
-        height = 0.75 + 0.25 * len(maps[0].down[rows])
+        height = 0.75 + 0.25 * len(maps[0].down[rows]) + chart_kinds.room_for(maps[0].across)
         yield figure(notes, [panel(partial(each.draw, part=part, rows=rows), height) for each in maps], legend)

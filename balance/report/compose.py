@@ -3,11 +3,24 @@
 import warnings
 from collections.abc import Iterator, Sequence
 
-from balance.analysis import review
+from balance.analysis import phrases, review, words
 from balance.analysis.comparison import Comparison
+from balance.analysis.editions import edition_of
+from balance.analysis.even import headcount_key
 from balance.analysis.rulings import rulings_that_matter
 from balance.analysis.verdicts import judge
-from balance.report import answer, chart_sections, explorer, findings, fonts, inputs, judgements, series, variants
+from balance.report import (
+    answer,
+    chart_sections,
+    explorer,
+    fights,
+    findings,
+    fonts,
+    inputs,
+    judgements,
+    series,
+    variants,
+)
 from balance.report.document import Block, Document, Heading, Paragraph, Points, printed
 from balance.study.rulebook import D6
 from balance.study.study import Study
@@ -19,7 +32,7 @@ class Composer:
         self.checks = [judge(part, check) for part in parts for check in part.plan.checks]
         self.claims = review.judged_claims(parts)
         self.exploits = [review.judged_exploit(part, each) for part in parts for each in part.plan.exploits]
-        self.rulings = rulings_that_matter(parts[0], parts[0].plan.metric, series.drawn_cells(parts[0]))
+        self.rulings = rulings_that_matter(parts[0], parts[0].plan.metric, findings.ruled_on(parts[0]))
 
     def document(self) -> Document:
         blocks = [Paragraph(self.study.about)] if self.study.about else []
@@ -35,7 +48,10 @@ class Composer:
     def _terms(self) -> Paragraph:
         games = {part.sweep.game.name: part.sweep.game.terms for part in self.parts}
         if D6.name in games:
-            games[D6.name] += " A pip is +1 on a roll, and three pips count as 1D."
+            played = dict.fromkeys(filter(None, (edition_of(cell) for part in self.parts for cell in part.plan.cells)))
+            editions = words.joined(phrases.EDITION_NAMES[each] for each in played)
+            pips = "A pip is +1 on a roll, and three pips count as 1D."
+            games[D6.name] = f"Played by the rules of {editions}. {games[D6.name]} {pips}"
         return Paragraph(" ".join(f"{name}: " * (len(games) > 1) + terms for name, terms in games.items()), small=True)
 
     def _standings(self) -> dict[str, list[tuple[str, str]]]:
@@ -54,6 +70,7 @@ class Composer:
                 f"{part.plan.title}{':' * part.plan.title[-1].isalnum()} {answer.headline(part)}" for part in self.parts
             ]
         else:
+            yield from [Points(even)] if (even := list(fights.even_sentence(first))) else []
             yield explorer.block(first)
             points = answer.overall(first)
         if points := [*points, *(judgements.tally_by_name(*each) for each in self._standings().items())]:
@@ -72,11 +89,20 @@ class Composer:
             yield Heading(part.plan.title, brief=True)
             yield from [Paragraph(part.plan.about)] if part.plan.about else []
             yield explorer.block(part)
-            yield from [Points(points)] if (points := answer.overall(part)) else []
+            yield from [Points(points)] if (points := [*fights.even_sentence(part), *answer.overall(part)]) else []
+        if key := headcount_key(part):
+            yield Heading("An even fight", level, brief=True)
+            yield from fights.even_table(part, key)
+        if "edition" in part.sweep.shared:
+            yield from findings.other_editions([part])[1]
+        if part.plan.focused()[part.plan.baseline].encounter.named:
+            yield Heading("The line-up", level, brief=True)
+            yield from fights.line_up(part)
         earlier = self.parts[: self.parts.index(part)]
         if not any(variants.same(part, other) for other in earlier):
             yield Heading("What is compared", level, brief=True)
             yield from variants.section(part, earlier=earlier)
+        yield from chart_sections.fighters(part, level)
         sections = [chart_sections.sweeps, chart_sections.rounds]
         for section in sections if series.ranked_key(part) else reversed(sections):
             yield from section(part, level)
@@ -89,16 +115,22 @@ class Composer:
     def _review(self) -> Iterator[Block]:
         first = self.parts[0]
         tallies = [judgements.tally(kind, [each for _, each in found]) for kind, found in self._standings().items()]
+        # The main comparisons are those that say what they measure.
+        orders, changes = findings.other_editions([part for part in self.parts if part.plan.names_metric])
         yield Heading("The verdict in brief", brief=True)
         ours = [judgements.OUR_THRESHOLDS] * bool(self.claims)
         yield Points(
             [each for each in (" ".join(tallies + ours), findings.ruling_sentence(first, self.rulings)) if each]
         )
+        if changes:
+            yield Points(["Some rules change places in other editions of D6: see “Other editions”."])
         yield from judgements.failing_claims(self.claims)
         yield from judgements.worst_exploits(self.exploits)
         yield self._terms()
         for part in self.parts:
             yield from judgements.styles(part)
+        if orders:
+            yield from (Heading("Other editions", brief=True), Points(orders), *changes)
         yield Heading("The rules", brief=True)
         yield from variants.section(first, self.parts[1:])
         yield from judgements.scorecard(self.claims)

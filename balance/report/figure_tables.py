@@ -16,10 +16,12 @@ from balance.report.document import Block, Entry, Paragraph, Table, table
 from balance.report.looks import mark
 from balance.report.series import Series, Where
 from balance.study.cell import Cell
+from balance.study.keypaths import keys_only, split
 
 MOST_ROWS, FIRST_RANKED = 14, 10
 VARIANTS_ABREAST, MOST_RANKED_VARIANTS = 7, 21
 VALUES_ABREAST, MOST_VALUES = 10, 30
+_CLOSING = ("p_contact", "arrivals")
 Rows = list[list[Entry | str]]
 
 
@@ -48,7 +50,7 @@ def held(part: Comparison, *free: str, where: Where | None = None) -> str:
     return f" With {phrases.situation(keys)}." if keys else ""
 
 
-def _chunks(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
+def chunks(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
     """As few as hold them all, and about as long as each other."""
     each = math.ceil(len(items) / math.ceil(len(items) / most))
     return [items[start : start + each] for start in range(0, len(items), each)]
@@ -57,7 +59,9 @@ def _chunks(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
 def scenario(part: Comparison, where: Where | None = None) -> str:
     """The keys that the study gives and that all its variants share."""
     cells = list(series.cells_at(part, where).values())
-    given = [name for name in cells[0].given if name != "rule" and all(name in cell.given for cell in cells)]
+    # A fighter's own keys are in the line-up.
+    given = [name for name in keys_only(cells[0].given) if not split(name)[1] or name in part.sweep.shared]
+    given = [name for name in given if name != "rule" and all(name in cell.given for cell in cells)]
     values = {name: {cell.value(name) for cell in cells} - {None} for name in given}
     shared = {name: value.pop() for name, value in values.items() if len(value) == 1}
     if not any(name.startswith(THEIRS) for name in shared):
@@ -79,8 +83,10 @@ def comparison(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
     every = series.cells_at(part, where)
     cells, base = list(every.values()), every[part.plan.baseline]
     others = [name for name in main_metrics(part) if name not in (lead, "p_hit")]
-    if lead != "defence_penalty" and any(part.estimate(cell, "defence_penalty").value > 0 for cell in cells):
-        others.insert(others.index("ammo") + 1 if "ammo" in others else len(others), "defence_penalty")
+    others[:0] = [name for name in _CLOSING if lead in _CLOSING and name != lead]
+    for cost in ("defence_penalty", "p_jam"):  # only where somebody pays it
+        if cost != lead and cost not in others and any(part.estimate(cell, cost).value > 0 for cell in cells):
+            others.insert(others.index("ammo") + 1 if "ammo" in others else len(others), cost)
     if len(cells) > MOST_ROWS:
         cells = list(dict.fromkeys([base, *part.ranked(cells, lead), *cells]))[:MOST_ROWS]
 
@@ -110,13 +116,14 @@ def _dense(long: Table) -> Table:
 def ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> Iterator[Block]:
     """A row for each value of a key such as weapon, and a column for each variant."""
     values, variants = series.ranking(part, name, key, where), part.sweep.variants
-    cells = {value: series.cells_at(part, {**where, key: value}) for value in values[:most]}
+    chosen = {**part.plan.focus, **where}[key]  # it is listed wherever it ranks
+    cells = {value: series.cells_at(part, {**where, key: value}) for value in [*values[:most], chosen]}
     if len(variants) > MOST_RANKED_VARIANTS:
         order = part.ranked((cell for each in cells.values() for cell in each.values()), name)
         variants = list(dict.fromkeys([part.plan.baseline, *(cell.variant for cell in order)]))[:MOST_RANKED_VARIANTS]
     alone = len(part.sweep.variants) == 1
     metrics = list(dict.fromkeys([name, *main_metrics(part)])) if alone else [name]
-    for columns in _chunks([(variant, each) for variant in variants for each in metrics], VARIANTS_ABREAST):
+    for columns in chunks([(variant, each) for variant in variants for each in metrics], VARIANTS_ABREAST):
         rows: Rows = [
             [phrases.tick(key, value), *(figure_entry(part, own[variant], each) for variant, each in columns)]
             for value, own in cells.items()
@@ -125,7 +132,9 @@ def ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> I
         first = f"{words.capital(phrases.key_name(key))}, ranked by {words.label(name)}"
         found = table({first: 2.5, **dict.fromkeys(heads, 1)}, rows)
         yield found if most <= FIRST_RANKED else _dense(found)
-    cuts = [f"the first {most} of {len(values):,}"] * (len(values) > most)
+    cuts = [f"the first {most} of {len(values):,}" + f", with {chosen}," * (len(cells) > most)] * (
+        len(values) > len(cells)
+    )
     cuts += [f"{len(variants)} of the {len(part.sweep.variants)} variants"] * (variants != part.sweep.variants)
     cut = f" Only {' and '.join(cuts)} are listed; the CSV has all." * bool(cuts)
     notes = f"Each ± is a 95% interval, and a dash an attack that is unavailable or has no figure.{cut}"
@@ -142,7 +151,7 @@ def along(part: Comparison, key: str, panels: Mapping[str, tuple[str, Sequence[S
     """The figures of some line charts, given each one's title, metric and lines."""
     values = series.along(part, key)[0]
     places = range(0, len(values), math.ceil(len(values) / MOST_VALUES))
-    for columns in _chunks(places, VALUES_ABREAST):
+    for columns in chunks(places, VALUES_ABREAST):
         rows: Rows = []
         for title, (name, lines) in panels.items():
             margin = _widest([line.figures[place] for line in lines for place in columns], name)

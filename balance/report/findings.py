@@ -1,8 +1,9 @@
 """The sections that weigh the variants: what they cost, what they are worth, and which rulings matter."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from balance.analysis import choices, phrases, words, worth
+from balance.analysis import choices, editions, phrases, words, worth
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import Row
@@ -10,6 +11,7 @@ from balance.combat.metrics import metric
 from balance.report import chart_sections, series
 from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
 from balance.report.figure_tables import cell_badge, held
+from balance.study.cell import Cell
 from balance.study.rulebook import D6
 
 MOST_DEAD = 8
@@ -54,6 +56,7 @@ def _plateaus(part: Comparison) -> Iterator[str]:
 
 def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
     merit, shown = part.plan.merit, series.drawn_cells(part)
+    shown = [cell for cell in shown if not cell.encounter.named]
     if not (rates := list(worth.exchange_rates(part, merit, shown))):
         return
     badges = {cell.variant: cell_badge(part, cell) for cell in shown}
@@ -81,6 +84,30 @@ def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
         yield table({"Variant": 1.5, **{words.capital(kind): 1 for kind in kinds}}, rows)
 
 
+def other_editions(parts: Sequence[Comparison]) -> tuple[list[str], list[Block]]:
+    """Whether each comparison keeps its order in the other editions: a sentence for each, and a table of changes."""
+    said, rows, groups = [], list[list[Entry | str]](), []
+    for part in parts:
+        if order := editions.changes_of_order(part, part.plan.metric, series.drawn_cells(part)):
+            title = f"{part.plan.title}: " * (len(parts) > 1)
+            said.append(f"{title}{editions.summary(order, part.plan.metric)}{held(part, 'edition')}")
+            changes = [(phrases.EDITION_NAMES[each], editions.overtakes(up)) for each, up in order.items() if up]
+            if title and changes:
+                rows.append([Entry(part.plan.title, span=2)])
+            rows += [[*each] for each in changes]
+            groups += [len(changes) + bool(title)] * bool(changes)
+    return said, [replace(table({"Edition": 2, "What changes places": 6}, rows), keep=groups)] if rows else []
+
+
+def ruled_on(part: Comparison) -> list[Cell]:
+    """The cells that each ruling is tried on. A party's fight is slow, so there it is the baseline and the two ends."""
+    cells = series.drawn_cells(part)
+    if not any(cell.encounter.named for cell in cells):
+        return cells
+    ranked = part.ranked(cells, part.plan.metric)
+    return [cell for cell in cells if cell.variant == part.plan.baseline or cell in ranked[:1] + ranked[-1:]]
+
+
 def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
     name = part.plan.metric
     aside = "".join(
@@ -105,15 +132,18 @@ def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
         if reversing
         else "No ruling surely changes the order of the variants."
     )
-    change = f"changing it to {spoken(top['changed_to'])} moves {words.noun(name)} by {shift} for {top['variant']}"
+    who = phrases.quoted(top["variant"])
+    change = f"changing it to {spoken(top['changed_to'])} moves {words.noun(name)} by {shift} for {who}"
     return f"The ruling that matters most is {top['ruling']}: {change}.{close} {order}{aside}"
 
 
 def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block]:
     name = part.plan.metric
     yield Heading("Rulings that matter", level)
+    tried = [phrases.quoted(cell.variant) for cell in ruled_on(part)]
+    only = f" Only {words.joined(tried, most=10)} were tried." * (1 < len(tried) < len(part.sweep.variants))
     what = "A ruling settles something that the rule text leaves open; the last section explains each."
-    yield Paragraph(f"{what} {ruling_sentence(part, rows)}{held(part)}")
+    yield Paragraph(f"{what} {ruling_sentence(part, rows)}{only}{held(part)}")
     moving = [row for row in rows if _estimate(row).sign or row["reverses"]]
     entries: list[list[Entry | str]] = [
         [

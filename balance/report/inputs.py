@@ -1,5 +1,6 @@
 """The last section of a report: how it was run, and how to run it again."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from balance import __version__
@@ -7,9 +8,12 @@ from balance.analysis import words
 from balance.analysis.comparison import Comparison, spoken
 from balance.combat.metrics import THEIRS
 from balance.report.document import Block, Heading, Listing, Paragraph, Points, table
+from balance.report.fights import entrants
 from balance.report.figure_tables import Rows
+from balance.study.cell import Cell
 from balance.study.rulebook import D6
 from balance.study.study import Study
+from balance.study.weapon import Weapon
 
 MOST_NOTES = 30
 
@@ -35,22 +39,22 @@ def section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
             rows.append([name, ", ".join(values), each.help])
     yield table({"Ruling": 2, "In force": 1.6, "Meaning": 6}, rows)
     yield Heading("The study", 2)
-    yield Paragraph(
-        f"To run it again, save this text as {study.name}.toml, then: balance report {study.name}.toml{study.flags}"
-    )
-    yield Listing(study.text.strip(), file=f"{study.name}.toml")
+    file = f"{study.name}.toml"
+    typed = file if re.fullmatch(r"[\w.-]+", file) else f'"{file}"'  # the quotes that every shell takes
+    yield Paragraph(f"To run it again, save this text as {file}, then: balance report {typed}{study.flags}")
+    yield Listing(study.text.strip(), file=file)
+
+
+def _weapons(cell: Cell) -> Iterator[Weapon]:
+    if cell.encounter.named:
+        return (each.weapon for each in entrants(cell) if each.weapon)
+    names = (cell.value(key) for key in ("weapon", THEIRS + "weapon"))
+    return (cell.armoury.find(name) for name in names if name not in (None, "none"))
 
 
 def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
-    silent = {
-        weapon: None
-        for part in parts
-        for cell in part.plan.cells
-        for key in ("weapon", THEIRS + "weapon")
-        if (weapon := cell.value(key)) not in (None, "none")
-        and "automatic" not in cell.armoury.find(weapon).keys()  # noqa: SIM118
-        and cell.encounter.game is D6
-    }
+    weapons = (each for part in parts if part.sweep.game is D6 for cell in part.plan.cells for each in _weapons(cell))
+    silent = dict.fromkeys(each.name for each in weapons if "automatic" not in each.keys())  # noqa: SIM118
     if silent:
         yield f"The sheet gives no fire mode for {words.joined(silent)}, so the study's key “automatic” decides."
 

@@ -11,7 +11,7 @@ from balance.combat.metrics import metric
 from balance.report import chart_sections, figure_tables
 from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
 from balance.report.figure_tables import Rows
-from balance.report.reasons import interval, reason
+from balance.report.reasons import reason, small_print
 
 WORST_EXPLOITS = 3
 MOST_NAMED = 12
@@ -56,7 +56,7 @@ def checks(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     if verdicts:
         yield Heading("Balance checks", brief=True)
         rows: Rows = [
-            [each.check.name, _standing(each.outcome), Entry(reason(each), interval(each))] for each in verdicts
+            [each.check.name, _standing(each.outcome), Entry(reason(each), small_print(each))] for each in verdicts
         ]
         yield table({"Check": 2.6, "Verdict": 1.3, "Why": 7}, rows)
 
@@ -83,7 +83,7 @@ def scorecard(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
             for place, verdict in enumerate(claim.verdicts):
                 first: list[Entry | str] = [claim.name, _standing(claim.standing)] if place == 0 else ["", ""]
                 alone = tally("test", [review.standing(verdict)]).replace("The", "This") * (len(claim.verdicts) > 1)
-                notes = " ".join(filter(None, (dependence(verdict) or alone, interval(verdict))))
+                notes = " ".join(filter(None, (dependence(verdict) or alone, small_print(verdict))))
                 rows.append([*first, Entry(reason(verdict), notes)])
         if source:
             yield Heading(source, 2)
@@ -123,7 +123,12 @@ def exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
         return "none of those tried" if each.standing == "confirmed" else words.MISSING
 
     rows: Rows = [
-        [each.before.check.name, _standing(each.standing), Entry(reason(each.before), interval(each.before)), fix(each)]
+        [
+            each.before.check.name,
+            _standing(each.standing),
+            Entry(reason(each.before), small_print(each.before)),
+            fix(each),
+        ]
         for each in judged
     ]
     yield table({"Suspicion": 2.4, "Verdict": 1.5, "Why": 5.2, "Fix": 2.6}, rows)

@@ -1,5 +1,7 @@
 """Why a check came out as it did, as a sentence."""
 
+import math
+
 from balance.analysis import phrases, words
 from balance.analysis.verdicts import Verdict
 from balance.study.checks import Check
@@ -38,6 +40,8 @@ def _finding(verdict: Verdict) -> str:
     rival = f"the highest of {rival}" if check.rivals[1:] else rival
     if not telling.figure.known:
         return f"there is no figure for {what} with {who}"
+    if math.isinf(value) or (check.percentile and math.isinf(telling.figure.high)):
+        return f"{what} with {who}{f' against {rival}' * bool(rival)} is {verdict.figure(telling)}"
     size = _plain(verdict, abs(value))
     if check.change_along:
         moves = f"{'rises' if value > 0 else 'falls'} by {size}" if value else "does not change"
@@ -85,7 +89,10 @@ def reason(verdict: Verdict) -> str:
     return f"{case}, {_finding(verdict)}; the test asks for {demand(verdict)} in {'each' if every else 'at least one'}."
 
 
-def interval(verdict: Verdict) -> str:
+def small_print(verdict: Verdict) -> str:
+    """The figure's interval, and the cases that the check leaves out."""
     figure = verdict.telling.figure
     low, high = verdict.number(figure.low), verdict.number(figure.high)
-    return f"95% interval: {low.removesuffix(' points')} to {high}." * (low != high)
+    notes = [f"95% interval: {low.removesuffix(' points')} to {high}."] * (low != high and math.isfinite(figure.high))
+    left = [f"{verdict.blanks:,} cases with no figure"] * bool(verdict.blanks) + list(verdict.check.passed_over)
+    return " ".join(notes + [f"It passes over {words.joined(left, most=4)}."] * bool(left))

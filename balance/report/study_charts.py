@@ -76,6 +76,19 @@ def ranked(ax: Axes, part: Comparison, name: str, key: str, where: Where, rows: 
     return _told(f"{title}, ranked by {phrases.key_name(key)}", name, series, labels)
 
 
+def by_fighter(ax: Axes, title: str, name: str, series: Sequence[Series], fighters: Sequence[str]) -> str:
+    chance = metric(name).probability
+    chart_kinds.dots(
+        ax, series, fighters, title=title, chance=chance, top=chart_kinds.top_of(series, chance), spread=0.7
+    )
+
+    def told(line: Series) -> str:
+        figures = (f"{who} {words.figure(own, name)}" for who, own in zip(fighters, line.figures, strict=True))
+        return f"{line.name}: {', '.join(figures)}."
+
+    return " ".join([f"{title}.", *map(told, series)])
+
+
 def bars(ax: Axes, part: Comparison, name: str, where: Where, rows: slice = slice(MOST_RANKED)) -> str:
     cells, title, chance = (
         part.ranked(cells_at(part, where).values(), name),

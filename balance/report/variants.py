@@ -1,219 +1,87 @@
-"""What each variant is, worked out from its keys, so that a changed number changes the sentence."""
+"""The section of a report that says what is compared: each variant, and each rule with its chart."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from balance.analysis import phrases, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.combat.character import BaseRule
-from balance.d6.autofire import Autofire, Concentrated, Saturation, Spray, Sweep
-from balance.d6.firearms import Burst, Chart, Stepped
+from balance.combat.scenario import Scenario
+from balance.d6.firearms import Chart
 from balance.d6.ladder import Ladder
-from balance.d6.rule import Rule
 from balance.d6.scenario import D6Scenario
-from balance.dice.codes import NO_DICE, DieCode
+from balance.errors import InputError
+from balance.house.worked import Worked, worked
 from balance.keys import keys_of
-from balance.report import series
-from balance.report.document import Block, Entry, Paragraph, table
+from balance.report import rule_words, series
+from balance.report.document import Block, Entry, Listing, Paragraph, Table, table
 from balance.report.figure_tables import Rows, cell_badge
-from balance.savage.pour_it_on import RapidFire
+from balance.report.rule_words import rule_sentence, starting_point
 from balance.study.cell import Cell
+from balance.study.keypaths import keys_only, split
 
-MOST_DESCRIBED = 30
+MOST_DESCRIBED, MOST_WORKED = 30, 6
 LEVELS = ("Very Easy", "Easy", "Moderate", "Difficult", "Very Difficult", "Heroic", "Heroic +1")
-_OLD_RULE = "high-damage-dice-flat"
 
 
-def _bonus(code: DieCode) -> str:
-    return str(code) if str(code)[0] in "+-" else f"+{code}"
+class Use(NamedTuple):
+    """A rule as somebody fires by it."""
+
+    rule: BaseRule
+    scenario: Scenario
+    cell: Cell
+
+    @property
+    def is_the_variant(self) -> bool:
+        return not self.cell.encounter.named and self.rule is self.cell.encounter.rule
 
 
-def _shots(code: DieCode) -> str:
-    return f"{code} shots" if code.dice else f"{code.pips} shot{'s' * (code.pips != 1)}"
+def _uses(cells: Sequence[Cell]) -> Iterator[Use]:
+    for cell in cells:
+        encounter = cell.encounter
+        for band, foes in ((encounter.party, encounter.enemy), (encounter.enemy, encounter.party)):
+            for group in (group for group in band.groups if group.fires and group.count):
+                ground = band.ground
+                scenario = encounter.game.scenario.between(group, foes.members[0], ground, foes.layout, ground.distance)
+                yield from (Use(line.rule, scenario, cell) for line in (group.usual, *group.lines) if line.rule)
 
 
-def _dodge(code: DieCode) -> str:
-    return str(code) if code.dice else f"{code.pips} pip{'s' * (code.pips != 1)}"
-
-
-def _buys(rule: Stepped, bonus: DieCode) -> str:
-    return {
-        "damage": f"{_bonus(bonus)} damage",
-        "strafe": f"one more space of strafing or, if left over, {_bonus(bonus)} damage",
-        "suppress": f"{_bonus(bonus)} on a {rule.intimidation} roll to pin the targets down",
-    }[rule.use]
-
-
-def _chart(rule: Chart) -> str:
-    start = "the range's" if rule.counted_from == "range" else "Very Easy"
-    cap = "" if rule.max_steps is None else f", up to {rule.max_steps}"
-    extra = f" (with {rule.autofire_dice} of Autofire added)" * (rule.autofire_dice != NO_DICE)
-    penalty = rule.step_penalty or rule.step_bonus
-    dodge = "no dodge" if penalty == NO_DICE else f"{_dodge(penalty)} of dodge"
-    return (
-        f"The attack roll{extra} earns a step for each level past {start}{cap}. "
-        f"A step buys {_buys(rule, rule.step_bonus)}, and costs {_shots(rule.step_ammo)} and {dodge}."
-    )
-
-
-def _burst(rule: Burst) -> str:
-    total = rule.burst_bonus * rule.burst_steps
-    steps = f"{words.counted(rule.burst_steps, 'step')}, each buying {_buys(rule, rule.burst_bonus)}"
-    gain = f"{_bonus(total)} damage" if rule.use == "damage" else f"{steps}, at {rule.burst_harder} harder to hit"
-    dodge = f"costs {_dodge(total)} of dodge" if rule.burst_penalty else "costs no dodge"
-    return f"Fires {words.counted(rule.burst_size, 'shot')} for {gain}, whatever the roll, and {dodge}."
-
-
-def _concentrated(rule: Concentrated) -> str:
-    most = rule.step_bonus * (rule.shots // rule.shots_per_step)
-    return (
-        f"Fires {words.counted(rule.shots, 'shot')} at one target. Every {rule.margin_step} of margin adds "
-        f"{_bonus(rule.step_bonus)} damage, once for every {words.counted(rule.shots_per_step, 'shot')}: "
-        f"at most {_bonus(most)}."
-    )
-
-
-def _spray(rule: Spray) -> str:
-    return (
-        f"Fires {words.counted(rule.shots, 'shot')} at one target, for {_bonus(rule.aim().bonus)} on the attack roll "
-        f"({_bonus(rule.step_bonus)} for every {words.counted(rule.shots_per_step, 'shot')}) and no more damage."
-    )
-
-
-def _sweep(rule: Sweep) -> str:
-    return (
-        f"One roll along the row, at {words.counted(rule.shots_per_space, 'shot')} a space. The first target needs "
-        f"a margin of {rule.margin_step}, the second {2 * rule.margin_step}, and so on."
-    )
-
-
-def _saturation(rule: Saturation) -> str:
-    damage = f", for {_bonus(rule.level_damage)} damage" * (rule.level_damage != NO_DICE)
-    extra = f"; a margin of {rule.extra_margin} adds {_bonus(rule.extra_damage)}" * (rule.extra_damage != NO_DICE)
-    return (
-        f"One roll for an area, at {words.counted(rule.level_shots, 'shot')} a space for at least "
-        f"{words.counted(rule.min_spaces, 'space')}. "
-        f"Each target is hit on a margin of {rule.level_margin}{damage}{extra}."
-    )
-
-
-def _rapid_fire(rule: RapidFire) -> str:
-    def rate(rof: int) -> str:
-        return f"ROF {rof} ({words.counted(rule.rof_shots[rof - 1], 'shot')})"
-
-    if rule.rof == rule.max_rof:
-        return f"Fires at the gun's full {rate(rule.rof)}."
-    if rule.gunnery or not rule.restraint:
-        why = "the Gunnery Edge needs" if rule.gunnery else "with the house rule off, that needs"
-        return f"Holds the gun to {rate(rule.rof)}: {why} no roll."
-    return (
-        f"Tries for {rate(rule.rof)}, but on a Spirit roll under {rule.restraint_number} pours it on: "
-        f"{rate(rule.max_rof)}, all at one target."
-    )
-
-
-_TOLD: dict[type, Any] = {
-    Rule: lambda rule: "One ordinary shot.",
-    Chart: _chart,
-    Burst: _burst,
-    Concentrated: _concentrated,
-    Spray: _spray,
-    Sweep: _sweep,
-    Saturation: _saturation,
-    RapidFire: _rapid_fire,
-}
-
-
-def _source(rule: BaseRule) -> type:
-    """The class as it was written, under the subclass that carries a rule's name and presets."""
-    return type(rule).__mro__[1]
-
-
-def rule_sentence(rule: BaseRule) -> str:
-    """A built-in rule is told from its keys. Anybody else's, even a subclass of one, is told in its author's words."""
-    if _source(rule) not in _TOLD:
-        about = " ".join((_source(rule).__doc__ or f"A house rule, {rule.name}.").strip().split("\n\n")[0].split())
-        own = (f"{name} = {spoken(each.show(getattr(rule, name)))}" for name, each in _own_keys(rule).items())
-        return about + (f" Here {keys}." if (keys := words.joined(own, most=12)) else "")
-    eased = isinstance(rule, Autofire) and rule.recoil_gear and not isinstance(rule, Spray)
-    gear = f" Recoil gear takes {rule.recoil_gear} off each margin." if isinstance(rule, Autofire) and eased else ""
-    return f"{_TOLD[_source(rule)](rule)}{gear}"
-
-
-def _own_keys(rule: BaseRule) -> dict[str, Any]:
-    return {name: each for name, each in keys_of(type(rule)).items() if not each.ruling}
-
-
-def _starting_point(cell: Cell) -> str:
-    """The rule that a variant starts from, and the keys of it that the study changes."""
-    rule = cell.encounter.rule
-    changes = [
-        f"{name} from {spoken(each.show(each.default))} to {spoken(each.show(value))}"
-        for name, each in keys_of(type(rule)).items()
-        if name in cell.given and (value := getattr(rule, name)) != each.default
-    ]
-    old = " This is what D6 Firearms calls “the old rule”." * (rule.name == _OLD_RULE and not changes)
-    if changes:
-        return f"Starts from {rule.name}, and changes {words.joined(changes, most=12)}."
-    return (f"This is {rule.name}, unchanged." * (cell.variant != rule.name) + old).strip()
+def _who_fires_how(cell: Cell) -> str:
+    told = []
+    for side, band in cell.encounter.sides.items():
+        by_rule: dict[str, list[str]] = {}
+        for group in band.groups:
+            if group.count and group.usual.rule:
+                by_rule.setdefault(group.usual.rule.name, []).append(group.name)
+        ways = [f"{rule} ({words.joined(names)})" if len(by_rule) > 1 else rule for rule, names in by_rule.items()]
+        told.append(f"The {side} {f'fires by {words.joined(ways)}' if ways else 'does not fire'}.")
+    return " ".join(told)
 
 
 def _setting(cell: Cell, cells: Sequence[Cell]) -> str:
-    """What is given for this variant alone, apart from its rule."""
+    """What is given for this variant alone, apart from what its sentence says."""
+    if cell.encounter.named:
+        told = {path for path in cell.given if split(path)[2] == "rule"}
+    else:
+        told = {"rule", *keys_of(type(cell.encounter.rule))}
     own = {
         name: value
-        for name in cell.given
-        if name != "rule" and name not in keys_of(type(cell.encounter.rule)) and (value := cell.value(name)) is not None
+        for name in keys_only(cell.given)
+        if name not in told and (value := cell.value(name)) is not None
         if any(name not in other.given or other.value(name) not in (value, None) for other in cells)
     }
     return f" With {phrases.situation(own)}." if own else ""
 
 
+def _sentence(cell: Cell) -> str:
+    rule = cell.encounter.rule
+    return rule_sentence(rule) if rule and not cell.encounter.named else _who_fires_how(cell)
+
+
 def described(part: Comparison, variant: str) -> str:
     """A variant in a sentence or two, in the study's focus."""
     cells = series.cells_at(part)
-    return rule_sentence(cells[variant].encounter.rule) + _setting(cells[variant], list(cells.values()))
-
-
-def _terms(rules: Sequence[BaseRule]) -> list[str]:
-    terms = []
-    if any(isinstance(rule, Stepped) for rule in rules):
-        terms.append(
-            "A level is a difficulty: Very Easy, Easy, Moderate and so on. A step is one helping of autofire's "
-            "bonus, which is paid for in shots and dodge."
-        )
-    if any(isinstance(rule, Autofire) for rule in rules):
-        terms.append("Margin is how far the attack roll passes the number to hit, and a space is room for one target.")
-    if any(isinstance(rule, RapidFire) for rule in rules):
-        terms.append("ROF, the rate of fire, is how many Shooting dice are rolled.")
-    return terms
-
-
-def _level_entry(rule: Chart, scenario: D6Scenario, level: int) -> Entry:
-    steps = max(level - (scenario.range_level if rule.counted_from == "range" else 0), 0)
-    steps = steps if rule.max_steps is None else min(steps, rule.max_steps)
-    missed = scenario.levels.top(level) < scenario.number
-    paid = 0 if missed and not rule.miss_burns_ammo and rule.use != "suppress" else steps
-    shots, dodge = rule.step_ammo * paid, (rule.step_penalty or rule.step_bonus) * paid
-    cost = _shots(
-        DieCode(0, 1) if shots == NO_DICE else shots
-    ) + f", −{str(dodge).lstrip('+')}\N{NO-BREAK SPACE}dodge" * (dodge != NO_DICE)
-    gain = _bonus(rule.step_bonus * steps) if rule.use == "damage" else words.counted(steps, "step")
-    return Entry("miss" if missed else gain if steps else "no bonus", cost)
-
-
-def _charts(part: Comparison, cells: Sequence[Cell]) -> Iterator[Block]:
-    """The autofire charts as the book prints them, one table for each number to hit."""
-    tables: dict[tuple[Ladder, int], Rows] = {}
-    for cell in cells:
-        rule, scenario = cell.encounter.rule, cell.encounter.scenario
-        if isinstance(rule, Chart) and _source(rule) is Chart and isinstance(scenario, D6Scenario):
-            entries = (_level_entry(rule, scenario, level) for level in range(len(LEVELS)))
-            tables.setdefault((scenario.levels, scenario.number), []).append([cell_badge(part, cell), *entries])
-    for (ladder, number), rows in tables.items():
-        totals = [f"{ladder.top(level - 1) + 1}–{ladder.top(level)}" for level in range(len(LEVELS))]
-        yield Paragraph(f"The bonus and its price by attack roll, when {number} hits and nobody dodges:")
-        yield table({"Level": 2, **dict.fromkeys(LEVELS, 1)}, [["Attack roll", *totals], *rows])
+    return _sentence(cells[variant]) + _setting(cells[variant], list(cells.values()))
 
 
 def same(part: Comparison, other: Comparison) -> bool:
@@ -222,32 +90,86 @@ def same(part: Comparison, other: Comparison) -> bool:
     return names == other.sweep.variants and all(described(part, name) == described(other, name) for name in names)
 
 
+def _variant_rows(part: Comparison, cells: Sequence[Cell]) -> Iterator[list[Entry | str]]:
+    first: dict[str, tuple[Cell, str]] = {}
+    for cell in cells[:MOST_DESCRIBED]:
+        text, start, rule = _sentence(cell), "", cell.encounter.rule
+        if rule and not cell.encounter.named:
+            start = starting_point(rule, cell.given, cell.variant)
+            twin, twins_start = first.setdefault(text, (cell, start))
+            if twin is not cell:
+                own = {name: cell.value(name) for name in keys_of(type(rule)) if cell.value(name) != twin.value(name)}
+                text = f"Fires as “{twin.variant}” does{f', but with {phrases.situation(own)}' * bool(own)}."
+                start *= start != twins_start
+        yield [cell_badge(part, cell), Entry(text + _setting(cell, cells), start)]
+
+
+def _charts(part: Comparison, uses: Sequence[Use]) -> Iterator[Block]:
+    """The autofire charts as the book prints them, one table for each number to hit."""
+    tables: dict[tuple[Ladder, int], dict[tuple[Entry, ...], None]] = {}
+    for use in uses:
+        rule, scenario = use.rule, use.scenario
+        if isinstance(rule, Chart) and rule_words.source(rule) is Chart and isinstance(scenario, D6Scenario):
+            name = cell_badge(part, use.cell) if use.is_the_variant else Entry(rule.name)
+            entries = (rule_words.level_entry(rule, scenario, level) for level in range(len(LEVELS)))
+            tables.setdefault((scenario.levels, scenario.number), {})[name, *entries] = None
+    for (ladder, number), rows in tables.items():
+        totals = [f"{ladder.top(level - 1) + 1}–{ladder.top(level)}" for level in range(len(LEVELS))]
+        lines: Rows = [["Attack roll", *totals]]
+        lines += [[*row] for row in rows]
+        yield Paragraph(f"The bonus and its price by attack roll, when {number} hits and nobody dodges:")
+        yield table({"Level": 2, **dict.fromkeys(LEVELS, 1)}, lines)
+
+
+def _written(uses: Sequence[Use], known: Sequence[Use]) -> Iterator[Block]:
+    """Each written rule as its author wrote it, and worked through, so that a slip is seen."""
+    found: dict[BaseRule, Worked] = {}
+    for use in uses:
+        if use.rule not in found and all(use.rule != each.rule for each in known):
+            try:
+                if done := worked(use.rule, use.scenario):
+                    found[use.rule] = done
+            except InputError as error:  # at a margin that the study's own rolls never reached
+                yield Paragraph(f"There is no worked table for {error}", small=True)
+    for name in dict.fromkeys(each.name for each in found.values()):
+        tables = [each for each in found.values() if each.name == name]
+        yield Paragraph(f"The rule {name}, as its author wrote it:")
+        yield Listing(tables[0].text.strip())
+        for each in tables[:MOST_WORKED]:
+            yield Paragraph(each.caption)
+            widths = [1 + max(map(len, column)) / 10 for column in zip(each.columns, *each.rows, strict=True)]
+            yield Table(list(map(words.capital, each.columns)), [list(map(Entry, row)) for row in each.rows], widths)
+        if tables[MOST_WORKED:]:
+            yield Paragraph(f"{len(tables) - MOST_WORKED} more settings of its keys are not worked.", small=True)
+
+
 def section(part: Comparison, others: Sequence[Comparison] = (), earlier: Sequence[Comparison] = ()) -> Iterator[Block]:
-    """A part's variants, then any further rules that `others` use. Terms that `earlier` parts explain are left."""
-    every = list(series.cells_at(part).values())
-    cells = every[:MOST_DESCRIBED]
-    further: dict[str, BaseRule] = {}
-    for cell in (cell for other in others for cell in other.plan.cells):
-        if all(cell.encounter.rule.name != each.encounter.rule.name for each in every):
-            further.setdefault(cell.encounter.rule.name, type(cell.encounter.rule)())
-    known = _terms([cell.encounter.rule for each in earlier for cell in series.cells_at(each).values()])
-    terms = _terms([*(cell.encounter.rule for cell in cells), *further.values()])
-    if new := [term for term in terms if term not in known]:
-        yield Paragraph(" ".join(new))
-    rows: Rows = []
-    first: dict[str, Cell] = {}
-    for cell in cells:
-        text, start = rule_sentence(cell.encounter.rule), _starting_point(cell)
-        if (twin := first.setdefault(text, cell)) is not cell:
-            names = keys_of(type(cell.encounter.rule))
-            own = {name: cell.value(name) for name in names if cell.value(name) != twin.value(name)}
-            text = f"Fires as “{twin.variant}” does{f', but with {phrases.situation(own)}' * bool(own)}."
-            start *= start != _starting_point(twin)
-        rows.append([cell_badge(part, cell), Entry(text + _setting(cell, every), start)])
-    rows += [[name, rule_sentence(rule)] for name, rule in further.items()]
-    yield table({"Variant": 2, "What it does": 6}, rows)
-    if len(every) > len(cells):
-        yield Paragraph(
-            f"The other {len(every) - len(cells)} variants are in the study's text, at the end.", small=True
-        )
-    yield from _charts(part, cells)
+    """A part's variants, then any further rules that it or `others` use. What `earlier` parts explain is left."""
+    cells = list(series.cells_at(part).values())
+    uses = list(_uses(cells[:MOST_DESCRIBED]))
+    known = list(_uses([cell for each in earlier for cell in series.cells_at(each).values()]))
+    further = {use.rule: use for use in uses if not use.is_the_variant and use.rule.name != "single"}
+    names = {use.rule.name for use in uses}
+    for use in _uses(
+        [cell for each in (part, *others) for cell in each.plan.cells if "rule" in cell.swept or each is not part]
+    ):
+        if use.rule.name not in names:
+            names.add(use.rule.name)
+            further[use.rule] = use
+    every = [*uses, *further.values()]
+    told = rule_words.terms([use.rule for use in known])
+    if terms := [term for term in rule_words.terms([use.rule for use in every]) if term not in told]:
+        yield Paragraph(" ".join(terms))
+    yield table({"Variant": 2, "What it does": 6}, list(_variant_rows(part, cells)))
+    if cells[MOST_DESCRIBED:]:
+        yield Paragraph(f"The other {len(cells) - MOST_DESCRIBED} are in the study's text, at the end.", small=True)
+    rules = {
+        (rule.name, rule_sentence(rule)): starting_point(rule, {split(path)[2] for path in use.cell.given}, rule.name)
+        for rule, use in further.items()
+        if all(rule != each.rule for each in (*known, *(each for each in uses if each.is_the_variant)))
+    }
+    if rules:
+        rows: Rows = [[name, Entry(sentence, start)] for (name, sentence), start in rules.items()]
+        yield table({"Rule": 2, "What it does": 6}, rows)
+    yield from _charts(part, uses)
+    yield from _written(every, known)

@@ -28,8 +28,11 @@ BUILT_IN = (
     "spray-sweep-saturation",
     "ammunition",
     "hero-and-squad",
+    "party-and-squad",
     "armoury",
     "pour-it-on",
+    "against-the-book",
+    "editions",
 )
 _TOP_LEVEL = ("title", "baseline", "weapons", "metric", "focus")
 _LATER_TOP_LEVEL = ("rules", "include", "characters")  # a user's rule may have had such a key first, and then it wins

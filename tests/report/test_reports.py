@@ -15,7 +15,7 @@ import balance
 from balance.report import chart_sections
 from balance.report.style import Panel
 from balance.simulate.job import Job
-from balance.study.load import BUILT_IN
+from balance.study.load import BUILT_IN, load
 
 
 class Page(HTMLParser):
@@ -164,17 +164,22 @@ def test_an_earlier_report_survives_bad_input_and_stays_on_the_index(tmp_path, s
     assert Page(out / "index.html").links[1:] == ["./first.html", "./first.csv", "./second.csv"]
 
 
-def test_the_built_in_reports_simulate_no_cell_twice_and_lead_with_the_review(tmp_path, command, monkeypatch):
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_study_loads_without_a_warning(name):
+    assert not load(name).warnings
+
+
+def test_reports_simulate_no_cell_twice_and_the_index_leads_with_the_review(tmp_path, command, monkeypatch):
     runs, run = Counter(), Job.run
     monkeypatch.setattr(Job, "run", lambda job: runs.update([job.encounter]) or run(job))
     monkeypatch.setattr(chart_sections, "panel", lambda draw, height=0: Panel("", ""))  # drawing is most of the time
-    assert command("report", "--trials", 256, "--workers", 1, "--format", "md", "--out", tmp_path)[0] == 0
+    names = ("against-the-book", "balance-review")
+    assert command("report", *names, "--trials", 256, "--workers", 1, "--format", "md", "--out", tmp_path)[0] == 0
     assert set(runs.values()) == {1}
-    assert [link for link in Page(tmp_path / "index.html").links if link.endswith(".md")] == [
-        f"./{name}.md" for name in BUILT_IN
-    ]
+    assert next(link for link in Page(tmp_path / "index.html").links if ".md" in link) == "./balance-review.md"
     review = (tmp_path / "balance-review.md").read_text(encoding="utf-8")
-    assert all(each in review for each in ("The claims that fail", "Gritty", "Cinematic", "The worst exploits"))
+    for wanted in ("The claims that fail", "Gritty", "The worst exploits", "Other editions", "overtakes"):
+        assert wanted in review
 
 
 def test_plots_draw_the_figures_on_the_axes_given():

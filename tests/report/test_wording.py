@@ -8,12 +8,12 @@ import pytest
 from matplotlib.figure import Figure as Canvas
 
 import balance
-from balance.analysis import choices, phrases
+from balance.analysis import choices, editions, even, phrases, worth
 from balance.analysis.comparison import simulated
 from balance.analysis.verdicts import judge
-from balance.report import answer, chart_sections, fonts, judgements, reasons, series, style, variants
+from balance.report import answer, chart_sections, fights, fonts, judgements, reasons, series, style, variants
 from balance.report.compose import Composer
-from balance.report.document import Figure, Heading, Paragraph, Points, Table, printed
+from balance.report.document import Figure, Heading, Listing, Paragraph, Points, Table, printed
 from balance.simulate.simulator import Simulator
 from balance.study.load import load
 
@@ -92,7 +92,10 @@ def test_an_unavailable_baseline_is_not_compared_with():
 def test_only_a_players_options_have_a_best(blocks_of, rules, choice):
     study = study_of(rules, {"trials": 200, "targets": [1, 3]})
     assert choices.players_choice(simulated(study, Simulator(1, None))[0]) == choice
-    assert bool(re.search(r"\bbest\b", said(blocks_of(study)), re.IGNORECASE)) == choice
+    assert (
+        bool(re.search(r"\bbest\b", said(blocks_of(study)).partition("Rulings that matter")[0], re.IGNORECASE))
+        == choice
+    )
 
 
 def test_a_designers_weaker_rule_is_not_called_never_worth_taking():
@@ -246,3 +249,94 @@ def test_a_plot_falls_back_on_other_fonts_and_warns_where_there_is_none(monkeypa
     study = study_of([{"rule": "single", "name": "\U00013000"}], {"trials": 10})
     with pytest.warns(UserWarning, match=r"No font on this computer has .* \(U\+13000\)"):
         blocks_of(study)
+
+
+PARTY = {
+    "Han Solo": {"skill": "7D", "strength": "5D", "weapon": "assault rifle", "character_points": 2},
+    "Medic": {"skill": "3D", "strength": "1D", "weapon": "blaster pistol"},
+}
+SQUAD = {"Trooper": {"like": "stormtrooper", "count": [1, 3, 8]}}
+
+
+@pytest.fixture(scope="module")
+def skirmish():
+    return part_of("standard", party=PARTY, enemy=SQUAD, rounds=12, range="short", trials=1000)
+
+
+def test_the_line_up_has_both_sides_and_who_falls_back(skirmish):
+    table, _, notes = fights.line_up(skirmish)
+    assert [row[0] for row in cells(table)] == ["The party", "Han Solo", "Medic", "The enemy", "3 × Trooper"]
+    assert cells(table)[1][1:] == ["Skill 7D and damage 5D", "Strength 5D", "Two Character Points"]
+    assert notes.points == [
+        "Medic: fires single shots, since standard needs an automatic weapon. The same goes for Trooper."
+    ]
+
+
+def test_who_pays_and_each_ones_share(skirmish):
+    cell = skirmish.plan.focused({"enemy.Trooper.count": 1})["standard"]
+    falls = skirmish.estimate(cell, "party.Medic.p_fallen").value
+    told = answer.sentences(skirmish, {"enemy.Trooper.count": 1}, "party.Medic.p_fallen")
+    assert told[0].startswith(f"With one Trooper, Medic's chance of falling under standard is {falls:.1%}")
+    assert f"Likeliest to fall: Medic ({falls:.1%} of fights)." in told
+    for side in ("party", "enemy"):
+        names = fights.fighters([cell], side)
+        for title in ("Share of the enemies put down", "Share of the shots"):
+            assert sum(fights.measured(skirmish, cell, side, name, title).value for name in names) == pytest.approx(1)
+
+
+def test_a_report_on_named_fighters_is_whole(skirmish, blocks_of):
+    text = said(blocks_of(study_of(["standard"], {"party": PARTY, "enemy": SQUAD, "rounds": 2, "trials": 50})))
+    for wanted in ("The line-up", "Chance of falling first", "By number of Troopers", "Star Wars second edition"):
+        assert wanted in text
+    assert "party." not in text.partition("How this was run")[0]
+    with pytest.raises(balance.InputError, match="names its fighters"):
+        list(worth.exchange_rates(skirmish, "p_win", skirmish.plan.cells))
+
+
+def test_a_mirror_fight_is_even_at_equal_numbers():
+    fight = {"rounds": 30, "range": "short", "trials": 4000}
+    theirs = part_of("single", targets=[1, 2, 3], return_fire={"targets": 2}, **fight)
+    ours = part_of("single", targets=2, return_fire={"targets": [1, 2, 3]}, **fight)
+    for part in (theirs, ours):
+        assert float(even.even_fight(part, "single", even.headcount_key(part)).count) == pytest.approx(2, abs=0.11)
+
+
+@pytest.mark.parametrize(
+    ("keys", "count"),
+    [
+        ({"skill": "12D", "damage": "12D", "actions": 2, "initiative": "shooter"}, "over 2"),
+        ({"skill": "1D"}, "under 1"),
+        ({"strength": "20D", "return_fire": {"strength": "20D"}, "rounds": 1}, None),
+    ],
+)
+def test_no_even_fight_is_made_up_outside_the_sweep(keys, count):
+    part = part_of("single", **{"targets": [1, 2], "return_fire": {}, "rounds": 30, "trials": 300, **keys})
+    found = even.even_fight(part, "single", "targets")
+    assert (found and found.count) == count
+
+
+def test_an_edition_that_changes_the_order_is_named():
+    # In first edition a second wound puts a target down, which favours many light hits.
+    weak = {"rule": "single", "name": "weak", "damage": "4D", "skill": "9D", "actions": 2, "strength": "4D"}
+    wild = {"rule": "single", "name": "wild", "damage": "12D", "skill": "3D+2", "strength": "4D"}
+    home = {"edition": "star-wars-2e"}
+    part = part_of(weak, wild, edition=["star-wars-2e", "star-wars-1e"], focus=home, rounds=1, trials=8000)
+    chances = {(cell.variant, cell.swept["edition"]): part.estimate(cell, "p_down").value for cell in part.plan.cells}
+    ahead = [max(("weak", "wild"), key=lambda name: chances[name, each]) for each in ("star-wars-2e", "star-wars-1e")]
+    assert ahead[0] != ahead[1]
+    order = editions.changes_of_order(part, "p_down", part.plan.focused().values())
+    assert order == {"star-wars-1e": {ahead[1]: [ahead[0]]}}
+    assert answer.headline(part).endswith("changes in Star Wars first edition.")
+
+
+def test_a_written_rule_is_printed_and_worked():
+    rules = {"kick": {"about": "Margin is damage", "keys": {"per": 10}, "damage_bonus": "margin // per"}}
+    blocks = list(variants.section(part_of({"rule": "kick", "per": 15}, rules=rules, trials=1)))
+    assert "Margin is damage. Here per = 15." in said(blocks)
+    assert any(isinstance(each, Listing) and "margin // per" in each.text for each in blocks)
+    assert ["15 to 29", "1", "+1", "1"] in cells(blocks[-1])
+
+
+def test_a_studys_own_single_is_not_taken_for_the_plain_shot():
+    results = balance.compare("burst", rules={"single": {"damage_bonus": "5D"}}, trials=50)
+    assert results.exchange_rate().worth[0] == "no single shot can be compared with it"
