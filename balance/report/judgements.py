@@ -15,6 +15,7 @@ from balance.report.reasons import reason, small_print
 
 WORST_EXPLOITS = 3
 MOST_NAMED = 12
+FAR = 0.1  # of a style's target
 OUR_THRESHOLDS = "The thresholds are ours, not the authors': each is in the study's text, where you can change it."
 _TONES = {"passes": "good", "holds": "good", "cleared": "good", "fails": "bad", "confirmed": "bad"}
 
@@ -142,7 +143,9 @@ def styles(part: Comparison) -> Iterator[Block]:
     for style in part.plan.styles:
         near = review.nearest(part, style)
         target = words.number(style.target, metric(style.metric).probability).replace(".0%", "%")
-        aim = Entry(f"{metric(style.metric).label} near {target}", "These are too close to rank." * (len(near) > 1))
+        far = near and abs(part.estimate(near[0], style.metric).value - style.target) > FAR * abs(style.target)
+        notes = ["No rule comes close."] * bool(far) + ["These are too close to rank."] * (len(near) > 1)
+        aim = Entry(f"{metric(style.metric).label} near {target}", " ".join(notes))
         picks: Rows = [
             [
                 figure_tables.badge(

@@ -100,7 +100,7 @@ def details(part: Comparison) -> list[Block]:
 def verdicts(part: Comparison) -> Iterator[Data]:
     for check in part.plan.checks:
         verdict = judge(part, check)
-        yield _verdict(check.name, verdict.outcome, f"{reasons.reason(verdict)} {reasons.interval(verdict)}")
+        yield _verdict(check.name, verdict.outcome, f"{reasons.reason(verdict)} {reasons.small_print(verdict)}")
     for claim in review.judged_claims([part]):
         yield _verdict(claim.name, claim.standing, " ".join(map(reasons.reason, claim.verdicts)))
 
