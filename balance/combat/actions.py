@@ -110,7 +110,7 @@ class Firing(Action):
             for scenario, each in self._scenes(shooter):
                 self.attack(each, scenario)
                 if self.character.magazine:
-                    self._check_gun(each, scenario)
+                    self.check_gun(each, scenario)
 
     def seen_at(self, distance: float | None, group: int | None = None) -> Any:
         return self.side.scenario(self.character, distance, group)
@@ -139,7 +139,7 @@ class Firing(Action):
             short[there] = lacking
         return short
 
-    def _check_gun(self, shooter: Fighter, scenario: Any) -> None:
+    def check_gun(self, shooter: Fighter, scenario: Any) -> None:
         if anywhere(empty := shooter.loaded < self.least(shooter, scenario)):
             shooter.scores("p_empty", empty)
         spent = shooter.loaded == 0 if self.character.lines else empty

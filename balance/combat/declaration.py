@@ -7,13 +7,14 @@ from balance.combat import story
 from balance.combat.actions import Action, Firing
 from balance.combat.character import Character, Line
 from balance.combat.fighter import Fighter
-from balance.combat.per_trial import anywhere, both, no, smaller, varies
+from balance.combat.per_trial import anywhere, both, either, no, smaller, varies
 from balance.combat.side import Side
 from balance.dice.codes import PerTrial
 from balance.errors import quoted, within
 from balance.formula import Sort
 
 UNLIMITED = 1_000_000  # as a formula sees it
+IDLE = -1  # in place of a line, for one who takes no action in the round
 
 
 class Situation(dict[str, PerTrial]):
@@ -61,6 +62,11 @@ class Playbook:
             return False
         return self.character.fires or not doings[line.do].needs_a_gun
 
+    def begin_fight(self, fighter: Fighter) -> None:
+        """One who comes with too few shots and no spare magazine is out of ammunition before anybody chooses."""
+        if isinstance(firing := self.actions[-1], Firing) and self.character.spare_magazines == 0:
+            firing.check_gun(fighter, firing.seen_at(fighter.side.band.ground.distance))
+
     def declare(self, fighter: Fighter, number: int, first: PerTrial, fighting: PerTrial) -> None:
         fighter.beyond = fighter.out_of_range
         if not self.character.lines:
@@ -98,9 +104,10 @@ class Playbook:
             fighter.report(
                 story.takes_line, fighter, 0 if usual else index + 1, line, [[n, situation[n]] for n in asked]
             )
-            fighter.line = index
+            acts = self._acts_as_usual(fighter) if usual else True
+            fighter.line = either(acts, index, IDLE)
             fighter.scores(("line", self.group, index))
-            fighter.declare(line, self.times[index], self._acts_as_usual(fighter) if usual else True, True)
+            fighter.declare(line, self.times[index], acts, True)
 
     def _acts_as_usual(self, fighter: Fighter) -> PerTrial:
         firing = self.actions[-1]
@@ -115,5 +122,5 @@ class Playbook:
     def act(self, fighter: Fighter, action: int) -> None:
         """Take the round's first, second... action."""
         for index, each in fighter.by(fighter.line if self.character.lines else 0):
-            if action < self.times[index] and (doing := self.actions[index]):
+            if index != IDLE and action < self.times[index] and (doing := self.actions[index]):
                 doing.apply(each)

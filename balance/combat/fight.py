@@ -74,8 +74,12 @@ class Fight:
         self.us.score.add("rounds_fought", everyone, live)
         we_lead = self._initiative()
         everyone.report(story.round_begins, self.number, self.encounter.two_sided, we_lead)
-        for side in self.playbooks if self.number > 1 else ():
-            game.fighter.begin_round(side)
+        for side, playbooks in self.playbooks.items():
+            if self.number > 1:
+                game.fighter.begin_round(side)
+            else:
+                for place, group in enumerate(side.band.group_at):
+                    playbooks[group].begin_fight(self.fighter(side, place))
         for side, first in ((self.us, we_lead), (self.them, no(we_lead))):
             for place, group in enumerate(side.band.group_at):
                 fighter = self.fighter(side, place)

@@ -1,4 +1,4 @@
-"""What a D6 fighter may have to spend an action on before he can fire, and the full dodge."""
+"""What a D6 fighter may have to spend an action on before he can fire."""
 
 from balance.combat import story
 from balance.combat.actions import Action, LoseAttack
@@ -43,19 +43,3 @@ class Reel(LoseAttack):
 
 class StayPinned(LoseAttack):
     why = "pinned"
-
-
-class FullDodge(Action):
-    """The line's `dodge_mode` does the dodging, and this does nothing else."""
-
-    needs_a_gun = False
-
-    @property
-    def times(self) -> int:
-        return 0
-
-    def ready(self, fighter: D6Fighter) -> PerTrial:
-        return self.character.dodge is not None
-
-    def apply(self, fighter: D6Fighter) -> None:
-        pass

@@ -79,7 +79,7 @@ class D6Fighter(Fighter):
         if me.force_points and (line.force_point or not me.lines):
             able = line.force_point or no(self.beyond)
             self._call_on_the_force(both(both(fighting, able), self.force_points > 0))
-        guard = _GUARDS[line.dodge_mode] if me.dodge else NEVER
+        guard = _GUARDS[line.dodge_mode] if me.dodge or ground.dodging.static else NEVER
         if not self.side.under_fire:
             return
         if ground.dodging.static:

@@ -1,10 +1,10 @@
-"""Firing as a D6 action: its chores, whom it engages, and what the round's other actions cost it."""
+"""Firing as a D6 action: its chores, whom it engages, and what other actions cost it. Also the full dodge."""
 
 from functools import cached_property
 from typing import Any
 
 from balance.combat import checked
-from balance.combat.actions import Clear, Firing
+from balance.combat.actions import Action, Clear, Firing
 from balance.combat.per_trial import anywhere, ones, where
 from balance.combat.targeting import rank_of_target
 from balance.d6.attack import Shot
@@ -23,7 +23,8 @@ class D6Firing(Firing):
     def times(self) -> int:
         """A full dodge is the only action."""
         me = self.character
-        only_dodges = self.line.dodge_mode == "full" and me.dodge and self.side.under_fire and not me.separate_gunner
+        dodges = self.side.under_fire and (me.dodge or self.side.foes.rulings.dodging.static)
+        only_dodges = dodges and self.line.dodge_mode == "full" and not me.separate_gunner
         return 0 if only_dodges else self.line.actions
 
     def attack(self, shooter: D6Fighter, scenario: D6Scenario) -> None:
@@ -61,3 +62,25 @@ class D6Firing(Firing):
 
     def first_rank(self, shooter: D6Fighter, scenario: D6Scenario) -> PerTrial:
         return self._first_rank(shooter, self.drill.engages(alone(shooter, scenario, shooter.turn.quietly())))
+
+
+class FullDodge(Action):
+    """The line's `dodge_mode` does the dodging. Nothing else is done, unless a separate gunner fires on."""
+
+    needs_a_gun = False
+
+    @cached_property
+    def _gunner(self) -> D6Firing | None:
+        me = self.character
+        return D6Firing(self.side, me, me.usual) if me.separate_gunner and me.usual.rule else None
+
+    @property
+    def times(self) -> int:
+        return self._gunner.times if self._gunner else 0
+
+    def ready(self, fighter: D6Fighter) -> PerTrial:
+        return self.character.dodge is not None
+
+    def apply(self, fighter: D6Fighter) -> None:
+        if self._gunner:
+            self._gunner.apply(fighter)

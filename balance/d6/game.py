@@ -4,9 +4,8 @@ from balance.combat.actions import Reload, TakeAim
 from balance.combat.encounter import Game
 from balance.combat.metrics import OF_EVERY_GAME
 from balance.d6.character import D6Character
-from balance.d6.chores import FullDodge
 from balance.d6.fighter import D6Fighter
-from balance.d6.firing import D6Firing
+from balance.d6.firing import D6Firing, FullDodge
 from balance.d6.scenario import D6Ground, D6Scenario
 
 D6 = Game(
