@@ -51,9 +51,11 @@ def keys_taken(given: Mapping[str, Any], game: Game, shelf: Shelf) -> dict[str, 
     """Every path that has a say. Lists in `given` are sweeps."""
     scopes, whole = _by_scope(given), shelf.visible(keys_of(game.ground))
     of_a_side = shelf.visible(keys_of(SideKeys))
-    taken = {**whole, **of_a_side}
+    taken, anybodys = {**whole, **of_a_side}, fighters_keys(game, rules_named(given, shelf), shelf)
     for side in SIDES:
         taken |= {f"{side}.{word}": each for word, each in of_a_side.items()}
+        if not fighters_of(side, given):  # The fault is then the empty side, and not the keys that were given for it.
+            taken |= {scope + word: each for scope in ("", f"{side}.") for word, each in anybodys.items()}
         for name in fighters_of(side, given):
             his = _his(scopes, side, name)
             entries = [shelf.rulebook.find(rule) for rule in listed(his.get("rule", game.plain_rule))]
@@ -159,9 +161,10 @@ class NamedForm:
         def aim_at(value: Any, shared: bool = True) -> str | range:
             return self._targeting(value, entrant.side, shared)
 
-        targeting = aim_at(
-            character.targeting, shared="targeting" not in entrant.own and not self._on_side(entrant, "targeting")
-        )
+        targeting: str | range = character.targeting  # unless it is given, it is our word and nobody's name
+        if "targeting" in self.shelf.visible(_his(self._scopes, entrant.side, entrant.name)):
+            shared = "targeting" not in entrant.own and not self._on_side(entrant, "targeting")
+            targeting = aim_at(character.targeting, shared)
         usual = Line(rule, character.actions, targeting, getattr(character, "dodge_mode", "never"))
         habits = Habits(
             self.game, self.shelf.rulebook, usual, entrant.entry if rule else None, entrant.keys, scenario, aim_at
@@ -193,7 +196,7 @@ class NamedForm:
         """A fighter's name wins over our words. A name that both sides are given is for those who face him."""
         facing, ours = (fighters_of(each, self.given) for each in (OTHER[side], side))
         word = " ".join(str(value).split()).casefold()
-        if word not in map(str.casefold, facing) or value is keys_of(Character)["targeting"].default:
+        if word not in map(str.casefold, facing):
             if slug(value) in TARGETING:
                 return slug(value)
             if shared and word in map(str.casefold, ours):
