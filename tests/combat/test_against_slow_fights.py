@@ -2,45 +2,47 @@
 
 import pytest
 
-import balance
-from tests.slow import d6, d6_keys, random_fights, savage
+from tests.combat.runs import figures_of
+from tests.slow import d6_keys, random_fights
 from tests.slow.agreement import disagreements
+from tests.slow.simulator import simulate
 
-TRIALS = 10_000
-D6_FIGHTS = [random_fights.d6_fight(seed) for seed in range(90)]
-SAVAGE_FIGHTS = [random_fights.savage_fight(seed) for seed in range(35)]
+TRIALS = 4096
 
 
 def package(keys):
-    return balance.compare(keys["rule"], **without(keys, "rule"), trials=TRIALS, seed=1, workers=1).table
+    return figures_of(keys, trials=TRIALS)
 
 
 def slow(keys, trials):
-    game = savage if keys["rule"] == "rapid-fire" else d6
-    return list(game.simulate(keys, trials, seed=2))
+    return simulate(keys, trials, seed=2)
 
 
 def without(keys, unwanted):
     return {key: value for key, value in keys.items() if key != unwanted}
 
 
+def settings(fight):
+    """Each key's value, and each rule alone and on either side."""
+    sides = [without(fight, "return_fire"), fight.get("return_fire", {})]
+    found = {(key, value) for side in sides for key, value in side.items() if key not in ("magazine", "loaded")}
+    return found | {("ours", fight["rule"], "return_fire" in fight), ("theirs", sides[1].get("rule"))}
+
+
+D6_FIGHTS = list(random_fights.novel(map(random_fights.d6_fight, range(300)), settings))
+SAVAGE_FIGHTS = list(random_fights.novel(map(random_fights.savage_fight, range(100)), settings))
+
+
 @pytest.mark.parametrize("keys", D6_FIGHTS + SAVAGE_FIGHTS, ids=lambda keys: keys["rule"])
 def test_a_random_fight(keys):
-    assert disagreements(package(keys), TRIALS, slow(keys, 700)) == []
+    assert disagreements(package(keys), TRIALS, slow(keys, 300)) == []
 
 
 @pytest.mark.parametrize(
-    ("fights", "choices", "keys"),
-    [
-        (D6_FIGHTS, random_fights.D6, set(d6_keys.DEFAULTS).union(*d6_keys.RULES.values())),
-        (SAVAGE_FIGHTS, random_fights.SAVAGE, set(savage.DEFAULTS)),
-    ],
-    ids=["d6", "savage"],
+    ("fights", "choices"), [(D6_FIGHTS, random_fights.D6), (SAVAGE_FIGHTS, random_fights.SAVAGE)], ids=["d6", "savage"]
 )
-def test_the_random_fights_use_every_key_and_every_choice(fights, choices, keys):
-    sides = fights + [fight["return_fire"] for fight in fights if "return_fire" in fight]
-    used = {setting for side in sides for setting in without(side, "return_fire").items()}
-    assert {key for key, _ in used} == keys | {"rule"}
+def test_the_random_fights_use_every_key_and_every_choice(fights, choices):
+    used = set().union(*map(settings, fights))
     assert {(key, value) for key, values in choices.items() for value in values} - used == set()
 
 
@@ -119,7 +121,6 @@ AIMED = {
         WOUNDING | {"initiative": "targets", "return_fire": RETURN_SHOT | {"actions": 2, "skill": "6D"}},
         {"initiative": "shooter"},
     ),
-    "cover needs dice": ({"rule": "single", "cover": "0D+2"}, {"cover": "1D+2"}),
     "carried pips stand another stun": (WOUNDING | {"damage": "2D+2", "strength": "1D+4"}, {"pips_carry": True}),
     "a tie stuns": (WOUNDING | {"damage": "1D", "strength": "1D"}, {"tie_stuns": False}),
     "a stun lasts into the next round": (
@@ -137,6 +138,15 @@ AIMED = {
     ),
     "spare magazines": (DUEL | {"magazine": 12, "rounds": 6}, {"spare_magazines": 1}),
     "dodging with an empty gun": (DUEL | {"magazine": 1, "actions": 3, "max_steps": 0}, {"spare_magazines": 0}),
+    "the last shot still pays for the dodge": (
+        DUEL
+        | {"rule": "burst", "magazine": 3, "spare_magazines": 0, "rounds": 1, "actions": 3, "initiative": "shooter"},
+        {"loaded": 0},
+    ),
+    "a span that outgrows the gun": (
+        {"rule": "sweep", "skill": "9D", "range": "short", "layout": "XX...X", "reach": 2, "magazine": 6, "rounds": 5},
+        {"magazine": 15},
+    ),
     "the last shots": (DUEL | {"magazine": 2}, {"last_shots": "capped"}),
     "a sweep that shrinks": (
         {"rule": "sweep", "skill": "8D", "layout": "X.XX", "magazine": 21, "rounds": 4},

@@ -1,4 +1,4 @@
-"""Slow, obvious fight simulators that roll every die and import nothing from the package.
+"""A slow, obvious fight simulator that rolls every die and imports nothing from the package.
 
-`d6.simulate` and `savage.simulate` take the keys of `balance.compare` and yield the metrics of each trial.
+`simulator.simulate` takes a variant's keys and yields the metrics of each trial.
 """

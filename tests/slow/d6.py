@@ -1,154 +1,162 @@
-"""A D6 fighter: what it does with an action, how it dodges, and what harm does to it."""
+"""A D6 fighter: what he does with a round, and with each action of it."""
 
-from . import fight
-from .d6_dice import Code, roll, roll_plain, settled
-from .d6_keys import RULINGS, read
-from .d6_rules import ATTACKS, declared
+from . import fighter
+from .d6_attack import larger_by
+from .d6_dice import NOTHING, Code, exploding_die, roll
+from .d6_dodge import Dodge
+from .d6_harm import UNHURT
+from .d6_keys import BODY, FLAT, NAMED, RULINGS, band_at, level_and_number, read
+from .d6_rules import ATTACKS, begins_at_the_first, declared, suits_the_gun
 
-NOTHING = Code()
+__all__ = ["BODY", "FLAT", "NAMED", "RULINGS", "Fighter", "read", "within_his_means"]
 
 
-class Fighter(fight.Fighter):
-    METRICS = ("p_kill", "kills", "net_damage", "defence_penalty", "rattled", "pinned")
+def is_available(fire, spaces):
+    return suits_the_gun(fire) and declared(fire, spaces[: fire.reach]) <= fire.magazine
 
-    def __init__(self, side, space):
-        super().__init__(side, space)
-        self.down = False
-        self.wounds = 0
-        self.stuns = 0
-        self.heavily_damaged = False
-        self.stunned_rounds = 0
-        self.rattled_next_round = False
-        self.pinned = False
+
+def within_his_means(given, own, spaces):
+    """A shared rule that his gun can't fire at the opening layout becomes `single`. His own is None."""
+    keys = read(given)
+    if not keys.fires or is_available(keys, spaces):
+        return given
+    return None if "rule" in own else given | {"rule": "single"}
+
+
+def spaces_of(targets):
+    return [target.space for target in targets]
+
+
+class Fighter(fighter.Fighter):
+    METRICS = ("net_damage", "defence_penalty", "rattled", "pinned")
+
+    def __init__(self, person, side):
+        super().__init__(person, side)
+        self.level = UNHURT
+        self.body_left = self.own.body_points
+        self.stuns = self.stunned_rounds = 0
+        self.rattled_next_round = self.cocked = self.selected = False
+        self.drawn = self.own.drawn
         self.defence_penalty = NOTHING
-        self.cocked = False
-        if self.fire:
-            self.drawn = self.fire.drawn
-            self.selected = not self.fire.selector_action
-        self.dodges = bool(self.body and self.body.dodge)
-        only_dodges = self.dodges and self.body.dodge_mode == "full"
-        self.fires = bool(self.fire) and (self.fire.separate_gunner or not only_dodges)
+
+    @property
+    def stunned(self):
+        return self.stunned_rounds > 0
 
     def start_round(self):
-        self.dodge = None
-        self.freshly_wounded = False
+        super().start_round()
+        self.reeling = False
         self.stunned_rounds = max(self.stunned_rounds - 1, 0)
         self.rattled, self.rattled_next_round = self.rattled_next_round, False
-        if self.fire and self.fire.penalty_lasts == "round":
+        if self.own.penalty_lasts == "round":
             self.defence_penalty = NOTHING
 
-    def start_turn(self):
-        self.defence_penalty = NOTHING
+    def read_range(self):
+        self.band = band_at(self.fight.distance, self.own)
+        if self.band is not None:
+            self.range_level, self.range_number = level_and_number(self.band, self.own)
+        return self.band is not None
 
-    def act(self, enemy):
-        if not self.fires or self.dry:
+    def declare(self):
+        super().declare()
+        wants_force = self.in_range if self.lines is None else bool(self.line and self.line.force_point)
+        self.forceful = wants_force and self.points["force_points"] > 0
+        if self.forceful:
+            self.spend_point("force_points")
+
+        self.dodge = Dodge(self)
+        if self.do == "full-dodge":
+            self.dodge.mode, self.do = "full", self.own_choice() if self.own.separate_gunner else None
+        elif self.do == "aim":
+            self.dodge.mode = "never"
+        elif self.do == "reload" and self.dodge.mode == "full":
+            self.dodge.mode = "reaction"
+        elif self.dodge.mode == "full" and not self.own.separate_gunner and not self.fight.sustained:
+            self.do = None
+        self.acts = self.do is not None and not (self.do == "fire" and self.stuck())
+
+    def settle_dodge(self):
+        if self.dodge.mode == "when-it-helps":
+            threats = [each for each in self.enemy.standing() if each.own.fires and each.in_range and not each.dry]
+            if not any(self.dodge.helps(each.range_number, larger_by(each, self)) for each in threats):
+                self.dodge.mode = "never"
+
+    def turns(self):
+        return self.keys.actions if self.do == "fire" else 1
+
+    def take_turn(self, turn):
+        if turn == 0:
+            self.defence_penalty = NOTHING
+        if turn >= self.turns():
             return
-        targets = enemy.standing()[: self.fire.reach]
+        if self.do == "reload":
+            self.reload()
+        elif self.do == "aim":
+            self.aiming = True
+        elif self.do == "fire" and not self.dry:
+            self.fire()
+
+    def fire(self):
+        keys = self.keys
+        targets = self.within_reach(keys)
         if not self.drawn:
             self.drawn = True
-        elif not self.selected:
+        elif keys.selector_action and not self.selected:
             self.selected = True
-        elif self.loaded < declared(self.fire, targets):
-            self.reload()
-        elif self.fire.single_action and not self.cocked:
+        elif self.loaded < declared(keys, spaces_of(targets)):
+            if self.spares:
+                self.reload()
+            elif self.lines is None:
+                self.dry = True
+        elif keys.single_action and not self.cocked:
             self.cocked = True
-        elif self.freshly_wounded or self.pinned:
-            self.pinned = False
-            self.tally["attacks_lost"] += 1
+        elif self.reeling or self.cowed:
+            self.lose_attack()
         else:
             self.cocked = False
-            shots = ATTACKS[self.fire.rule](self, targets)
-            self.spend(shots, least=declared(self.fire, targets[:1]))
+            self.spend(ATTACKS[keys.rule](self, targets if begins_at_the_first(keys) else [self.pick(targets)]))
+
+    def within_reach(self, keys):
+        """When the span has grown past what a full gun pays for, as many as it does pay for."""
+        targets = self.enemy.standing()[: keys.reach]
+        while declared(keys, spaces_of(targets)) > keys.magazine and is_available(keys, spaces_of(self.enemy.fighters)):
+            targets.pop()
+        return targets
+
+    def least_shots(self):
+        return declared(self.own, [0])
+
+    def can_fire_now(self, keys):
+        return suits_the_gun(keys) and self.loaded >= declared(keys, spaces_of(self.within_reach(keys)))
+
+    def doubled(self, code):
+        return code * 2 if self.forceful else code
 
     def hurt(self):
-        """Dice off every skill roll."""
-        return Code(self.wounds + (self.stunned_rounds > 0) + self.rattled)
+        """Dice off every skill roll. A vehicle's damage costs none."""
+        return Code((0 if self.own.scale else self.wounds) + self.stunned + self.rattled)
 
     def busy(self):
         """Dice off for doing several things in one round."""
-        dodging = self.dodges and self.fire.dodge_costs_action and not self.fire.separate_gunner
-        return Code(self.fire.actions - 1 + dodging)
+        free = self.fight.sustained or self.dodge.static or self.own.separate_gunner or not self.own.dodge_costs_action
+        return Code(self.turns() - 1 + (self.dodge.mode != "never" and not free))
 
-    def roll_skill(self, bonus=NOTHING):
-        return roll(self.rng, self.fire.skill + bonus - self.hurt() - self.busy(), self.fire)
+    def roll_skill(self, bonus):
+        aim, self.aim_left = Code(self.aim_left), False
+        code = self.doubled(self.own.skill) + self.own.accuracy_mod + bonus + aim - self.hurt() - self.busy()
+        return roll(self.rng, code, self.own)
 
-    def roll_damage(self, bonus=NOTHING):
-        return roll(self.rng, self.fire.damage + bonus, self.fire)
-
-    def intimidate(self, targets, bonus):
-        total = roll(self.rng, self.fire.intimidation + bonus - self.hurt() - self.busy(), self.fire)
-        for target in targets:
-            margin = total - roll(self.rng, self.fire.willpower - target.hurt(), self.fire)
-            if margin >= 4:
-                target.pinned = True
-                self.tally["pinned"] += 1
-            elif margin >= 1:
-                target.rattled_next_round = True
-                self.tally["rattled"] += 1
+    def add_dice(self, use, short, most):
+        """The dice that Character Points add to a roll that is `short` of his aim."""
+        dice = []
+        if use in self.own.spend_on and not self.forceful:
+            while 1 <= short - sum(dice) <= 6 * min(most - len(dice), self.points["character_points"]):
+                self.spend_point("character_points")
+                dice.append(exploding_die(self.rng))
+        return dice
 
     def give_up_defence(self, penalty):
-        if penalty != NOTHING and not self.fire.separate_gunner:
+        if penalty != NOTHING and not self.own.separate_gunner:
             self.defence_penalty += penalty
-            self.tally["defence_penalty"] += penalty.in_pips()
-            self.dodge_again()
-
-    def dodge_again(self):
-        if self.fire:  # Targets that never fire back keep one dodge all round.
-            self.dodge = None
-
-    def roll_dodge(self):
-        """The number to hit this fighter, before cover."""
-        body = self.body
-        if not self.dodges:
-            return body.difficulty
-        code = body.dodge - self.hurt() - self.defence_penalty
-        if self.fires and not self.dry and not self.fire.separate_gunner:
-            code -= self.busy()
-        if settled(code, body).dice < 1:
-            return body.difficulty
-        total = roll(self.rng, code + body.dodge_scale, body)
-        return body.difficulty + total if body.dodge_mode == "full" else total
-
-    def number(self, harder=0):
-        if self.dodge is None:
-            self.dodge = self.roll_dodge()
-        cover = roll_plain(self.rng, self.body.cover) if self.body.cover.dice else 0
-        return max(self.dodge + cover + harder, 1)
-
-    def hit(self, target, damage):
-        difference = damage - roll(self.rng, self.fire.resistance, self.fire)
-        self.tally["hits"] += 1
-        self.tally["damage"] += damage
-        self.tally["net_damage"] += max(difference, 0)
-        if difference >= 16:
-            self.tally["kills"] += 1
-            self.tally["p_kill"] = 1
-        if self.fire.target_scale == "character":
-            target.suffer_as_character(difference)
-        else:
-            target.suffer_as_vehicle(difference)
-
-    def suffer_as_character(self, difference):
-        if difference >= 9:
-            self.down = True
-        elif difference >= 4:
-            self.wounds += 1
-            self.freshly_wounded = True
-            self.down = self.wounds == 3
-            self.dodge_again()
-        elif difference > 0 or (difference == 0 and self.body.tie_stuns):
-            if not self.stunned_rounds:
-                self.dodge_again()
-            self.stuns += 1
-            self.stunned_rounds = 2
-            self.down = self.stuns >= settled(self.body.strength, self.body).dice
-
-    def suffer_as_vehicle(self, difference):
-        if difference >= 13 or (difference >= 4 and self.heavily_damaged):
-            self.down = True
-        elif difference >= 9:
-            self.heavily_damaged = True
-
-
-def simulate(keys, trials, seed):
-    return fight.fights(Fighter, read, ["range", *RULINGS], keys, trials, seed)
+            self.side.tally["defence_penalty"] += penalty.in_pips()
+            self.dodge.forget()

@@ -1,22 +1,21 @@
 """The D6 keys and their defaults, read into codes and numbers."""
 
 import math
+from types import SimpleNamespace
 
-from . import fight
-from .d6_dice import Code, code
+from . import fighter
+from .d6_dice import code
 
 RANGES = ["point-blank", "short", "medium", "long"]
-SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12}
+SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12, "death-star": 24}
 MODS = {"none": "0D", "easy": "+1", "moderate": "+2", "difficult": "1D", "very-difficult": "1D+1", "heroic": "1D+2"}
 
-DEFAULTS = fight.DEFAULTS | {
+DEFAULTS = fighter.DEFAULTS | {
     "skill": "4D",
     "range": "medium",
     "range_step": 0,
     "difficulty": None,
     "ladder": "5/10/15/20/30/35",
-    "actions": 1,
-    "reach": None,
     "damage": "5D",
     "automatic": True,
     "firearm": False,
@@ -24,15 +23,22 @@ DEFAULTS = fight.DEFAULTS | {
     "drawn": True,
     "damage_mod": "none",
     "accuracy_mod": "none",
-    "weapon_scale": "character",
+    "range_mod": "none",
+    "weapon_scale": None,
     "separate_gunner": False,
     "dodge": None,
-    "dodge_mode": "reaction",
+    "dodge_mode": "when-it-helps",
     "cover": "0D",
     "strength": "2D",
     "armour": "0D",
     "hightech_armour": False,
-    "target_scale": "character",
+    "scale": "character",
+    "willpower": "2D",
+    "body_points": None,
+    "character_points": 0,
+    "force_points": 0,
+    "spend_on": "resistance",
+    "spend_below": 4,
     "wild_die": "add",
     "pips_carry": False,
     "band_number": "top",
@@ -40,11 +46,25 @@ DEFAULTS = fight.DEFAULTS | {
     "firearm_penalty": "armour",
     "dodge_costs_action": True,
     "penalty_lasts": "round",
+    "edition": "star-wars-2e",
+    "harm": "chart",
+    "stacking": "star-wars",
+    "resistance": "rolled",
+    "defence": "star-wars",
+    "damage_chart": "0/4/9/13/16",
+    "damage_wild_die": None,
+}
+OPEN_D6 = {"stacking": "next-level", "defence": "open-d6", "tie_stuns": False}
+EDITIONS = {
+    "star-wars-2e": {},
+    "star-wars-1e": {"harm": "multiples", "stacking": "first-edition", "defence": "added", "wild_die": "off"},
+    "open-d6": OPEN_D6,
+    "open-d6-body-points": OPEN_D6 | {"harm": "body-points"},
+    "mini-six": OPEN_D6 | {"resistance": "fixed", "defence": "static"},
 }
 STEPS = {
     "use": "damage",
     "intimidation": "3D",
-    "willpower": "2D",
     "strafe_width": "paid",
     "strafe_damage": "separate",
     "selector_action": False,
@@ -79,11 +99,18 @@ RULES = {
 RULINGS = [
     *("wild_die", "pips_carry", "band_number", "tie_stuns", "firearm_penalty", "dodge_costs_action", "penalty_lasts"),
     *("strafe_width", "strafe_damage", "selector_action", "miss_burns_ammo", "last_shots", "burst_penalty"),
+    *("edition", "harm", "stacking", "resistance", "defence", "damage_chart", "damage_wild_die"),
 ]
 CODES = [
     *("skill", "dodge", "cover", "strength", "armour", "intimidation", "willpower", "autofire_dice"),
     *("step_bonus", "step_penalty", "step_ammo", "burst_bonus", "level_damage", "extra_damage"),
 ]
+
+# The flat form's keys that describe the targets, each with its name on a fighter, and each form's own defaults.
+BODY = {key: key for key in ("dodge", "dodge_mode", "cover", "strength", "armour", "hightech_armour", "willpower")}
+BODY |= {"body_points": "body_points", "target_scale": "scale"}
+FLAT = {"targeting": "first", "dodge_mode": "reaction", "weapon_scale": "character"}
+NAMED = {"party": {}, "enemy": {}}
 
 
 def level_of(total, ladder):
@@ -93,37 +120,42 @@ def level_of(total, ladder):
     return len(ladder) - 1 + math.ceil((total - ladder[-1]) / (ladder[-1] - ladder[-2]))
 
 
-def band_number(level, ladder, ruling):
-    bottom, top = ladder[level - 1] + 1 if level else 1, ladder[level]
-    return {"top": top, "middle": (bottom + top) // 2, "bottom": bottom}[ruling]
-
-
-def damage_at(band, text):
-    """`6D/5D/4D` is short, medium and long; point-blank is as short."""
-    codes = text.split("/")
-    return code(codes[max(band - 1, 0)] if len(codes) > 1 else text)
-
-
 def read(given):
-    keys = DEFAULTS | RULES[given["rule"]] | LEVELS.get(given.get("level"), {}) | given
+    keys = DEFAULTS | EDITIONS.get(given.get("edition"), {}) | RULES[given["rule"]]
+    keys |= LEVELS.get(given.get("level"), {}) | given
     keys |= {key: code(keys[key]) for key in CODES if keys.get(key) is not None}
-    keys["selector_action"] = "selector_action" in RULES[keys["rule"]] and keys["selector_action"]
+    keys |= {key: [int(each) for each in keys[key].split("/")] for key in ("ladder", "damage_chart")}
+    keys |= {key: code(MODS[keys[key]]) for key in ("damage_mod", "accuracy_mod")}
+    for key, otherwise in (("use", None), ("selector_action", False)):
+        if key not in RULES[keys["rule"]]:
+            keys[key] = otherwise
 
-    band = RANGES.index(keys["range"])
-    keys["ladder"] = [int(top) for top in keys["ladder"].split("/")]
-    if keys["difficulty"] is None:
-        keys["range_level"] = max(band + keys["range_step"], 0)
-        keys["difficulty"] = band_number(keys["range_level"], keys["ladder"], keys["band_number"])
-    else:
-        keys["range_level"] = level_of(keys["difficulty"], keys["ladder"])
+    # Point-blank, short, medium and long. `6D/5D/4D` begins at short, and point-blank is as short.
+    damage = [code(each) for each in keys["damage"].split("/")]
+    keys["damage"] = damage * 4 if len(damage) == 1 else damage[:1] + damage
+    if keys["bands"]:
+        percent = 100 + 5 * list(MODS).index(keys["range_mod"])
+        keys["bands"] = [end * percent / 100 for end in fighter.bands_of(keys["bands"])]
+    keys["weapon_scale"] = SCALES[keys["weapon_scale"] or keys["scale"]]
+    keys["scale"] = SCALES[keys["scale"]]
+    keys["spend_on"] = keys["spend_on"].split("/")
+    keys["body_points"] = keys["body_points"] or 20 + 4 * keys["strength"].dice + keys["strength"].pips
+    return SimpleNamespace(**keys)
 
-    smaller = Code(max(SCALES[keys["target_scale"]] - SCALES[keys["weapon_scale"]], 0))
-    larger = Code(max(SCALES[keys["weapon_scale"]] - SCALES[keys["target_scale"]], 0))
-    blunted = {"armour": keys["hightech_armour"], "always": True, "never": False}[keys["firearm_penalty"]]
-    keys["skill"] += code(MODS[keys["accuracy_mod"]]) + smaller
-    keys["damage"] = damage_at(band, keys["damage"]) + code(MODS[keys["damage_mod"]]) + larger
-    if keys["firearm"] and blunted:
-        keys["damage"] -= Code(1)
-    keys["resistance"] = keys["strength"] + keys["armour"] + smaller
-    keys["dodge_scale"] = larger
-    return keys
+
+def band_at(distance, keys):
+    """0 for point-blank to 3 for long, and None beyond."""
+    if distance is None:
+        return RANGES.index(keys.range)
+    if distance > keys.bands[-1]:
+        return None
+    return 0 if distance < 3 else 1 + sum(distance > end for end in keys.bands)
+
+
+def level_and_number(band, keys):
+    if keys.difficulty is not None:
+        return level_of(keys.difficulty, keys.ladder), keys.difficulty
+    level = max(band + keys.range_step, 0)
+    bottom, top = keys.ladder[level - 1] + 1 if level else 1, keys.ladder[level]
+    ruling = "top" if keys.defence in ("open-d6", "static") else keys.band_number
+    return level, {"top": top, "middle": (bottom + top) // 2, "bottom": bottom}[ruling]

@@ -1,135 +1,109 @@
-"""What both games share: two sides, their guns, and whose turn it is."""
+"""Two sides, whose turn it is, and what came of it."""
 
-import math
-import random
-from collections import Counter
-from types import SimpleNamespace
-
-DEFAULTS = {
-    "targets": 1,
-    "layout": None,
-    "magazine": math.inf,
-    "loaded": None,
-    "spare_magazines": math.inf,
-    "rounds": 1,
-    "initiative": "random",
-}
-
-
-class Fighter:
-    """Somebody in the row. A game adds `down` and `act`."""
-
-    def __init__(self, side, space):
-        self.side = side
-        self.space = space
-        self.rng = side.rng
-        self.fire = side.fire
-        self.body = side.body
-        self.tally = side.tally
-        self.dry = False
-        if self.fire:
-            self.loaded = self.fire.magazine if self.fire.loaded is None else self.fire.loaded
-            self.spares = self.fire.spare_magazines
-
-    def start_round(self):
-        pass
-
-    def start_turn(self):
-        pass
-
-    def reload(self):
-        if self.spares == 0:
-            self.run_dry()
-        else:
-            self.spares -= 1
-            self.loaded = self.fire.magazine
-            self.tally["reloads"] += 1
-
-    def spend(self, shots, least):
-        """Fire `shots`, or all that is left. `least` is what it takes to attack again."""
-        shots = min(shots, self.loaded)
-        self.loaded -= shots
-        self.tally["ammo"] += shots
-        if self.loaded < least and self.spares == 0:
-            self.run_dry()
-        return shots
-
-    def run_dry(self):
-        self.dry = True
-        self.tally["p_dry"] = 1
+from collections import Counter, defaultdict
+from statistics import fmean
 
 
 class Side:
-    """A row of fighters. Their own keys say how they `fire`; the enemy's keys describe their `body`."""
-
-    def __init__(self, kind, fire, body, rng):
-        self.fire = fire
-        self.body = body
-        self.rng = rng
-        self.actions = getattr(fire, "actions", 1)
+    def __init__(self, kind, people, fight):
+        self.fight = fight
+        self.kind = kind
         self.tally = Counter()
-        layout = (body.layout or "X" * body.targets) if body else "X"
-        self.fighters = [kind(self, space) for space, mark in enumerate(layout) if mark == "X"]
+        self.fallen = []
+        self.fighters = [kind(person, self) for person in people]
 
     def standing(self):
         return [fighter for fighter in self.fighters if not fighter.down]
 
-    def take_action(self, action, enemy):
+    def take_turns(self, turn):
         for fighter in self.standing():
-            if not enemy.standing():
-                return
-            if action == 0:
-                fighter.start_turn()
-            if action < self.actions:
-                fighter.act(enemy)
+            if self.enemy.standing():
+                fighter.take_turn(turn)
 
-    def metrics(self, enemy, names):
-        downs = sum(fighter.down for fighter in enemy.fighters)
-        return {name: self.tally[name] for name in ("hits", "damage", "ammo", "reloads", "p_dry", *names)} | {
+    def advance(self):
+        stays_put = all(fighter.cowed_this_round for fighter in self.standing())
+        return 0 if stays_put else self.fighters[0].own.advance
+
+    def metrics(self):
+        kills = sum(fighter.killed for fighter in self.enemy.fighters)
+        return {
+            name: self.tally[name] for name in ("hits", "damage", "reloads", "attacks_denied", *self.kind.METRICS)
+        } | {
             "p_hit": self.tally["hits"] > 0,
-            "p_down": downs > 0,
-            "p_wipe": downs == len(enemy.fighters),
-            "downs": downs,
-            "attacks_denied": enemy.tally["attacks_lost"],
+            "p_down": len(self.enemy.fallen) > 0,
+            "p_wipe": not self.enemy.standing(),
+            "p_kill": kills > 0,
+            "downs": len(self.enemy.fallen),
+            "kills": kills,
+            "ammo": sum(fighter.tally["ammo"] for fighter in self.fighters),
+            "p_dry": any(fighter.dry for fighter in self.fighters),
         }
 
-
-def play_round(ours, theirs):
-    for fighter in ours.fighters + theirs.fighters:
-        fighter.start_round()
-    initiative = ours.fire.initiative if theirs.fire else "shooter"
-    if initiative == "random":
-        initiative = ours.rng.choice(["shooter", "targets"])
-    first, second = (ours, theirs) if initiative == "shooter" else (theirs, ours)
-    for action in range(max(ours.actions, theirs.actions)):
-        first.take_action(action, second)
-        second.take_action(action, first)
-
-
-def fight(kind, fire, return_fire, rng):
-    """The metrics of one trial."""
-    ours = Side(kind, fire, return_fire, rng)
-    theirs = Side(kind, return_fire, fire, rng)
-    rounds = 0
-    while rounds < fire.rounds and ours.standing() and theirs.standing():
-        play_round(ours, theirs)
-        rounds += 1
-    won, lost = not theirs.standing(), not ours.standing()
-    metrics = ours.metrics(theirs, kind.METRICS)
-    metrics |= {"p_win": won, "p_loss": lost, "p_draw": not won and not lost, "rounds_fought": rounds}
-    if return_fire:
-        metrics |= {f"return_fire.{name}": value for name, value in theirs.metrics(ours, kind.METRICS).items()}
-    return metrics
+    def metrics_by_name(self):
+        groups = defaultdict(list)
+        for fighter in self.fighters:
+            groups[fighter.name].append(fighter)
+        for name, group in groups.items():
+            yield f"{name}.p_fallen", fmean([each.down for each in group])
+            yield f"{name}.p_killed", fmean([each.killed for each in group])
+            yield f"{name}.p_first_fallen", bool(self.fallen) and self.fallen[0] in group
+            for total in ("downs", "ammo", "points_spent"):
+                yield f"{name}.{total}", sum(each.tally[total] for each in group)
 
 
-def fights(kind, read, inherited, keys, trials, seed):
-    """The metrics of each trial. `read` fills in one side's keys; return fire takes the `inherited` ones from ours."""
-    fire = SimpleNamespace(**read(keys))
-    return_fire = None
-    if "return_fire" in keys:
-        return_fire = SimpleNamespace(
-            **read({key: keys[key] for key in inherited if key in keys} | keys["return_fire"])
-        )
-    rng = random.Random(seed)
-    for _ in range(trials):
-        yield fight(kind, fire, return_fire, rng)
+class Fight:
+    def __init__(self, kind, party, enemy, rng):
+        self.rng = rng
+        self.named = bool(party[0].name)
+        self.sustained = not any(person.keys.fires for person in enemy)
+        self.rounds, self.distance = party[0].keys.rounds, party[0].keys.distance
+        self.initiative = "shooter" if self.sustained else party[0].keys.initiative
+        self.party, self.enemy = Side(kind, party, self), Side(kind, enemy, self)
+        self.party.enemy, self.enemy.enemy = self.enemy, self.party
+        self.round = 0
+        self.contact = False
+
+    def both_stand(self):
+        return bool(self.party.standing() and self.enemy.standing())
+
+    def play(self):
+        while self.round < self.rounds and self.both_stand() and not self.contact:
+            self.round += 1
+            self.play_round()
+            self.close_in()
+        return self.metrics()
+
+    def play_round(self):
+        sides = {"shooter": self.party, "targets": self.enemy}
+        self.first = sides.get(self.initiative) or self.rng.choice([self.party, self.enemy])
+        everybody = self.party.standing() + self.enemy.standing()
+        for fighter in everybody:
+            fighter.start_round()
+        for fighter in everybody:
+            fighter.declare()
+        for fighter in everybody:
+            fighter.settle_dodge()
+        for turn in range(max(fighter.turns() for fighter in everybody)):
+            self.first.take_turns(turn)
+            if not (self.sustained and self.round == self.rounds):  # Sustained fire ends with the last attack.
+                self.first.enemy.take_turns(turn)
+
+    def close_in(self):
+        if self.both_stand() and (metres := self.party.advance() + self.enemy.advance()):
+            self.distance -= metres
+            self.contact = self.distance <= 0
+
+    def metrics(self):
+        metrics = self.party.metrics() | {
+            "p_win": not self.enemy.standing(),
+            "p_loss": not self.party.standing(),
+            "p_draw": self.both_stand(),
+            "rounds_fought": self.round,
+            "p_contact": self.contact,
+            "arrivals": len(self.enemy.standing()) if self.contact else 0,
+        }
+        metrics |= {f"return_fire.{name}": value for name, value in self.enemy.metrics().items()}
+        if self.named:
+            metrics |= {f"party.{name}": value for name, value in self.party.metrics_by_name()}
+            metrics |= {f"enemy.{name}": value for name, value in self.enemy.metrics_by_name()}
+        return metrics

@@ -2,7 +2,8 @@
 
 import random
 
-from . import d6_keys, savage
+from . import d6_keys, savage_keys
+from .d6_rules import declared
 
 YES_NO = [False, True]
 SHARED = {
@@ -42,6 +43,14 @@ D6 = SHARED | {
     "firearm_penalty": ["armour", "always", "never"],
     "dodge_costs_action": YES_NO,
     "penalty_lasts": ["round", "next-turn"],
+    "edition": list(d6_keys.EDITIONS),
+    "harm": ["chart", "multiples", "body-points"],
+    "stacking": ["star-wars", "first-edition", "next-level"],
+    "resistance": ["rolled", "fixed"],
+    "defence": ["star-wars", "added", "open-d6", "static"],
+    "damage_chart": ["1/3/7/10/14", "0/6/12/15/20"],
+    "damage_wild_die": ["add", "drop", "off"],
+    "body_points": [15, 40],
     "use": ["damage", "strafe", "suppress"],
     "intimidation": ["2D", "4D+1"],
     "willpower": ["3D", "4D+2"],
@@ -79,17 +88,22 @@ SAVAGE = SHARED | {
     "skill": ["d4-2", "d4", "d8", "d10", "d12+3"],
     "spirit": ["d4", "d8", "d12+1"],
     "wild_card": YES_NO,
-    "range": savage.RANGES,
+    "range": savage_keys.RANGES,
     "range_penalty": [1, 3],
     "mounted": YES_NO,
     "recoil": [1, 4],
-    "damage": ["1d4-2", "2d4", "2d6", "1d10+1"],
+    "damage": ["1d4-2", "2d4", "2d6", "1d10+1", "3d6/2d6/1d6"],
     "ap": [1, 4],
-    "toughness": [4, 7, 9, 11],
+    "toughness": [4, 7, 9, 11, "10 (3)"],
     "armour": [2, 3],
     "target_wild_card": YES_NO,
     "target_spirit": ["d4-2", "d4", "d8"],
     "leader": ["d4", "d12"],
+    "cover": [2, 4],
+    "resilient": [1, 2],
+    "reach": [1, 2],
+    "actions": [2, 3],
+    "deal": ["best-first", "declared"],
     "max_rof": [1, 2, 3, 4, 5, 6],
     "rof_shots": ["2/3/4/6/8/12"],
     "gunnery": YES_NO,
@@ -128,18 +142,20 @@ def with_magazine(rng, keys, least):
 
 
 def d6_side(rng, rule):
-    keys = {"rule": rule} | some_keys(rng, D6, d6_keys.DEFAULTS | d6_keys.RULES[rule])
+    keys = {"rule": rule} | some_keys(rng, D6, {*SHARED, *d6_keys.BODY, *d6_keys.DEFAULTS, *d6_keys.RULES[rule]})
+    if "use" not in d6_keys.RULES[rule]:
+        keys.pop("willpower", None)
     if rule not in ("single", "burst", "concentrated"):
         keys.pop("automatic", None)
     # Enough for any attack on the whole row, so that none is unavailable.
-    full = d6_keys.read(keys)
-    spaces = max(len(full["layout"] or "X" * full["targets"]), full.get("min_spaces", 1))
-    a_space = full.get("shots_per_space") or full.get("level_shots", 0)
-    return with_magazine(rng, keys, max(a_space * spaces, full.get("shots", 1), full.get("burst_size", 1)))
+    spaces = range(len(keys.get("layout") or "X" * keys.get("targets", 1)))
+    return with_magazine(rng, keys, declared(d6_keys.read(keys), spaces))
 
 
 def savage_side(rng, rule):
-    keys = {"rule": rule} | some_keys(rng, SAVAGE, savage.DEFAULTS)
+    keys = {"rule": rule} | some_keys(rng, SAVAGE, SAVAGE)
+    if isinstance(keys.get("toughness"), str):
+        keys.pop("armour", None)
     if rng.random() < 0.8:
         keys["rof"] = rng.randint(1, keys.get("max_rof", 3))
     return with_magazine(rng, keys, rng.choice([2, 5, 12]))
@@ -159,9 +175,18 @@ def random_fight(side, rules, rulings, seed):
     return keys
 
 
+def novel(fights, settings):
+    """Those of the fights that have some setting which none before them has."""
+    seen = set()
+    for fight in fights:
+        if not settings(fight) <= seen:
+            seen |= settings(fight)
+            yield fight
+
+
 def d6_fight(seed):
     return random_fight(d6_side, list(d6_keys.RULES), d6_keys.RULINGS, seed)
 
 
 def savage_fight(seed):
-    return random_fight(savage_side, ["rapid-fire"], savage.RULINGS, seed)
+    return random_fight(savage_side, ["rapid-fire"], savage_keys.RULINGS, seed)

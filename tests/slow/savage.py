@@ -1,115 +1,98 @@
 """A Savage Worlds fighter at a crank gun."""
 
-import re
+from . import fighter
+from .savage_keys import BODY, FLAT, NAMED, RANGES, RULINGS, read, within_his_means
 
-from . import fight
+__all__ = ["BODY", "FLAT", "NAMED", "RULINGS", "Fighter", "read", "within_his_means"]
 
-RANGES = ["short", "medium", "long"]
-DEFAULTS = fight.DEFAULTS | {
-    "skill": "d6",
-    "spirit": "d6",
-    "wild_card": True,
-    "range": "short",
-    "range_penalty": 2,
-    "mounted": True,
-    "recoil": 2,
-    "damage": "2d8",
-    "ap": 0,
-    "toughness": 5,
-    "armour": 0,
-    "target_wild_card": False,
-    "target_spirit": "d6",
-    "leader": None,
-    "max_rof": 3,
-    "rof": None,
-    "rof_shots": "1/5/10/20/40/50",
-    "gunnery": False,
-    "restraint": True,
-    "restraint_number": 4,
-    "self_clearing": True,
-    "suppress_from": 2,
-    "shorting": "one-class",
-    "duds": True,
-    "dud_volley": "rof-1",
-    "suppression": True,
-}
-RULINGS = ["shorting", "duds", "dud_volley", "suppression"]
-
-
-def dice(text):
-    """Read `d12+1` or `2d8` as how many dice, their sides, and the modifier."""
-    count, sides, modifier = re.fullmatch(r"(\d*)d(\d+)([+-]\d+)?", text).groups()
-    return int(count or 1), int(sides), int(modifier or 0)
-
-
-def read(given):
-    keys = DEFAULTS | given
-    keys |= {key: dice(keys[key]) for key in ("skill", "spirit", "target_spirit", "leader", "damage") if keys[key]}
-    keys["rof"] = keys["rof"] or keys["max_rof"]
-    keys["rof_shots"] = {rof: int(shots) for rof, shots in enumerate(keys["rof_shots"].split("/"), 1)}
-    return keys
+RANGE_STEPS = [0, 1, 2, 4]
 
 
 def ace(rng, sides):
     """Roll an acing die. Its total is 1 exactly when it first shows a 1."""
-    face = rng.randint(1, sides)
+    face = int(rng.random() * sides) + 1
     return face + ace(rng, sides) if face == sides else face
 
 
 def roll_trait(rng, trait, wild_card):
-    """The total, and what the trait's own die came to."""
+    """The total, and what the dice came to, the trait's own first."""
     _, sides, modifier = trait
-    own = ace(rng, sides)
-    return (max(own, ace(rng, 6)) if wild_card else own) + modifier, own
+    dice = [ace(rng, sides), ace(rng, 6)] if wild_card else [ace(rng, sides)]
+    return max(dice) + modifier, dice
 
 
-class Fighter(fight.Fighter):
+class Fighter(fighter.Fighter):
     METRICS = ("p_pour_on", "p_dud", "p_scatter", "shots_wasted", "dice_rolled")
+    dud = jammed = False
 
-    def __init__(self, side, space):
-        super().__init__(side, space)
-        self.down = False
-        self.wounds = 0
-        self.shaken = False
-        self.scattered = False
-        self.dud = False
-        self.jammed = False
+    def read_range(self):
+        if self.fight.distance is None:
+            self.band = RANGES.index(self.own.range)
+            return True
+        self.band = sum(self.fight.distance > end for end in self.own.bands)
+        return self.band < len(self.own.bands)
 
-    def act(self, enemy):
+    def least_shots(self):
+        return 1
+
+    def can_fire_now(self, keys):
+        return self.loaded > 0 and keys.rof <= keys.max_rof
+
+    def turns(self):
+        return 1
+
+    def take_turn(self, turn):
         if self.shaken:
             self.recover()
-        if self.shaken or self.dry or not self.fire:
+        if self.shaken:
             return
-        if self.loaded == 0:
+        if self.do == "reload":
             self.reload()
-            self.dud = self.jammed = False
-        elif self.jammed:
-            self.jammed = False
-        elif self.scattered:
-            self.scattered = False
-            self.tally["attacks_lost"] += 1
-        else:
-            self.attack(enemy)
+        elif self.do == "aim":
+            self.aiming = True
+        elif self.do == "fire":
+            for _ in range(self.keys.actions):
+                if self.enemy.standing() and not self.dry:
+                    self.fire()
 
-    def spirit(self):
-        return self.body.leader if self.body.leader and self.space == 0 else self.body.target_spirit
+    def spends_benny(self, use):
+        able = use in self.own.spend_on and self.points["bennies"] > 0
+        if able:
+            self.spend_point("bennies")
+        return able
 
     def recover(self):
-        total, _ = roll_trait(self.rng, self.spirit(), self.body.target_wild_card)
-        self.shaken = total - self.wounds < 4
+        total, _ = roll_trait(self.rng, self.own.target_spirit, self.own.target_wild_card)
+        self.shaken = total - self.wounds < 4 and not self.spends_benny("shaken")
 
-    def attack(self, enemy):
-        fire = self.fire
-        rof, targets, new_dud = fire.rof, enemy.standing(), False
+    def reload(self):
+        super().reload()
+        self.dud = self.jammed = False
+
+    def fire(self):
+        if self.loaded == 0:
+            self.reload()
+        elif self.jammed:
+            self.jammed = False
+        elif self.cowed:
+            self.lose_attack()
+        else:
+            self.attack()
+
+    def attack(self):
+        fire, tally = self.keys, self.side.tally
+        targets = self.enemy.standing()[: fire.reach]
+        start = targets.index(self.pick(targets))
+        rof, targets, new_dud = fire.rof, targets[start:] + targets[:start], False
         if rof < fire.max_rof and fire.restraint and not fire.gunnery:
-            total, own = roll_trait(self.rng, fire.spirit, fire.wild_card)
-            new_dud = fire.duds and own == 1
+            total, dice = roll_trait(self.rng, fire.spirit, fire.wild_card)
+            new_dud = fire.duds and dice[0] == 1
             if total - self.wounds < fire.restraint_number:
                 rof, targets = fire.max_rof, targets[:1]
-                self.tally["p_pour_on"] = 1
+                tally["p_pour_on"] = 1
 
-        shots = self.spend(fire.rof_shots[rof], least=1)
-        self.tally["shots_wasted"] += max(shots - fire.rof_shots[fire.rof], 0)
+        shots = self.spend(fire.rof_shots[rof])
+        tally["shots_wasted"] += max(shots - fire.rof_shots[fire.rof], 0)
         if shots < fire.rof_shots[rof]:
             affordable = [each for each, cost in fire.rof_shots.items() if cost <= shots]
             rof = max(rof - 1, 1) if fire.shorting == "one-class" else max(affordable, default=1)
@@ -124,57 +107,61 @@ class Fighter(fight.Fighter):
                 rof = max(rof - 1, 1)
         self.dud = new_dud and self.loaded > 0
         if self.dud:
-            self.tally["p_dud"] = 1
+            tally["p_dud"] = 1
 
         if rof:
-            self.tally["dice_rolled"] += rof
+            tally["dice_rolled"] += rof
             for dealt, total in enumerate(self.roll_shooting(rof)):
-                if total >= 4:
-                    self.hit(targets[dealt % len(targets)], raised=total >= 8)
+                target = targets[dealt % len(targets)]
+                if total - target.own.cover >= 4:
+                    self.hit(target, raised=total - target.own.cover >= 8)
         if fire.suppression and rof >= fire.suppress_from:
-            self.suppress(enemy.standing())
+            self.suppress(self.enemy.standing())
 
     def roll_shooting(self, rof):
-        """The totals to deal out, best first."""
-        fire = self.fire
+        """The totals, in the order dealt."""
+        fire = self.keys
         _, sides, modifier = fire.skill
-        modifier -= self.wounds + fire.range_penalty * RANGES.index(fire.range)
-        if rof >= 2 and not fire.mounted:
-            modifier -= fire.recoil
+        modifier += 2 * self.aim_left - self.wounds - fire.range_penalty * RANGE_STEPS[self.band]
+        modifier -= 2 * (fire.actions - 1) + (fire.recoil if rof >= 2 and not fire.mounted else 0)
+        self.aim_left = False
         rolled = [ace(self.rng, sides) for _ in range(rof)]
         if fire.wild_card:
-            rolled.append(ace(self.rng, 6))
-            if rolled[-1] == 1 and rolled.count(1) > len(rolled) / 2:
+            wild = ace(self.rng, 6)
+            if wild == 1 and rolled.count(1) + 1 > (rof + 1) / 2:
                 return []
-        return [total + modifier for total in sorted(rolled, reverse=True)[:rof]]
+            rolled[rolled.index(min(rolled))] = max(wild, min(rolled))
+        if fire.deal == "best-first":
+            rolled.sort(reverse=True)
+        return [total + modifier for total in rolled]
 
     def hit(self, target, raised):
-        fire = self.fire
-        count, sides, modifier = fire.damage
+        count, sides, modifier = self.keys.damage[self.band]
         damage = sum(ace(self.rng, sides) for _ in range(count)) + modifier
-        if raised:
-            damage += ace(self.rng, 6)
-        damage = max(damage, 0)
-        self.tally["hits"] += 1
-        self.tally["damage"] += damage
-        target.suffer(damage - (fire.toughness - min(fire.ap, fire.armour)))
+        damage = max(damage + (ace(self.rng, 6) if raised else 0), 0)
+        self.side.tally["hits"] += 1
+        self.side.tally["damage"] += damage
+        excess = damage - (target.own.toughness - min(self.keys.ap, target.own.armour))
+        if excess >= 0 and not target.down:
+            target.suffer(excess)
+            if target.wounds > (3 if target.own.target_wild_card else target.own.resilient):
+                self.put_down(target)
 
     def suffer(self, excess):
-        if excess < 0:
-            return
-        if excess >= 4:
-            self.wounds += excess // 4
-        elif self.shaken:
-            self.wounds += 1
+        wounds = excess // 4 or int(self.shaken)
         self.shaken = True
-        self.down = self.wounds >= (4 if self.body.target_wild_card else 1)
+        if wounds and self.spends_benny("soak"):
+            total, dice = roll_trait(self.rng, self.own.vigor, self.own.target_wild_card)
+            soaked = 0 if dice == [1, 1] else max(total - self.wounds, 0) // 4
+            wounds = max(wounds - soaked, 0)
+            self.shaken = wounds > 0
+        self.wounds += wounds
 
     def suppress(self, survivors):
-        if survivors and roll_trait(self.rng, survivors[0].spirit(), wild_card=True)[0] < 4:
-            self.tally["p_scatter"] = 1
+        if not survivors:
+            return
+        leader = next((each for each in survivors if each.own.leads), survivors[0])
+        if roll_trait(self.rng, leader.own.target_spirit, wild_card=True)[0] < 4:
+            self.side.tally["p_scatter"] = 1
             for survivor in survivors:
-                survivor.scattered = True
-
-
-def simulate(keys, trials, seed):
-    return fight.fights(Fighter, read, ["range", *RULINGS], keys, trials, seed)
+                survivor.cow()

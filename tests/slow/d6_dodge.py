@@ -1,0 +1,66 @@
+"""One round's dodge, under each `dodge_mode` and each edition's `defence`."""
+
+from .d6_dice import Code, roll, settled
+
+
+class Dodge:
+    def __init__(self, fighter):
+        self.fighter = fighter
+        self.body = fighter.own
+        self.static = self.body.defence == "static"
+        self.base = self.body.dodge or (Code(2) if self.static else None)
+        self.mode = fighter.keys.dodge_mode if self.base else "never"
+        self.forget()
+
+    def forget(self):
+        self.rolled_with = None
+
+    def code(self):
+        """Before any dice for scale."""
+        fighter = self.fighter
+        code = fighter.doubled(self.base) - fighter.defence_penalty
+        if self.static:
+            return code
+        return code - fighter.hurt() - fighter.busy() * (fighter.acts and not self.body.separate_gunner)
+
+    def has_dice(self):
+        return settled(self.code(), self.body).dice >= 1
+
+    def gives(self, total, range_number):
+        """The number to hit that a dodge of this total makes."""
+        if self.mode == "full" or self.body.defence == "added":
+            return range_number + total
+        return total if self.body.defence == "star-wars" else range_number - 10 + total
+
+    def helps(self, range_number, scale):
+        dice, pips = settled(self.code() + scale, self.body)
+        return self.has_dice() and self.gives(3.5 * dice + pips, range_number) > range_number
+
+    def meet(self, attacker, scale):
+        """Settles whether he is `using` his dodge against this attack, and its `total`."""
+        if self.static:
+            self.using, self.total = True, max((self.code() + scale).in_pips(), 0)
+            return
+        self.using = self.mode != "never" and (self.mode != "when-it-helps" or self.helps(attacker.range_number, scale))
+        if not self.using:
+            return
+        # Under sustained fire a dodge is rolled once a round, whatever harm comes.
+        hurt = 0 if self.fighter.fight.sustained else self.fighter.hurt().dice
+        if self.rolled_with is None or scale != self.rolled_with[0] or hurt > self.rolled_with[1]:
+            self.rolled_with, self.dice_added = (scale, hurt), 0
+            self.total = roll(self.fighter.rng, self.code() + scale, self.body) if self.has_dice() else None
+        self.using = self.total is not None
+
+    def number(self, range_number):
+        if not self.using:
+            return range_number
+        number = self.gives(self.total, range_number)
+        return max(number, range_number) if self.mode == "higher" else number
+
+    def reach_for(self, number, range_number):
+        """Spends Character Points to make the dodge give this number."""
+        if self.using and not self.static:
+            short = number - self.gives(self.total, range_number)
+            dice = self.fighter.add_dice("dodge", short, most=5 - self.dice_added)
+            self.total += sum(dice)
+            self.dice_added += len(dice)

@@ -1,0 +1,68 @@
+"""What a hit does, in each edition."""
+
+from .d6_dice import settled
+
+UNHURT, STUNNED, WOUNDED, WOUNDED_TWICE, INCAPACITATED, MORTALLY_WOUNDED, KILLED = range(7)
+CHART = [UNHURT, STUNNED, WOUNDED, INCAPACITATED, MORTALLY_WOUNDED, KILLED]
+
+
+def suffer(target, damage, resistance):
+    """Applies a hit, and tells whether it puts the target down."""
+    body = target.own
+    if body.scale:
+        return damage_vehicle(target, damage - resistance)
+    if body.harm == "body-points":
+        target.body_left -= max(damage - resistance, 0)
+        reach_level(target, by_body_points(100 * target.body_left, body.body_points))
+    elif body.harm == "multiples":
+        STACKINGS[body.stacking](target, CHART[1 + min(damage // max(resistance, 1), 3)])
+    elif damage != resistance or body.tie_stuns:
+        STACKINGS[body.stacking](target, CHART[sum(damage - resistance >= start for start in body.damage_chart)])
+    target.wounds = {WOUNDED: 1, WOUNDED_TWICE: 2}.get(target.level, 0)
+    target.killed = target.level == KILLED
+    return target.level >= INCAPACITATED
+
+
+def damage_vehicle(target, difference):
+    heavily_damaged = target.wounds == 2
+    target.wounds = max(target.wounds, (difference >= 4) + (difference >= 9))
+    target.killed = difference >= 16
+    return difference >= 13 or (difference >= 4 and heavily_damaged)
+
+
+def by_body_points(hundredths_left, full):
+    """Counts the levels' thresholds that have been passed."""
+    under = sum(hundredths_left < percent * full for percent in (60, 40, 20, 10))
+    return (hundredths_left <= 80 * full) + under + (hundredths_left <= 0)
+
+
+def reach_level(target, level):
+    if level > target.level:
+        target.level = level
+        target.stunned_rounds = 2 if level == STUNNED else 0
+        target.reeling = target.reeling or level >= WOUNDED
+
+
+def star_wars(target, result):
+    if result == STUNNED:
+        target.stuns += 1
+        target.stunned_rounds = 2
+        if target.stuns >= settled(target.own.strength, target.own).dice:
+            target.level = INCAPACITATED
+    elif result >= WOUNDED:
+        target.level = max(result, target.level + 1)
+        target.reeling = True
+
+
+def first_edition(target, result):
+    target.reeling = target.reeling or result >= STUNNED
+    if result >= WOUNDED:
+        target.level = max(result, INCAPACITATED if target.level == WOUNDED else WOUNDED)
+
+
+def next_level(target, result):
+    if result >= STUNNED:
+        reach_level(target, max(result, target.level + 1))
+
+
+STACKINGS = {"star-wars": star_wars, "first-edition": first_edition, "next-level": next_level}

@@ -1,0 +1,15 @@
+"""From a variant's keys to the metrics of each trial."""
+
+import random
+
+from . import d6, savage
+from .fight import Fight
+from .line_up import line_up
+
+
+def simulate(keys, trials, seed, tactics=None):
+    """`tactics` holds the study's lists by name. Raises `line_up.Unavailable` for an attack that can't be made."""
+    game = savage if keys["rule"] == "rapid-fire" else d6
+    party, enemy = line_up(game, keys, tactics or {})
+    rng = random.Random(seed)
+    return [Fight(game.Fighter, party, enemy, rng).play() for _ in range(trials)]
