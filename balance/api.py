@@ -14,7 +14,6 @@ from balance.errors import InputError, quoted, within
 from balance.frames import frame
 from balance.kinds import Whole
 from balance.results import Results
-from balance.simulate.forecast import core_seconds
 from balance.simulate.simulator import Simulator
 from balance.simulate.trace import tell
 from balance.study.cell import Cell
@@ -98,15 +97,15 @@ def trace(
     with within(loaded.source):
         chosen = loaded.part(part)
         cell = _traced_cell(chosen, variant, where)
-        core_seconds([(cell.encounter, Effort(loaded.seed, 1))])  # refuses a trial without end
+        Simulator(1).seconds([(cell.encounter, Effort(loaded.seed, 1))])  # refuses a trial or a search without end
         with within(f"trial = {trial}"):
             number = Whole(1, chosen.effort.trials).read(trial)
         place = ", ".join(filter(None, (cell.variant, words.setting(cell.swept))))
         if cell.unavailable:
             raise InputError(f"{place}: there is no trial to tell, as the attack is unavailable: {cell.unavailable}")
-    return "\n".join(
-        [f"{place}: trial {number:,} of seed {loaded.seed}", *tell(cell.encounter, loaded.seed, number - 1)]
-    )
+        simulator = study._parts[0].simulator if isinstance(study, Results) else Simulator()
+        encounter = simulator.played(cell.encounter, chosen.effort)
+    return "\n".join([f"{place}: trial {number:,} of seed {loaded.seed}", *tell(encounter, loaded.seed, number - 1)])
 
 
 def tune(

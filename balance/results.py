@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from balance.analysis import choices, review, tables, worth
+from balance.analysis import choices, review, tables, tactics, worth
 from balance.analysis.comparison import Comparison, simulated
 from balance.analysis.goals import Goal
 from balance.analysis.rulings import rulings_that_matter
@@ -80,6 +80,17 @@ class Results:
     def distributions(self) -> pd.DataFrame:
         """The share of targets at each wound level, and the chance of each total of damage and of shots fired."""
         return self._tidy(tables.distribution_rows, "distribution", "outcome", *FIGURES)
+
+    @cached_property
+    def tactics(self) -> pd.DataFrame:
+        """A row for each fighter with tactics, in words and as TOML, with each line's share of his rounds.
+
+        For best play there are also the figures of the best single option and as listed, and the gain over the latter.
+        """
+        named = tactics.with_names(self._parts)
+        return self._tidy(
+            lambda _, cell: (tactics.row(*each) for each in named[cell]), *tactics.COLUMNS, *tactics.GAINS
+        )
 
     @cached_property
     def checks(self) -> pd.DataFrame:

@@ -14,7 +14,7 @@ LAYERS = [
     {"errors", "paths", "files", "kinds", "keys", "dice", "formula"},
     {"combat"},
     {"d6", "savage"},
-    {"house", "imports", "study"},
+    {"house", "imports", "study", "play"},
     {"simulate"},
     {"analysis"},
     {"report", "frames"},

@@ -23,14 +23,20 @@ class Comparison:
         self.plan, self.sweep, self.simulator = plan, plan.sweep, simulator
         self.effort = effort or plan.effort
         # Twice over, since a cell is far quicker to look up than an encounter, and many cells may share one.
-        by_encounter = lru_cache(maxsize=REMEMBERED)(lambda each: CellFigures(each, simulator.tally(each, self.effort)))
+        self.figures: Callable[[Encounter], CellFigures] = lru_cache(maxsize=REMEMBERED)(
+            lambda each: CellFigures(simulator.played(each, self.effort), simulator.tally(each, self.effort))
+        )
         self._figures: Callable[[Cell], CellFigures] = lru_cache(maxsize=REMEMBERED)(
-            lambda cell: by_encounter(cell.encounter)
+            lambda cell: self.figures(cell.encounter)
         )
 
     def simulate(self, cells: Iterable[Cell]) -> None:
         """Run many cells at once, which is faster than letting each run when it is first asked for."""
         self.simulator.simulate((cell.encounter, self.effort) for cell in cells if not cell.unavailable)
+
+    def played(self, cell: Cell) -> Encounter:
+        """The cell's fight, with the tactics that were found for those who play their best."""
+        return self._figures(cell).encounter
 
     def tally(self, cell: Cell) -> Tally:
         return self._figures(cell).tally

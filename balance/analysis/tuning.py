@@ -18,6 +18,7 @@ from balance.study.checks import Check
 from balance.study.keypaths import overridden
 
 MOST_VALUES = 301
+MOST_AT_BEST_PLAY = 61  # since each value is searched afresh
 GLANCE = 8192  # trials that are enough to pass over a hopeless value
 HOPELESS = 3  # times the half-width: about six standard errors
 
@@ -29,7 +30,8 @@ def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, 
     metric = check.metric_in(cells)
     if key not in (keys := cells[0].keys):
         raise InputError(f"variant {quoted(cells[0].variant)}: {unknown_key(key, keys)}")
-    values = [keys[key].show(value) for value in islice(keys[key].kind.ascending(), MOST_VALUES + 1)]
+    most = MOST_AT_BEST_PLAY if any(cell.encounter.searchers for cell in cells) else MOST_VALUES
+    values = [keys[key].show(value) for value in islice(keys[key].kind.ascending(), most + 1)]
     if not values:
         raise InputError(f"{key} is {keys[key].accepts}; only a number or a die code can be tuned")
     glance = Comparison(
@@ -40,7 +42,7 @@ def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, 
         tuple(item for item in overridden(cell.swept, {key: True}).items() if item[0] != key): cell for cell in cells
     }
     searches = {
-        situation: _search(part, glance, cell, key, values[:MOST_VALUES], metric, check)
+        situation: _search(part, glance, cell, key, values[:most], metric, check)
         for situation, cell in situations.items()
     }
     if not any(search.judged for search in searches.values()):
@@ -52,7 +54,7 @@ def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, 
             key: search.found,
             "metric": metric,
             **search.figure.figures(),
-            "note": "; ".join(search.notes(stopped=len(values) > MOST_VALUES)),
+            "note": "; ".join(search.notes(stopped=most * (len(values) > most))),
         }
 
 
@@ -69,14 +71,14 @@ class _Search:
     def why(self) -> str:
         return next(iter(self.untried.values()))
 
-    def notes(self, stopped: bool) -> Iterator[str]:
+    def notes(self, stopped: int) -> Iterator[str]:
         if not self.judged:
             yield f"no value could be tried ({self.why})"
             return
         if self.found is None:
             yield f"none from {self.judged[0]} to {self.judged[-1]} {'surely ' * bool(self.close)}meets the goal"
             if stopped:
-                yield f"stopped at {self.last}, after {MOST_VALUES} values, and larger ones were not tried"
+                yield f"stopped at {self.last}, after {stopped} values, and larger ones were not tried"
         if self.close:
             yield f"too close to call: {words.joined(self.close)}"
         if self.untried:

@@ -267,6 +267,25 @@ def check(args: Namespace) -> int:
     return CHECK_FAILED if failed else 0
 
 
+@command(STUDY, *SIMULATES)
+def tactics(args: Namespace) -> None:
+    """Print the best play that is found, as TOML to paste into the study."""
+    from balance.analysis.comparison import Comparison
+    from balance.analysis.tactics import as_toml, with_names
+    from balance.api import warned
+    from balance.simulate.simulator import Simulator
+    from balance.study.load import load
+
+    study, simulator = warned(load(args.study, **_effort(args))), Simulator(args.workers)
+    cells = [(cell, part.effort) for part in study.parts for cell in part.cells if not cell.unavailable]
+    with within(study.source):
+        if not (wanted := [(cell.encounter, effort) for cell, effort in cells if cell.encounter.has_tactics]):
+            raise InputError('nobody has tactics, or a choice to make; set play = "best" for one who fires')
+        simulator.simulate(wanted)
+        found = with_names([Comparison(part, simulator) for part in study.parts])
+    sys.stdout.write("\n".join(as_toml(*each) for own in found.values() for each in own))
+
+
 @command(Argument("old", metavar="OLD.csv"), Argument("new", metavar="NEW.csv"))
 def diff(args: Namespace) -> None:
     """List, in Markdown, what moved between two result CSVs."""

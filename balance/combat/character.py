@@ -1,5 +1,6 @@
 """One fighter as he enters a fight, and a side of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -40,6 +41,7 @@ class Line:
     do: str = FIRE
     force_point: bool = False
     condition: Formula | None = None
+    written: Mapping[str, Any] = field(default_factory=dict, compare=False)  # its keys, as a study would state them
     words: str = field(default="", compare=False)  # what the line says to do
 
 
@@ -54,6 +56,7 @@ class Character(Gunner):
     name: str = ""
     usual: Line  # what his own keys say
     lines: tuple[Line, ...] = ()  # his tactics
+    options: tuple[Line, ...] = ()  # what best play may choose between
 
     @classmethod
     def of_flat(cls, firing: Scenario | None, fired_on: Scenario | None) -> list[Self]:

@@ -73,6 +73,8 @@ class Playbook:
             fighter.declare(self.lines[0], self.times[0], self._acts_as_usual(fighter), fighting)
             return
         whole, fighter = fighter, fighter.only(fighting)
+        if not fighter:
+            return
         situation = Situation(fighter, number, fighter.turn.share(whole.turn, first))
         undecided: PerTrial = True
         for index, line in enumerate(self.character.lines):

@@ -1,7 +1,7 @@
 """Everything that decides how a fight goes, apart from the dice."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -54,6 +54,23 @@ class Encounter:
     def sides(self) -> dict[str, Band]:
         return {PARTY: self.party, ENEMY: self.enemy}
 
+    @cached_property
+    def searchers(self) -> tuple[tuple[str, int], ...]:
+        """The side and the group of each whose best play has yet to be found."""
+        groups = ((side, *each) for side, band in self.sides.items() for each in enumerate(band.groups))
+        return tuple((side, number) for side, number, group in groups if group.options and group.play == "best")
+
+    @property
+    def has_tactics(self) -> bool:
+        return any(each.lines or each.options for band in self.sides.values() for each in band.members)
+
+    def with_lines(self, side: str, group: int, lines: tuple[Line, ...]) -> "Encounter":
+        """The same fight, but for one character's tactics."""
+        groups = list(self.sides[side].groups)
+        groups[group] = groups[group].but(lines=lines, play="listed")
+        band = replace(self.sides[side], groups=tuple(groups))
+        return replace(self, party=band) if side == PARTY else replace(self, enemy=band)
+
     @property
     def rounds(self) -> int:
         return self.party.ground.rounds
@@ -91,7 +108,7 @@ class Encounter:
 
     def _firing(self, band: Band) -> Iterator[tuple[Character, list[Line]]]:
         for group in band.groups:
-            yield group, [line for line in (*group.lines, group.usual) if group.fires and line.rule]
+            yield group, [line for line in (*group.lines, *group.options, group.usual) if group.fires and line.rule]
 
     @cached_property
     def work(self) -> int:

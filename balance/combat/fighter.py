@@ -31,7 +31,7 @@ class Fighter(Spot):
     cowed = Column(bool)  # pinned or scattered: he loses his next attack
     ducked = Column(bool)  # pinned or scattered in this round
     aims, aimed = Column(bool), Column(bool)  # in this round, and in the last
-    line = Column(np.int8)  # of his tactics, for this round; past the last of them is his usual way
+    line = Column(np.int16)  # of his tactics, for this round; past the last of them is his usual way
     beyond = Column(bool)  # out of range
     distance = Column(np.float64, of_the_side=True)
 

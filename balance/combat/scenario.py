@@ -70,6 +70,8 @@ class Gunner(Keys):
     reach: int | None = key(None, "Engage only the first so many standing.", kind=Whole(1, MOST_TARGETS), unset="all")
     targeting: Any = key("first", "Whom to shoot, picked afresh for each attack.", kind=Targeting())
     tactics: str | None = key(None, "A list of tactics, by name.", kind=Name())
+    play: str = key("listed", "Follow `tactics` as listed, or search for the best.", choices=("listed", "best"))
+    play_for: str | None = key(None, "The metric that best play is for.", kind=Text(), unset="winning")
     actions: int  # each game declares its own
 
     def _settle(self) -> dict[str, Any]:

@@ -10,12 +10,14 @@ from itertools import accumulate
 
 from balance.combat.encounter import Encounter
 from balance.errors import InputError
+from balance.play.search import turns
 from balance.simulate.job import jobs_for
 from balance.study.study import Effort
 
 # Seconds of one core for an attack on a target: in each trial, and once more for each block of trials, however short.
 EACH_TRIAL, EACH_BLOCK = 40e-9, 250e-6
 BLOCK = 16_384  # the shortest, which large fights have
+SEARCH_FIGHTS = 40  # lessons' worth of plain fights that one search costs
 LONG = 60  # seconds that are worth a word
 LONGEST_TRIAL, LONGEST_RUN = 600, 24 * 3600
 PILOTS, PILOT_SECONDS, LONGEST_PILOT, FEWEST_TRIALS = 5, 1, 20, 2048
@@ -56,6 +58,14 @@ def core_seconds(cells: Sequence[tuple[Encounter, Effort]]) -> float:
         golden = (0.5 + 0.618 * len(paces)) % 1  # evenly spread, however few are taken
         paces.append(_pace(*cells[bisect(sums, golden * sums[-1]) - 1]))
     return sums[-1] * sum(paces) / len(paces)
+
+
+def search_seconds(encounter: Encounter, size: int) -> float:
+    """On one core, to find everybody's best play in lessons of `size` fights. Few fights see their last rounds."""
+    options = sum(len(encounter.sides[side].groups[group].options) for side, group in turns(encounter))
+    trials = SEARCH_FIGHTS * size * encounter.fighters * min(encounter.rounds, 5) * EACH_TRIAL
+    runs = SEARCH_FIGHTS * encounter.work * EACH_BLOCK
+    return len(turns(encounter)) * (trials + runs) + 4 * options * encounter.rounds * EACH_BLOCK
 
 
 def spoken(seconds: float) -> str:

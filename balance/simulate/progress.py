@@ -12,7 +12,7 @@ def unseen(share: float) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(doing: str = "Rolling") -> Iterator[Progress]:
     """A bar on standard error, where that is a terminal or a notebook."""
     if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
         yield unseen
@@ -23,5 +23,5 @@ def progress_bar() -> Iterator[Progress]:
     console = rich.console.Console(stderr=True)
     shown = console.is_terminal or console.is_jupyter
     with rich.progress.Progress(console=console, transient=True, disable=not shown) as bar:
-        task = bar.add_task("Rolling", total=1)
+        task = bar.add_task(doing, total=1)
         yield lambda share: bar.update(task, completed=share)

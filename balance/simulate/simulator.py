@@ -7,13 +7,14 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, nullcontext
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from balance.combat.encounter import Encounter
 from balance.errors import InputError
 from balance.keys import key
 from balance.kinds import Whole
-from balance.simulate.forecast import BLOCK, LONG, LONGEST_RUN, core_seconds, spoken
+from balance.play.search import Found, lesson_size, played, search
+from balance.simulate.forecast import BLOCK, LONG, LONGEST_RUN, core_seconds, search_seconds, spoken
 from balance.simulate.job import jobs_for
 from balance.simulate.progress import Progress, progress_bar, unseen
 from balance.simulate.tally import Tally
@@ -23,6 +24,21 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 WORKERS = key(None, "Processes to simulate in.", kind=Whole(1, 256), unset="all")
 WORTH_WORKERS = 30_000_000  # less work is over before they have started
+
+
+class Search(NamedTuple):
+    """Cells that are the same fight share one."""
+
+    encounter: Encounter
+    seed: int
+    size: int
+
+    @classmethod
+    def of(cls, encounter: Encounter, effort: Effort) -> "Search":
+        return cls(encounter, effort.seed, lesson_size(encounter, effort.trials))
+
+    def run(self, progress: Progress = unseen) -> tuple[Found, ...]:
+        return search(self.encounter, self.seed, self.size, progress)
 
 
 class Simulator:
@@ -36,8 +52,34 @@ class Simulator:
         self.executor, self.progress = executor, progress
         self._started = False  # whether the workers or the executor have run anything
         self._tallies: dict[tuple[Encounter, Effort], Tally] = {}
+        self._found: dict[Search, tuple[Found, ...]] = {}
+
+    def searches(self, wanted: Iterable[tuple[Encounter, Effort]]) -> list[Search]:
+        """The searches for best play that some cells still wait for."""
+        needed = dict.fromkeys(Search.of(encounter, effort) for encounter, effort in wanted if encounter.searchers)
+        return [each for each in needed if each not in self._found]
+
+    def search(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
+        """Find best play for the cells that ask for it. Whatever needs the answer calls this itself."""
+        if not (searches := self.searches(wanted)):
+            return
+        if self.executor or (len(searches) > 1 and self._processes(long=True) > 1):
+            self._found.update(zip(searches, self.map(Search.run, searches), strict=True))
+            return
+        with nullcontext(self.progress) if self.progress else progress_bar("Finding best play") as show:
+            for done, each in enumerate(searches):
+                self._found[each] = each.run(lambda share: show((done + share) / len(searches)))  # noqa: B023
+
+    def found(self, encounter: Encounter, effort: Effort) -> tuple[Found, ...]:
+        self.search([(encounter, effort)])
+        return self._found[Search.of(encounter, effort)] if encounter.searchers else ()
+
+    def played(self, encounter: Encounter, effort: Effort) -> Encounter:
+        """The fight as it is rolled: those who play their best follow what was found for them."""
+        return played(encounter, self.found(encounter, effort)) if encounter.searchers else encounter
 
     def tally(self, encounter: Encounter, effort: Effort) -> Tally:
+        encounter = self.played(encounter, effort)
         if (encounter, effort) not in self._tallies:
             self.simulate([(encounter, effort)])
         return self._tallies[encounter, effort]
@@ -45,7 +87,8 @@ class Simulator:
     def seconds(self, wanted: Iterable[tuple[Encounter, Effort]]) -> float:
         """Roughly how long some cells will take. Too long a run is refused, unless on an executor of unknown size."""
         cells = list(dict.fromkeys(wanted))
-        seconds = core_seconds(cells)
+        searches = self.searches(cells)
+        seconds = core_seconds(cells) + sum(search_seconds(each.encounter, each.size) for each in searches)
         if seconds < LONG or self.executor:
             return seconds
         # A cell that runs to a precision stays with one worker, and no block is split.
@@ -58,12 +101,19 @@ class Simulator:
             )
         return seconds
 
+    def _unrolled(self, wanted: Iterable[tuple[Encounter, Effort]]) -> list[tuple[Encounter, Effort]]:
+        """Each as it is played, where that is known."""
+        cells = (each if self.searches([each]) else (self.played(*each), each[1]) for each in wanted)
+        return [each for each in dict.fromkeys(cells) if each not in self._tallies]
+
     def simulate(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
-        cells = [each for each in dict.fromkeys(wanted) if each not in self._tallies]
+        cells = self._unrolled(wanted)
         if (seconds := self.seconds(cells)) >= LONG and not self.progress:
             where = " of one core's time" if self.executor else ""
             most = "up to " * any(bool(effort.precision) for _, effort in cells)
             print(f"This will take {most}roughly {spoken(seconds)}{where}. Fewer trials are quicker.", file=sys.stderr)
+        self.search(cells)
+        cells = self._unrolled(cells)
         jobs = [job for each in cells for job in jobs_for(*each)]
         fresh: dict[tuple[Encounter, Effort], Tally] = {}  # kept apart, so that Ctrl-C leaves no half-run cell behind
         with closing(self._watched([job.run for job in jobs], [job.work for job in jobs])) as finished:

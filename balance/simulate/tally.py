@@ -1,5 +1,6 @@
 """A block of trials, fought and reduced to integers that add up in any order."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -97,11 +98,13 @@ class Tally:
     spreads: dict[str, Spread]
     harm: Array  # how many targets ended at each level
     levels: tuple[str, ...]
+    lines: Counter[tuple[str, int, int]]  # how many rounds went on each side's each group's each line of tactics
 
     def __iadd__(self, other: Self) -> Self:
         self.trials += other.trials
         self.sums += other.sums
         self.harm = self.harm + other.harm
+        self.lines = self.lines + other.lines
         self.spreads = {name: spread + other.spreads[name] for name, spread in self.spreads.items()}
         return self
 
@@ -145,4 +148,14 @@ def tally_of(encounter: Encounter, luck: Luck) -> Tally:
         spreads={name: Spread.of(results[name], luck.size) for name in SPREADS},
         harm=np.array(list(census.values()), np.int64),
         levels=tuple(census),
+        lines=Counter(
+            {
+                (name, number, line): int(
+                    np.broadcast_to(side.score["line", number, line], luck.size).sum(dtype=np.int64)
+                )
+                for name, side in zip(encounter.sides, (fight.us, fight.them), strict=True)
+                for number, group in enumerate(side.band.groups)
+                for line in range(len(group.lines) + 1 if group.lines else 0)
+            }
+        ),
     )

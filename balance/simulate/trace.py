@@ -7,6 +7,7 @@ from balance.combat.events import lines_of
 from balance.combat.fight import Fight
 from balance.combat.side import Side
 from balance.dice.luck import Luck
+from balance.play.words import sentence
 
 
 def traced_fight(encounter: Encounter, seed: int, trial: int) -> Fight:
@@ -20,6 +21,11 @@ def traced_fight(encounter: Encounter, seed: int, trial: int) -> Fight:
 def _states(fight: Fight, side: Side) -> str:
     row = (fight.fighter(side, place).seen() for place in range(side.count))
     return "; ".join(f"{each}: {each.state}" for each in row)
+
+
+def _tactics(encounter: Encounter) -> list[str]:
+    groups = (group for band in encounter.sides.values() for group in band.groups if group.count and group.lines)
+    return [f"{group.name}'s {'best play' if group.options else 'tactics'}: {sentence(group)}." for group in groups]
 
 
 def tell(encounter: Encounter, seed: int, trial: int) -> list[str]:
@@ -37,4 +43,4 @@ def tell(encounter: Encounter, seed: int, trial: int) -> list[str]:
     sides = (fight.them, fight.us) if encounter.two_sided else (fight.them,)
     totals = ", ".join(f"{name} {figure(name)}" for name in ("hits", "damage", "downs", "ammo"))
     states = (f"  {_states(fight, side)}." for side in sides)
-    return [*lines_of(fight.story or ()), "", ending, *states, f"  Our fire: {totals}."]
+    return [*_tactics(encounter), *lines_of(fight.story or ()), "", ending, *states, f"  Our fire: {totals}."]

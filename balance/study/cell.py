@@ -9,6 +9,7 @@ from balance.keys import Key
 from balance.study.armoury import Armoury
 from balance.study.flat import FlatForm
 from balance.study.keypaths import is_named, overridden
+from balance.study.lines import check_goals
 from balance.study.named import NamedForm
 from balance.study.shelf import Shelf
 
@@ -24,7 +25,9 @@ class Cell:
     @classmethod
     def of(cls, variant: str, swept: Mapping[str, Any], given: Mapping[str, Any], shelf: Shelf) -> "Cell":
         """Keys that nobody's rule takes are passed over."""
-        return cls(variant, swept, given, shelf, (NamedForm if is_named(given) else FlatForm)(given, shelf, swept))
+        form = (NamedForm if is_named(given) else FlatForm)(given, shelf, swept)
+        check_goals(form.encounter)
+        return cls(variant, swept, given, shelf, form)
 
     def changed(self, changes: Mapping[str, Any]) -> "Cell":
         return Cell.of(self.variant, self.swept, overridden(self.given, changes), self.shelf)

@@ -111,7 +111,7 @@ class FlatForm:
         if reason := firing.no_ranges or scenario.out_of_range or why_not(game, firing.rule, scenario):
             self.unavailable = self.unavailable or "return fire: " * (firing is self.theirs) + reason
         habits = Habits(game, rulebook, usual, firing.entry, firing.keys, scenario, word_of_targeting)
-        return with_tactics(character, habits, self.shelf)
+        return with_tactics(character, habits, self.shelf, under_fire=bool(self.theirs))
 
     @property
     def keys(self) -> dict[str, Key]:

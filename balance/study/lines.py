@@ -4,8 +4,10 @@ from typing import Any
 
 from balance.combat.actions import Firing
 from balance.combat.character import FIRE, BaseRule, Character
-from balance.combat.encounter import Game
+from balance.combat.encounter import Encounter, Game
 from balance.errors import quoted, within
+from balance.play.goal import Goal
+from balance.study.options import check_count, options_of, spread_out
 from balance.study.shelf import Shelf
 from balance.study.tactics import Habits
 
@@ -17,10 +19,20 @@ def why_not(game: Game, rule: BaseRule, scenario: Any) -> str:
     return firing.unavailable(rule, scenario)
 
 
-def with_tactics(character: Character, habits: Habits, shelf: Shelf) -> Character:
-    name = shelf.list_of_tactics(character.tactics)
-    lines = []
-    for number, tactic in enumerate(shelf.tactics[name] if name else (), 1):
-        with within(f"tactics {quoted(name)}: line {number}"):
-            lines.append(habits.line(tactic))
-    return character.but(usual=habits.usual, tactics=name, lines=tuple(lines))
+def with_tactics(character: Character, habits: Habits, shelf: Shelf, under_fire: bool) -> Character:
+    name, best = shelf.list_of_tactics(character.tactics), character.play == "best"
+    tactics, lines = shelf.tactics[name] if name else (), []
+    with within(f"tactics {quoted(name)}"):
+        if best:
+            check_count(tactics, "shorten the lists in its lines")
+        for number, tactic in enumerate(tactics, 1):
+            with within(f"line {number}"):
+                lines += [habits.line(each) for each in (spread_out(tactic) if best else [tactic])]
+    options = options_of(character, habits, lines, under_fire) if best else ()
+    return character.but(usual=habits.usual, tactics=name, lines=tuple(lines), options=options)
+
+
+def check_goals(encounter: Encounter) -> None:
+    for side, band in encounter.sides.items():
+        for character in (each for each in band.groups if each.play_for):
+            Goal.of(encounter, side, character.play_for)

@@ -169,7 +169,7 @@ class NamedForm:
         habits = Habits(
             self.game, self.shelf.rulebook, usual, entrant.entry if rule else None, entrant.keys, scenario, aim_at
         )
-        entrant.character = with_tactics(character, habits, self.shelf)
+        entrant.character = with_tactics(character, habits, self.shelf, under_fire=foes.fires)
 
     def _on_side(self, entrant: Entrant, word: str) -> bool:
         return word in self._scopes.get((entrant.side, ""), {})

@@ -10,7 +10,7 @@ from balance.files import read_text
 from balance.house.written import read_rules
 from balance.keys import spelled, unknown_key
 from balance.study.rulebook import Entry, Rulebook, written_entry
-from balance.study.tactics import Tactic, read_lists
+from balance.study.tactics import BUILT_IN_LISTS, Tactic, read_lists
 from balance.study.toml_text import MOST_BYTES, parsed, tidied
 
 
@@ -46,5 +46,7 @@ class Included:
         ours = read_lists(own or {}, rulebook)
         with within(f"include: {self.path}"):
             theirs = read_lists(self.tactics or {}, rulebook)
-        hidden = set(map(str.casefold, ours))
-        return {name: lines for name, lines in theirs.items() if name.casefold() not in hidden} | ours
+        # A later list hides an earlier one of the same name.
+        return dict(
+            {name.casefold(): (name, lines) for name, lines in (BUILT_IN_LISTS | theirs | ours).items()}.values()
+        )

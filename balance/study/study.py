@@ -10,6 +10,7 @@ from balance.errors import InputError, named, quoted, within
 from balance.keys import Keys, key, keys_of, spelled
 from balance.kinds import Anything, Name, Number, Text
 from balance.paths import users_path
+from balance.play.search import turns
 from balance.study.armoury import Armoury
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit, Style
@@ -22,6 +23,7 @@ from balance.study.sweep import Sweep
 
 MOST_PARTS = 100
 MOST_CELL_ROUNDS = 40_000
+MOST_SEARCHES = 500
 MOST_TRIALS, MOST_TRIALS_IN_ALL = 10**9, 10**11
 
 
@@ -200,7 +202,9 @@ class Study:
         sweep = Sweep(scenario, _tables(keys.variant), self.shelf)
         if sweep.size + sum(part.sweep.size for part in self.parts) > MOST_CELLS:
             raise InputError(f"the parts come to more than the limit of {MOST_CELLS:,} cells")
+        _check_searches(sweep.played_best + sum(part.sweep.played_best for part in self.parts))
         self.parts.append(Part(keys, sweep, self.seed, self.parts[0].places if self.parts else {}))
+        _check_searches(sum(len(turns(cell.encounter)) for part in self.parts for cell in part.cells))
         if (trials := sum(part.effort.trials * len(part.cells) for part in self.parts)) > MOST_TRIALS_IN_ALL:
             raise InputError(
                 f"cells times trials is {trials:,}, past the limit of {MOST_TRIALS_IN_ALL:,}; lower `trials`"
@@ -235,6 +239,14 @@ def included(typed: Any, folder: Path) -> Included:
     declared = keys_of(StudyKeys)
     name = declared["include"].read("include", typed)
     return Included.read(users_path(folder / name.replace("\\", "/")), declared) if name else Included()
+
+
+def _check_searches(searches: int) -> None:
+    if searches > MOST_SEARCHES:
+        raise InputError(
+            f"best play would take {searches:,} searches or more, past the limit of {MOST_SEARCHES}; "
+            'shorten a list, or give play = "best" only to the variants and fighters that need it'
+        )
 
 
 def _armoury(path: Path) -> Armoury:

@@ -87,6 +87,18 @@ class Sweep:
         return lists
 
     @property
+    def played_best(self) -> int:
+        """How many cells have somebody play his best, known before any is made."""
+        cells = 0
+        for variant in self._variants:
+            lists, keys = self._lists[variant.name], self._keys[variant.name]
+            paths = [path for path in variant.given if split(path)[2] == "play" and "play" not in self.shelf.hidden]
+            plays = [lists.get(path) or [self.shown(path, variant.given[path], keys)] for path in paths]
+            others = math.prod(len(values) for name, values in lists.items() if name not in paths)
+            cells += others * sum("best" in each for each in product(*plays))
+        return cells
+
+    @property
     def warnings(self) -> list[str]:
         found = [warning for variant in self._variants for warning in self._doubts(variant)]
         if "rule" in self._scenario and all("rule" in variant.own for variant in self._variants):
@@ -100,6 +112,9 @@ class Sweep:
             yield from filter(None, (keys[name].doubt(name, each) for each in listed(value) if name in keys))
             if variant.named and split(name)[2] in self.shelf.hidden:
                 yield f"{name} goes to the rule that has a key of that name, and not to the fighters"
+        words = {split(name)[2] for name in given} - self.shelf.hidden
+        if "play_for" in words and "play" not in words:
+            yield 'play_for has no say unless play = "best"'
         for side in ("", "return_fire."):
             fixed = side + "difficulty"
             if fixed in given and fixed in keys and not any(map(keys[fixed].unsets, listed(given[fixed]))):

@@ -8,11 +8,13 @@ from balance.combat.character import FIRE, BaseRule, Line
 from balance.combat.declaration import CONDITION_NAMES
 from balance.combat.encounter import Game
 from balance.combat.scenario import TARGETING
+from balance.d6.autofire import LEVELS
 from balance.d6.character import D6Character
 from balance.errors import InputError, named, quoted, within
 from balance.formula import Formula, Sort
 from balance.keys import Key, key, keys_of, spelled, unknown_key
 from balance.kinds import Anything, Text, slug
+from balance.play.words import doing
 from balance.savage.pour_it_on import RapidFire
 from balance.savage.rule import MOST_ROF
 from balance.study.keypaths import is_list, listed
@@ -55,6 +57,8 @@ class Tactic:
                 raise unknown_key(word, [*LINE_KEYS, *known])
             if word not in _NOT_FIRING.get(do, keys):
                 raise InputError(f"{word} = {quoted(value)}: it has no say in a line with do = {quoted(do)}")
+            if is_list(value) and not listed(value):
+                raise InputError(f"{word} = []: an empty list offers nothing; give at least one value")
             if word in LINE_KEYS.keys() - {"rule"} or (entries and word in known):
                 for each in listed(value):
                     (LINE_KEYS.get(word) or known[word]).read(word, each)
@@ -63,10 +67,19 @@ class Tactic:
     def rules(self, rulebook: Rulebook) -> list[Entry]:
         return [rulebook.find(name) for name in listed(self.keys.get("rule", []))]
 
-    @property
-    def words(self) -> str:
-        settings = ", ".join(f"{word} = {quoted(value)}" for word, value in self.keys.items())
-        return self.do.replace("-", " ") + f" with {settings}" * bool(settings)
+
+def _autofire_modes() -> tuple[Tactic, ...]:
+    modes: list[dict[str, Any]] = [
+        {"rule": "single"},
+        *({"rule": rule, "shots": shots} for rule in ("concentrated", "spray") for shots in (3, 6, 9, 12)),
+        {"rule": "sweep"},
+        *({"rule": "saturation", "level": level} for level in LEVELS),
+    ]
+    attacks = (Tactic(None, FIRE, {**mode, "actions": actions}) for actions in (1, 2, 3) for mode in modes)
+    return (*attacks, Tactic(None, "reload", {}), Tactic(None, "aim", {}))
+
+
+BUILT_IN_LISTS = {"autofire-modes": _autofire_modes()}
 
 
 def read_lists(tables: Any, rulebook: Rulebook) -> dict[str, tuple[Tactic, ...]]:
@@ -119,7 +132,7 @@ class Habits:
             own["dodge_mode"].read("dodge_mode", keys["dodge_mode"]) if "dodge_mode" in keys else self.usual.dodge_mode
         )
         fires = tactic.do == FIRE
-        return Line(
+        line = Line(
             rule=self._rule(tactic) if fires else None,
             actions=own["actions"].read("actions", keys.get("actions", self.usual.actions)) if fires else 1,
             targeting=self.aim_at(keys["targeting"]) if "targeting" in keys else self.usual.targeting,
@@ -129,8 +142,9 @@ class Habits:
             do=tactic.do,
             force_point=LINE_KEYS["force_point"].read("force_point", keys.get("force_point", False)),
             condition=tactic.condition,
-            words=tactic.words,
+            written=keys,
         )
+        return replace(line, words=doing(line, self.usual))
 
     def _rule(self, tactic: Tactic) -> BaseRule | None:
         """None where his gun can never make the attack."""

@@ -1,0 +1,195 @@
+"""Each fighter's tactics in a cell: what they are, how often each line is taken, and what best play gains."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import tomli_w
+
+from balance.analysis import words
+from balance.analysis.comparison import Comparison
+from balance.analysis.estimate import UNKNOWN, Estimate
+from balance.analysis.tables import Row
+from balance.combat.character import FIRE, Character, Line
+from balance.combat.encounter import Encounter
+from balance.combat.metrics import PARTY, THEIRS, metric
+from balance.play.goal import Goal
+from balance.play.words import sentence
+from balance.study.cell import Cell
+
+COLUMNS = ("fighter", "words", "toml", "used", "never_used", "metric", "value", "low", "high")
+GAINS = ("best_single", "as_listed", "gain", "gain_low", "gain_high")
+
+
+@dataclass(frozen=True)
+class Tactics:
+    """Of one fighter or group. His rival ways of playing are measured with everybody else playing as in the cell."""
+
+    part: Comparison
+    cell: Cell
+    side: str
+    group: int
+
+    @property
+    def given(self) -> Character:
+        """As the study states him."""
+        return self.cell.encounter.sides[self.side].groups[self.group]
+
+    @property
+    def character(self) -> Character:
+        """With the lines that he follows."""
+        return self.part.played(self.cell).sides[self.side].groups[self.group]
+
+    @property
+    def searched(self) -> bool:
+        return (self.side, self.group) in self.cell.encounter.searchers
+
+    @property
+    def path(self) -> str:
+        """What goes before a key of his own."""
+        return f"{self.side}.{self.given.name}." if self.cell.encounter.named else THEIRS * (self.side != PARTY)
+
+    @property
+    def words(self) -> str:
+        return sentence(self.character)
+
+    @cached_property
+    def shares(self) -> list[float]:
+        """Of his rounds that go on each line, and last on his usual way."""
+        taken = self.part.tally(self.cell).lines
+        rounds = [taken[self.side, self.group, line] for line in range(len(self.character.lines) + 1)]
+        return [each / max(sum(rounds), 1) for each in rounds]
+
+    @property
+    def never_used(self) -> list[int]:
+        """Lines, counting from 1."""
+        return [number for number, share in enumerate(self.shares[:-1], 1) if not share]
+
+    @cached_property
+    def goal(self) -> Goal:
+        return Goal.of(self.cell.encounter, self.side, self.given.play_for)
+
+    def _following(self, lines: tuple[Line, ...]) -> Encounter:
+        return self.part.played(self.cell).with_lines(self.side, self.group, lines)
+
+    @cached_property
+    def single_option(self) -> Line:
+        found = self.part.simulator.found(self.cell.encounter, self.part.effort)
+        return self.given.options[found[self.cell.encounter.searchers.index((self.side, self.group))].best_single]
+
+    @property
+    def with_single_option(self) -> Encounter:
+        return self._following((self.single_option,))
+
+    @property
+    def as_listed(self) -> Encounter:
+        """By his tactics as they are written or, with none, by his own keys."""
+        return self._following(self.given.lines)
+
+    def figure(self, encounter: Encounter | None = None) -> Estimate:
+        """What he plays for, in the cell or in one of the two fights above."""
+        return self.part.figures(encounter or self.cell.encounter).estimate(self.goal.metric)
+
+    def gain_over(self, encounter: Encounter) -> Estimate:
+        mine, other = self.figure(), self.figure(encounter)
+        return mine - other if self.goal.sign > 0 else other - mine
+
+    def toml(self, name: str) -> str:
+        head = tomli_w.dumps({name: 0}).rpartition(" = ")[0]
+        return "\n".join(f"[[tactics.{head}]]\n{tomli_w.dumps(_table(line))}" for line in self.character.lines)
+
+
+def _table(line: Line) -> dict[str, Any]:
+    table = {"if": line.condition.text} if line.condition else {}
+    return table | ({"do": line.do} if line.do != FIRE or not line.written else {}) | dict(line.written)
+
+
+def tactics_in(part: Comparison, cell: Cell) -> list[Tactics]:
+    """Of each who has tactics or plays his best."""
+    groups = ((side, *each) for side, band in cell.encounter.sides.items() for each in enumerate(band.groups))
+    return [
+        Tactics(part, cell, side, number)
+        for side, number, group in groups
+        if group.count and (group.lines or group.options) and not cell.unavailable
+    ]
+
+
+def roll_rivals(every: Iterable[Tactics]) -> None:
+    """The best single option and the tactics as listed, all at once, which is faster than one by one."""
+    searched = [each for each in every if each.searched]
+    if searched:
+        rivals = ((fight, each.part.effort) for each in searched for fight in (each.with_single_option, each.as_listed))
+        searched[0].part.simulator.simulate(rivals)
+
+
+def list_names(parts: Sequence[Comparison]) -> Iterator[str]:
+    """For what was found: names that the study does not have yet."""
+    taken = {name.casefold() for name in parts[0].sweep.shelf.tactics}
+    return (name for number in count(1) if (name := f"best-{number}".removesuffix("-1")) not in taken)
+
+
+def with_names(parts: Sequence[Comparison]) -> dict[Cell, list[tuple[Tactics, str]]]:
+    """Every cell's tactics, each with its list's name."""
+    names = list_names(parts)
+    found = {
+        cell: [(each, next(names) if each.searched else str(each.given.tactics)) for each in tactics_in(part, cell)]
+        for part in parts
+        for cell in part.plan.cells
+    }
+    roll_rivals(each for own in found.values() for each, _ in own)
+    return found
+
+
+def row(tactics: Tactics, name: str) -> Row:
+    rivals = (tactics.with_single_option, tactics.as_listed) if tactics.searched else ()
+    single, listed = [tactics.figure(each) for each in rivals] or (UNKNOWN, tactics.figure())
+    return {
+        "fighter": tactics.given.name,
+        "words": tactics.words,
+        "toml": tactics.toml(name),
+        "used": tuple(tactics.shares[:-1]),
+        "never_used": tuple(tactics.never_used),
+        "metric": tactics.goal.metric,
+        **tactics.figure().figures(),
+        "best_single": single.value,
+        "as_listed": listed.value,
+        **(tactics.gain_over(tactics.as_listed) if rivals else UNKNOWN).figures("gain"),
+    }
+
+
+def never_used(tactics: Tactics) -> str:
+    """A sentence, or nothing."""
+    if not (lines := tactics.never_used):
+        return ""
+    return f"{'Lines' if lines[1:] else 'Line'} {words.joined(lines)} {'are' if lines[1:] else 'is'} never used."
+
+
+def _remarks(tactics: Tactics, name: str) -> Iterator[str]:
+    cell, goal = tactics.cell, tactics.goal.metric
+    place = (tactics.part.plan.title, cell.variant, words.setting(cell.swept))
+    yield f"{', '.join(filter(None, place))}: {tactics.given.name}"
+    yield f"{tactics.words}."
+    figure = f"{metric(goal).label}: {words.with_margin(tactics.figure(), goal)}"
+    if tactics.searched:
+        single, listed = (
+            words.figure(tactics.figure(each), goal) for each in (tactics.with_single_option, tactics.as_listed)
+        )
+        how = "as listed" if tactics.given.lines else "by his own keys"
+        yield f"{figure}; {single} with the best single option ({tactics.single_option.words}); {listed} {how}."
+    else:
+        yield f"{figure}, as listed."
+    shares = ", ".join(f"{share:.1%}" for share in tactics.shares[:-1])
+    yield f"Share of his rounds, line by line: {shares}. {never_used(tactics)}"
+    if tactics.searched:
+        table, dot, word = (tactics.path + "tactics").rpartition(".")
+        side, _, fighter = table.partition(".")
+        own = ".".join([side, tomli_w.dumps({fighter: 0}).rpartition(" = ")[0]]) if fighter else side
+        yield f'To play it, paste it at the end of the study and set {own}{dot}{word} = "{name}" and play = "listed".'
+
+
+def as_toml(tactics: Tactics, name: str) -> str:
+    """Ready to paste, under comments that say what it is. Listed tactics are in the study already."""
+    comments = "".join(f"# {' '.join(remark.split())}\n" for remark in _remarks(tactics, name))
+    return comments + tactics.toml(name) * tactics.searched

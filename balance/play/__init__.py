@@ -1,0 +1,1 @@
+"""Best play: the search for a fighter's tactics, and tactics in words."""

@@ -1,0 +1,164 @@
+"""The search for best play. docs/tactics.md gives the method."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from balance.combat.character import Character, Line
+from balance.combat.declaration import CONDITION_NAMES
+from balance.combat.encounter import Encounter
+from balance.dice.pools import Array
+from balance.formula import Formula, Sort
+from balance.play.arena import Arena
+from balance.play.drafting import Drafter
+from balance.play.experience import Experience
+from balance.play.plan import MOST_LINES, OWN_KEYS, Plan, Step, length, nudged, shorter
+
+ANSWERS = 2  # that each fighter gives, when several play their best
+# For each lesson: the most options tried, the share of choices made at random, and how much detours count.
+LESSONS = ((1000, 0.8, 1.0), (24, 0.5, 0.5), (14, 0.4, 0.3), (10, 0.4, 0.1), (10, 0.4, 0.03))
+POLISHES = 3
+PRICE = 0.002  # of a line, in standard deviations of one fight's result
+STAGES = len(LESSONS) + 2
+
+
+@dataclass(frozen=True)
+class Found:
+    """One character's best play, by the numbers of his options."""
+
+    side: str
+    group: int
+    lines: tuple[tuple[str, int], ...]  # each with its condition, or nothing
+    best_single: int
+
+    def lines_of(self, character: Character) -> tuple[Line, ...]:
+        return tuple(
+            replace(character.options[option], condition=Formula.read(text, CONDITION_NAMES, Sort.FLAG))
+            if text
+            else character.options[option]
+            for text, option in self.lines
+        )
+
+
+def played(encounter: Encounter, found: Sequence[Found]) -> Encounter:
+    """The fight in which everybody follows what was found for him."""
+    for each in found:
+        character = encounter.sides[each.side].groups[each.group]
+        encounter = encounter.with_lines(each.side, each.group, each.lines_of(character))
+    return encounter
+
+
+def turns(encounter: Encounter) -> list[tuple[str, int]]:
+    """Who is searched for, in order. The party has the last word."""
+    searchers = sorted(encounter.searchers, key=lambda each: each[0])
+    return searchers * (ANSWERS if len(searchers) > 1 else 1)
+
+
+def lesson_size(encounter: Encounter, trials: int) -> int:
+    """Fights in one lesson: more in a study of more trials, and fewer where each takes longer."""
+    wanted = 2000 * math.sqrt(min(max(trials, 1000), 4_000_000)) / (encounter.fighters * min(encounter.rounds, 5))
+    return 1024 * min(max(round(wanted / 1024), 2), 256)
+
+
+def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float], object]) -> tuple[Found, ...]:
+    order, found = turns(encounter), dict[tuple[str, int], Found]()
+    plans: dict[tuple[str, int], Plan] = {}
+    faced: dict[tuple[str, int], Encounter] = {}
+    for number, who in enumerate(order):
+        others = played(encounter, [each for his, each in found.items() if his != who])
+        if faced.get(who) != others:
+            one = _Search(Arena(others, *who, seed), size, [plans[who]] if who in plans else [])
+            for stage, _ in enumerate(one.stages(), 1):
+                progress((number + stage / STAGES) / len(order))
+            lines = tuple((step.condition(encounter.rounds), step.option) for step in one.plan or (Step(OWN_KEYS),))
+            faced[who], plans[who], found[who] = others, one.plan, Found(*who, lines, one.single[0].option)
+    progress(1)
+    return tuple(found[who] for who in encounter.searchers)
+
+
+def _listed(character: Character) -> list[Plan]:
+    """His tactics as listed, if they are short enough to be the answer."""
+    steps = tuple(
+        Step(character.options.index(plain), (line.condition,) if line.condition else ())
+        for line in character.lines
+        if (plain := replace(line, condition=None)) in character.options
+    )
+    return [steps] if 0 < len(steps) <= MOST_LINES else []
+
+
+def _leads(results: Array, over: int) -> tuple[Array, Array]:
+    """How far each plan is ahead of one of them, and the standard error of that."""
+    differences = results - results[over]
+    return differences.mean(axis=1, dtype=np.float64), differences.std(axis=1) / math.sqrt(results.shape[1])
+
+
+class _Search:
+    """For one character, against what the others do now."""
+
+    def __init__(self, arena: Arena, size: int, earlier: list[Plan]) -> None:
+        self.arena, self.size = arena, size
+        self.drafts = [*earlier, *_listed(arena.character)]
+        self.experience = Experience(arena.names)
+        self.price = 0.0
+
+    def stages(self) -> Iterator[None]:
+        options = self.arena.character.options
+        self.plan = self.single = self._winner([(Step(option),) for option in range(len(options))], 0)
+        yield
+        self.menu = list(range(len(options)))
+        for number, (_, whim, detours) in enumerate(LESSONS):
+            self._learn(whim, detours, LESSONS[min(number + 1, len(LESSONS) - 1)][0])
+            yield
+        self.plan = self._winner(list(dict.fromkeys([*reversed(self.drafts), self.single])), self.price)
+        for _ in range(POLISHES):
+            if not self._polish():
+                break
+        if self.plan != self.single:
+            lead, error = _leads(self.arena.race([self.single, self.plan], self.size), 0)
+            self.plan = self.plan if lead[1] > max(2 * error[1], self.price) else self.single
+        yield
+
+    def _winner(self, plans: list[Plan], price: float) -> Plan:
+        """By heats, after each of which those that are surely behind drop out. Of equals, the first wins."""
+        results = np.zeros((len(plans), 0), np.float32)
+        for most in (8, 3, 1):
+            if len(plans) > 1:
+                results = np.hstack([results, self.arena.race(plans, max(self.size // len(plans), 128))])
+                prices = price * np.array([length(plan) for plan in plans])
+                order = np.argsort(prices - results.mean(axis=1, dtype=np.float64), kind="stable").tolist()
+                lead, error = _leads(results, order[0])
+                self.price = PRICE * float(results[order[0]].std())
+                close = [each for each in order[1:] if lead[each] + prices[order[0]] - prices[each] > -3 * error[each]]
+                kept = sorted([order[0], *close][:most])
+                plans, results = [plans[each] for each in kept], results[kept]
+        return plans[0]
+
+    def _learn(self, whim: float, detours: float, keep: int) -> None:
+        self.experience.add(self.arena.explore(self.plan, self.menu, whim, self.size), self.menu)
+        if not self.experience.rounds:  # he never gets to choose
+            return
+        for _ in range(2):
+            worths = self.experience.worths(self.plan, self.size, detours)
+            drafter = Drafter(worths, self.menu, self.price)
+            before, self.plan = self.plan, drafter.improved(self.plan)
+            self.drafts.append(self.plan)
+            if self.plan == before:
+                break
+        # Aiming and reloading pay only once the rest of the plan makes use of them, so they are never given up.
+        options = self.arena.character.options
+        kept = {OWN_KEYS, *(step.option for step in self.plan), *(each for each in self.menu if not options[each].rule)}
+        hopeful = [self.menu[each] for each in np.argsort(-drafter.promise(self.plan), kind="stable")]
+        self.menu = sorted([*kept, *[each for each in hopeful if each not in kept][: max(keep - len(kept), 3)]])
+
+    def _polish(self) -> bool:
+        """Try each small edit in real fights. A shorter list is taken unless it is surely worse."""
+        plans = list(dict.fromkeys([self.plan, *shorter(self.plan), *nudged(self.plan, self.experience.cuts)]))
+        if len(plans) == 1 or self.plan == self.single:
+            return False
+        lead, error = _leads(self.arena.race(plans, max(2 * self.size // len(plans), 128)), 0)
+        saved = length(self.plan) - np.array([length(plan) for plan in plans])
+        best = int(np.argmax(lead + self.price * saved - np.where(saved > 0, 1, 2.5) * error))
+        self.plan = plans[best]
+        return best > 0
