@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,23 @@ from balance.play.experience import Experience
 from balance.play.plan import MOST_LINES, OWN_KEYS, Plan, Step, length, nudged, shorter
 
 ANSWERS = 2  # that each fighter gives, when several play their best
-# For each lesson: the most options tried, the share of choices made at random, and how much detours count.
-LESSONS = ((1000, 0.8, 1.0), (24, 0.5, 0.5), (14, 0.4, 0.3), (10, 0.4, 0.1), (10, 0.4, 0.03))
+
+
+class Lesson(NamedTuple):
+    whim: float  # the share of choices made at random
+    detours: float  # how much a situation counts that only such a choice leads to
+    thrift: float  # the share of its price that a line must pay
+    keep: int  # options, for the next lesson
+
+
+# At first he learns what to do everywhere, however long the list, since only that shows which detours are better roads.
+LESSONS = (
+    Lesson(0.8, 1, 0.1, 24),
+    Lesson(0.5, 1, 0.1, 14),
+    Lesson(0.4, 0.5, 0.3, 10),
+    Lesson(0.4, 0.1, 1, 10),
+    Lesson(0.4, 0.03, 1, 10),
+)
 POLISHES = 3
 PRICE = 0.002  # of a line, in standard deviations of one fight's result
 STAGES = len(LESSONS) + 2
@@ -58,7 +74,9 @@ def turns(encounter: Encounter) -> list[tuple[str, int]]:
 
 def lesson_size(encounter: Encounter, trials: int) -> int:
     """Fights in one lesson: more in a study of more trials, and fewer where each takes longer."""
-    wanted = 2000 * math.sqrt(min(max(trials, 1000), 4_000_000)) / (encounter.fighters * min(encounter.rounds, 5))
+    shooters = sum(each.fires for band in encounter.sides.values() for each in band.members)
+    work = (shooters + encounter.fighters / 4) * min(encounter.rounds, 5)
+    wanted = 2500 * math.sqrt(min(max(trials, 1000), 4_000_000)) / work
     return 1024 * min(max(round(wanted / 1024), 2), 256)
 
 
@@ -108,8 +126,8 @@ class _Search:
         self.plan = self.single = self._winner([(Step(option),) for option in range(len(options))], 0)
         yield
         self.menu = list(range(len(options)))
-        for number, (_, whim, detours) in enumerate(LESSONS):
-            self._learn(whim, detours, LESSONS[min(number + 1, len(LESSONS) - 1)][0])
+        for lesson in LESSONS:
+            self._learn(*lesson)
             yield
         self.plan = self._winner(list(dict.fromkeys([*reversed(self.drafts), self.single])), self.price)
         for _ in range(POLISHES):
@@ -135,13 +153,13 @@ class _Search:
                 plans, results = [plans[each] for each in kept], results[kept]
         return plans[0]
 
-    def _learn(self, whim: float, detours: float, keep: int) -> None:
+    def _learn(self, whim: float, detours: float, thrift: float, keep: int) -> None:
         self.experience.add(self.arena.explore(self.plan, self.menu, whim, self.size), self.menu)
         if not self.experience.rounds:  # he never gets to choose
             return
         for _ in range(2):
             worths = self.experience.worths(self.plan, self.size, detours)
-            drafter = Drafter(worths, self.menu, self.price)
+            drafter = Drafter(worths, self.menu, thrift * self.price)
             before, self.plan = self.plan, drafter.improved(self.plan)
             self.drafts.append(self.plan)
             if self.plan == before:

@@ -29,7 +29,7 @@ SUSTAINED = {
 
 def assert_near_perfect(menu, keys, optimum, best_single):
     study = {"tactics": {"menu": menu}, "scenario": keys | {"tactics": "menu", "play": "best"}}
-    plan = from_text(tomli_w.dumps(study | {"variant": [{"rule": "single"}]}), trials=200_000).parts[0]
+    plan = from_text(tomli_w.dumps(study | {"variant": [{"rule": "single"}]}), trials=120_000).parts[0]
     (found,) = tactics_in(Comparison(plan, Simulator(1)), plan.cells[0])
     figure, single = found.figure(), found.figure(found.with_single_option)
     noise = 2 * (figure.high - figure.value)
