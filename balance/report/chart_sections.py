@@ -141,8 +141,10 @@ def _ranking(part: Comparison, key: str) -> Iterator[Block]:
 
 def fighters(part: Comparison, level: int) -> Iterator[Block]:
     """Who falls, who falls first and who does the work: charts for the party, and tables for both sides."""
-    names = fights.fighters(series.drawn_cells(part), PARTY)[: fights.MOST_FIGHTERS]
-    if not names:
+    cells = series.drawn_cells(part)
+    names = fights.fighters(cells, PARTY)[: fights.MOST_FIGHTERS]
+    # One shooter and one kind of target who never fires back: the main table has said it all.
+    if not names or not (names[1:] or fights.fighters(cells, ENEMY)[1:] or part.plan.merit == "p_win"):
         return
     yield Heading("Who pays, and who does the work", level)
     group = "For a group, the chance of falling is each member's; the other figures are the whole group's."

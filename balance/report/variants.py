@@ -30,6 +30,12 @@ class Use(NamedTuple):
     rule: BaseRule
     scenario: Scenario
     cell: Cell
+    theirs: bool  # the flat form's return fire
+
+    @property
+    def given(self) -> set[str]:
+        """The words of the keys that the study gives for it."""
+        return {word for side, _, word in map(split, self.cell.given) if (side == "return_fire") == self.theirs}
 
     @property
     def is_the_variant(self) -> bool:
@@ -40,10 +46,11 @@ def _uses(cells: Sequence[Cell]) -> Iterator[Use]:
     for cell in cells:
         encounter = cell.encounter
         for band, foes in ((encounter.party, encounter.enemy), (encounter.enemy, encounter.party)):
+            theirs = band is encounter.enemy and not encounter.named
             for group in (group for group in band.groups if group.fires and group.count):
                 ground = band.ground
                 scenario = encounter.game.scenario.between(group, foes.members[0], ground, foes.layout, ground.distance)
-                yield from (Use(line.rule, scenario, cell) for line in (group.usual, *group.lines) if line.rule)
+                yield from (Use(line.rule, scenario, cell, theirs) for line in (group.usual, *group.lines) if line.rule)
 
 
 def _who_fires_how(cell: Cell) -> str:
@@ -163,10 +170,13 @@ def section(part: Comparison, others: Sequence[Comparison] = (), earlier: Sequen
     yield table({"Variant": 2, "What it does": 6}, list(_variant_rows(part, cells)))
     if cells[MOST_DESCRIBED:]:
         yield Paragraph(f"The other {len(cells) - MOST_DESCRIBED} are in the study's text, at the end.", small=True)
+    described_above = [use.rule for use in uses if use.is_the_variant]
     rules = {
-        (rule.name, rule_sentence(rule)): starting_point(rule, {split(path)[2] for path in use.cell.given}, rule.name)
+        (Entry(rule.name, "as they fire it" * use.theirs), rule_sentence(rule)): starting_point(
+            rule, use.given, rule.name
+        )
         for rule, use in further.items()
-        if all(rule != each.rule for each in (*known, *(each for each in uses if each.is_the_variant)))
+        if rule not in described_above
     }
     if rules:
         rows: Rows = [[name, Entry(sentence, start)] for (name, sentence), start in rules.items()]

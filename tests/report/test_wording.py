@@ -340,3 +340,12 @@ def test_a_written_rule_is_printed_and_worked():
 def test_a_studys_own_single_is_not_taken_for_the_plain_shot():
     results = balance.compare("burst", rules={"single": {"damage_bonus": "5D"}}, trials=50)
     assert results.exchange_rate().worth[0] == "no single shot can be compared with it"
+
+
+def test_the_line_up_says_what_a_character_file_assumed(tmp_path):
+    (path := tmp_path / "cast.txt").write_text(
+        "Guard\nDEXTERITY 3D, blaster 4D\nSTRENGTH 3D\nEquipment: zap gun (5D)\n"
+    )
+    with pytest.warns(UserWarning, match="bottomless"):
+        part = part_of("single", characters=path, party={"Ann": {"like": "Guard"}}, enemy={"Bob": {}}, trials=1)
+    assert re.match("Ann: .*bottomless magazine", list(fights.line_up(part))[-1].points[0])
