@@ -13,6 +13,7 @@ from balance.report.series import Where
 from balance.study.cell import Cell
 
 MOST_TOLD = 3  # variants that get a sentence each
+MANY_UNFINISHED = 0.2
 _DEADLY = ("p_down", "p_kill", "p_wipe", "downs", "kills")
 
 
@@ -102,6 +103,15 @@ def _missing(part: Comparison, cells: Sequence[Cell], name: str) -> Iterator[str
     yield from (f"{words.joined(who)} {what}." for what, who in reasons.items())
 
 
+def _unfinished(part: Comparison, cells: Sequence[Cell], name: str) -> Iterator[str]:
+    """A low chance of winning may only mean that the fights were cut off."""
+    ranked = part.ranked(cells, "p_draw") if name in ("p_win", "p_loss") else []
+    if ranked and part.estimate(worst := ranked[-1], "p_draw").value >= MANY_UNFINISHED:
+        share, rounds = _figure(part, worst, "p_draw"), words.counted(worst.encounter.rounds, "round")
+        who = phrases.option(part, worst)
+        yield f"With {who}, {share} of fights are neither won nor lost when they end, after at most {rounds}."
+
+
 def _thrift(part: Comparison, cells: Sequence[Cell]) -> Iterator[str]:
     ranked, thrifty = part.ranked(cells, "ammo_per_down"), part.leaders(cells, "ammo_per_down")
     if ranked and ranked[-1] not in thrifty:
@@ -141,6 +151,7 @@ def sentences(part: Comparison, where: Where | None = None, metric: str | None =
     first, *rest = (
         *told,
         *_missing(part, list(cells.values()), name),
+        *_unfinished(part, list(cells.values()), name),
         *fights.who_pays(part, where),
         *_thrift(part, list(cells.values())),
     )

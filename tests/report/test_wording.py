@@ -349,3 +349,11 @@ def test_the_line_up_says_what_a_character_file_assumed(tmp_path):
     with pytest.warns(UserWarning, match="bottomless"):
         part = part_of("single", characters=path, party={"Ann": {"like": "Guard"}}, enemy={"Bob": {}}, trials=1)
     assert re.match("Ann: .*bottomless magazine", list(fights.line_up(part))[-1].points[0])
+
+
+def test_fights_that_were_cut_off_are_mentioned():
+    def told(rounds):
+        return " ".join(answer.sentences(part_of("single", return_fire={}, range="short", rounds=rounds, trials=300)))
+
+    assert "neither won nor lost when they end, after at most one round" in told(1)
+    assert "neither won nor lost" not in told(30)

@@ -56,7 +56,7 @@
   }
   for count in counts {
     let group = it.rows.slice(start, count: count).flatten()
-    let short = count <= 10 and group.map(each => each.text.len() + each.detail.len()).sum(default: 0) < 1500
+    let short = count <= 11 and group.map(each => each.text.len() + each.detail.len()).sum(default: 0) < 1500
     // An empty cell down the side of a group holds it on one page.
     cells += (table.cell(rowspan: count, breakable: not short, inset: 0pt)[], ..group.map(cell))
     cells.push(table.hline(stroke: 0.3pt + luma(205)))
