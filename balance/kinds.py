@@ -115,9 +115,10 @@ class Choice(Kind):
         return f"one of {', '.join(self.names)}"
 
     def read(self, value: Any) -> str:
-        for name in self.names:
-            if slug(name) == slug(value):
-                return name
+        for joint in ("-", ""):  # OpenD6 is open-d6
+            for name in self.names:
+                if slug(name, joint) == slug(value, joint):
+                    return name
         raise self.refusal()
 
     def options(self) -> tuple[Any, ...]:

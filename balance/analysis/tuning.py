@@ -1,6 +1,7 @@
 """The smallest value of a key that meets a goal. Every value is tried in order, so results need not be monotonic."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -15,6 +16,7 @@ from balance.errors import InputError, quoted
 from balance.keys import unknown_key
 from balance.study.cell import Cell
 from balance.study.checks import Check
+from balance.study.idle import why_idle
 from balance.study.keypaths import overridden
 
 MOST_VALUES = 301
@@ -34,6 +36,8 @@ def tuned(part: Comparison, variant: str, key: str, metric: str, at_least: Any, 
     values = [keys[key].show(value) for value in islice(keys[key].kind.ascending(), most + 1)]
     if not values:
         raise InputError(f"{key} is {keys[key].accepts}; only a number or a die code can be tuned")
+    if idle := why_idle(key, cells):
+        warnings.warn(idle, stacklevel=1)
     glance = Comparison(
         part.plan, part.simulator, replace(part.effort, trials=min(GLANCE, part.effort.trials), precision=None)
     )

@@ -22,6 +22,10 @@ class Printed(tuple[int, int]):
         return f"{self[0]} ({self[1]})"
 
 
+def printed(value: Any) -> re.Match[str] | None:
+    return re.fullmatch(r"(\d{1,3})\((\d{1,3})\)", compact(value))
+
+
 @dataclass(frozen=True)
 class Toughness(Whole):
     @property
@@ -29,8 +33,8 @@ class Toughness(Whole):
         return f"{super().accepts}, maybe with its armour, as in 12 (4)"
 
     def read(self, value: Any) -> Any:
-        printed = re.fullmatch(r"(\d{1,3})\((\d{1,3})\)", compact(value))
-        return Printed((super().read(printed[1]), int(printed[2]))) if printed else super().read(value)
+        both = printed(value)
+        return Printed((super().read(both[1]), int(both[2]))) if both else super().read(value)
 
     def size(self, value: Any) -> float | None:
         return super().size(value[0] if isinstance(value, Printed) else value)

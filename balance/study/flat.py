@@ -14,7 +14,7 @@ from balance.study.keypaths import overridden
 from balance.study.lines import why_not, with_tactics
 from balance.study.rulebook import Entry
 from balance.study.shelf import Shelf, keys_of_weapon
-from balance.study.tactics import Habits, word_of_targeting
+from balance.study.tactics import Habits, past_max_rof, word_of_targeting
 
 WHOLE_FIGHT = ("rounds", "initiative")
 
@@ -108,7 +108,8 @@ class FlatForm:
         game, rulebook = firing.entry.game, self.shelf.rulebook
         his = {word: getattr(character, word) for word in game.scenario.SHOOTERS_KEYS}
         scenario = game.scenario.made_of(vars(firing.scenario), his)
-        if reason := firing.no_ranges or scenario.out_of_range or why_not(game, firing.rule, scenario):
+        reason = firing.no_ranges or scenario.out_of_range or past_max_rof(firing.entry, firing.keys)
+        if reason := reason or why_not(game, firing.rule, scenario):
             self.unavailable = self.unavailable or "return fire: " * (firing is self.theirs) + reason
         habits = Habits(game, rulebook, usual, firing.entry, firing.keys, scenario, word_of_targeting)
         return with_tactics(character, habits, self.shelf, under_fire=bool(self.theirs))

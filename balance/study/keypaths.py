@@ -6,6 +6,7 @@ from typing import Any
 from balance.combat.metrics import ENEMY, PARTY, THEIRS
 from balance.errors import InputError, quoted, suggestion, within
 from balance.kinds import Slashed, Text, slug
+from balance.savage.scenario import printed
 
 MOST_CELLS = 20_000
 SIDES = (PARTY, ENEMY)
@@ -141,4 +142,19 @@ def overridden(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str,
         for name, rival in _RIVALS.items()
         if side + name in changes and _sets(changes[side + name])
     }
-    return {**{name: value for name, value in base.items() if name not in rivals}, **changes}
+    return layered({name: value for name, value in base.items() if name not in rivals}, changes)
+
+
+def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Later layers win. A Toughness of "12 (4)" gives `armour` too, so it wins and loses as both keys."""
+    keys: dict[str, Any] = {}
+    for layer in layers:
+        for path in layer:
+            scope, dot, word = path.rpartition(".")
+            toughness, armour = f"{scope}{dot}toughness", f"{scope}{dot}armour"
+            if word == "toughness" and printed(layer[path]):
+                keys.pop(armour, None)
+            elif word == "armour" and (both := printed(keys.get(toughness))):
+                keys[toughness] = both[1]
+        keys |= layer
+    return keys

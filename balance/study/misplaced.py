@@ -8,6 +8,7 @@ from balance.combat.encounter import Game
 from balance.combat.metrics import THEIRS
 from balance.errors import InputError, quoted, suggestion
 from balance.keys import Key, keys_of
+from balance.kinds import slug
 from balance.study.flat import WHOLE_FIGHT
 from balance.study.keypaths import SIDES, fighters_of, split
 from balance.study.rulebook import GAMES, Rulebook, words_of
@@ -49,6 +50,8 @@ def _cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Rulebook, 
     named = any(split(each)[0] in SIDES for each in known)
     if path in SIDES:
         return 'expected a table of fighters, such as { Scout = { skill = "…" } }'
+    if side in SIDES and not fighter and (his := _fighter_meant(path, known)):
+        return f'a fighter is a table of his keys, as in {side}.{his} = {{ like = "…" }} or {side}.{his}.like = "…"'
     if word in _WHOLE_STUDY:
         return "this key is for the whole study; move it to the top of the file"
     if side and word in (keys_of(game.ground) if named else WHOLE_FIGHT):
@@ -59,14 +62,11 @@ def _cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Rulebook, 
         example = f"enemy.{word}" if word in keys_of(SideKeys) else f"party.Hero.{word}"
         return f"this key needs named fighters; give party and enemy, and then {example}"
     scope = path.removesuffix(word)
-    nearest = suggestion(
-        path,
-        [
-            each
-            for each in (*known, scope + "rule", *[THEIRS[:-1]] * (not named))
-            if each.startswith(scope) and (scope or not named or "." not in each)
-        ],
-    )
+    paths = (*known, scope + "rule", *[THEIRS[:-1]] * (not named))
+    words = (each.removeprefix(scope) for each in paths if each.startswith(scope))
+    # By the last word alone, or the shared start would make any two paths look alike.
+    nearest = suggestion(word, [each for each in words if not named or "." not in each])
+    nearest = nearest.replace('Did you mean "', f'Did you mean "{scope}')
     takers = [entry for entry in rulebook.at_hand() if word in keys_of(entry.rule)]
     hint = nearest if "Did you mean" in nearest else "`balance rules RULE` lists a rule's keys."
     if rules := ", ".join(entry.name for entry in takers if entry.game == game):
@@ -74,4 +74,11 @@ def _cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Rulebook, 
     other = next(each for each in GAMES if each != game)
     if takers or word in words_of(other):
         return f"this is a {other.name} key, and the study is {game.name}. {hint}"
+    if side in SIDES and not fighter and "Did you mean" not in nearest:
+        nearest = f'If this is a fighter, give his keys, as in {path}.like = "…". For the whole side: {nearest}'
     return f"unknown key {quoted(path)}. {nearest}"
+
+
+def _fighter_meant(path: str, known: Mapping[str, Key]) -> str | None:
+    side, _, word = split(path)
+    return next((name for name in fighters_of(side, known) if slug(name, "_") == word), None)

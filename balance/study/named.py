@@ -11,12 +11,12 @@ from balance.combat.scenario import MOST_TARGETS, TARGETING, no_bands
 from balance.errors import InputError, named, quoted, within
 from balance.keys import Key, keys_of
 from balance.kinds import slug
-from balance.study.keypaths import SIDES, fighters_of, listed, split
+from balance.study.keypaths import SIDES, fighters_of, layered, listed, split
 from balance.study.lines import why_not, with_tactics
 from balance.study.roster import Profile
 from balance.study.rulebook import WEAPON, Entry, one_game
 from balance.study.shelf import Shelf, keys_of_weapon
-from balance.study.tactics import Habits, over_max_rof
+from balance.study.tactics import Habits, over_max_rof, past_max_rof
 from balance.study.weapon import Weapon
 
 OTHER = {PARTY: ENEMY, ENEMY: PARTY}
@@ -38,7 +38,7 @@ def _by_scope(given: Mapping[str, Any]) -> dict[tuple[str, str], dict[str, Any]]
 
 def _his(scopes: Mapping[tuple[str, str], dict[str, Any]], side: str, name: str) -> dict[str, Any]:
     """The most specific key wins."""
-    return {**scopes.get(("", ""), {}), **scopes.get((side, ""), {}), **scopes.get((side, name), {})}
+    return layered(*(scopes.get(scope, {}) for scope in (("", ""), (side, ""), (side, name))))
 
 
 def fighters_keys(game: Game, entries: Iterable[Entry], shelf: Shelf) -> dict[str, Key]:
@@ -116,7 +116,7 @@ class NamedForm:
             beneath = {"wild_card": side == PARTY, **unarmed, **keys_of_weapon(weapon), **like}
             keys = {
                 word: value
-                for word, value in (beneath | shelf.visible(given)).items()
+                for word, value in layered(beneath, shelf.visible(given)).items()
                 if word in keys_of(game.character)
             }
             if "wild_card" in keys and keys_of(game.character)["wild_card"].unsets(keys["wild_card"]):
@@ -179,7 +179,16 @@ class NamedForm:
             entrant.notes.append(f"fires at ROF {most}, which is the most that the gun can")
             entrant.keys["rof"] = most
         rule = entrant.entry.with_keys(entrant.keys)
+        if reason := past_max_rof(entrant.entry, entrant.keys):
+            self._make_unavailable(entrant, reason)
         if not (reason := why_not(self.game, rule, scenario)):
+            if (
+                entrant.profile
+                and entrant.weapon
+                and not entrant.weapon.fire
+                and "automatic" not in self._given(entrant)
+            ):
+                entrant.notes += self._if_only_automatic(rule, scenario)
             return rule
         if "rule" in entrant.own:
             self._make_unavailable(entrant, reason)
@@ -188,6 +197,14 @@ class NamedForm:
         single = self.game.single_shot
         entrant.entry, entrant.keys = self.shelf.rulebook.built_in(single["rule"]), entrant.keys | single
         return entrant.entry.with_keys(entrant.keys)
+
+    def _given(self, entrant: Entrant) -> dict[str, Any]:
+        return _his(self._scopes, entrant.side, entrant.name)
+
+    def _if_only_automatic(self, rule: Any, scenario: Any) -> list[str]:
+        """A stat block seldom says how a gun fires, and a pistol should not go full auto unremarked."""
+        needed = why_not(self.game, rule, scenario.made_of(vars(scenario), {"automatic": False}))
+        return ["his gun is taken to be automatic; if it is not, give him automatic = false"] * bool(needed)
 
     def _make_unavailable(self, entrant: Entrant, reason: str) -> None:
         self.unavailable = self.unavailable or f"{entrant.name}: {reason}"

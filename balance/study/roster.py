@@ -1,8 +1,8 @@
 """The characters that `like` can name: the built-in ones, and those of a study's own file."""
 
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
@@ -59,9 +59,10 @@ class Roster:
             **{each.name.casefold(): each for each in own.characters},
         }
 
-    @property
-    def warnings(self) -> list[str]:
-        return self.cast.warnings if self.cast else []
+    def warnings(self, used: Collection[str]) -> list[str]:
+        """What was assumed of those who fight, since a file may hold hundreds, and who was left out."""
+        cast = self.cast or Cast(())
+        return replace(cast, characters=tuple(each for each in cast.characters if each.name in used)).warnings
 
     def find(self, name: Any) -> Profile:
         found = self._by_name.get(" ".join(str(name).split()).casefold())

@@ -76,7 +76,12 @@ def entry(name: str, source: type[BaseRule], about: str, *, built_in: bool = Fal
     game, drills = (D6, d6_rule) if issubclass(source, Rule) else (SAVAGE, savage_rule)
     declared = keys_of(source)
     for each in declared:
-        if each in REFUSED_KEYS[game.name] or each != slug(each, "_"):
+        if each in REFUSED_KEYS[game.name]:
+            raise InputError(
+                f"rule {quoted(name)}: {quoted(each)} can't be a key, since studies use that word already; "
+                f"choose another, such as my_{each}"
+            )
+        if each != slug(each, "_"):
             raise InputError(f"rule {quoted(name)}: {quoted(each)} can't be a key; choose a new word in lower case")
     own: dict[str, Any] = {
         each: replace(declared[each], default=declared[each].read(each, to)) for each, to in presets.items()

@@ -226,9 +226,10 @@ class Study:
     def warnings(self) -> list[str]:
         sheet = self.armoury.sheet
         stated = (each for part in self.parts for each in (*part.checks, *part.claims, *part.exploits, *part.styles))
+        entrants = (each for part in self.parts for cell in part.cells for each in cell.form.lineup)
         found = [
             *(sheet.warnings if sheet else ()),
-            *self.shelf.roster.warnings,
+            *self.shelf.roster.warnings({each.profile.name for each in entrants if each.profile}),
             *(each for entry in self.shelf.rulebook.own.values() if entry.written for each in entry.written.warnings),
             *(each for part in self.parts for each in part.sweep.warnings),
         ]

@@ -10,6 +10,7 @@ from balance.errors import InputError, named, quoted, within
 from balance.keys import Key, unknown_key
 from balance.kinds import slug
 from balance.study.cell import Cell
+from balance.study.idle import idle_keys
 from balance.study.keypaths import MOST_CELLS, flattened, is_list, keys_only, listed, overridden, spelled_path, split
 from balance.study.misplaced import not_taken
 from balance.study.rulebook import one_game
@@ -103,6 +104,10 @@ class Sweep:
         found = [warning for variant in self._variants for warning in self._doubts(variant)]
         if "rule" in self._scenario and all("rule" in variant.own for variant in self._variants):
             found.append("the scenario's `rule` is not used, since every variant names its own")
+        found += idle_keys(keys_only(self._scenario), self.cells)
+        for variant in self._variants:
+            idle = idle_keys(keys_only(variant.own), self.by_variant[variant.name])
+            found += [f"variant {quoted(variant.name)}: {each}" for each in idle]
         return list(dict.fromkeys(found))
 
     def _doubts(self, variant: Variant) -> Iterator[str]:

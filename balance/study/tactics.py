@@ -15,8 +15,6 @@ from balance.formula import Formula, Sort
 from balance.keys import Key, key, keys_of, spelled, unknown_key
 from balance.kinds import Anything, Text, slug
 from balance.play.words import doing
-from balance.savage.pour_it_on import RapidFire
-from balance.savage.rule import MOST_ROF
 from balance.study.keypaths import is_list, listed
 from balance.study.rulebook import GAMES, Entry, Rulebook
 
@@ -165,9 +163,14 @@ def over_max_rof(entry: Entry, keys: Mapping[str, Any]) -> int:
     own = keys_of(entry.rule)
     if not (entry.built_in and "rof" in own and "rof" in keys):
         return 0
-    gun = keys_of(RapidFire)["max_rof"]
-    most = gun.read("max_rof", keys.get("max_rof", gun.default if "max_rof" in own else MOST_ROF))
+    most = own["max_rof"].read("max_rof", keys.get("max_rof", own["max_rof"].default))
     return int(most) if (own["rof"].read("rof", keys["rof"]) or 0) > most else 0
+
+
+def past_max_rof(entry: Entry, keys: Mapping[str, Any]) -> str:
+    """Why the gun can't fire so fast, or nothing."""
+    most = over_max_rof(entry, keys)
+    return f"needs ROF {keys['rof']}, and the gun's max_rof is {most}" if most else ""
 
 
 def word_of_targeting(value: Any) -> str:

@@ -18,7 +18,8 @@ def test_the_designers_names_hide_the_built_in_ones():
     assert roster.find("rookie") is mine
     with pytest.raises(InputError, match="row 3: no Strength"):
         roster.find("hero")
-    assert roster.warnings == ["Rookie: no gun", "Hero is left out: row 3: no Strength"]
+    assert roster.warnings({"Rookie"}) == ["Rookie: no gun", "Hero is left out: row 3: no Strength"]
+    assert roster.warnings(()) == ["Hero is left out: row 3: no Strength"]
 
 
 def test_every_built_in_character_has_a_gun_of_his_game():

@@ -1,0 +1,108 @@
+"""Keys that other keys overrule, and slips in a fighter's path."""
+
+import pytest
+
+import balance
+from balance.study.load import from_keywords
+from tests.helpers import cell_of, encounter_of
+
+D6 = {"party": {"Han": {"like": "hero", "skill": "6D"}}, "enemy": {"Trooper": {"like": "stormtrooper"}}}
+SAVAGE = {"party": {"Kid": {"like": "wild card"}}, "enemy": {"Thug": {"like": "extra"}}}
+
+
+def warnings_of(*rules, **keys):
+    return from_keywords(rules, keys).warnings
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "more"),
+    [
+        ("party.skill", ["3D", "4D"], {}),
+        ("enemy.like", "rookie", {}),
+        ("skill", "3D", {"enemy.skill": "4D"}),
+        ("spacing", 1, {"party.spacing": 0, "enemy.spacing": 2}),
+    ],
+)
+def test_a_key_that_every_fighter_has_already_is_warned_of(path, value, more):
+    (warning,) = warnings_of("single", **D6, **more, **{path: value})
+    assert warning.startswith(f"{path} changes nothing, since every fighter")
+    (warning,) = warnings_of({"name": "Mine", "rule": "single", path: value}, **D6, **more)
+    assert warning.startswith(f'variant "Mine": {path} changes nothing')
+
+
+def test_a_key_that_somebody_takes_in_some_variant_is_not():
+    assert warnings_of("single", **D6, skill="3D") == []
+    assert warnings_of("single", {"name": "b", "rule": "single", "enemy.skill": "4D"}, **D6, skill="3D") == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "idle", "cure"),
+    [
+        ("single", {"body_points": 30}, {"edition": ["mini-six", "open-d6-body-points"]}),
+        ("single", {"damage_chart": "0/2/4/6/8", "edition": "star-wars-1e"}, {"harm": "chart"}),
+        ("single", {"band_number": "bottom", "edition": "OpenD6"}, {"defence": "added"}),
+        ("single", {"stacking": "star-wars", "harm": "body-points"}, {"harm": "chart"}),
+        ("single", {"enemy.spend_on": "dodge", **D6}, {"enemy.character_points": [0, 1]}),
+        ("volley", {"party.Kid.resilient": 1, **SAVAGE}, {"party.wild_card": False}),
+    ],
+)
+def test_a_key_that_needs_another_is_warned_of(rule, idle, cure):
+    (warning,) = warnings_of(rule, **idle)
+    assert warning.startswith(f"{next(iter(idle))} changes nothing here: it needs")
+    assert warnings_of(rule, **idle | cure) == []
+
+
+def test_tuning_a_key_that_changes_nothing_says_so():
+    results = balance.compare("single", **D6, trials=50, workers=1)
+    with pytest.warns(UserWarning, match="party.skill changes nothing"):
+        balance.tune(results, variant="single", key="party.skill", metric="p_hit", at_least=0.1, workers=1)
+
+
+@pytest.mark.parametrize(
+    ("keys", "advice"),
+    [
+        ({"party.han": "hero"}, r'party.Han.like = "…"'),
+        ({"party.Leia": "hero"}, "If this is a fighter, give his keys"),
+        ({"party.Han.skil": "3D"}, 'Did you mean "party.Han.skill"'),
+        ({"party.Han.bennies": 2}, "the study is D6. `balance rules"),
+    ],
+)
+def test_a_slip_in_a_path_gets_advice_that_fits(keys, advice):
+    with pytest.raises(balance.InputError, match=advice):
+        cell_of("single", **D6, **keys)
+
+
+def test_a_printed_toughness_wins_and_loses_as_two_keys():
+    def thug(rule="volley", **keys):
+        (his,) = encounter_of(rule, **keys).enemy.groups
+        return his.toughness, his.armour
+
+    assert thug(**SAVAGE, armour=2, **{"enemy.toughness": "12 (4)"}) == (12, 4)
+    assert thug(**SAVAGE, toughness="12 (4)", **{"enemy.Thug.armour": 2}) == (12, 2)
+    assert thug({"rule": "volley", "toughness": "12 (4)"}, armour=2) == (12, 4)
+    assert thug({"rule": "volley", "armour": 0}, toughness="12 (4)") == (12, 0)
+    with pytest.raises(balance.InputError, match="disagree"):
+        thug(toughness="12 (4)", armour=2)
+
+
+def test_a_volley_is_no_faster_than_the_gun():
+    assert "max_rof is 3" in cell_of("volley", weapon="Gatling gun", rof=4).unavailable
+    assert "Thug: needs ROF 2" in cell_of("volley", **SAVAGE, **{"enemy.Thug.rof": 2}).unavailable
+    assert not cell_of("volley", rof=6).unavailable
+    shared = cell_of("volley", **SAVAGE, rof=3, **{"party.Kid.max_rof": 2})
+    assert [each.character.usual.rule.rof for each in shared.form.lineup] == [2, 1]
+
+
+def test_an_imported_gun_does_not_go_full_auto_unremarked(tmp_path):
+    path = tmp_path / "people.txt"
+    path.write_text("Clerk\nDEXTERITY 3D\nSTRENGTH 2D\nEquipment: Blaster pistol (4D, ammo 10, range 10/30/60)\n")
+
+    def notes(rule, **keys):
+        return (
+            cell_of(rule, characters=path, party={"A": {"like": "clerk", **keys}}, enemy=D6["enemy"])
+            .form.lineup[0]
+            .notes
+        )
+
+    assert any("taken to be automatic" in note for note in notes("standard"))
+    assert not any("automatic" in note for note in notes("single") + notes("standard", automatic=True))
