@@ -4,6 +4,8 @@ from typing import Any
 
 from balance.combat.events import Seen
 
+BEFORE = "Before the roll: "  # told ahead of the line that names the shooter, and not under the last one
+
 
 def round_begins(number: int, two_sided: bool, we_lead: bool) -> str:
     return f"\nRound {number}" + (f": {'we' if we_lead else 'they'} have the initiative" if two_sided else "")
@@ -47,7 +49,7 @@ def jams() -> str:
 
 def formula(name: str, value: Any) -> str:
     shown = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return f"  {name} = {shown.lower() if shown[0] in 'TF' else shown}"
+    return f"{'  ' * (not name.startswith(BEFORE))}{name} = {shown.lower() if shown[0] in 'TF' else shown}"
 
 
 def closes_in(distance: float, contact: bool) -> str:

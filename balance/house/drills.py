@@ -7,6 +7,7 @@ import numpy as np
 
 from balance.combat import checked
 from balance.combat.character import BaseRule
+from balance.combat.story import BEFORE
 from balance.d6 import rule as d6
 from balance.d6.rule import Aim, Attack, Fire, Rule, Stance
 from balance.dice.codes import NO_DICE, PerTrial
@@ -18,8 +19,6 @@ from balance.house.written import Written
 from balance.keys import key
 from balance.savage import rule as savage
 from balance.savage.rule import SavageRule, Trigger, Volley
-
-_BEFORE = "Before the roll: "  # a trace tells these ahead of the line that names the shooter
 
 
 class _Drill:
@@ -60,12 +59,12 @@ class D6Drill(_Drill, d6.Drill):
     def aim(self, stance: Stance) -> Aim:
         before = self.reckoning(stance)
         if "engages" in self.written.formulas:
-            stance.note(_BEFORE + "engages", stance.standing.sum(axis=0, dtype=np.int8))
+            stance.note(BEFORE + "engages", stance.standing.sum(axis=0, dtype=np.int8))
         with self.running():
             return Aim(
-                shots=before.told("declares", 1, _BEFORE),
-                bonus=before.told("attack_bonus", NO_DICE, _BEFORE),
-                difficulty=before.told("harder", 0, _BEFORE),
+                shots=before.told("declares", 1, BEFORE),
+                bonus=before.told("attack_bonus", NO_DICE, BEFORE),
+                difficulty=before.told("harder", 0, BEFORE),
             )
 
     def fire(self, attack: Attack) -> Fire:

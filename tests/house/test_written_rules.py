@@ -198,8 +198,8 @@ def test_the_trace_shows_each_formulas_value():
     rule |= {"chart": [{"from": 0, "bonus": "+1"}, {"from": 7, "bonus": "1D"}], "hits": 2, "jams": "wild > 0"}
     rule |= {"damage_bonus": "nth * bonus"}
     told = balance.trace(balance.compare("mine", rules={"mine": rule}, targets=2, trials=10, workers=1)).splitlines()
-    expected = [f"Before the roll: {line}" for line in ("engages = 2", "declares = 3", "harder = 1, 2")]
-    expected += ["let.spare = 6, 7", "chart.bonus = +1, 1D", "hits = 2"]
+    assert {f"Before the roll: {line}" for line in ("engages = 2", "declares = 3", "harder = 1, 2")} <= set(told)
+    expected = ["let.spare = 6, 7", "chart.bonus = +1, 1D", "hits = 2"]
     expected += ["damage_bonus = +1, 1D", "damage_bonus of hit 2 = +2, 2D", "jams = true"]
     assert [line for line in expected if f"  {line}" not in told] == []
 
