@@ -122,6 +122,11 @@ def test_links_lead_to_files(number):
         ),
         ("04", "RULES = ['spray']; ROUNDS = 3; PARTY['Old Ben'] = {'like': 'rookie'}", "Old Ben fires single shots"),
         ("04", "RULES = ['single']; TROOPER |= {'skill': '12D', 'strength': '12D'}", "not met even with the lowest"),
+        (
+            "04",
+            "RULES = ['single', 'spray']; TROOPER = {'like': 'stormtrooper'}; ROUNDS = 2; SQUAD = 1",
+            "With spray, Pilot fires single shots(?!.*Trooper fires)",
+        ),
         ("05", "DISTANCE = 5000", "beyond the weapon's long range.*can't be compared"),
         ("05", "HOUSE_RULE = {'name': 'hot loads', 'rule': 'single', 'damage': '7D'}", "hot loads” is deadlier"),
         ("05", "NAME = 'Double Tap'; NEW_RULE = {'hits': '2 * (margin >= 0)'}; TRY = {}", "Double Tap” is deadlier"),
