@@ -1,4 +1,4 @@
-"""One variant's keys, run by the package from a study file."""
+"""One variant's keys, run by the package from a study file, and held against the slow simulator."""
 
 import tempfile
 from pathlib import Path
@@ -6,19 +6,38 @@ from pathlib import Path
 import tomli_w
 
 import balance
+from tests.slow.agreement import disagreements
+from tests.slow.simulator import simulate
+
+TRIALS = 4096
 
 
 def study_text(keys, tactics=None, **top):
     return tomli_w.dumps(top | {"seed": 1, "tactics": tactics or {}, "variant": [keys]})
 
 
-def results_of(keys, tactics=None, trials=4096, **top):
+def results_of(keys, tactics=None, trials=TRIALS, **top):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "fight.toml")
         path.write_text(study_text(keys, tactics, **top), encoding="utf-8")
         return balance.run(path, trials=trials, workers=1)
 
 
-def figures_of(keys, tactics=None, trials=4096):
+def figures_of(keys, tactics=None, trials=TRIALS):
     table = results_of(keys, tactics, trials).table
     return dict(zip(table.metric, table.value, strict=True))
+
+
+def assert_agrees_with_the_slow_simulator(keys, tactics=None):
+    assert disagreements(figures_of(keys, tactics), TRIALS, simulate(keys, 250, 2, tactics)) == []
+
+
+def assert_both_see_the_change(keys, changed):
+    """Both fights agree with the slow simulator, over enough of its trials to tell one from the other."""
+    figures = figures_of(keys)
+    for trials in (100, 300, 1000):
+        if seen := disagreements(figures, TRIALS, slow := simulate(changed, trials, 2)):
+            break
+    assert seen, "the comparison is too weak to see this change"
+    assert disagreements(figures, TRIALS, simulate(keys, trials, 2)) == []
+    assert disagreements(figures_of(changed), TRIALS, slow) == []

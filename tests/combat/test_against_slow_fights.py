@@ -2,20 +2,8 @@
 
 import pytest
 
-from tests.combat.runs import figures_of
+from tests.combat.runs import assert_agrees_with_the_slow_simulator, assert_both_see_the_change
 from tests.slow import d6_keys, random_fights
-from tests.slow.agreement import disagreements
-from tests.slow.simulator import simulate
-
-TRIALS = 4096
-
-
-def package(keys):
-    return figures_of(keys, trials=TRIALS)
-
-
-def slow(keys, trials):
-    return simulate(keys, trials, seed=2)
 
 
 def without(keys, unwanted):
@@ -29,13 +17,13 @@ def settings(fight):
     return found | {("ours", fight["rule"], "return_fire" in fight), ("theirs", sides[1].get("rule"))}
 
 
-D6_FIGHTS = list(random_fights.novel(map(random_fights.d6_fight, range(300)), settings))
-SAVAGE_FIGHTS = list(random_fights.novel(map(random_fights.savage_fight, range(100)), settings))
+D6_FIGHTS = list(random_fights.covering(map(random_fights.d6_fight, range(300)), settings))
+SAVAGE_FIGHTS = list(random_fights.covering(map(random_fights.savage_fight, range(100)), settings))
 
 
 @pytest.mark.parametrize("keys", D6_FIGHTS + SAVAGE_FIGHTS, ids=lambda keys: keys["rule"])
 def test_a_random_fight(keys):
-    assert disagreements(package(keys), TRIALS, slow(keys, 300)) == []
+    assert_agrees_with_the_slow_simulator(keys)
 
 
 @pytest.mark.parametrize(
@@ -174,8 +162,4 @@ AIMED = {
 
 @pytest.mark.parametrize(("keys", "change"), AIMED.values(), ids=AIMED)
 def test_a_fight_that_turns_on_one_rule(keys, change):
-    changed = keys | change
-    table, slow_changed = package(keys), slow(changed, 1000)
-    assert disagreements(table, TRIALS, slow(keys, 1000)) == []
-    assert disagreements(package(changed), TRIALS, slow_changed) == []
-    assert disagreements(table, TRIALS, slow_changed), "the comparison is too weak to see this change"
+    assert_both_see_the_change(keys, keys | change)

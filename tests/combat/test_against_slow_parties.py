@@ -2,20 +2,16 @@
 
 import pytest
 
-from tests.combat.runs import figures_of
+from tests.combat.runs import assert_agrees_with_the_slow_simulator, assert_both_see_the_change
 from tests.slow import random_parties
-from tests.slow.agreement import disagreements
-from tests.slow.simulator import simulate
 
-TRIALS = 4096
 D6_PARTIES = [random_parties.d6_party(seed) for seed in range(18)]
 SAVAGE_PARTIES = [random_parties.savage_party(seed) for seed in range(8)]
 
 
 @pytest.mark.parametrize("party", D6_PARTIES + SAVAGE_PARTIES, ids=lambda party: party[0]["rule"])
 def test_a_random_party(party):
-    keys, lists = party
-    assert disagreements(figures_of(keys, lists, TRIALS), TRIALS, simulate(keys, 300, 2, lists)) == []
+    assert_agrees_with_the_slow_simulator(*party)
 
 
 def settings(table, lists):
@@ -120,8 +116,4 @@ AIMED = {
 
 @pytest.mark.parametrize(("keys", "change"), AIMED.values(), ids=AIMED)
 def test_a_fight_that_turns_on_one_rule(keys, change):
-    other = changed(keys, *change)
-    figures, slow_other = figures_of(keys, trials=TRIALS), simulate(other, 500, 2)
-    assert disagreements(figures, TRIALS, simulate(keys, 500, 2)) == []
-    assert disagreements(figures_of(other, trials=TRIALS), TRIALS, slow_other) == []
-    assert disagreements(figures, TRIALS, slow_other), "the comparison is too weak to see this change"
+    assert_both_see_the_change(keys, changed(keys, *change))

@@ -131,14 +131,17 @@ NAMES = [
 ]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_fighters_name_is_only_text(attempt, name):
-    def fight(name):
-        enemy = {"Guard": {"count": 2}, name: {"strength": "3D"}}
-        return attempt({"rounds": 2, "party": {name: {"skill": "6D", "targeting": name}}, "enemy": enemy})
+def test_a_fighters_name_is_only_text(attempt):
+    def fight(names):
+        party = {name: {"skill": "6D", "targeting": name} for name in names}
+        return attempt({"party": party, "enemy": {name: {"strength": "3D"} for name in reversed(names)}})
 
-    found, plain = fight(name), fight("Plain")
-    assert found == {metric.replace(".Plain.", f".{name}."): value for metric, value in plain.items()}
+    plain = {f"Plain {number}": name for number, name in enumerate(NAMES)}
+    renamed = {
+        ".".join(plain.get(word, word) for word in metric.split(".")): value
+        for metric, value in fight(list(plain)).items()
+    }
+    assert fight(NAMES) == renamed
 
 
 def test_a_fighter_called_random_draws_no_fire_unless_he_is_named(attempt):

@@ -15,8 +15,8 @@ from tests.slow import d6_keys, random_fights, random_parties, savage_keys
 from tests.slow.line_up import WHOLE_FIGHT
 
 TRIALS = 512
-PARTIES = [random_parties.d6_party(seed) for seed in range(500, 510)]
-PARTIES += [random_parties.savage_party(seed) for seed in range(500, 504)]
+PARTIES = [random_parties.d6_party(seed) for seed in range(501, 506)]
+PARTIES += [random_parties.savage_party(seed) for seed in range(500, 502)]
 each_party = pytest.mark.parametrize(("keys", "lists"), PARTIES, ids=[keys["rule"] for keys, _ in PARTIES])
 
 

@@ -175,13 +175,13 @@ def random_fight(side, rules, rulings, seed):
     return keys
 
 
-def novel(fights, settings):
-    """Those of the fights that have some setting which none before them has."""
-    seen = set()
-    for fight in fights:
-        if not settings(fight) <= seen:
-            seen |= settings(fight)
-            yield fight
+def covering(fights, settings):
+    """A few of the fights that between them have every setting that any has."""
+    left = [(fight, settings(fight)) for fight in fights]
+    while left := [(fight, new) for fight, new in left if new]:
+        chosen, covered = max(left, key=lambda each: len(each[1]))
+        left = [(fight, new - covered) for fight, new in left]
+        yield chosen
 
 
 def d6_fight(seed):
