@@ -2,45 +2,48 @@
 
 import random
 from collections.abc import Callable
-from functools import cache
 from typing import Any
+
+import numba
+import numpy as np
 
 from .race import Answer, answer
 
 METRICS = ("p_win", "p_loss", "rounds_fought", "ammo", "downs")
 TROOPERS, ROUNDS, MAGAZINE, NUMBER = 4, 10, 30, 15
+FIGHTERS = TROOPERS + 1
 
 
-def _fights(compiled: Callable[[Any], Any]) -> Callable[[int], list[list[int]]]:
-    chance = random.random
+def _fights(compiled: Callable[..., Any], zeros: Callable[[int], Any]) -> Any:
+    """Each gets what is fastest for it: Python the `random` module and lists, and numba a generator and arrays."""
 
     @compiled
-    def plain(dice):
+    def plain(rng, dice):
         total = dice
         for _ in range(dice):
-            total += int(chance() * 6)
+            total += int(rng.random() * 6)
         return total
 
     @compiled
-    def roll(dice):
+    def roll(rng, dice):
         if dice <= 0:
             return 0
-        total, face = plain(dice - 1), 6
+        total, face = plain(rng, dice - 1), 6
         while face == 6:
-            face = int(chance() * 6) + 1
+            face = int(rng.random() * 6) + 1
             total += face
         return total
 
     @compiled
-    def fight():
+    def fight(rng, wounds, stuns, stunned_until, wounded_in):
         """The hero is fighter 0, and shoots the first trooper standing."""
-        wounds, stuns = [0] * (TROOPERS + 1), [0] * (TROOPERS + 1)
-        stunned_until, wounded_in = [0] * (TROOPERS + 1), [0] * (TROOPERS + 1)
+        for who in range(FIGHTERS):
+            wounds[who] = stuns[who] = stunned_until[who] = wounded_in[who] = 0
         front, loaded, ammo = 1, MAGAZINE, 0
         for now in range(1, ROUNDS + 1):
-            dodge, penalty, leads = -1, 0, chance() < 0.5
+            dodge, penalty, leads = -1, 0, rng.random() < 0.5
             for turn in range(0 if leads else 1, TROOPERS + (1 if leads else 2)):
-                who = turn % (TROOPERS + 1)
+                who = turn % FIGHTERS
                 if who == 0 and loaded == 0:
                     loaded = MAGAZINE
                     continue
@@ -48,17 +51,18 @@ def _fights(compiled: Callable[[Any], Any]) -> Callable[[int], list[list[int]]]:
                     continue
                 lost = wounds[who] + (stunned_until[who] >= now)
                 if who == 0:
-                    total = roll(5 - lost)
+                    total = roll(rng, 5 - lost)
                     steps = 0 if total <= 15 else 1 if total <= 20 else 2 if total <= 30 else (total - 16) // 5
-                    shots = min(max(plain(steps), 1), loaded)
+                    shots = min(max(plain(rng, steps), 1), loaded)
                     loaded, ammo, penalty = loaded - shots, ammo + shots, steps
                     dodge, target, hits = -1 if steps else dodge, front, total >= NUMBER
                 else:
                     if dodge < 0:
                         dice = 4 - wounds[0] - (stunned_until[0] >= now)
-                        dodge = max(roll(dice) - penalty, 1)
-                    steps, target, hits = 0, 0, roll(3 - lost) >= dodge
-                if not hits or (net := roll(5) + steps - roll(3)) < 0:
+                        dodge = max(roll(rng, dice) - penalty, 1)
+                    steps, target, hits = 0, 0, roll(rng, 3 - lost) >= dodge
+                net = roll(rng, 5) + steps - roll(rng, 3) if hits else -1
+                if net < 0:
                     continue
                 if net < 4:
                     dodge = -1 if target == 0 and stunned_until[0] < now else dodge
@@ -73,30 +77,26 @@ def _fights(compiled: Callable[[Any], Any]) -> Callable[[int], list[list[int]]]:
         return 0, 0, ROUNDS, ammo, front - 1
 
     @compiled
-    def many(trials):
-        sums = [[0, 0] for _ in range(5)]
+    def many(rng, trials):
+        sums, squares = zeros(len(METRICS)), zeros(len(METRICS))
+        wounds, stuns, stunned_until, wounded_in = zeros(FIGHTERS), zeros(FIGHTERS), zeros(FIGHTERS), zeros(FIGHTERS)
         for _ in range(trials):
-            outcome = fight()
-            for place in range(5):
-                sums[place][0] += outcome[place]
-                sums[place][1] += outcome[place] ** 2
-        return sums
+            for place, value in enumerate(fight(rng, wounds, stuns, stunned_until, wounded_in)):
+                sums[place] += value
+                squares[place] += value * value
+        return list(zip(sums, squares))  # noqa: B905 (numba has no `strict`)
 
     return many
 
 
 def in_plain_python(trials: int) -> Answer:
+    many = _fights(lambda function: function, lambda count: [0] * count)
     random.seed(2)
-    return answer(METRICS, _fights(lambda function: function)(trials), trials)
+    return answer(METRICS, many(random, trials), trials)
 
 
-@cache
-def _compiled() -> Callable[[int], list[list[int]]]:
-    import numba
-
-    numba.njit(lambda: random.seed(2))()
-    return _fights(numba.njit)
+_COMPILED = _fights(numba.njit, numba.njit(lambda count: np.zeros(count, np.int64)))
 
 
 def with_numba(trials: int) -> Answer:
-    return answer(METRICS, _compiled()(trials), trials)
+    return answer(METRICS, _COMPILED(np.random.Generator(np.random.SFC64(2)), trials), trials)
