@@ -102,10 +102,11 @@ class Firing(Action):
 
     def apply(self, shooter: Fighter) -> None:
         shooter = shooter.without(one_of(shooter.dry, shooter.beyond))
-        for chore in self.chores:
-            if shooter and anywhere(due := chore.ready(shooter)):
+        for chore in self.chores if shooter else ():
+            if anywhere(due := chore.ready(shooter)):
                 chore.apply(shooter.only(due))
-                shooter = shooter.only(no(due))
+                if not (shooter := shooter.only(no(due))):
+                    return
         if shooter:
             for scenario, each in self._scenes(shooter):
                 self.attack(each, scenario)

@@ -1,7 +1,6 @@
 """What a rule returns is checked before it is used, so that a mistake names the rule."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,22 +8,26 @@ import numpy as np
 from balance.combat.per_trial import bounds
 from balance.combat.scenario import MOST_SHOTS
 from balance.dice.codes import NO_DICE, DieCode, PerTrial
-from balance.errors import InputError, within
+from balance.errors import InputError
 
 T = TypeVar("T")
 
 
-@contextmanager
-def running(rule: str) -> Iterator[None]:
-    with within(f'rule "{rule}"'):
-        try:
-            yield
-        except InputError:
-            raise
-        except Exception as error:
+class running:  # noqa: N801 (it is used as a function is, but a generator would take ten times as long)
+    """Names a rule in whatever goes wrong inside."""
+
+    def __init__(self, rule: str) -> None:
+        self.rule = rule
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError):
+            raise InputError(f'rule "{self.rule}": {error}') from None
+        if isinstance(error, Exception):
             hint = " A rule sees many trials at once: in place of `if`, multiply by the condition or use numpy.where."
-            error.add_note(f'This came from rule "{rule}".' + hint * ("truth value" in str(error)))
-            raise
+            error.add_note(f'This came from rule "{self.rule}".' + hint * ("truth value" in str(error)))
 
 
 def an_instance(value: object, kind: type[T], what: str) -> T:
@@ -37,6 +40,8 @@ def _fitted(value: PerTrial, what: str, shape: tuple[int, ...], kinds: str, expe
     array = np.asarray(value)
     if array.dtype.kind not in kinds:
         raise InputError(f"`{what}` holds {array.dtype} values; expected {expected}")
+    if array.shape == shape:
+        return array
     if array.ndim == len(shape) + 1 and len(array) == 1:
         array = array[0]
     if array.ndim > len(shape) or any(
@@ -70,7 +75,9 @@ def counts(value: PerTrial, what: str, shape: tuple[int, ...], low: int = 0, hig
         hint = " (is the gun bottomless? Give `magazine`)" if what == "shots" else ""
         raise InputError(f"`{what}` is {most:,}, past the limit of {high:,}{hint}")
     array = array.astype(np.int32, copy=False)
-    return array if array.shape == shape else np.broadcast_to(array, shape)
+    if array.shape == shape:
+        return array
+    return array.reshape(shape) if array.size == math.prod(shape) else np.broadcast_to(array, shape)
 
 
 def code(value: object, what: str, shape: tuple[int, ...], low: int = -10_000) -> DieCode:

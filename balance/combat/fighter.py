@@ -1,6 +1,6 @@
 """A fighter in the thick of it, in many trials at once. Each game adds its own columns and reactions."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -59,7 +59,8 @@ class Fighter(Spot):
 
     def own(self, name: str) -> Any:
         """One of his character's keys, whoever he is in each trial."""
-        return self.side.trait(name, self.place)
+        alike = self.side.alike
+        return alike[name] if name in alike else self.side.trait(name, self.place)
 
     def foe(self, rank: PerTrial = 0) -> Self:
         """The first enemy standing, or one so many further on."""
@@ -70,17 +71,18 @@ class Fighter(Spot):
         return self if turn is self.turn else type(self)(self.side, turn.share(self.turn, self.place), turn)
 
     def only(self, mask: PerTrial) -> Self:
-        return self.during(self.turn.only(mask))
+        return self if mask is True else self.during(self.turn.only(mask))
 
     def without(self, mask: PerTrial) -> Self:
         return self.only(no(mask)) if anywhere(mask) else self
 
-    def by(self, value: PerTrial) -> Iterator[tuple[Any, Self]]:
+    def by(self, value: PerTrial) -> Iterable[tuple[Any, Self]]:
         """Himself in the trials that have each value."""
-        return ((each, self.only(mask)) for each, mask in values_of(value))
+        return ((each, self.only(mask)) for each, mask in values_of(value)) if varies(value) else [(value, self)]
 
     def report(self, words: Callable[..., str], *facts: Any) -> None:
-        self.turn.report(words, *facts)
+        if self.turn.story is not None:
+            self.turn.report(words, *facts)
 
     def seen(self) -> Seen:
         return Seen(self.side.band.titles[np.asarray(self.place).item()], self.condition())
@@ -98,7 +100,7 @@ class Fighter(Spot):
 
     def falls(self, fell: PerTrial, shooter: "Fighter") -> None:
         turn, fell = (self.turn, fell) if self.turn.trials is None else self.turn.around(fell)
-        if not (len(turn) and anywhere(fell)):
+        if not (turn.size and anywhere(fell)):
             return
         fallen, shooter = self.during(turn), shooter.during(turn)
         if self.side.fates is not None:

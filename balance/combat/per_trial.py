@@ -9,13 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from balance.dice.codes import DieCode, PerTrial, is_zero
+from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
 
 # Whether a value differs from trial to trial. It is asked so often that it is not a Python function.
 varies: Callable[[PerTrial], bool] = partial(type.__instancecheck__, np.ndarray)
+_LONG = 4096
 
 
 def anywhere(mask: PerTrial) -> bool:
+    if mask is False or mask is True:
+        return mask
     return bool(np.count_nonzero(mask) if varies(mask) else mask)
 
 
@@ -57,15 +60,16 @@ def either(mask: PerTrial, chosen: PerTrial, otherwise: PerTrial) -> PerTrial:
         return chosen if mask else otherwise
     if isinstance(chosen, DieCode):
         return DieCode(either(mask, chosen.dice, otherwise.dice), either(mask, chosen.pips, otherwise.pips))
-    more = where(mask, chosen if is_zero(otherwise) else chosen - otherwise)
-    return more if is_zero(otherwise) else otherwise + more
+    return where(mask, chosen) if is_zero(otherwise) else otherwise + where(mask, chosen - otherwise)
 
 
 def _as_arrays(first: PerTrial, second: PerTrial) -> tuple[Any, Any]:
-    """numpy finds the larger of two arrays many times faster than that of an array and a number."""
+    """numpy finds the larger of two long arrays many times faster than that of an array and a number."""
     if not varies(first):
         first, second = second, first
-    return first, second if varies(second) else np.full(first.shape, second, first.dtype)
+    if varies(second):
+        return first, second
+    return first, first.dtype.type(second) if first.size < _LONG else np.full(first.shape, second, first.dtype)
 
 
 def larger(first: PerTrial, second: PerTrial) -> PerTrial:
@@ -84,7 +88,7 @@ def round_again(rank: PerTrial, count: PerTrial) -> PerTrial:
 def bounds(value: PerTrial) -> tuple[int, int]:
     if not varies(value):
         return int(value), int(value)
-    return int(np.minimum.reduce(value, None)), int(np.maximum.reduce(value, None))
+    return int(value.item(value.argmin())), int(value.item(value.argmax()))  # quicker than min and max
 
 
 def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
@@ -92,7 +96,7 @@ def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
     if not varies(value):
         yield value, True
         return
-    least, most = value.min().item(), value.max().item()
+    least, most = value.item(value.argmin()), value.item(value.argmax())
     if least == most:
         yield least, True
         return
@@ -104,7 +108,7 @@ def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
 def row(rows: PerTrial, rank: int) -> PerTrial:
     """One target's values, from an array with a row for each target or from a value for all of them."""
     if isinstance(rows, DieCode):
-        return DieCode(row(rows.dice, rank), row(rows.pips, rank))
+        return rows if rows is NO_DICE else DieCode(row(rows.dice, rank), row(rows.pips, rank))
     if not varies(rows) or rows.ndim < 2:
         return rows
     values = rows[rank if len(rows) > 1 else 0]

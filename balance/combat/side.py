@@ -13,7 +13,11 @@ from balance.combat.turn import Block, Turn
 from balance.dice.codes import DieCode, PerTrial, is_zero
 from balance.dice.pools import Array
 
-FALLEN = Column(np.int8, of_the_side=True)
+
+class _Row(Spot):
+    """A whole side."""
+
+    fallen = Column(np.int8, of_the_side=True)
 
 
 class Score:
@@ -27,7 +31,7 @@ class Score:
         return self._totals.get(name, 0)
 
     def add(self, name: Any, turn: Turn, amount: PerTrial) -> None:
-        if is_zero(amount) or not len(turn):
+        if is_zero(amount) or not turn.size:
             return
         total, numbers = self._totals.get(name, 0), turn.numbers
         if isinstance(numbers, slice) and not varies(total) and not (total and varies(amount)):
@@ -58,13 +62,14 @@ class Side:
         self._made_up = made_up
         self._scenarios: dict[tuple[int, float | None, int], Any] = {}
         self._remembered: tuple[Any, Any] = (None, None)
-        self._traits: dict[str, Any] = {}
+        self.alike: dict[str, Any] = {}  # the traits that all share, of those asked for so far
+        self._unlike: dict[str, Any] = {}
         # The places of those who stand, in order. It is not needed for as long as they fall from the front.
         self._queue: Array | None = None
         self._falls: list[tuple[Spot, PerTrial, PerTrial]] = []
 
     def fallen(self, turn: Turn) -> PerTrial:
-        return self.state.read(FALLEN, Spot(self.state, 0, turn))
+        return _Row(self.state, 0, turn).fallen
 
     def standing(self, turn: Turn) -> PerTrial:
         return self.count - self.fallen(turn)
@@ -85,19 +90,23 @@ class Side:
 
     def trait(self, name: str, place: PerTrial) -> Any:
         """Something that is fixed about whoever is at a place: a number, a flag or a die code."""
-        if name not in self._traits:
+        if name not in self._unlike:
+            values = [getattr(each, name) for each in self.band.groups if each.count]
+            if values.count(values[0]) == len(values):
+                return self.alike.setdefault(name, values[0])
             values = [getattr(each, name) for each in self.band.members]
-            self._traits[name] = values, None if values.count(values[0]) == len(values) else _by_place(values)
-        each_ones, values = self._traits[name]
-        if values is None or not varies(place):
-            return each_ones[0 if values is None else place]
+            self._unlike[name] = values, _by_place(values)
+        each_ones, values = self._unlike[name]
+        if not varies(place):
+            return each_ones[place]
         if isinstance(values, DieCode):
             return DieCode(*(each.take(place) if varies(each) else each for each in (values.dice, values.pips)))
         return values.take(place)
 
     def lose(self, spot: Spot, fell: PerTrial) -> None:
-        before = self.fallen(spot.turn)
-        self.state.write(FALLEN, spot, before + (fell.view(np.int8) if varies(fell) else int(fell)))
+        row = _Row(self.state, 0, spot.turn)
+        before = row.fallen
+        row.fallen = before + (fell.view(np.int8) if varies(fell) else int(fell))
         if self.count > 1:
             self._falls.append((spot, fell, before))
 
@@ -107,7 +116,7 @@ class Side:
         if self._queue is None:
             if not any(anywhere(both(fell, spot.place != before)) for spot, fell, before in falls):
                 return
-            in_order = self.state.whole(FALLEN)[0] - sum(spot.turn.in_block(fell, 0) for spot, fell, _ in falls)
+            in_order = self.state.whole(_Row.fallen)[0] - sum(spot.turn.in_block(fell, 0) for spot, fell, _ in falls)
             places = np.arange(self.count, dtype=np.int16)[:, None] + in_order
             self._queue = np.asarray(smaller(places, self.count - 1), np.int8)
         ahead, behind = self._queue[:-1], self._queue[1:]

@@ -10,6 +10,8 @@ from balance.combat.turn import Block, Turn
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
 
+_PLAIN = frozenset({bool, int, float})
+
 
 class Spot:
     """Somebody on a side, in each trial of a turn: the same place in the row, or one for each trial."""
@@ -19,7 +21,7 @@ class Spot:
         self._cells: Array | None = None
 
     def __bool__(self) -> bool:
-        return len(self.turn) > 0
+        return self.turn.size > 0
 
     @property
     def cells(self) -> Array:
@@ -40,83 +42,91 @@ class Column:
         self.dtype, self.start, self.of_the_side = dtype, start, of_the_side
 
     def __get__(self, spot: Spot | None, owner: type) -> PerTrial:
-        return self if spot is None else spot.state.read(self, spot)
+        if spot is None:
+            return self
+        held = spot.state[self]
+        return held if type(held) in _PLAIN else self._pick(held, spot)
+
+    def _pick(self, held: Any, spot: Spot) -> PerTrial:
+        place, trials = 0 if self.of_the_side else spot.place, spot.turn.trials
+        if type(held) is list:
+            return np.array(held, self.dtype).take(place) if varies(place) else held[place]
+        if varies(place):
+            return held.take(spot.cells)
+        return held[place].copy() if trials is None else held[place].take(trials)
 
     def __set__(self, spot: Spot, value: PerTrial) -> None:
-        spot.state.write(self, spot, value)
+        state, place, trials = spot.state, 0 if self.of_the_side else spot.place, spot.turn.trials
+        if not spot.turn.size:
+            return
+        if not varies(held := state[self]):
+            if not varies(value):
+                if (held[place] if type(held) is list and not varies(place) else held) == _plain(value):
+                    return
+                if trials is None and not varies(place):
+                    values = list(state.by_fighter(self))
+                    values[place] = _plain(value)
+                    state[self] = _shortest(values)
+                    return
+            held = state.whole(self)
+        if varies(place):
+            held.reshape(-1)[spot.cells] = value
+        else:
+            held[place][slice(None) if trials is None else trials] = value
 
 
-class State:
-    """One side's columns. Most never differ from trial to trial, and until one does it is a number for each fighter."""
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _shortest(values: list[Any]) -> Any:
+    return _plain(values[0]) if values.count(values[0]) == len(values) else values
+
+
+class State(dict[Column, Any]):
+    """One side's columns, each held in the first form that fits: one number, a list by fighter, or an array.
+
+    Most never differ from trial to trial, and so cost next to nothing.
+    """
 
     def __init__(self, block: Block, characters: Sequence[Any]) -> None:
         self.block, self.characters = block, characters
-        self._even: dict[Column, list[Any]] = {}
-        self._arrays: dict[Column, Array] = {}
 
-    def _start(self, column: Column) -> list[Any]:
-        start, count = column.start, 1 if column.of_the_side else len(self.characters)
-        if callable(start):
-            values = [start(each) for each in self.characters[:count]]
+    def __missing__(self, column: Column) -> Any:
+        if callable(start := column.start):
+            self[column] = _shortest([start(each) for each in self.characters[: self._rows(column)]])
         else:
-            values = [bool(start) if column.dtype is bool else start] * count
-        self._even[column] = values
-        return values
+            self[column] = bool(start) if column.dtype is bool else start
+        return self[column]
 
-    def read(self, column: Column, spot: Spot) -> PerTrial:
-        place, trials = 0 if column.of_the_side else spot.place, spot.turn.trials
-        array = self._arrays.get(column)
-        if array is None:
-            even = self._even.get(column) or self._start(column)
-            if not varies(place):
-                return even[place]
-            return even[0] if even.count(even[0]) == len(even) else np.array(even, column.dtype).take(place)
-        if varies(place):
-            return array.take(spot.cells)
-        return array[place].copy() if trials is None else array[place].take(trials)
+    def _rows(self, column: Column) -> int:
+        return 1 if column.of_the_side else len(self.characters)
 
-    def write(self, column: Column, spot: Spot, value: PerTrial) -> None:
-        place, trials = 0 if column.of_the_side else spot.place, spot.turn.trials
-        if trials is not None and not len(trials):
-            return
-        if column not in self._arrays and not varies(value):
-            even = self._even.get(column) or self._start(column)
-            if even.count(value) == len(even) if varies(place) else even[place] == value:
-                return
-            if trials is None and not varies(place):
-                even[place] = value.item() if isinstance(value, np.generic) else value
-                return
-        array = self.whole(column)
-        if varies(place):
-            array.reshape(-1)[spot.cells] = value
-        else:
-            array[place][slice(None) if trials is None else trials] = value
+    def by_fighter(self, column: Column) -> list[Any]:
+        """A column that is the same in every trial."""
+        held = self[column]
+        return held if type(held) is list else [held] * self._rows(column)
 
     def whole(self, column: Column) -> Array:
         """The column itself, with a row for each fighter."""
-        if column not in self._arrays:
-            even = self._even.get(column) or self._start(column)
-            self._arrays[column] = np.array(even, column.dtype)[:, None].repeat(self.block.width, axis=1)
-        return self._arrays[column]
+        if not self.touched(column):
+            self[column] = np.array(self.by_fighter(column), column.dtype)[:, None].repeat(self.block.width, axis=1)
+        array: Array = self[column]
+        return array
 
     def touched(self, column: Column) -> bool:
         """Whether the column differs between trials."""
-        return column in self._arrays
+        return varies(self[column])
 
     def reset(self, *columns: Column) -> None:
         for column in columns:
-            self._even.pop(column, None)
-            self._arrays.pop(column, None)
+            self.pop(column, None)
 
     def move(self, source: Column, target: Column) -> None:
         """Give one column another's values, and reset that one."""
-        self.reset(target)
-        if source in self._even:
-            self._even[target] = self._even[source]
-        if source in self._arrays:
-            self._arrays[target] = self._arrays[source]
-        self.reset(source)
+        self[target] = self[source]
+        del self[source]
 
     def keep(self, trials: Array) -> None:
         """Drop every other trial."""
-        self._arrays = {column: array.take(trials, axis=1) for column, array in self._arrays.items()}
+        self.update({column: held.take(trials, axis=1) for column, held in self.items() if varies(held)})

@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.combat.events import Event
 from balance.combat.per_trial import varies
-from balance.dice.codes import DieCode, PerTrial
+from balance.dice.codes import NO_DICE, DieCode, PerTrial
 from balance.dice.luck import Luck, Purpose, Trials
 from balance.dice.pools import Array
 from balance.dice.sampler import Table
@@ -33,17 +33,18 @@ class Block:
 class Turn:
     """Some of a block's trials, at one moment of the fight."""
 
-    __slots__ = ("_numbers", "_picked", "block", "purpose", "story", "trials")
+    __slots__ = ("_numbers", "_picked", "block", "purpose", "size", "story", "trials")
 
     def __init__(self, block: Block, purpose: Purpose, trials: Array | None = None, picked: Array | None = None):
         self.block, self.purpose = block, purpose  # the side, the round, the fighter and the action
         self.trials = trials  # None is all of them
+        self.size = block.width if trials is None else len(trials)
         self._picked = picked  # their places in the turn that this was narrowed from
         self._numbers: Trials | None = None
         self.story = block.story
 
     def __len__(self) -> int:
-        return self.block.width if self.trials is None else len(self.trials)
+        return self.size
 
     @property
     def numbers(self) -> Trials:
@@ -83,9 +84,11 @@ class Turn:
 
     def share(self, whole: "Turn", value: PerTrial) -> PerTrial:
         """This turn's share of a value from the turn that it was narrowed from."""
+        if self is whole or value is NO_DICE:
+            return value
         if isinstance(value, DieCode):
             return DieCode(self.share(whole, value.dice), self.share(whole, value.pips))
-        return value if self is whole or not varies(value) else value.take(self._picked, axis=-1)
+        return value.take(self._picked, axis=-1) if varies(value) else value
 
     def of_all(self, value: PerTrial) -> PerTrial:
         """This turn's share of a value for the whole block."""

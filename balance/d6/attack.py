@@ -47,7 +47,7 @@ class Shot:
     def _roll_to_hit(self, cost: DieCode) -> None:
         shooter, scenario = self.shooter, self.scenario
         code = scenario.attack_against(self._smallest_scale()) + shooter.by_the_force(scenario.skill)
-        code = scenario.settled(code + self.aim.bonus + DieCode(ones(shooter.aimed)) - cost)
+        code = scenario.settled(code + self.aim.bonus + DieCode.of_dice(ones(shooter.aimed)) - cost)
         if self.drill.sees_wild_die:
             total, self.wild = roll_showing_wild_die(shooter.turn, ("attack",), code, scenario.wild_die)
         else:

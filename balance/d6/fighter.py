@@ -111,7 +111,7 @@ class D6Fighter(Fighter):
     @property
     def hindrance(self) -> DieCode:
         """What wounds, stuns and covering fire take off skill rolls."""
-        return DieCode((self.harm & track.DICE_LOST) + ones(self.rattled))
+        return DieCode.of_dice(self.harm & track.DICE_LOST) + DieCode.of_dice(ones(self.rattled))
 
     def resist(self, scenario: D6Scenario, what: Purpose, damage: Array, hit: PerTrial) -> tuple[DieCode, PerTrial]:
         """His code against a hit, and its total."""
@@ -228,7 +228,9 @@ class D6Fighter(Fighter):
         """After every penalty, and before any dice for scale."""
         own = self.own("dodge_code")
         code = own + self.by_the_force(own) - DieCode(self.penalty_dice, self.penalty_pips)
-        return rulings.settled(code if rulings.dodging.static else code - self.hindrance - DieCode(self.dodge_cost))
+        return rulings.settled(
+            code if rulings.dodging.static else code - self.hindrance - DieCode.of_dice(self.dodge_cost)
+        )
 
     def dodge_helps(self, rulings: D6Ground, code: DieCode, scale: PerTrial, number: PerTrial) -> PerTrial:
         """Whether the dodge's worth, 3.5 a die, gives a higher number than the range does."""

@@ -41,7 +41,7 @@ class D6Firing(Firing):
     def _cost_of_actions(self, shooter: D6Fighter, scenario: D6Scenario) -> DieCode:
         # With a separate gunner, the one who dodges is not the one who fires.
         free = scenario.separate_gunner or self.side.foes.rulings.dodging.static or not scenario.dodge_costs_action
-        return DieCode(self.line.actions - 1 + (0 if free else ones(shooter.guard != NEVER)))
+        return DieCode.of_dice(self.line.actions - 1 + (0 if free else ones(shooter.guard != NEVER)))
 
     @cached_property
     def _trims(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,7 +37,7 @@ class Aim:
         return self.shots + self.shots_per_space * larger(span, self.min_spaces)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Stance:
     """An attack before its roll, in many trials at once.
 
@@ -63,19 +62,19 @@ class Stance:
         return span if len(span) > 1 else int(span[0])
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Attack(Stance):
     roll: Array  # the attack total: one row
     number: Array  # what each target needs to be hit
     wild: Callable[[], PerTrial]  # the Wild Die's first face, for a drill that `sees_wild_die`
 
-    @cached_property
+    @property
     def margin(self) -> Array:
         margin: Array = self.roll - self.number
         return margin
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Fire:
     """What an attack does."""
 

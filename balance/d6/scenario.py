@@ -192,7 +192,7 @@ class D6Scenario(D6Target, D6Gunner, D6Ground, Scenario):
     def damage_against(self, scale: PerTrial, hightech_armour: PerTrial) -> DieCode:
         blunted = self.firearm and {"armour": hightech_armour, "always": True, "never": False}[self.firearm_penalty]
         mod = DieCode.of_pips(MODS.index(self.damage_mod))
-        return self.listed_damage + self.larger_than(scale) + mod - DieCode(ones(blunted))
+        return self.listed_damage + self.larger_than(scale) + mod - DieCode.of_dice(ones(blunted))
 
     # The same against this scenario's own targets, for rules and reports.
 

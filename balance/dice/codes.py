@@ -26,7 +26,7 @@ def _minus(a: PerTrial, b: PerTrial) -> PerTrial:
     return a if type(b) is int and not b else a - b
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class DieCode:
     """Six-sided dice and pips. Codes add and subtract, and multiply by a number or by one for each trial."""
 
@@ -35,27 +35,39 @@ class DieCode:
 
     __array_ufunc__ = None  # makes `array * code` a code, not an array of codes
 
+    def __init__(self, dice: PerTrial = 0, pips: PerTrial = 0) -> None:
+        own = self.__dict__  # twice as quick as a frozen dataclass's own way, and an attack makes a dozen
+        own["dice"], own["pips"] = dice, pips
+
+    @classmethod
+    def of_dice(cls, dice: PerTrial) -> "DieCode":
+        return NO_DICE if type(dice) is int and not dice else cls(dice)
+
     @classmethod
     def of_pips(cls, pips: PerTrial) -> "DieCode":
+        if is_zero(pips):
+            return NO_DICE
         dice = pips // 3
         return cls(dice, pips - 3 * dice)
 
     @property
     def in_pips(self) -> PerTrial:
-        return _plus(3 * self.dice, self.pips)
+        return self.pips if is_zero(self.dice) else _plus(3 * self.dice, self.pips)
 
     def carried(self) -> "DieCode":
         """Every three pips as a die."""
         return DieCode.of_pips(self.in_pips)
 
     def __add__(self, other: "DieCode") -> "DieCode":
-        return self if other is NO_DICE else DieCode(_plus(self.dice, other.dice), _plus(self.pips, other.pips))
+        if other is NO_DICE or self is NO_DICE:
+            return self if other is NO_DICE else other
+        return DieCode(_plus(self.dice, other.dice), _plus(self.pips, other.pips))
 
     def __sub__(self, other: "DieCode") -> "DieCode":
         return self if other is NO_DICE else DieCode(_minus(self.dice, other.dice), _minus(self.pips, other.pips))
 
     def __mul__(self, times: PerTrial) -> "DieCode":
-        if is_zero(times):
+        if self is NO_DICE or is_zero(times):
             return NO_DICE
         return DieCode(0 if is_zero(self.dice) else self.dice * times, 0 if is_zero(self.pips) else self.pips * times)
 
