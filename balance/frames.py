@@ -17,9 +17,9 @@ def frame(rows: Iterable[Row], columns: Sequence[str]) -> pd.DataFrame:
     """A key's column keeps its whole numbers whole, even where some rows have none."""
     listed = list(rows)
 
-    def column(name: str) -> "pd.Series[Any]":
+    def column(name: str) -> Any:
         values = [row.get(name) for row in listed]
-        return pd.Series(values, dtype=object if None in values else None)
+        return pd.Series(values, dtype=object) if None in values or not values else values
 
     return pd.DataFrame({name: column(name) for name in columns})
 

@@ -13,7 +13,7 @@ from balance.errors import InputError
 T = TypeVar("T")
 
 
-class running:  # noqa: N801 (it is used as a function is, but a generator would take ten times as long)
+class running:
     """Names a rule in whatever goes wrong inside."""
 
     def __init__(self, rule: str) -> None:

@@ -133,9 +133,10 @@ class Fighter(Spot):
     def fire_shots(self, shots: PerTrial) -> None:
         self.scores("ammo", shots)
         self.scores_himself("ammo", shots)
-        if self.character.magazine:
-            self.loaded = self.loaded - shots
-        self.report(story.shots_fired, shots, self.character.magazine, self.loaded)
+        left = self.loaded
+        if magazine := self.character.magazine:
+            self.loaded = left = left - shots
+        self.report(story.shots_fired, shots, magazine, left)
 
     def run_dry(self) -> None:
         self.dry = True

@@ -1,6 +1,7 @@
 """Every figure that a study reports, with its words."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 THEIRS = "return_fire."
 PARTY, ENEMY = "party", "enemy"
@@ -63,6 +64,7 @@ FIGHTERS_METRICS = {
 EMPTY = _chance("Chance the first magazine is empty", "A shooter's first load can't pay for another attack.", False)
 
 
+@lru_cache(maxsize=4096)
 def of_a_fighter(name: str) -> tuple[str, str, str]:
     """The side, the fighter and the last word of a path such as `party.Han.ammo`. With no fighter, nothing for him."""
     side, _, rest = name.partition(".")

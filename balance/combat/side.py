@@ -10,8 +10,10 @@ from balance.combat.per_trial import anywhere, both, either, everywhere, smaller
 from balance.combat.scenario import Scenario
 from balance.combat.state import Column, Spot, State
 from balance.combat.turn import Block, Turn
-from balance.dice.codes import DieCode, PerTrial, is_zero
+from balance.dice.codes import DieCode, PerTrial
 from balance.dice.pools import Array
+
+_BYTE = 128
 
 
 class _Row(Spot):
@@ -26,26 +28,31 @@ class Score:
     def __init__(self, size: int) -> None:
         self.size = size
         self._totals: dict[Any, PerTrial] = {}
+        self._most: dict[Any, int] = {}  # that each total could have come to: bytes are quicker while they hold it
 
     def __getitem__(self, name: Any) -> PerTrial:
         return self._totals.get(name, 0)
 
     def add(self, name: Any, turn: Turn, amount: PerTrial) -> None:
-        if is_zero(amount) or not turn.size:
+        if not turn.size or not (varies(amount) or amount):
             return
         total, numbers = self._totals.get(name, 0), turn.numbers
+        flags = varies(amount) and amount.dtype == bool
+        most = self._most[name] = self._most.get(name, 0) + (
+            1 if flags else _BYTE if varies(amount) else abs(int(amount))
+        )
         if isinstance(numbers, slice) and not varies(total) and not (total and varies(amount)):
             # Often the only one, so it stays as narrow as it came.
             self._totals[name] = amount.copy() if varies(amount) else total + int(amount)
             return
-        if not varies(total) or total.dtype != np.int32:
-            total = self._totals[name] = np.full(self.size, total, np.int32)
+        kind = np.int8 if most < _BYTE else np.int32
+        if not varies(total) or total.dtype != kind:
+            total = self._totals[name] = np.full(self.size, total, kind)
+        amount = amount.view(np.int8) if flags else amount
         if isinstance(numbers, slice):
             total += amount
-        elif varies(amount) and amount.dtype == bool:
-            np.add.at(total, numbers.compress(amount), np.int32(1))
         else:
-            np.add.at(total, numbers, amount.astype(np.int32, copy=False) if varies(amount) else np.int32(amount))
+            np.add.at(total, numbers, amount.astype(kind, copy=False) if varies(amount) else kind(amount))
 
 
 class Side:

@@ -90,6 +90,14 @@ class Turn:
             return DieCode(self.share(whole, value.dice), self.share(whole, value.pips))
         return value.take(self._picked, axis=-1) if varies(value) else value
 
+    def put(self, whole: "Turn", value: PerTrial, elsewhere: PerTrial) -> PerTrial:
+        """The reverse of `share`: a value for that whole turn, from one for this part of it and one for the rest."""
+        if self is whole:
+            return value
+        values = np.full(whole.size, elsewhere, np.result_type(value, elsewhere))
+        values[self._picked] = value
+        return values
+
     def of_all(self, value: PerTrial) -> PerTrial:
         """This turn's share of a value for the whole block."""
         return value if self.trials is None or not varies(value) else value.take(self.trials)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from balance.combat.per_trial import anywhere, both, either, everywhere, larger, one_of, where
+from balance.combat.per_trial import anywhere, both, either, everywhere, larger, no, one_of, where
 from balance.d6.dice import fixed, roll
 from balance.d6.fighter import FULL, HIGHER, NEVER, NO_DICE_LEFT, UNROLLED, WHEN_IT_HELPS, D6Fighter
 from balance.d6.scenario import D6Scenario
@@ -29,17 +29,15 @@ class Defence:
         if scenario.dodging.static:
             self.dodge = fixed(target.dodge_code(scenario) + scale)
             return
-        code = None
         if anywhere(choosy := self.guard == WHEN_IT_HELPS):
-            code = target.dodge_code(scenario)
-            helps = target.dodge_helps(scenario, code, scale.dice, self.range_number)
-            self.tries = both(self.tries, helps) if everywhere(choosy) else self.tries & (helps | ~choosy)
+            helps = target.dodge_helps(scenario, target.dodge_code(scenario), scale.dice, self.range_number)
+            self.tries = both(self.tries, one_of(helps, no(choosy)))
         self.dodge = target.dodge
         self._rolled = both(self.tries, one_of(self.dodge == UNROLLED, target.dodge_scale != scale.dice))
-        if anywhere(self._rolled):
-            code = code or target.dodge_code(scenario)
-            fresh = roll(target.turn, ("dodge", self.rank), code + scale, scenario.wild_die)
-            self.dodge = either(self._rolled, either(code.dice > 0, fresh, NO_DICE_LEFT), self.dodge)
+        if dodger := target.only(self._rolled):
+            code, turn = dodger.dodge_code(scenario), dodger.turn
+            fresh = roll(turn, ("dodge", self.rank), code + turn.share(target.turn, scale), scenario.wild_die)
+            self.dodge = turn.put(target.turn, either(code.dice > 0, fresh, NO_DICE_LEFT), self.dodge)
 
     @property
     def dodges(self) -> PerTrial:
@@ -52,7 +50,7 @@ class Defence:
         number: PerTrial = self.range_number
         if anywhere(dodges := self.dodges):
             under = either(self.guard == FULL, number, self.scenario.dodging.under_a_reaction(number))
-            dodged = self.dodge + (under + more_dodge)
+            dodged = self.dodge if is_zero(more := under + more_dodge) else self.dodge + more
             if anywhere(higher := self.guard == HIGHER):
                 dodged = either(higher, larger(dodged, number), dodged)
             number = dodged if everywhere(dodges) else either(dodges, dodged, number)
@@ -62,9 +60,9 @@ class Defence:
     def spend_points(self, is_hit: Callable[[PerTrial], PerTrial]) -> None:
         """Character Points on his dodge. `is_hit` says whether the attack would hit him at some number."""
         target = self.target
-        if self.scenario.dodging.static or not anywhere(wants := both(self.dodges, target.wants_to_spend("dodge"))):
+        if not anywhere(wants := target.wants_to_spend("dodge")) or self.scenario.dodging.static:
             return
-        if not anywhere(wants := both(wants, is_hit(self.number()))):
+        if not anywhere(wants := both(wants, self.dodges)) or not anywhere(wants := both(wants, is_hit(self.number()))):
             return
         added = either(self._rolled, 0, target.dodge_points)
         # Only the rule knows what makes it miss, so the most that would still be hit is found by halves.

@@ -1,5 +1,6 @@
 """A D6 fighter: his dodge, his points, and the harm that he has taken."""
 
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -45,6 +46,16 @@ def _ground(side: Side) -> D6Ground:
 def _track(side: Side) -> track.HarmTrack:
     ground = _ground(side)
     return track.harm_track("body-points" if ground.harm == "body-points" else ground.stacking)
+
+
+@cache
+def _names_of_levels(vehicles: frozenset[bool]) -> list[str]:
+    """For a side of characters, of vehicles or of both. A level that none of them has gets no name."""
+    levels = (
+        [name] * (False in vehicles) + [harm.VEHICLE.get(level, "")] * (True in vehicles)
+        for level, name in enumerate(harm.CHARACTER)
+    )
+    return [" or ".join(dict.fromkeys(filter(None, words))) for words in levels]
 
 
 class D6Fighter(Fighter):
@@ -174,17 +185,10 @@ class D6Fighter(Fighter):
 
     @classmethod
     def census(cls, side: Side) -> dict[str, int]:
-        states, kinds = side.state.whole(cls.harm), {each.vehicle for each in side.characters}
-        at_least = [int(np.count_nonzero(states >= start)) for start in _track(side).starts] + [0]
-        names = (
-            (level, [name] * (False in kinds) + [harm.VEHICLE.get(level, "")] * (True in kinds))
-            for level, name in enumerate(harm.CHARACTER)
-        )
-        return {
-            " or ".join(dict.fromkeys(filter(None, words))): at_least[level] - at_least[level + 1]
-            for level, words in names
-            if any(words)
-        }
+        states = side.state.whole(cls.harm)
+        at_least = [states.size, *(int(np.count_nonzero(states >= start)) for start in _track(side).starts[1:]), 0]
+        names = _names_of_levels(frozenset(each.vehicle for each in side.characters))
+        return {name: at_least[level] - at_least[level + 1] for level, name in enumerate(names) if name}
 
     # Points.
 
@@ -254,8 +258,8 @@ class D6Fighter(Fighter):
 
     def _spoil_dodge(self, mask: PerTrial) -> None:
         """In a two-sided fight, a dodge is rolled again once a penalty has come."""
-        if self.side.foes.under_fire and anywhere(mask):
-            self.dodge = either(mask, UNROLLED, self.dodge)
+        if self.side.foes.under_fire:
+            self.only(mask).dodge = UNROLLED
 
 
 def _threats(side: Side) -> dict[int, Any]:

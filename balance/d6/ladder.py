@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from balance.combat.per_trial import bounds
 from balance.dice.pools import Array
 
 
@@ -29,7 +30,7 @@ class Ladder:
 
     def levels_above(self, start: int, totals: Array) -> Array:
         """By how many levels each total passes level `start`."""
-        levels: Array = _levels_above(self, start, 1 << int(totals.max()).bit_length()).take(totals, mode="clip")
+        levels: Array = _levels_above(self, start, 1 << bounds(totals)[1].bit_length()).take(totals, mode="clip")
         return levels
 
 

@@ -26,9 +26,16 @@ def _count(reached: Sequence[Array], steps: Sequence[int]) -> Array:
     return total
 
 
-def by_chart(net: Array, chart: Sequence[int], tie_stuns: bool) -> Array:
-    """Stunned, wounded, incapacitated, mortally wounded and killed each begin at a figure of the chart."""
+@cache
+def _results_of(chart: tuple[int, ...], tie_stuns: bool) -> Array:
+    """From a net damage of -1 up to the last figure."""
+    net = np.arange(-1, chart[-1] + 2)
     return _count([net >= max(start, 0 if tie_stuns else 1) for start in chart], (1, 1, 3, 1, 1))
+
+
+def by_chart(net: Array, chart: tuple[int, ...], tie_stuns: bool) -> Array:
+    """Stunned, wounded, incapacitated, mortally wounded and killed each begin at a figure of the chart."""
+    return _results_of(chart, tie_stuns).take(net + 1, mode="clip")
 
 
 def by_multiples(damage: Array, resistance: PerTrial) -> Array:

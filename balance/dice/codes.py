@@ -119,7 +119,7 @@ class Code(Kind):
             raise self.refusal("it can't be negative")
         if not (self.modifier or self.maybe_fixed or code.dice or not code.pips):
             raise self.refusal("a code with no dice rolls 0, whatever its pips")
-        return code
+        return NO_DICE if code == NO_DICE else code
 
     def ascending(self) -> Iterator[DieCode]:
         least = 0 if self.modifier else 3

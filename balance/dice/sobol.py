@@ -78,9 +78,9 @@ class Scrambled:
         own = (np.uint32(1) << _PLACES)[:, None]
         # Each bit of a point flips some of those below it, which keeps the points as even as they were.
         self._directions = _combined(own | noise[:BITS] & (own - 1), directions(dimension))
-        points = noise[BITS:]
-        for direction in self._directions[:_KEPT_BITS]:
-            points = np.concatenate([points, points ^ direction])
+        points = noise[BITS:].repeat(1 << _KEPT_BITS, axis=0)
+        for bit, direction in enumerate(self._directions[:_KEPT_BITS]):
+            np.bitwise_xor(points[: 1 << bit], direction, out=points[1 << bit : 2 << bit])
         points.flags.writeable = False
         self._first = points
 
@@ -89,9 +89,9 @@ class Scrambled:
         if start + size <= _STRETCH:
             return self._first.ravel()[start : start + size]
         stretches = np.arange(start // _STRETCH, (start + size - 1) // _STRETCH + 1, dtype=np.uint32)
-        shifts = _combined(self._directions[_KEPT_BITS:], stretches)
-        # Rows of eight points at a time, since numpy is slow over short ones.
-        points: Array = self._first.reshape(-1, 8 * GROUPS) ^ np.tile(shifts, 8)[:, None]
+        shifts = _combined(self._directions[_KEPT_BITS:][: int(stretches[-1]).bit_length()], stretches)
+        points: Array = shifts.repeat(len(self._first), axis=0).reshape(-1, _STRETCH)
+        points ^= self._first.ravel()
         return points.ravel()[start % _STRETCH :][:size]
 
 

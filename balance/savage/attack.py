@@ -9,7 +9,7 @@ from balance.combat import checked
 from balance.combat import story as shared_story
 from balance.combat.actions import Clear, Firing, LoseAttack
 from balance.combat.fighter import BOTTOMLESS
-from balance.combat.per_trial import anywhere, both, bounds, larger, no, round_again, smaller, varies, where
+from balance.combat.per_trial import anywhere, both, bounds, larger, no, ones, round_again, smaller, varies, where
 from balance.combat.targeting import rank_of_target, within_reach
 from balance.combat.turn import Turn
 from balance.dice.codes import PerTrial, is_zero
@@ -70,7 +70,7 @@ class SavageFiring(Firing):
         counted = rof
         if scenario.wild_card and most:
             wild = die(turn, "Shooting Wild Die", WILD_DIE)
-            counted = where((wild > 1) | (2 * ones_rolled < rof), rof if varies(rof) else np.int8(rof))
+            counted = rof * ones((wild > 1) | (2 * ones_rolled < rof))
         dice = _best_first(dice, wild) if scenario.deal == "best-first" else _as_declared(dice, wild, rof)
         modifier = self._modifier(shooter, scenario, volley)
         shooter.report(story.shooting, sides, rolled, wild, modifier, counted)

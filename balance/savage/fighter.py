@@ -95,10 +95,13 @@ class SavageFighter(Fighter):
     @classmethod
     def census(cls, side: Side) -> dict[str, int]:
         wounds, shaken, down = (side.state.whole(each) for each in (cls.wounds, cls.shaken, cls.down))
-        unwounded, one = wounds == 0, (wounds == 1) & ~down
-        counts = [int(np.count_nonzero(each)) for each in (unwounded & ~shaken, unwounded & shaken, one, down)]
+        unwounded = wounds == 0
+        masks = unwounded, unwounded & shaken, (wounds == 1) > down, down
+        whole, only_shaken, one, out = (int(np.count_nonzero(each)) for each in masks)
         names = ("unhurt", "Shaken", "one wound", "two or three wounds", "down")
-        return dict(zip(names, (*counts[:3], down.size - sum(counts), counts[3]), strict=True))
+        return dict(
+            zip(names, (whole - only_shaken, only_shaken, one, down.size - whole - one - out, out), strict=True)
+        )
 
 
 def test_nerve(shooter: SavageFighter, tests: PerTrial) -> None:

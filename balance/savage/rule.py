@@ -16,7 +16,7 @@ MOST_ROF = 6
 MOST_HITS = 10  # of one die
 
 
-@dataclass(frozen=True)
+@dataclass
 class Trigger:
     """A shooter about to fire, in many trials at once. Arrays have a value for each trial."""
 
@@ -27,7 +27,7 @@ class Trigger:
     note: Callable[[str, Any], None]  # shows a value in a trace
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Volley:
     """What the gun does."""
 

@@ -11,6 +11,7 @@ import numpy as np
 from balance.combat.encounter import Encounter
 from balance.combat.fight import Fight
 from balance.combat.metrics import metric
+from balance.combat.per_trial import bounds, varies
 from balance.dice.codes import PerTrial
 from balance.dice.luck import Luck
 from balance.dice.pools import Array
@@ -29,7 +30,7 @@ class Spread:
 
     @classmethod
     def of(cls, values: PerTrial, size: int) -> "Spread":
-        least, most = (int(values.min()), int(values.max())) if isinstance(values, np.ndarray) else (values, values)
+        least, most = bounds(values)
         if least == most:
             counts = np.zeros(min(max(most, 0), LARGEST_SPREAD) + 1, np.int64)
             counts[-1] = size
@@ -62,7 +63,8 @@ class Sums:
         rows = np.zeros((len(results), min(_ROW, size + -size % GROUPS)), np.int64)
         if size <= _ROW:
             for row, values in zip(rows, results, strict=True):
-                row[:size] = values
+                if varies(values):
+                    row[:size] = values
             most = rows.max(axis=1)
         else:
             most = np.array([_fold(values, row) for row, values in zip(rows, results, strict=True)], np.int64)
@@ -74,7 +76,7 @@ class Sums:
 
 def _fold(values: PerTrial, row: Array) -> int:
     """Add the values into a row, lap after lap, and return the highest."""
-    if not isinstance(values, np.ndarray) or not (most := int(values.max())):
+    if not varies(values) or not (most := int(values.max())):
         return 0
     whole = len(values) - len(values) % _ROW
     row[: len(values) - whole] = values[whole:]
@@ -148,14 +150,15 @@ def tally_of(encounter: Encounter, luck: Luck) -> Tally:
         spreads={name: Spread.of(results[name], luck.size) for name in SPREADS},
         harm=np.array(list(census.values()), np.int64),
         levels=tuple(census),
-        lines=Counter(
-            {
-                (name, number, line): int(
-                    np.broadcast_to(side.score["line", number, line], luck.size).sum(dtype=np.int64)
-                )
-                for name, side in zip(encounter.sides, (fight.us, fight.them), strict=True)
-                for number, group in enumerate(side.band.groups)
-                for line in range(len(group.lines) + 1 if group.lines else 0)
-            }
-        ),
+        lines=_lines_taken(fight),
     )
+
+
+def _lines_taken(fight: Fight) -> Counter[tuple[str, int, int]]:
+    taken: Counter[tuple[str, int, int]] = Counter()
+    for name, side in zip(fight.encounter.sides, (fight.us, fight.them), strict=True):
+        for number, group in enumerate(side.band.groups):
+            for line in range(len(group.lines) + 1 if group.lines else 0):
+                rounds = np.broadcast_to(side.score["line", number, line], fight.luck.size)
+                taken[name, number, line] = int(rounds.sum(dtype=np.int64))
+    return taken
