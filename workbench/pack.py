@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 # Folders, modules and other files that the page never opens.
 IDLE = re.compile(
     r"""(^|/)(__pycache__|RECORD|sboms)(/|$) | \.(pyi|pxd|a|h|c)$
-    | ^numpy/(.*/)?(tests|testing|f2py|include|_examples|_pyinstaller|doc|fft|ma|polynomial|lapack_lite)[/.]
+    | ^numpy/(.*/)?(tests|testing|f2py|include|_examples|_pyinstaller|doc|fft|polynomial|lapack_lite)[/.]
     | ^balance/(cli|display|report/templates|report/(\w*chart\w*|compose|page|pdf|publish|style))[/.]
     | ^(bin|_pyrepl|unittest|multiprocessing|xmlrpc|wsgiref|http|sqlite3|dbm|zoneinfo|logging/(config|handlers))[/.]
     | ^(bdb|pdb|pydoc|doctest|pickletools|profile|pstats|trace|optparse|plistlib|webbrowser|wave|compileall)\.py

@@ -37,7 +37,7 @@ class Bench:
         self.folder = folder
         self.progress: Callable[[float], object] = lambda share: None
         self._files: Mapping[str, str] | None = None
-        self._roller = Roller()
+        self._roller = Roller(lambda share: self.progress(self.run.searched(share)))
         self._run: Run | None = None
         self._part = 0
         self._last_good: Part | None = None
@@ -52,7 +52,7 @@ class Bench:
     def decode(self, data: str) -> str:
         return tidied(as_text(_bytes(data)))
 
-    def open(self, work: Data, view: Data, touched: Address = ()) -> Data:
+    def open(self, work: Data, view: Data, touched: Address, found: Data) -> Data:
         """Begin on a study, in place of the last. There is a form whenever the text is TOML."""
         text, study, error = tidied(work["text"]), None, None
         self._run, self._updates = None, iter(())
@@ -67,12 +67,13 @@ class Bench:
         if study:
             self._last_good = study.parts[self._part if self._part < len(study.parts) else 0]
             self._run = Run(study, self._roller, self._last_good, view["where"], view["metric"])
+            self._run.recall(found)
             self._updates = self._run.updates()
         with suppress(InputError, RecursionError):
             form = form_of(Table(parsed(text)), self._part, self._last_good) if len(text) <= MOST_BYTES else None
         if error:
             mistake = mistakes.placed(error, form, tuple(touched), text) if form else mistakes.in_syntax(error, text)
-        return {"form": form, "mistake": mistake, "searches": 0}
+        return {"form": form, "mistake": mistake, "searches": self._run.searches if self._run else 0}
 
     def _draft(self, text: str) -> Draft:
         return Draft(Table(parsed(text)), self._part, self._last_good)
@@ -119,10 +120,12 @@ class Bench:
     def advance(self) -> Data:
         """Roll for a moment, or until there is something new to show."""
         until = time.perf_counter() + SLICE_SECONDS / 2
+        figures, done = None, True
         for figures in self._updates:
             if figures or time.perf_counter() > until:
-                return {"figures": figures, "progress": self.run.progress(), "done": False}
-        return {"figures": None, "progress": self.run.progress(), "done": True}
+                done = False
+                break
+        return {"figures": figures, "progress": self.run.progress(), "found": self.run.found(), "done": done}
 
     def story(self, variant: str, trial: str) -> str:
         return self.run.story(variant, trial)

@@ -46,6 +46,7 @@ class Action:
     edits: list[Edit]
     about: str = ""
     group: str = ""
+    searches: bool = False  # it asks for best play, so the search starts with no second asking
 
 
 @dataclass

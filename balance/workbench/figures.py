@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from balance.analysis import phrases, review, words
+from balance.analysis import phrases, review, tactics, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
+from balance.analysis.even import headcount_key
 from balance.analysis.verdicts import FAILS, PASSES, judge
-from balance.combat.metrics import metric
-from balance.report import answer, reasons, series, variants
-from balance.report.document import Block, Heading
+from balance.combat.metrics import ENEMY, PARTY, metric
+from balance.report import answer, fights, reasons, series, variants
+from balance.report.document import Block, Heading, Listing
 from balance.report.looks import MARKERS
 from balance.report.series import Series, Where
 
@@ -94,7 +95,27 @@ def charts(part: Comparison, where: Where, name: str) -> Iterator[Data]:
 
 
 def details(part: Comparison) -> list[Block]:
-    return [Heading("What each variant does"), *variants.section(part)]
+    blocks: list[Block] = []
+    if key := headcount_key(part):
+        blocks += [Heading("An even fight"), *fights.even_table(part, key)]
+    if part.plan.cells[0].encounter.named:
+        blocks += [
+            Heading("Who pays, and who does the work"),
+            *fights.by_fighter(part, PARTY),
+            *fights.by_fighter(part, ENEMY),
+        ]
+        blocks += [Heading("The line-up"), *fights.line_up(part)]
+    return [*blocks, Heading("What each variant does"), *variants.section(part)]
+
+
+def play(part: Comparison, where: Where) -> Iterator[Block]:
+    """Each fighter's tactics, found or listed, as `balance tactics` prints them."""
+    names = tactics.list_names([part])
+    found = [each for cell in series.drawn_cells(part, where) for each in tactics.tactics_in(part, cell)]
+    for number, each in enumerate(found[:MOST_ROWS]):
+        if not number:
+            yield Heading("Best play" if any(one.searched for one in found) else "Tactics")
+        yield Listing(tactics.as_toml(each, next(names)))
 
 
 def verdicts(part: Comparison) -> Iterator[Data]:
@@ -111,4 +132,8 @@ def _verdict(name: str, outcome: str, test: str) -> Data:
 
 def whole(part: Comparison, name: str) -> Data:
     """What needs every cell."""
-    return {"overall": answer.overall(part, name), "verdicts": list(verdicts(part)), "details": details(part)}
+    return {
+        "overall": [*fights.even_sentence(part), *answer.overall(part, name)],
+        "verdicts": list(verdicts(part)),
+        "details": details(part),
+    }

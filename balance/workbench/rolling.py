@@ -6,11 +6,13 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from balance.combat.encounter import Encounter
+from balance.play.search import Found
 from balance.simulate.job import next_look, precise_enough
-from balance.simulate.simulator import Simulator
+from balance.simulate.progress import Progress
+from balance.simulate.simulator import Search, Simulator
 from balance.simulate.tally import Tally, tally_block
 from balance.study.study import Effort
 
@@ -34,6 +36,7 @@ class _Pause(Exception):
 
 @dataclass
 class _Rolled:
+    played: Encounter
     tally: Tally
     finished: bool
     slice: int  # how many trials to roll next
@@ -43,8 +46,9 @@ class _Rolled:
 class Roller(Simulator):
     """Answers at once with the trials that it has, and rolls more when told to."""
 
-    def __init__(self) -> None:
-        super().__init__(workers=1)
+    def __init__(self, progress: Progress) -> None:
+        """`progress` is told how far a search for best play has come. Those can't be cut into slices."""
+        super().__init__(workers=1, progress=progress)
         self._rolled: dict[Run, _Rolled] = {}
         self._pause_at = math.inf
         self.asked: dict[Run, None] = {}  # those that figures were made from, in order
@@ -61,6 +65,16 @@ class Roller(Simulator):
             if time.perf_counter() > self._pause_at:
                 raise _Pause
         return self._rolled[run].tally
+
+    def search(self, wanted: Iterable[Run]) -> None:
+        if self.progress and self.searches(wanted := list(wanted)):
+            self.progress(0)  # a search says nothing until its first lesson is over
+            super().search(wanted)
+
+    def recall(self, run: Run, found: Iterable[Any]) -> None:
+        """What `found` gave for a run, back from the page as plain lists."""
+        each = (Found(side, group, tuple(map(tuple, lines)), single) for side, group, lines, single in found)
+        self._found[Search.of(*run)] = tuple(each)
 
     def gradually(self, make: Callable[[], T]) -> Iterator[T | None]:
         """Make something from figures, yielding None whenever their first trials have taken a while, and then it."""
@@ -88,7 +102,8 @@ class Roller(Simulator):
             yield
 
     def _roll(self, run: Run, up_to: int) -> None:
-        (encounter, effort), start, before = run, self.trials(run), self._rolled.get(run)
+        effort, start, before = run[1], self.trials(run), self._rolled.get(run)
+        encounter = before.played if before else self.played(*run)
         wanted = before.slice if before else FIRST_TRIALS
         size = min(start + wanted, up_to, next_look(start) if effort.precision else effort.trials) - start
         began = time.perf_counter()
@@ -101,4 +116,4 @@ class Roller(Simulator):
         if size == wanted and took < max(SLICE_SECONDS / 2, 1.5 * quickest):
             wanted = min(wanted * (4 if took < SLICE_SECONDS / 4 else 2), LARGEST_SLICE)
         finished = precise_enough(tally, effort) if effort.precision else tally.trials == effort.trials
-        self._rolled[run] = _Rolled(tally, finished, wanted, quickest)
+        self._rolled[run] = _Rolled(encounter, tally, finished, wanted, quickest)

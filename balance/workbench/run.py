@@ -1,6 +1,7 @@
 """The order in which a study is rolled: what is on show comes first, and everything tightens in stages."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import astuple
 from functools import partial
 
 from balance.analysis import tables
@@ -48,12 +49,13 @@ class Run:
         self._cells = _runs(sorted(study.parts, key=lambda part: part is not plan))
         self._trials_shown = 0
         roller.keep_only(self._cells)
+        self._at_best = {str(number): run for number, run in enumerate(_runs(study.parts)) if run[0].searchers}
 
     def updates(self) -> Iterator[Data | None]:
         """Each is a short while's work, and holds whatever can now be shown anew."""
         roller, part = self.roller, self._part()
         yield from roller.gradually(lambda: self._heading() | self._lead(part))
-        yield from roller.gradually(lambda: self._charts(part))
+        yield from roller.gradually(lambda: self._charts(part) | self._play(part))
         on_show = list(roller.asked)
         for stage in stages():
             self._cells |= roller.asked  # a sentence may compare with what no variant is
@@ -86,9 +88,30 @@ class Run:
     def _charts(self, part: Comparison) -> Data:
         return {"charts": list(figures.charts(part, self.where, self.metric))}
 
+    def _play(self, part: Comparison) -> Data:
+        return {"play": list(figures.play(part, self.where))}
+
     def _figures(self, part: Comparison, whole: bool) -> Data:
-        shown = self._lead(part) | self._charts(part)
+        shown = self._lead(part) | self._charts(part) | self._play(part)
         return shown | figures.whole(part, self.metric) if whole else shown
+
+    @property
+    def searches(self) -> int:
+        """How many searches for best play are still to be made."""
+        return len(self.roller.searches(self._at_best.values()))
+
+    def found(self) -> Data:
+        """Those that are made, for the page to hand to the next worker if it ends this one."""
+        made = {name: run for name, run in self._at_best.items() if not self.roller.searches([run])}
+        return {name: [astuple(each) for each in self.roller.found(*run)] for name, run in made.items()}
+
+    def recall(self, found: Data) -> None:
+        for name, each in found.items():
+            self.roller.recall(self._at_best[name], each)
+
+    def searched(self, share: float) -> float:
+        """The share of all its searches that is done, when so much of the present one is."""
+        return min(1 - (self.searches - share) / max(len(self._at_best), 1), 1)
 
     def progress(self) -> Data:
         roller = self.roller
@@ -107,7 +130,7 @@ class Run:
             number = Whole(1, self.plan.effort.trials).read(trial)
         if cell.unavailable:
             raise InputError(f"there is no trial to tell, as the attack is unavailable: {cell.unavailable}")
-        return "\n".join(tell(cell.encounter, self.study.seed, number - 1)).strip()
+        return "\n".join(tell(self._part().played(cell), self.study.seed, number - 1)).strip()
 
     def csv(self) -> str:
         parts = [Comparison(part, self.roller) for part in self.study.parts]

@@ -1,9 +1,11 @@
 """The form's chapter for lists of tactics and best play."""
 
+from collections.abc import Iterator
+
 from balance.combat.declaration import CONDITION_NAMES
 from balance.kinds import slug
 from balance.study.tactics import LINE_KEYS
-from balance.workbench.cards import Action, Card, Edit, button, edit, removal
+from balance.workbench.cards import Action, Card, Edit, Menu, button, edit, removal
 from balance.workbench.draft import Draft, own_keys
 from balance.workbench.fields import fields, formula, more_keys
 from balance.workbench.table import Table, fresh_name
@@ -14,12 +16,24 @@ HOW = f"Each round a fighter takes the first line that holds. A condition can us
 
 def chapter(draft: Draft) -> Card:
     lists = draft.study.table("tactics")
-    card = Card("Tactics", lists.address, "What a fighter does in each round, when he has a choice.")
+    card = Card("Tactics and best play", lists.address, "What a fighter does in each round, when he has a choice.")
     card.cards = [_list(draft, lists, name) for name in lists]
     name = fresh_name("my-tactics", [*lists, *map(draft.name_of, draft.variants)], "-")
     lines = [edit("add", lists.at(name), line) for line in EXAMPLE]
     card.menus = [button("Write tactics", [*lines, *_compared(draft, name, "tactics", name)], HOW)]
+    card.menus.append(Menu("Find best play", list(_best_plays(draft))))
     return card
+
+
+def _best_plays(draft: Draft) -> Iterator[Action]:
+    about = "Searches for how our side does best, and says what that gains."
+    holders = [("With every variant", draft.scenarios[-1]), *((draft.name_of(each), each) for each in draft.variants)]
+    for label, holder in holders:
+        ours = holder.table("party") if draft.named else holder
+        if slug(ours.get("play")) != "best":
+            yield Action(
+                label, [edit("set", ours.at("play"), "best")], about * (holder is draft.scenarios[-1]), searches=True
+            )
 
 
 def _compared(draft: Draft, title: str, key: str, value: str) -> list[Edit]:

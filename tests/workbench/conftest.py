@@ -35,9 +35,11 @@ class Caller:
         assert "answer" in reply, reply
         return reply["answer"]
 
-    def open(self, text, touched=(), **view):
+    def open(self, text, touched=(), found=(), **view):
         work = {"name": "study", "text": text, "files": self.files}
-        opened = self("open", work=work, view={"part": 0, "where": {}, "metric": "", **view}, touched=touched)
+        opened = self(
+            "open", work=work, view={"part": 0, "where": {}, "metric": "", **view}, touched=touched, found=dict(found)
+        )
         self.text, self.form, self.mistake, self.searches = text, opened["form"], opened["mistake"], opened["searches"]
         return self
 

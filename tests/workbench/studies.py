@@ -72,3 +72,17 @@ name = "Only the party has it"
 party.rule = "standard"
 enemy.rule = "single"
 """
+
+BEST = """\
+trials = 2000
+seed = 3
+
+[scenario]
+rounds = 2
+targets = [2, 3]
+magazine = 12
+play = "best"
+
+[[variant]]
+rule = "spray"
+"""

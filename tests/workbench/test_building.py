@@ -22,7 +22,7 @@ def renaming(address, name):
 
 @pytest.mark.parametrize("text", [ATTACK, FORMULA, PARTY, SAVAGE], ids=["attack", "formula", "party", "savage"])
 def test_every_button_leads_to_a_study_that_runs(bench, text):
-    bench.open(text).pick("Tactics", "Write tactics")
+    bench.open(text).pick("Tactics and best play", "Write tactics")
     text, cards = bench.text, bench.cards()
     menus = [menu for card in cards for menu in card["menus"] if not menu["label"].startswith("Set a key")]
     actions = [each for menu in menus for each in menu["actions"][:4]] + [

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.workbench.studies import ATTACK, FORMULA, PARTY
+from tests.workbench.studies import ATTACK, BEST, FORMULA, PARTY
 
 SAMPLES = Path(__file__).parents[1] / "imports"
 PATIENCE = 60_000
@@ -199,6 +199,22 @@ def test_weapon_lists_that_need_a_library_are_read(designer, sample, weapon):
     designer.has_written('weapon = "all"')
     designer.done()
     expect(designer.page.locator(".answer")).to_contain_text(weapon)
+
+
+def test_best_play_is_asked_for_shows_progress_and_can_be_stopped(designer, command, study):
+    designer.text.fill(PARTY.replace("5000", "1_000_000").replace("rounds = 4", "rounds = 10"))
+    expect(designer.card("Soldier")).to_be_visible()
+    designer.pick("Find best play…", "With every variant")
+    expect(designer.status).to_contain_text("Searching for best play")
+    expect(designer.status.get_by_role("progressbar")).to_be_visible()
+    designer.press("Stop")
+    designer.reaches("asking")
+    designer.text.fill(BEST)
+    expect(designer.key("Situation", "magazine")).to_be_visible()
+    designer.press("Find best play")
+    designer.done()
+    expect(designer.page.locator(".answer")).to_contain_text("[[tactics.best]]")
+    assert designer.download("results")[1] == command("run", study(BEST), "--format", "csv", "--workers", 1)[1]
 
 
 def test_checks_and_a_story(designer, command, study):

@@ -5,7 +5,7 @@ import base64
 import pytest
 
 from balance.workbench import rolling
-from tests.workbench.studies import ATTACK
+from tests.workbench.studies import ATTACK, BEST
 
 PRECISE = ATTACK.replace("trials = 20_000", "precision = 0.004")
 PARTS = """\
@@ -64,6 +64,24 @@ def test_the_story_is_the_commands(bench, command, study):
     assert len(told) > 100
     assert told in command("trace", study(ATTACK), "--variant", "Mine", "--trial", 7)[1]
     assert "from 1 to 20,000" in bench.reply("story", variant="Mine", trial="0")["refusal"]
+
+
+def test_best_play_waits_to_be_rolled_tells_its_progress_and_ends_as_the_commands(bench, command, study):
+    assert (bench.open(BEST).searches, bench.shares) == (2, [])
+    shown = str(bench.figures()["play"])
+    assert (bench.shares[0], bench.shares[-1], sorted(bench.shares)) == (0, 1, bench.shares)
+    assert "[[tactics.best]]" in shown
+    assert bench("csv") == command("run", study(BEST), "--format", "csv", "--workers", 1)[1]
+    assert bench("story", variant="spray", trial="3") in command("trace", study(BEST), "--trial", 3)[1]
+
+
+def test_searches_that_were_made_outlive_the_worker(bench, tmp_path):
+    steps = list(bench.open(BEST).updates())
+    assert len(steps[0]["found"]) == 1  # the situation on show comes first
+    later = type(bench)(tmp_path / "later").open(BEST, found=steps[0]["found"])
+    assert later.searches == 1
+    later.figures()
+    assert (later.shares[0], later("csv")) == (0.5, bench("csv"))
 
 
 def test_every_starter_opens_with_figures(bench):

@@ -14,7 +14,7 @@ export type Edit = {
   value?: unknown;
 };
 export type Mistake = { message: string; start: number | null; end: number | null };
-export type Action = { label: string; edits: Edit[]; about: string; group: string };
+export type Action = { label: string; edits: Edit[]; about: string; group: string; searches: boolean };
 export type Menu = { label: string; actions: Action[] };
 
 export type Field = {
@@ -79,12 +79,15 @@ export type Figures = {
   blocks: Block[];
   terms: string;
   charts?: object[];
+  play?: Block[];
   details?: Block[];
   overall?: string[];
   verdicts?: Verdict[];
 };
 
 export type Progress = { share: number; trials: number; of: number };
+/** What searches for best play have found, for Python alone to read. */
+export type Found = Record<string, unknown>;
 export type Starter = { name: string; title: string; about: string; text: string };
 export type Change = { edits: Edit[]; notes: string[] };
 
@@ -93,11 +96,10 @@ export type Calls = {
   starters: [object, Starter[]];
   edit: [{ text: string; edits: Edit[] }, string];
   open: [
-    { work: Work; view: View; touched: Address },
+    { work: Work; view: View; touched: Address; found: Found },
     { form: Card[] | null; mistake: Mistake | null; searches: number },
   ];
-  search: [object, null];
-  advance: [object, { figures: Figures | null; progress: Progress; done: boolean }];
+  advance: [object, { figures: Figures | null; progress: Progress; found: Found; done: boolean }];
   story: [{ variant: string; trial: string }, string];
   csv: [object, string];
   decode: [{ data: string }, string];
@@ -107,4 +109,6 @@ export type Calls = {
 
 export type Request = { id: number; method: string; argument: string; readers: boolean };
 /** `refusal` is bad input, and `fault` a bug. Python outlives both, but not what is `fatal`. */
-export type Reply = { id: number; answer?: unknown; refusal?: string; fault?: string; fatal?: string; share?: number };
+export type Reply = { id: number; answer?: unknown; refusal?: string; fault?: string; fatal?: string };
+/** Before a reply comes word that the call is taken up, and then of any search's `share`. */
+export type Word = { id: number; working: true; share?: number };

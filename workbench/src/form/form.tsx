@@ -5,14 +5,15 @@ import type { Action, Card, Menu } from "../messages";
 import { Mark } from "../results/blocks";
 import { Picker } from "../shell/picker";
 import { apply, idOf, newcomer } from "../state/editing";
-import { form, formFits } from "../state/run";
+import { expectSearch, form, formFits } from "../state/run";
 import { Name } from "./controls";
 import { FieldRow } from "./field";
 import { Imports } from "./imports";
 
 const SIGNS: Record<string, string> = { Remove: "✕", "Move up": "↑" };
 
-function act({ edits }: Action): void {
+function act({ edits, searches }: Action): void {
+  if (searches) expectSearch();
   newcomer.value = idOf(edits[0]?.address ?? []);
   apply(edits);
 }

@@ -92,6 +92,9 @@ function Answer({ shown }: { shown: Figures }) {
       </div>
       <Points points={others} />
       <Blocks blocks={shown.blocks} />
+      <div class={age("play")}>
+        <Blocks blocks={shown.play ?? []} />
+      </div>
       <div class={age("verdicts")}>
         <Verdicts verdicts={shown.verdicts ?? []} />
         <Points points={shown.overall ?? []} />

@@ -1,6 +1,6 @@
 // Calls to Python, which lives in a worker so that the page never waits for it.
 
-import type { Assets, Calls, Reply, Request } from "../messages";
+import type { Assets, Calls, Reply, Request, Word } from "../messages";
 
 /** Python's message about bad input. */
 export class Refusal extends Error {}
@@ -15,14 +15,13 @@ export class Lost extends Error {
 }
 
 type Waiting = {
-  method: string;
   resolve(answer: unknown): void;
   reject(error: Error): void;
   progress?(share: number): void;
 };
 
 const READS_FILES = new Set(["decode", "weapons", "characters"]);
-const SECONDS = { toBegin: 4, toRoll: 60, toAnswer: 120 };
+const SECONDS = { toBegin: 4, toAnswer: 120 };
 const waiting = new Map<number, Waiting>();
 let count = 0;
 let ready = false;
@@ -35,7 +34,7 @@ function started(): Worker {
   const assets: Assets = Object.fromEntries([...scripts].map((each) => [each.dataset.asset, each.textContent]));
   // From a disk, a module worker starts only from a data: address.
   const fresh = new Worker(`data:text/javascript,${encodeURIComponent(WORKER_SOURCE)}`, { type: "module" });
-  fresh.onmessage = ({ data }: MessageEvent<Reply>) => receive(data);
+  fresh.onmessage = ({ data }: MessageEvent<Reply | Word>) => receive(data);
   fresh.onerror = (event) => {
     if (fresh === worker) replace(new Lost(event.message || "the worker stopped"));
   };
@@ -49,13 +48,13 @@ function expectWithin(seconds: number): void {
   if (waiting.size) silence = setTimeout(() => replace(new Lost("the worker went silent")), 1000 * seconds);
 }
 
-function receive(reply: Reply): void {
+function receive(reply: Reply | Word): void {
   const call = waiting.get(reply.id);
   if (!call) return;
   ready = true;
-  if (reply.share !== undefined) {
-    call.progress?.(reply.share);
-    expectWithin(call.method === "advance" ? SECONDS.toRoll : SECONDS.toAnswer);
+  if ("working" in reply) {
+    if (reply.share !== undefined) call.progress?.(reply.share);
+    expectWithin(SECONDS.toAnswer);
   } else if (reply.fatal !== undefined) replace(new Lost(reply.fatal));
   else {
     waiting.delete(reply.id);
@@ -93,7 +92,7 @@ export function call<Method extends keyof Calls>(
   const request: Request = { id: ++count, method, argument: JSON.stringify(argument), readers };
   worker.postMessage(request);
   return new Promise((resolve, reject) => {
-    waiting.set(request.id, { method, resolve: resolve as Waiting["resolve"], reject, progress });
+    waiting.set(request.id, { resolve: resolve as Waiting["resolve"], reject, progress });
     if (waiting.size === 1) expectWithin(ready ? SECONDS.toBegin : SECONDS.toAnswer);
   });
 }

@@ -1,7 +1,7 @@
 // Keeps the form and the figures in step with the work. One loop does it, so a change ends the run before it.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import type { Address, Card, Figures, Mistake, Progress, View, Work } from "../messages";
+import type { Address, Card, Figures, Found, Mistake, Progress, View, Work } from "../messages";
 import { call, interrupt, Lost, standBy } from "./engine";
 import { say, wording } from "./notices";
 import { work } from "./work";
@@ -31,6 +31,9 @@ export const old = computed(() => figured.value !== work.value);
 
 let touched: Address = [];
 let wish = { changed: false, stopped: false, search: false };
+let searchNext = false;
+/** Searches that are done, kept here since stopping the next one ends the worker. */
+let done: { work?: Work; found: Found } = { found: {} };
 let following = false;
 let deaths = 0;
 let patience: number | undefined;
@@ -46,7 +49,12 @@ function answered(): void {
 }
 
 async function open(now: Work): Promise<{ searches: number } | null> {
-  const opened = await call("open", { work: now, view: view.value, touched });
+  const opened = await call("open", {
+    work: now,
+    view: view.value,
+    touched,
+    found: done.work === now ? done.found : {},
+  });
   batch(() => {
     form.value = opened.form ?? form.value;
     formFits.value = opened.form !== null;
@@ -57,21 +65,19 @@ async function open(now: Work): Promise<{ searches: number } | null> {
   return opened.mistake ? null : opened;
 }
 
-async function search(): Promise<void> {
-  searched.value = 0;
+function searching(share: number): void {
+  searched.value = share;
   state.value = "searching";
-  standBy();
-  await call("search", {}, (share) => {
-    searched.value = share;
-  });
-  state.value = "rolling";
+  if (wish.changed || wish.stopped) interrupt();
+  else standBy();
 }
 
 async function roll(now: Work): Promise<void> {
   let come: string[] = [];
   while (!wish.changed && !wish.stopped) {
-    const step = await call("advance", {});
+    const step = await call("advance", {}, searching);
     answered();
+    done = { work: now, found: step.found };
     batch(() => {
       if (step.figures) {
         // What has not come yet stays as it was for a moment, so that the page doesn't jump.
@@ -81,7 +87,7 @@ async function roll(now: Work): Promise<void> {
         fresh.value = come;
       }
       progress.value = step.progress;
-      if (step.done && !wish.changed) state.value = "done";
+      state.value = step.done && !wish.changed ? "done" : "rolling";
     });
     if (step.done) return;
   }
@@ -91,11 +97,10 @@ async function roll(now: Work): Promise<void> {
 async function once(now: Work): Promise<void> {
   const opened = await open(now);
   if (!opened || wish.changed) return;
-  if (opened.searches && !wish.search) {
+  if (opened.searches && (!wish.search || wish.stopped)) {
     state.value = "asking";
     return;
   }
-  if (opened.searches) await search();
   await roll(now);
 }
 
@@ -124,13 +129,18 @@ async function follow(): Promise<void> {
 
 /** Python answers between slices of trials. If it doesn't, it is stuck or dead. */
 export function makeWay(): void {
-  if (state.value === "searching") {
-    wish.search = false;
-    interrupt();
-  } else if (following && state.value !== "starting") patience ??= setTimeout(interrupt, PATIENCE_MS);
+  if (state.value === "searching") interrupt();
+  else if (following && state.value !== "starting") patience ??= setTimeout(interrupt, PATIENCE_MS);
 }
 
-export function restart(search = false): void {
+/** The next change is one that asks for best play. */
+export function expectSearch(): void {
+  searchNext = true;
+}
+
+/** Leave to search lasts while the work stays the same, whichever of its figures the reader looks at. */
+export function restart(search = searchNext || (wish.search && !wish.stopped && formed.value === work.value)): void {
+  searchNext = false;
   makeWay();
   wish = { changed: true, stopped: false, search };
   deaths = 0;
@@ -139,7 +149,7 @@ export function restart(search = false): void {
 }
 
 export function stop(): void {
-  wish.stopped = state.value !== "searching";
+  wish.stopped = true;
   makeWay();
 }
 

@@ -1,21 +1,21 @@
 // The worker: its first message holds the assets, and each later one is a call for Python to answer.
 
-import type { Assets, Reply, Request } from "../messages";
+import type { Assets, Reply, Request, Word } from "../messages";
 import { install, startPython } from "./python";
 
 type Answer = (method: string, argument: string, progress: (share: number) => void) => string;
 
-const post = (reply: Reply) => self.postMessage(reply);
+const post = (reply: Reply | Word) => self.postMessage(reply);
 
 async function start(assets: Assets): Promise<(request: Request) => Promise<void>> {
   const python = await startPython(assets);
   const answer: Answer = python.runPython("from balance.workbench.bench import answerer; answerer('/study')");
   let hasReaders = false;
   return async ({ id, method, argument, readers }) => {
-    post({ id, share: 0 });
+    post({ id, working: true });
     if (readers && !hasReaders) await install(python, assets, "readers.zip");
     hasReaders ||= readers;
-    post({ id, ...JSON.parse(answer(method, argument, (share) => post({ id, share }))) });
+    post({ id, ...JSON.parse(answer(method, argument, (share) => post({ id, working: true, share }))) });
   };
 }
 
