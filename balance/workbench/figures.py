@@ -11,7 +11,7 @@ from balance.analysis.even import headcount_key
 from balance.analysis.verdicts import FAILS, PASSES, judge
 from balance.combat.metrics import ENEMY, PARTY, metric
 from balance.report import answer, fights, reasons, series, variants
-from balance.report.document import Block, Heading, Listing
+from balance.report.document import Block, Heading, Listing, Paragraph, Points
 from balance.report.looks import MARKERS
 from balance.report.series import Series, Where
 
@@ -109,13 +109,17 @@ def details(part: Comparison) -> list[Block]:
 
 
 def play(part: Comparison, where: Where) -> Iterator[Block]:
-    """Each fighter's tactics, found or listed, as `balance tactics` prints them."""
+    """Each fighter's tactics, found or listed, in the words of `balance tactics`."""
     names = tactics.list_names([part])
     found = [each for cell in series.drawn_cells(part, where) for each in tactics.tactics_in(part, cell)]
-    for number, each in enumerate(found[:MOST_ROWS]):
-        if not number:
-            yield Heading("Best play" if any(one.searched for one in found) else "Tactics")
-        yield Listing(tactics.as_toml(each, next(names)))
+    if found:
+        yield Heading("Best play" if any(each.searched for each in found) else "Tactics")
+    for each in found[:MOST_ROWS]:
+        lines = tactics.as_toml(each, next(names)).split("\n")
+        whose, *remarks = (line.removeprefix("# ") for line in lines if line.startswith("#"))
+        yield from (Paragraph(whose), Points(remarks))
+        if each.searched:
+            yield Listing("\n".join(lines[len(remarks) + 1 :]).strip())
 
 
 def verdicts(part: Comparison) -> Iterator[Data]:

@@ -82,6 +82,13 @@ rounds = 2
 targets = [2, 3]
 magazine = 12
 play = "best"
+tactics = "options"
+
+[[tactics.options]]
+shots = [3, 9]
+
+[[tactics.options]]
+do = "aim"
 
 [[variant]]
 rule = "spray"

@@ -84,12 +84,12 @@ def test_searches_that_were_made_outlive_the_worker(bench, tmp_path):
     assert (later.shares[0], later("csv")) == (0.5, bench("csv"))
 
 
-def test_every_starter_opens_with_figures(bench):
+def test_every_starter_opens_with_a_form(bench):
     starters = bench("starters")
     assert len(starters) > 6
     for starter in starters:
         assert bench.open(starter["text"]).mistake is None, starter["name"]
-        assert bench.searches or next(bench.updates())["figures"]["sentences"]
+        assert bench.card("Rules to compare")["cards"]
 
 
 @pytest.mark.parametrize("name", ["../outside.py", "/tmp/outside.py", "..", "", "a\0b", "x" * 300])

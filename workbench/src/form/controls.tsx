@@ -28,7 +28,7 @@ export function Control({ field, address, value, label, id, describedBy }: Props
   const typed = {
     ...shared,
     value: draft.text,
-    placeholder: field.default,
+    placeholder: isText(field) && field.default === "none" ? "" : field.default,
     onInput: (event: Typed) => put(event.currentTarget.value, true),
   };
   const now = draft.text || field.default;

@@ -2,6 +2,7 @@
 
 import { useId, useLayoutEffect } from "preact/hooks";
 import type { Field } from "../messages";
+import { Help } from "../shell/help";
 import { spaced } from "../shell/picker";
 import { apply, idOf, newcomer } from "../state/editing";
 import { Control, Name } from "./controls";
@@ -114,7 +115,9 @@ export function FieldRow({ field }: { field: Field }) {
       </div>
       <div id={help} class="help">
         {field.mistake && <p class="mistake">{field.mistake.message}</p>}
-        <small>{field.help}</small>
+        <small>
+          <Help text={field.help} />
+        </small>
       </div>
     </div>
   );

@@ -3,6 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Action, Card, Menu } from "../messages";
 import { Mark } from "../results/blocks";
+import { Help } from "../shell/help";
 import { Picker } from "../shell/picker";
 import { apply, idOf, newcomer } from "../state/editing";
 import { expectSearch, form, formFits } from "../state/run";
@@ -86,7 +87,11 @@ function CardView({ card, depth }: { card: Card; depth: number }) {
           </button>
         ))}
       </header>
-      {card.about && open && <p class="small about">{card.about}</p>}
+      {card.about && open && (
+        <p class="small about">
+          <Help text={card.about} />
+        </p>
+      )}
       {card.mistake && <p class="mistake">{card.mistake.message}</p>}
       {open && (
         <>

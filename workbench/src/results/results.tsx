@@ -92,12 +92,12 @@ function Answer({ shown }: { shown: Figures }) {
       </div>
       <Points points={others} />
       <Blocks blocks={shown.blocks} />
-      <div class={age("play")}>
-        <Blocks blocks={shown.play ?? []} />
-      </div>
       <div class={age("verdicts")}>
         <Verdicts verdicts={shown.verdicts ?? []} />
         <Points points={shown.overall ?? []} />
+      </div>
+      <div class={age("play")}>
+        <Blocks blocks={shown.play ?? []} />
       </div>
       <Story variants={shown.variants} />
       <div class={age("details")}>

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Dialog } from "./dialog";
+import { Help } from "./help";
 
 type Choice = { label: string; about: string; group?: string };
 type Props<Each> = { title: string; choices: Each[]; onPick(choice: Each): void; onClose(): void };
@@ -43,7 +44,10 @@ export function Picker<Each extends Choice>({ title, choices, onPick, onClose }:
           <>
             {!sought && choice.group && choice.group !== found[place - 1]?.group && <h3>{choice.group}</h3>}
             <button type="button" onClick={() => pick(choice)}>
-              <b>{spaced(choice.label)}</b> <small>{choice.about}</small>
+              <b>{spaced(choice.label)}</b>{" "}
+              <small>
+                <Help text={choice.about} />
+              </small>
             </button>
           </>
         ))}
