@@ -1,6 +1,7 @@
 """One variant's keys, run by the package from a study file, and held against the slow simulator."""
 
 import tempfile
+import warnings
 from pathlib import Path
 
 import tomli_w
@@ -17,7 +18,8 @@ def study_text(keys, tactics=None, **top):
 
 
 def results_of(keys, tactics=None, trials=TRIALS, **top):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*changes nothing")  # as some keys of a random fight do
         path = Path(folder, "fight.toml")
         path.write_text(study_text(keys, tactics, **top), encoding="utf-8")
         return balance.run(path, trials=trials, workers=1)
