@@ -4,9 +4,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from balance.combat.character import SideKeys
+from balance.errors import quoted
 from balance.keys import keys_of
+from balance.kinds import slug
 from balance.study.cell import Cell
 from balance.study.keypaths import SIDES, fighters_of, is_named, split
+from balance.study.shelf import Shelf
+from balance.study.tactics import LINE_KEYS
 
 
 def _has_points(his: Any) -> bool:
@@ -59,3 +63,26 @@ def idle_keys(paths: Collection[str], cells: Sequence[Cell]) -> Iterator[str]:
     for path in paths:
         if taking := [cell for cell in cells if path in cell.given]:
             yield from filter(None, [why_idle(path, taking)])
+
+
+def idle_in_tactics(cells: Sequence[Cell]) -> Iterator[str]:
+    """A line that names no rule gives its keys to each fighter's own, and it may be that none takes them."""
+    taken: dict[tuple[str, str], bool] = {}
+    for his in (his for cell in cells for band in cell.encounter.sides.values() for his in band.groups):
+        for line in his.lines:
+            for word in line.written if line.rule and his.tactics else ():
+                place = (str(his.tactics), word)
+                taken[place] = taken.get(place, word in LINE_KEYS) or word in keys_of(type(line.rule))
+    for name, word in (place for place, is_taken in taken.items() if not is_taken):
+        yield f"tactics {quoted(name)}: `{word}` changes nothing, since no rule in use takes it; give the line a `rule`"
+
+
+def unused(defined: Sequence[tuple[str, Any]], cells: Sequence[Cell], shelf: Shelf) -> Iterator[str]:
+    """Of the rules and tactics that a study defines itself. An included file may hold more than one study needs."""
+    given = ((split(path)[2], value) for cell in cells for path, value in cell.given.items() if defined)
+    chosen = {(word, slug(value)) for word, value in given if word in ("rule", "tactics")}
+    lines = (line for each in shelf.tactics.values() for line in each)
+    chosen |= {("rule", entry.name) for line in lines for entry in line.rules(shelf.rulebook)}
+    for word, name in defined:
+        if (word, slug(name)) not in chosen:
+            yield f"nobody uses the {word} {quoted(name)}; to choose it, give {word} = {quoted(name)} in a [[variant]]"

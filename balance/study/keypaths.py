@@ -100,9 +100,11 @@ def flattened(table: Any, known: Iterable[str] = ()) -> dict[str, Any]:
         side, fighter, word = split(path)
         if fighter and side in SIDES:
             if there[side] and fighter.casefold() not in spellings[side]:
-                raise InputError(
-                    f"there is no fighter {quoted(fighter)} in the {side}. {suggestion(fighter, there[side])}"
+                advice = suggestion(fighter, there[side])
+                advice += " To bring in somebody new, first give him count = 0 in the [scenario]." * (
+                    "Did you mean" not in advice
                 )
+                raise InputError(f"there is no fighter {quoted(fighter)} in the {side}. {advice}")
             path = f"{side}.{spellings[side].setdefault(fighter.casefold(), fighter)}.{word}"
         if path in keys:
             raise InputError(f"{path.removesuffix('.')} is given twice")

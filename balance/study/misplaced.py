@@ -62,7 +62,7 @@ def _cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Rulebook, 
         example = f"enemy.{word}" if word in keys_of(SideKeys) else f"party.Hero.{word}"
         return f"this key needs named fighters; give party and enemy, and then {example}"
     scope = path.removesuffix(word)
-    paths = (*known, scope + "rule", *[THEIRS[:-1]] * (not named))
+    paths = (*known, scope + "rule", *SIDES, *[THEIRS[:-1]] * (not named))
     words = (each.removeprefix(scope) for each in paths if each.startswith(scope))
     # By the last word alone, or the shared start would make any two paths look alike.
     nearest = suggestion(word, [each for each in words if not named or "." not in each])

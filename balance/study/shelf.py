@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 from balance.combat.encounter import Game
-from balance.errors import InputError, named, quoted
+from balance.errors import InputError, named, quoted, within
 from balance.keys import Key, keys_of
 from balance.kinds import Text, slug
 from balance.study.armoury import Armoury
@@ -18,12 +18,14 @@ from balance.study.weapon import Weapon
 T = TypeVar("T")
 
 
-def found_or_none(name: Any, find: Callable[[Any], T], words: Iterable[str] = ("none",)) -> T | None:
+def found_or_none(key: str, name: Any, find: Callable[[Any], T], words: Iterable[str] = ("none",)) -> T | None:
     """What a name names. "none" names nothing, unless the user has called something so."""
     if name is None:
         return None
+    with within(f"{key} = {quoted(name)}"):
+        text = Text().read(name)
     try:
-        return find(Text().read(name))
+        return find(text)
     except InputError:
         if slug(name) in words:
             return None
@@ -54,7 +56,7 @@ class Shelf:
         return {**self.visible(entry.keys), **keys_of(entry.rule)}
 
     def weapon(self, name: Any, game: Game) -> Weapon | None:
-        weapon = found_or_none(name, self.armoury.find)
+        weapon = found_or_none("weapon", name, self.armoury.find)
         if weapon and weapon.game != game.name:
             raise InputError(
                 f"weapon = {quoted(weapon.name)}: a {weapon.game} weapon, but the rule is a {game.name} rule"
@@ -62,7 +64,7 @@ class Shelf:
         return weapon
 
     def like(self, name: Any, game: Game) -> Profile | None:
-        profile = found_or_none(name, self.roster.find)
+        profile = found_or_none("like", name, self.roster.find)
         if profile and profile.game != game.name:
             raise InputError(
                 f"like = {quoted(profile.name)}: a {profile.game} character, but the fight is {game.name}; "
@@ -71,7 +73,12 @@ class Shelf:
         return profile
 
     def list_of_tactics(self, name: Any) -> str | None:
-        return found_or_none(name, lambda word: named(word, self.tactics, "list of tactics"))
+        if isinstance(name, Mapping):
+            raise InputError(
+                "tactics: here it takes a list's name. Define the list at the top of a study, as [[tactics.NAME]], "
+                "or in a file given to `include`"
+            )
+        return found_or_none("tactics", name, lambda word: named(word, self.tactics, "list of tactics"))
 
     def rules_in_tactics(self, keys: Mapping[str, Any]) -> list[Entry]:
         """Those that the lines name, in any list that `tactics` is swept over."""
@@ -84,7 +91,7 @@ class Shelf:
             return self.rulebook.find(value).name
         if word == "tactics":
             return self.list_of_tactics(value) or "none"
-        found: Any = found_or_none(value, self.armoury.find if word == "weapon" else self.roster.find)
+        found: Any = found_or_none(word, value, self.armoury.find if word == "weapon" else self.roster.find)
         return str(found.name) if found else "none"
 
     def holds_a_name(self, word: str) -> bool:

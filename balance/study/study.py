@@ -14,6 +14,7 @@ from balance.play.search import turns
 from balance.study.armoury import Armoury
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit, Style
+from balance.study.idle import unused
 from balance.study.keypaths import MOST_CELLS, SIDES, flattened, listed, overridden
 from balance.study.own_rules import Included
 from balance.study.roster import Roster
@@ -93,7 +94,9 @@ class Part:
         self.effort = Effort.of(keys, seed)
         self.cells = sweep.cells
         with within("baseline"):
-            self.baseline = found_or_none(keys.baseline, sweep.variant, ("none", "the-first")) or sweep.variants[0]
+            self.baseline = (
+                found_or_none("baseline", keys.baseline, sweep.variant, ("none", "the-first")) or sweep.variants[0]
+            )
         self.metrics = list(dict.fromkeys(name for cell in self.cells for name in cell.encounter.metrics))
         self.metric = named(keys.metric, self.metrics, "metric") if keys.metric else self.merit
         with within("focus"):
@@ -169,6 +172,9 @@ class Study:
         self.included = included(keys.include, folder)
         rulebook = self.included.rulebook(keys.rules)
         self.shelf = Shelf(rulebook, self.armoury, roster, self.included.lists(keys.tactics, rulebook))
+        # A program may hand every rule that it has to each comparison, so only a file's count.
+        own = {"rule": keys.rules, "tactics": keys.tactics} if text else {}
+        self._defined = [(word, each) for word, names in own.items() for each in names or ()]
         with within("[scenario]"):
             scenario = flattened(keys.scenario or {})
         self.parts: list[Part] = []
@@ -226,12 +232,14 @@ class Study:
     def warnings(self) -> list[str]:
         sheet = self.armoury.sheet
         stated = (each for part in self.parts for each in (*part.checks, *part.claims, *part.exploits, *part.styles))
-        entrants = (each for part in self.parts for cell in part.cells for each in cell.form.lineup)
+        cells = [cell for part in self.parts for cell in part.cells]
+        entrants = (each for cell in cells for each in cell.form.lineup)
         found = [
             *(sheet.warnings if sheet else ()),
             *self.shelf.roster.warnings({each.profile.name for each in entrants if each.profile}),
             *(each for entry in self.shelf.rulebook.own.values() if entry.written for each in entry.written.warnings),
             *(each for part in self.parts for each in part.sweep.warnings),
+            *unused(self._defined, cells, self.shelf),
         ]
         return list(dict.fromkeys([*found, *(warning for each in stated for warning in each.warnings)]))
 

@@ -10,7 +10,7 @@ from balance.errors import InputError, named, quoted, within
 from balance.keys import Key, unknown_key
 from balance.kinds import slug
 from balance.study.cell import Cell
-from balance.study.idle import idle_keys
+from balance.study.idle import idle_in_tactics, idle_keys
 from balance.study.keypaths import MOST_CELLS, flattened, is_list, keys_only, listed, overridden, spelled_path, split
 from balance.study.misplaced import not_taken
 from balance.study.rulebook import one_game
@@ -75,7 +75,7 @@ class Sweep:
 
     def _swept(self, name: str, value: Any) -> bool:
         every_weapon = split(name)[2] == "weapon" and slug(value) == "all"
-        return is_list(value) or (every_weapon and not found_or_none(value, self.armoury.find, ("all",)))
+        return is_list(value) or (every_weapon and not found_or_none(name, value, self.armoury.find, ("all",)))
 
     def _lists_of(self, variant: Variant) -> dict[str, list[Any]]:
         lists = {}
@@ -105,6 +105,7 @@ class Sweep:
         if "rule" in self._scenario and all("rule" in variant.own for variant in self._variants):
             found.append("the scenario's `rule` is not used, since every variant names its own")
         found += idle_keys(keys_only(self._scenario), self.cells)
+        found += idle_in_tactics(self.cells)
         for variant in self._variants:
             idle = idle_keys(keys_only(variant.own), self.by_variant[variant.name])
             found += [f"variant {quoted(variant.name)}: {each}" for each in idle]

@@ -351,3 +351,8 @@ def test_formulas(tmp_path, request, cell, recalculated, loads):
             xml = old.read(name).decode().replace('<c r="D3" t="n"><f>2*9</f><v></v></c>', cell)
             new.writestr(name, xml.replace("</sheets>", f'</sheets><calcPr fullCalcOnLoad="{recalculated:d}"/>'))
     assert ("Unsaved Number" in [each.name for each in read_sheet(tmp_path / "list.xlsx").weapons]) == loads
+
+
+def test_a_first_column_called_type_holds_the_names_when_no_other_does(typed):
+    assert [each.name for each in typed("Type,Range,Damage,AP\nRevolver,12/24/48,2d6+1,1\n").weapons] == ["Revolver"]
+    assert [each.name for each in typed("Type,Model,Damage\nPistol,Wasp,4D\nMelee,Axe,4D\n").weapons] == ["Wasp"]

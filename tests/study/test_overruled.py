@@ -3,7 +3,7 @@
 import pytest
 
 import balance
-from balance.study.load import from_keywords
+from balance.study.load import from_keywords, from_text
 from tests.helpers import cell_of, encounter_of
 
 D6 = {"party": {"Han": {"like": "hero", "skill": "6D"}}, "enemy": {"Trooper": {"like": "stormtrooper"}}}
@@ -106,3 +106,43 @@ def test_an_imported_gun_does_not_go_full_auto_unremarked(tmp_path):
 
     assert any("taken to be automatic" in note for note in notes("standard"))
     assert not any("automatic" in note for note in notes("single") + notes("standard", automatic=True))
+
+
+def test_a_rule_or_list_that_nobody_uses_is_warned_of():
+    text = '[rules."My rule"]\nhits = 2\n[[tactics.Careful]]\ndo = "aim"\n[[variant]]\n'
+    rule, tactics = from_text(text + 'rule = "single"').warnings
+    assert rule.startswith('nobody uses the rule "My rule"')
+    assert 'give tactics = "Careful"' in tactics
+    assert from_text(text + 'rule = ["single", "my-rule"]\ntactics = ["none", "careful"]').warnings == []
+    in_a_line = text.replace('do = "aim"', 'rule = "my rule"')
+    assert from_text(in_a_line + 'rule = "single"\ntactics = "careful"').warnings == []
+
+
+def test_a_lines_key_that_no_rule_takes_is_warned_of():
+    text = '[[tactics.long]]\nshots = 6\nactions = 2\n[[variant]]\ntactics = "long"\n'
+    (warning,) = from_text(text + 'rule = "single"').warnings
+    assert warning.startswith('tactics "long": `shots` changes nothing')
+    assert from_text(text + 'rule = ["spray", "single"]').warnings == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"party.Han.weapon": True}, "weapon = true: expected text"),
+        ({"tactics": {"careful": [{"do": "aim"}]}}, "it takes a list's name"),
+        ({"enemies": {"Thug": {}}}, 'Did you mean "enemy"'),
+    ],
+)
+def test_a_name_of_the_wrong_shape_is_refused_with_its_key(keys, cause):
+    with pytest.raises(balance.InputError, match=cause):
+        cell_of("single", **D6, **keys)
+
+
+def test_a_newcomer_in_a_variant_is_told_how_to_join():
+    with pytest.raises(balance.InputError, match="count = 0"):
+        cell_of({"rule": "single", "enemy.Vader.like": "hero"}, **D6)
+
+
+def test_best_play_may_choose_a_volleys_rate():
+    (kid,) = encounter_of("volley", **SAVAGE, **{"party.play": "best"}).party.groups
+    assert {line.rule.rof for line in kid.options if line.rule and line.rule.name == "volley"} == {1, 2, 3}

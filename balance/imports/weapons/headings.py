@@ -105,11 +105,14 @@ def cells_of(row: Sequence[str], columns: Mapping[str, Column]) -> dict[str, Cel
 def _candidates(row: Sequence[str]) -> list[Column]:
     # Beside "Range L", the M of "Range M" is medium and not metres, and "Range S" is not "Ranges".
     initials = any(words_of(heading) == ("range", "l") for heading in row)
-    return [
+    found = [
         column._replace(heading=" ".join(heading.split()), at=at)
         for at, heading in enumerate(row)
         if (column := _meaning(heading, initials))
     ]
+    if found and words_of(row[0]) == ("type",) and all(column.field != "name" for column in found):
+        found[0] = found[0]._replace(field="name")  # as the Savage Worlds books head their tables
+    return found
 
 
 @lru_cache(maxsize=1024)
