@@ -40,6 +40,14 @@ def test_each_study_arrives_whole(make, tmp_path, names):
     assert (done.returncode, sorted(done.stdout.splitlines())) == (0, [f"reports/{name}" for name in names])
 
 
+def test_the_workbench_says_that_it_needs_npm(make, tmp_path):
+    (tmp_path / "workbench").mkdir()
+    (tmp_path / "workbench/package.json").touch()
+    words = [shutil.which("make"), "-s", "workbench"]
+    done = subprocess.run(words, cwd=tmp_path, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert (done.returncode, "npm, which comes with Node.js" in done.stderr) == (2, True)
+
+
 def test_too_old_a_python_is_refused_and_its_venv_replaced(make, tmp_path):
     assert "Python 3.11 or newer is needed" in make("old").stderr
     assert not (tmp_path / ".venv").exists()

@@ -23,7 +23,12 @@ def weapons(draft: Draft, path: Path) -> Data:
     """The list joins the study. A lone shooter who has no weapon yet tries them all."""
     from balance.imports import read_sheet
 
-    sheet = read_sheet(path)
+    try:
+        sheet = read_sheet(path)
+    except InputError as error:
+        raise InputError(
+            f"{error}\nIf it holds characters, add it with “Paste stat blocks” in a party or an enemy."
+        ) from None
     if not sheet.weapons:
         raise InputError("\n".join([f"{path.name}: none of its rows can be used", *sheet.warnings[:MOST_NOTES]]))
     edits = [edit("set", draft.study.at("weapons"), path.name)]

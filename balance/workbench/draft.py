@@ -42,12 +42,17 @@ class Draft:
             "rule": list(self.rules),
             "weapon": [*dict.fromkeys(each.name for each in self.weapons), "all"],
             "like": list(dict.fromkeys(each.name for each in self.profiles)),
-            "tactics": list(dict.fromkeys([*study.table("tactics").typed, *self.shelf.tactics])),
+            "tactics": list(dict.fromkeys([*study.table("tactics").typed, *self._lists()])),
+            "play_for": plan.metrics if plan else [],
             "targeting": [*TARGETING, *dict.fromkeys(name for side in SIDES for name in self.fighters(side))],
         }
 
     def _suits(self, thing: Any) -> bool:
         return bool(thing.game == self.game.name)
+
+    def _lists(self) -> list[str]:
+        rules = {name: self.shelf.rules_in_tactics({"tactics": name}) for name in self.shelf.tactics}
+        return [name for name, named in rules.items() if all(each.game == self.game for each in named)]
 
     def fighters(self, side: str) -> list[str]:
         return list(dict.fromkeys(name for table in self.scenarios for name in table.table(side).named()))

@@ -63,7 +63,9 @@ def keys_card(
         title, table.address, fields=fields(table, keys, draft.options, besides=[*inner, *["name"] * own_first])
     )
     inherited = _inherited(draft, table)
-    starts = {name: names[0] for name, names in draft.options.items() if names and name != "targeting"}
+    starts = {
+        name: names[0] for name, names in draft.options.items() if names and name not in ("targeting", "play_for")
+    }
     starts |= {"rule": rules[0].name} if rules else {}
     if automatic := [each.name for each in draft.weapons if each.fire == "auto"]:
         starts["weapon"] = automatic[0]  # which any rule can use

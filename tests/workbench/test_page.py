@@ -294,7 +294,9 @@ def test_a_worker_that_dies_is_started_again(designer):
     expect(designer.notice).to_contain_text("started again")
 
 
-def test_the_work_survives_a_reload(designer):
-    before = designer.write(mine := ATTACK.replace("seed = 7", "seed = 77"))
+def test_the_work_and_its_files_survive_a_reload(designer):
+    designer.drop("kept.csv", (SAMPLES / "sheets/clean.csv").read_bytes())
+    designer.has_written('weapon = "all"')
+    before, mine = designer.done(), designer.text.input_value()
     designer.page.reload()
     assert (designer.done(), designer.text.input_value()) == (before, mine)

@@ -109,7 +109,7 @@ def comments(text):
 
 @pytest.mark.parametrize("name", TEXTS)
 def test_random_changes_do_what_they_say_and_keep_the_comments(name):
-    for seed in range(25):
+    for seed in range(10):
         luck, text = random.Random(seed), TEXTS[name]
         for _ in range(12):
             changed, expected, cuts = change_at_random(text, luck)

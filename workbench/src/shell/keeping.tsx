@@ -1,7 +1,7 @@
 // The dialogs that keep the work: saving it, and asking before it is replaced.
 
 import { useEffect, useState } from "preact/hooks";
-import { downloadCsv, downloadFile, downloadStudy, offered, take } from "../state/files";
+import { downloadCsv, downloadFile, downloadStudy, offered, take, trimmed } from "../state/files";
 import { linkTo } from "../state/link";
 import { complain, wording } from "../state/notices";
 import { change, work } from "../state/work";
@@ -12,7 +12,7 @@ function Link() {
   const [word, setWord] = useState("");
   const now = work.value;
   useEffect(() => {
-    if (now) linkTo(now).then(setLink, (error) => setWord(wording(error)));
+    if (now) linkTo(trimmed(now)).then(setLink, (error) => setWord(wording(error)));
   }, [now]);
   const copy = async () => {
     await navigator.clipboard.writeText(link);
@@ -56,7 +56,7 @@ export function SaveDialog({ onClose }: { onClose(): void }) {
     <Dialog title="Save and share" onClose={onClose}>
       <div class="choices">
         {choice("Download the study", `${name}.toml opens here again, and runs with: balance report`, downloadStudy)}
-        {Object.keys(work.value?.files ?? {}).map((file) =>
+        {Object.keys(work.value ? trimmed(work.value).files : {}).map((file) =>
           choice(`Download ${file}`, "The study needs this file beside it.", () => downloadFile(file)),
         )}
         {choice("Download the results", `${name}.csv has every figure, for a spreadsheet.`, downloadCsv)}

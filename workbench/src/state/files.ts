@@ -39,7 +39,9 @@ export async function openLink(): Promise<void> {
 
 async function read(file: File): Promise<string> {
   if (file.size > MOST_BYTES) throw new Refusal(`${file.name}: larger than the page's limit of ${MOST_BYTES / 1e6} MB`);
-  return base64(new Uint8Array(await file.arrayBuffer()));
+  const unread = () =>
+    Promise.reject(new Refusal(`${file.name}: this can't be read. The page takes files, not folders.`));
+  return base64(new Uint8Array(await file.arrayBuffer().catch(unread)));
 }
 
 export async function addWeapons(file: File): Promise<void> {
@@ -58,7 +60,13 @@ export async function addCharacters(side: Address, source: File | string): Promi
   say(...notes);
 }
 
-const isNamed = (file: File, text = "") => [`${file.name}"`, `${file.name}'`].some((each) => text.includes(each));
+const isNamed = ({ name }: { name: string }, text = "") =>
+  [JSON.stringify(name).slice(1), `${name}'`].some((each) => text.includes(each));
+
+/** Without the files that the study no longer names, which stay only for undo. */
+export function trimmed({ name, text, files }: Work): Work {
+  return { name, text, files: Object.fromEntries(Object.entries(files).filter(([name]) => isNamed({ name }, text))) };
+}
 
 /** A study comes with the files opened beside it. Alone, a file is one that the study names, or a weapon list. */
 export async function openFiles(files: File[]): Promise<void> {
@@ -88,7 +96,7 @@ function download(name: string, content: BlobPart): void {
 export async function downloadStudy(): Promise<void> {
   await settled();
   if (!work.value) return;
-  const { name, text, files } = work.value;
+  const { name, text, files } = trimmed(work.value);
   download(`${name}.toml`, text);
   markSaved();
   if (Object.keys(files).length) say(`Keep ${Object.keys(files).join(" and ")} in the same folder as ${name}.toml.`);
