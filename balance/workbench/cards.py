@@ -11,7 +11,7 @@ from balance.workbench.outline import Address
 class Edit(TypedDict):
     """`type` is `set` for what a person typed: numbers and true or false lose their quotes.
 
-    `add` puts a table at the end of a list of them, and `table` sets one under a heading of its own.
+    `add` puts one more at the end of a list, and `table` sets a table under a heading of its own.
     """
 
     do: Literal["set", "type", "remove", "add", "table", "rename", "raise"]

@@ -46,7 +46,7 @@ def _made(text: str, do: str, address: Address, value: Any) -> str:
     if do == "add":
         if isinstance(lone := _value(text, address), dict):  # [variant], where [[variant]] is needed for a second
             text = splices.with_item(splices.without(text, address), address, lone)
-        return splices.with_item(text, address, value)
+        return splices.with_item(text, address, _typed(value) if isinstance(value, str) else value)
     if do == "raise":
         return splices.raised(text, address)
     if do == "rename":

@@ -107,14 +107,14 @@ def with_table(text: str, address: Address, table: Mapping[str, Any]) -> str:
     return _with_section(outline, address, f"[{_dotted(address)}]", table)
 
 
-def with_item(text: str, address: Address, table: Mapping[str, Any]) -> str:
-    """One more table at the end of a list of them."""
+def with_item(text: str, address: Address, item: Any) -> str:
+    """One more at the end of a list. Where the text has no such list yet, the item is a table."""
     outline = Outline(text)
     if node := _find(outline, address):
-        return _in_brackets(text, node, written(table))
+        return _in_brackets(text, node, written(item))
     if _holder(outline, address).kind != "section":
-        return with_value(text, address, [table])
-    return _with_section(outline, address, f"[[{_dotted(address)}]]", table)
+        return with_value(text, address, [item])
+    return _with_section(outline, address, f"[[{_dotted(address)}]]", item)
 
 
 def without(text: str, address: Address) -> str:

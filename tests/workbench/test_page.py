@@ -135,6 +135,20 @@ def test_rules_are_picked_and_keys_set_from_the_keyboard(designer):
     expect(designer.page.get_by_role("cell", name="burst", exact=True).first).to_be_visible()
 
 
+def test_clicks_that_outrun_the_form_lose_nothing(designer):
+    designer.write(three := ATTACK + '[[variant]]\nrule = "burst"\n')
+    designer.page.evaluate("""() => {
+        const named = label => document.querySelector(`[aria-label="${label}"]`);
+        named("skill 1").value = "4D";
+        named("skill 1").dispatchEvent(new Event("input"));
+        for (const label of ["Add a value to skill", "Remove single", "Remove single"]) named(label).click();
+    }""")
+    wanted = three.replace('"3D", "5D"', '"4D", "5D", "7D"').replace('\n[[variant]]\nrule = "single"\n', "")
+    expect(designer.text).to_have_value(wanted)
+    designer.done()
+    expect(designer.text).to_have_value(wanted)
+
+
 def test_bad_input_is_told_beside_its_field_and_the_old_results_stay(designer):
     before = designer.done()
     designer.key("Situation", "armour").get_by_role("textbox").fill("2")

@@ -49,7 +49,7 @@ function Sweep({ field, label, id, describedBy }: { field: Field; label: string;
         type="button"
         class="chip more"
         aria-label={`Add a value to ${label}`}
-        onClick={() => apply([{ do: "type", address, value: [...values, another(field)] }])}
+        onClick={() => apply([{ do: "add", address, value: another(field) }])}
       >
         +
       </button>

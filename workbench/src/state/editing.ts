@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Address, Edit, Work } from "../messages";
 import { ask } from "./engine";
-import { complain } from "./notices";
+import { complain, say } from "./notices";
 import { formed, makeWay, touch } from "./run";
 import { change, work } from "./work";
 
@@ -17,9 +17,25 @@ export const newcomer = signal("");
 
 export const idOf = (address: Address) => JSON.stringify(address);
 
+/** Addresses that the form still shows, though a removal, a move or a new name has given them to something else. */
+let outdated: Address[] = [];
+
+function outdatedBy({ do: does, address }: Edit): Address[] {
+  const shifts = (does === "remove" || does === "raise") && typeof address.at(-1) === "number";
+  return shifts ? [address.slice(0, -1)] : does === "rename" || does === "remove" ? [address] : [];
+}
+
+const isUnder = (address: Address, holder: Address) =>
+  address.length > holder.length && holder.every((step, place) => step === address[place]);
+
 /** `typing` merges it with the keystrokes before, for undo. `files` join the study in the same step. */
 export function apply(edits: Edit[], { typing = false, files }: { typing?: boolean; files?: Work["files"] } = {}) {
   const address = edits[0]?.address ?? [];
+  if (!catchingUp.value) outdated = [];
+  if (edits.some((edit) => outdated.some((holder) => isUnder(edit.address, holder)))) {
+    return say("The form had not caught up with the change before, so that one was not made.");
+  }
+  outdated.push(...edits.flatMap(outdatedBy));
   pending.value++;
   makeWay();
   queue = queue
