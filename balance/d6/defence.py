@@ -1,6 +1,7 @@
 """One target's number against one attack: the range, his dodge and his cover."""
 
 from collections.abc import Callable
+from functools import partial
 
 from balance.combat.per_trial import anywhere, both, either, everywhere, larger, no, one_of, where
 from balance.d6.dice import fixed, roll
@@ -75,9 +76,8 @@ class Defence:
 
     def stand(self, fired_on: PerTrial) -> None:
         """A dodge that was needed stands for the round."""
-        target = self.target
-        if anywhere(kept := both(fired_on, self.tries)) and (anywhere(self._rolled) or self._points is not None):
-            points = either(self._rolled, 0, target.dodge_points) if self._points is None else self._points
-            target.dodge = either(kept, self.dodge, target.dodge)
-            target.dodge_scale = either(kept, self._scale.dice, target.dodge_scale)
-            target.dodge_points = either(kept, points, target.dodge_points)
+        new = self._rolled if self._points is None else self.tries
+        if dodger := self.target.only(both(fired_on, new)):
+            his = partial(dodger.turn.share, self.target.turn)
+            dodger.dodge, dodger.dodge_scale = his(self.dodge), his(self._scale.dice)
+            dodger.dodge_points = 0 if self._points is None else his(self._points)

@@ -38,6 +38,9 @@ EVEN_ROLLS: tuple[Purpose, ...] = (
     (*_OURS, "resistance", 3),
 )
 _DIMENSION = dict(zip(EVEN_ROLLS, range(DIMENSIONS), strict=True))
+# The games never meet, so the two dice of a Savage Worlds test of nerve can use the dimensions of D6 rolls.
+_DIMENSION[*_OURS, "for the survivors", 0] = _DIMENSION[*_OURS, "dodge", 0]
+_DIMENSION[*_OURS, "for the survivors Wild Die", 0] = _DIMENSION[*_OURS, "cover", 0]
 
 
 class Luck:
