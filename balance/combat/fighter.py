@@ -114,8 +114,9 @@ class Fighter(Spot):
     def meets_fate(self, mask: PerTrial) -> None:
         """Count a named fighter's fall or, the second time, his death."""
         if self.side.fates is not None and (his := self.only(mask)):
-            numbers = his.turn.numbers
-            self.side.fates[his.place, np.arange(len(his.turn)) if isinstance(numbers, slice) else numbers] += 1
+            fates, numbers = self.side.fates, his.turn.numbers
+            numbers = np.arange(len(his.turn)) if isinstance(numbers, slice) else numbers
+            np.add.at(fates.reshape(-1), np.intp(his.place) * fates.shape[1] + numbers, np.int8(1))
 
     def ducks(self, mask: PerTrial) -> None:
         """Pinned or scattered. Out of range it costs him no attack."""

@@ -129,7 +129,9 @@ class Side:
         ahead, behind = self._queue[:-1], self._queue[1:]
         for spot, fell, _ in falls:
             gap = spot.turn.in_block(either(fell, spot.place, self.count), self.count)
-            ahead += (behind - ahead) * (ahead >= gap).view(np.int8)
+            moved = (ahead >= gap).view(np.int8)
+            moved *= behind
+            np.maximum(ahead, moved, out=ahead)  # places rise along the queue
 
     def place_of(self, turn: Turn, rank: PerTrial) -> PerTrial:
         """Where the first, second... of those standing is. A rank past the last gives some place that exists."""
