@@ -43,6 +43,11 @@ class Fight:
             if encounter.named:
                 side.fates = np.zeros((side.count, luck.size), np.int8)
 
+    def close(self) -> None:
+        """Free its arrays now. The sides refer to each other, so Python would keep many blocks' worth for a while."""
+        for side in self.playbooks:
+            vars(side).clear()
+
     def fighter(self, side: Side, place: int, action: int = 0) -> Fighter:
         """One fighter, in every trial that is still in the block."""
         turn = Turn(self.block, (side.label, self.number, place, action))

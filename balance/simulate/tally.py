@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -132,7 +133,12 @@ def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally
 
 
 def tally_of(encounter: Encounter, luck: Luck) -> Tally:
-    fight, curves = Fight(encounter, luck), curve_metrics(encounter)
+    with closing(Fight(encounter, luck)) as fight:
+        return _fought(fight)
+
+
+def _fought(fight: Fight) -> Tally:
+    encounter, luck, curves = fight.encounter, fight.luck, curve_metrics(fight.encounter)
     names = [name for name in encounter.metrics if not name.endswith("ammo_per_down")]
     rounds = [Sums.of([fight.result(name) for name in curves], luck.size) for _ in fight.play() if curves]
     rounds += rounds[-1:] * (encounter.rounds - len(rounds))  # once all have ended, nothing changes
