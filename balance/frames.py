@@ -45,7 +45,7 @@ def wide(part: Comparison, labelled: bool = False) -> pd.DataFrame:
             if fights
         }
         versus = "baseline" if cell.variant == part.plan.baseline else words.with_margin(difference, lead, signed=True)
-        note = f"unavailable: {cell.unavailable}" if cell.unavailable else " ".join(remarks([cell]))
+        note = f"unavailable: {cell.unavailable}" if cell.unavailable else " ".join(remarks([cell], sources=False))
         return {"variant": cell.variant, **keys, **figures, **medians, f"{lead} diff": versus, "note": note}
 
     table = pd.DataFrame([row(cell) for cell in part.plan.cells])

@@ -40,12 +40,13 @@ def left_out(cells: Iterable[Cell]) -> Iterator[str]:
         yield f"{who(cell for cell in listed if reasons.get(cell.variant) == reason)} can't be used: {reason}."
 
 
-def remarks(cells: Iterable[Cell]) -> Iterator[str]:
-    """Who fires otherwise than his side's rule says, and what was assumed about him."""
+def remarks(cells: Iterable[Cell], sources: bool = True) -> Iterator[str]:
+    """Who fires otherwise than his side's rule says, and what was assumed about him and, if asked, his source."""
     listed, noted = list(cells), dict[str, list[Cell]]()
     for cell in listed:
         for entrant in cell.form.lineup:
-            for note in entrant.notes:
+            of_his_source = entrant.profile.notes if entrant.profile else ()
+            for note in (each for each in entrant.notes if sources or each not in of_his_source):
                 told = re.sub(r", since \S+", ", since the rule", note).rstrip(".")  # so that one remark serves for all
                 noted.setdefault(f"{entrant.name}{':' * (not told.startswith('fires'))} {told}.", []).append(cell)
     yield from (note if who(where) == who(listed) else f"With {who(where)}, {note}" for note, where in noted.items())

@@ -17,12 +17,19 @@ def _has_points(his: Any) -> bool:
     return bool(getattr(his, "character_points", 0) or getattr(his, "bennies", 0))
 
 
+def _can_spend(ground: Any, his: Any) -> bool:
+    dodge = his.spends_on_dodge and not ground.dodging.static
+    resistance = his.spends_on_resistance and ground.resistance == "rolled"
+    return bool(not his.character_points or his.spends_on_attack or dodge or resistance)
+
+
 # For each: when it has a say, given the fight's ground and one fighter, and the same in words.
 _NEEDS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
     "body_points": (lambda ground, his: ground.harm == "body-points", 'harm = "body-points"'),
     "damage_chart": (lambda ground, his: ground.harm == "chart", 'harm = "chart"'),
     "stacking": (lambda ground, his: ground.harm != "body-points", "a `harm` other than body-points"),
     "band_number": (lambda ground, his: not ground.dodging.top_numbers, 'defence = "star-wars" or "added"'),
+    "character_points": (_can_spend, 'a roll that is made, such as spend_on = "attack"'),
     "spend_on": (lambda ground, his: _has_points(his), "`character_points` or `bennies` to spend"),
     "spend_below": (lambda ground, his: _has_points(his), "`character_points` to spend"),
     "resilient": (lambda ground, his: not his.target_wild_card, "an Extra, and not a Wild Card"),

@@ -43,6 +43,7 @@ def test_a_key_that_somebody_takes_in_some_variant_is_not():
         ("single", {"band_number": "bottom", "edition": "OpenD6"}, {"defence": "added"}),
         ("single", {"stacking": "star-wars", "harm": "body-points"}, {"harm": "chart"}),
         ("single", {"enemy.spend_on": "dodge", **D6}, {"enemy.character_points": [0, 1]}),
+        ("single", {"party.character_points": 3, "edition": "mini-six", **D6}, {"party.spend_on": "attack"}),
         ("volley", {"party.Kid.resilient": 1, **SAVAGE}, {"party.wild_card": False}),
     ],
 )
@@ -146,3 +147,12 @@ def test_a_newcomer_in_a_variant_is_told_how_to_join():
 def test_best_play_may_choose_a_volleys_rate():
     (kid,) = encounter_of("volley", **SAVAGE, **{"party.play": "best"}).party.groups
     assert {line.rule.rof for line in kid.options if line.rule and line.rule.name == "volley"} == {1, 2, 3}
+
+
+def test_what_was_assumed_of_a_stat_block_is_said_once_and_not_on_every_row(command, tmp_path):
+    path = tmp_path / "people.txt"
+    path.write_text("Clerk\nDEXTERITY 3D\nSTRENGTH 2D\nEquipment: Blaster pistol (4D)\n")
+    sides = ["--party.A.like", "clerk", "--enemy.B.like", "rookie"]
+    status, table, said = command("compare", "standard", "--characters", path, *sides, "--trials", 10, "--workers", 1)
+    assert (status, said.count("bottomless"), table.count("bottomless")) == (0, 1, 0)
+    assert "B fires single shots" in table
