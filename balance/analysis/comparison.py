@@ -1,7 +1,7 @@
 """One part of a study with its figures. Every analysis starts here."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
@@ -29,6 +29,12 @@ class Comparison:
         self._figures: Callable[[Cell], CellFigures] = lru_cache(maxsize=REMEMBERED)(
             lambda cell: self.figures(cell.encounter)
         )
+
+    @cached_property
+    def common(self) -> list[str]:
+        """The swept keys that have a say in every variant."""
+        taken = [self.sweep.keys_of(variant) for variant in self.sweep.variants]
+        return [key for key in self.sweep.shared if all(key in each for each in taken)]
 
     def simulate(self, cells: Iterable[Cell]) -> None:
         """Run many cells at once, which is faster than letting each run when it is first asked for."""

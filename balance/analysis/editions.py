@@ -33,16 +33,22 @@ def changes_of_order(part: Comparison, metric: str, focused: Iterable[Cell]) -> 
 
 
 def overtakes(risers: dict[str, list[str]]) -> str:
-    return "; ".join(
-        f"{quoted(riser)} overtakes {words.joined(map(quoted, passed))}" for riser, passed in risers.items()
-    )
+    """Those that pass the same others are named together."""
+    alike: dict[str, list[str]] = {}
+    for riser, passed in risers.items():
+        alike.setdefault(words.joined(map(quoted, passed)), []).append(quoted(riser))
+    return "; ".join(f"{words.joined(who)} overtake{'s' * (len(who) == 1)} {whom}" for whom, who in alike.items())
 
 
-def summary(order: dict[str, dict[str, list[str]]], metric: str) -> str:
-    """Where the order changes, and where it holds."""
-    changing = words.joined(EDITION_NAMES[each] for each, risers in order.items() if risers)
-    keeping = words.joined((EDITION_NAMES[each] for each, risers in order.items() if not risers), "or")
-    by = f"order by {words.noun(metric)}"
+def summary(order: dict[str, dict[str, list[str]]], metric: str, home: str = "") -> str:
+    """Where the order changes from that of the `home` edition, and where it holds."""
+    changing = [EDITION_NAMES[each] for each, risers in order.items() if risers]
+    keeping = [EDITION_NAMES[each] for each, risers in order.items() if not risers]
+    by = f"Ranked by {words.noun(metric)}" + f" and set against {home}" * bool(home)
+    every = f"of the {words.spelt(len(order))} other editions"
     if not changing:
-        return f"Nothing surely changes the {by} in {keeping}."
-    return f"The {by} changes in {changing}" + f", but not surely in {keeping}" * bool(keeping) + "."
+        return f"{by}, no variant surely changes places in {f'any {every}' if keeping[1:] else keeping[0]}."
+    if not keeping:
+        return f"{by}, some variants change places in {f'each {every}' if changing[1:] else changing[0]}."
+    holds = f"none surely does in {words.joined(keeping, 'or')}"
+    return f"{by}, some variants change places in {words.joined(changing)}; {holds}."

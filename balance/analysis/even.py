@@ -16,6 +16,12 @@ class Even:
     interval: str  # how far luck may have moved it
     nearest: Cell
 
+    @property
+    def size(self) -> float:
+        """To sort by."""
+        beyond, _, number = self.count.rpartition(" ")
+        return float(number) + {"over": 0.5, "under": -0.5, "": 0}[beyond]
+
 
 def _of_the_enemy(key: str) -> bool:
     return key == "targets" or split(key)[0] == ENEMY

@@ -39,7 +39,6 @@ _NAMES = {
 _FORMS = {
     "range": "{} range",
     "distance": "a distance of {} m",
-    "bennies": "{} Bennies",
     "advance": "an advance of {} m a round",
     "magazine": "a magazine of {}",
     "max_steps": "a cap of {} on steps",
@@ -138,6 +137,8 @@ def phrase(key: str, value: Any) -> str:
         return _SAID[key, text]
     if text in ("none", "false"):
         return f"no {key_name(key)}"
+    if isinstance(value, int) and key == "bennies":
+        return f"{words.spelt(value)} Bennies"
     if isinstance(value, int) and key == "loaded":
         return f"{words.counted(value, 'shot')} loaded"
     if isinstance(value, int) and key in _COUNTED:
@@ -181,7 +182,7 @@ def quoted(variant: str) -> str:
 
 
 def option(part: Comparison, cell: Cell, besides: Iterable[str] | None = None, quote: bool = True) -> str:
-    """A variant's name, with the values that it sweeps by itself."""
-    own = own_keys(part, cell, part.sweep.shared if besides is None else besides)
+    """A variant's name, with the swept values that not all variants have."""
+    own = own_keys(part, cell, part.common if besides is None else besides)
     name = quoted(cell.variant) if quote else cell.variant
     return f"{name} ({situation(own)})" if own else name

@@ -138,6 +138,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def unticked(text: str) -> str:
+    """A message or a key's help, without the marks that set keys apart in a terminal."""
+    return re.sub(r"`(\w+)`", r"\1", text)
+
+
 def plural(name: str) -> str:
     """Of a fighter's name, where adding an s is safe."""
     return name + "s" * bool(re.search(r"[a-z](?<![sxzhfy])(?<!man)$", name))

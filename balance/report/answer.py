@@ -1,12 +1,13 @@
 """The answer, for any situation and metric: what each variant gains and what that costs. It needs only numpy."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from balance.analysis import choices, editions, phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
+from balance.analysis.even import headcount_key
 from balance.report import fights, figure_tables, series
 from balance.report.document import Block
 from balance.report.series import Where
@@ -14,6 +15,7 @@ from balance.study.cell import Cell
 
 MOST_TOLD = 3  # variants that get a sentence each
 MANY_UNFINISHED = 0.2
+_COSTS = ("ammo", "shots_wasted", "defence_penalty")
 _DEADLY = ("p_down", "p_kill", "p_wipe", "downs", "kills")
 
 
@@ -34,7 +36,7 @@ def price(part: Comparison, cell: Cell, base: Cell, name: str) -> str:
     """What a cell pays over another in shots and dodge, as the end of a sentence."""
     shots, dodge = (_gap(part, cell, base, each) for each in ("ammo", "defence_penalty"))
     costs = []
-    if name != "ammo":
+    if name not in ("ammo", "shots_wasted"):
         costs.append(_more(shots, "shot") if shots.sign else f"{'about ' * bool(shots.value)}as many shots")
     if name != "defence_penalty" and dodge.known:
         if dodge.sign:
@@ -43,7 +45,11 @@ def price(part: Comparison, cell: Cell, base: Cell, name: str) -> str:
             costs.append(f"{'about ' * bool(dodge.value)}as much dodge given up")
         elif shots.sign > 0:
             costs.append("no loss of dodge")
-    return f", {'for' if max(shots.sign, dodge.sign) > 0 else 'with'} {' and '.join(costs)}" if costs else ""
+    paid = f", {'for' if max(shots.sign, dodge.sign) > 0 else 'with'} {' and '.join(costs)}" if costs else ""
+    if name in _COSTS and _gap(part, cell, base, merit := part.plan.merit).sign:  # then the gain is the other half
+        paid += f"; {words.noun(merit)} goes from {_figure(part, base, merit)} to {_figure(part, cell, merit)}"
+    jams = name != "p_jam" and part.estimate(cell, "p_jam").value > 0
+    return paid + (f"; its chance of a jam is {_figure(part, cell, 'p_jam')}" if jams else "")
 
 
 def change(part: Comparison, cell: Cell, base: Cell, name: str, deadliest: bool = False) -> str:
@@ -56,10 +62,9 @@ def change(part: Comparison, cell: Cell, base: Cell, name: str, deadliest: bool 
     if before == after:  # a sure change that rounding hides
         after += f" ({words.figure(gap, name, signed=True)})"
     verb = "raises" if gap.sign > 0 else "lowers"
-    if name not in _DEADLY:
-        return f"{who} {verb} {words.noun(name)} from {before} with {other} to {after}{paid}."
-    if deadliest:
-        return f"{who} is the deadliest: it {verb} {words.noun(name)} from {before} with {other} to {after}{paid}."
+    if deadliest or name not in _DEADLY:
+        first = ("is the deadliest: it " if name in _DEADLY else "does most: it ") * deadliest
+        return f"{who} {first}{verb} {words.noun(name)} from {before} with {other} to {after}{paid}."
     verdict = "deadlier" if gap.sign > 0 else "less deadly"
     return f"{who} is {verdict} than {other}: it {verb} {words.noun(name)} from {before} to {after}{paid}."
 
@@ -158,7 +163,7 @@ def sentences(part: Comparison, where: Where | None = None, metric: str | None =
     ranking = _ranking(part, where, name, key) if (key := series.ranked_key(part)) else ()
     return [
         *ranking,
-        phrases.opening({key: where[key] for key in part.sweep.shared}, first),
+        phrases.opening({key: where[key] for key in part.common}, first),
         *(phrases.opening({}, each) for each in rest),
     ]
 
@@ -166,13 +171,25 @@ def sentences(part: Comparison, where: Where | None = None, metric: str | None =
 def _order(part: Comparison, name: str) -> Iterator[str]:
     if "edition" in part.sweep.shared and (order := editions.changes_of_order(part, name, series.drawn_cells(part))):
         home = phrases.EDITION_NAMES[part.plan.focus["edition"]]
-        summary = editions.summary(order, name)
-        yield f"Against {home}, {summary[0].lower()}{summary[1:]}{figure_tables.held(part, 'edition')}"
+        leaders = [
+            {cell.variant for cell in part.leaders(series.drawn_cells(part, {"edition": each}), name)}
+            for each in part.sweep.values["edition"]
+        ]
+        top = leaders[0] if len(leaders[0]) == 1 and all(each == leaders[0] for each in leaders) else ()
+        always = "".join(f" In all of them {phrases.quoted(each)} gives the {words.extreme(name)}." for each in top)
+        told = editions.summary(order, name, home)
+        yield f"{told}{always}{figure_tables.held(part, 'edition')}"
+
+
+def _asked(part: Comparison) -> list[str]:
+    """The swept keys that are a part's question: those that a shooter spends by, or any if there is one variant."""
+    return [key for key in series.axes_of(part) if key in choices.SPENDING or len(part.sweep.variants) == 1]
 
 
 def headline(part: Comparison) -> str:
     """A part's one sentence. Where it sweeps the edition, or what a shooter spends, that is its question."""
-    return next(chain(_order(part, part.plan.metric), _trend(part, part.plan.metric)), "") or sentences(part)[0]
+    name = part.plan.metric
+    return next(chain(_order(part, name), _trend(part, name, _asked(part))), "") or sentences(part)[0]
 
 
 def main_table(part: Comparison, where: Where | None = None, metric: str | None = None) -> list[Block]:
@@ -202,9 +219,8 @@ def _record(part: Comparison, variant: str, name: str) -> Iterator[str]:
         yield f"Against {phrases.quoted(part.plan.baseline)}, over the {cases}, {subject} is {shares}."
 
 
-def _trend(part: Comparison, name: str) -> Iterator[str]:
-    """What the baseline gains from one end of a key to the other: one that it spends by, or any if it is alone."""
-    keys = (key for key in series.axes_of(part) if key in choices.SPENDING or len(part.sweep.variants) == 1)
+def _trend(part: Comparison, name: str, keys: Iterable[str]) -> Iterator[str]:
+    """What the baseline gains from one end of a key to the other."""
     for key in (key for key in keys if not series.is_ranked(part, key)):
         values = series.along(part, key)[0]
         cells = part.ranked((series.cells_at(part, {key: each})[part.plan.baseline] for each in values), name)
@@ -236,10 +252,9 @@ def _winners(part: Comparison, name: str) -> Iterator[str]:
     best = f"is the best choice for {words.noun(name)}"
     what = best if choices.players_choice(part) else f"gives the {words.extreme(name)}"
     if wins:
-        swept, shares = words.joined(map(phrases.key_name, keys)), _shares(found)
-        who = next(iter(found))
+        who, shares = next(iter(found)), _shares(found)
         shares = f"{who} in every one" if found[who] == len(contests) else shares
-        yield f"Of the {len(contests):,} situations swept by {swept}, {who} {what}{shares.removeprefix(who)}{rest}."
+        yield f"Of the {len(contests):,} situations swept, {who} {what}{shares.removeprefix(who)}{rest}."
 
 
 def overall(part: Comparison, metric: str | None = None) -> list[str]:
@@ -250,5 +265,8 @@ def overall(part: Comparison, metric: str | None = None) -> list[str]:
     else:
         found = list(_winners(part, name))
     if dead := [each for each in choices.dead_options(part) if each in map(phrases.quoted, part.sweep.variants)]:
-        found.append(f"Never worth a player's taking, as another does more at no greater cost: {words.joined(dead)}.")
-    return [*_order(part, name), *_trend(part, name), *found]
+        why = "as another option does more at no greater cost"
+        found.append(f"Never worth a player's taking in the situations swept, {why}: {words.joined(dead)}.")
+    axes = series.axes_of(part)
+    sole = len(axes) == 1 and axes[0] not in ("edition", headcount_key(part))  # those have sentences of their own
+    return [*_order(part, name), *_trend(part, name, axes if sole else _asked(part)), *found]

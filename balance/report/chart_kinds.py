@@ -115,7 +115,8 @@ def dots(
 def level_colours(count: int, down: int) -> list[str]:
     """Blues for those who fight on, oranges for those who are down; darker is worse."""
     shades = [matplotlib.colormaps["Blues"](share) for share in np.linspace(0.12, 0.7, down)]
-    shades += [matplotlib.colormaps["Oranges"](share) for share in np.linspace(0.95, 0.3, count - down)[::-1]]
+    oranges = np.linspace(0.3, 0.95, count - down) if count - down > 1 else [0.6]
+    shades += [matplotlib.colormaps["Oranges"](share) for share in oranges]
     return [matplotlib.colors.to_hex(shade) for shade in shades]
 
 
@@ -141,6 +142,7 @@ def frontier(ax: Axes, series: Sequence[Series], shots: Sequence[Series], edge: 
         ax.plot(ammo, downs, linestyle="", label=plain(each.name, 40), **each.look.line(6.5))
     top = top_of(series, chance=False)
     ax.set(xlabel="shots fired", ylim=(-top / 40, top), xlim=(0, top_of(shots, chance=False)))
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     tidy(ax, "Targets down against shots spent", "y")
 
 
@@ -170,6 +172,7 @@ def best_map(
                 ax.plot(column + right, row + lower, **look.line(5.5 if len(looks) == 1 else 4))
     _ticks(ax, range(len(across)), across)
     _rows(ax, down)
+    ax.tick_params(left=any(down))
     ax.set(xlim=(-0.5, len(across) - 0.5), xlabel=plain(x), ylabel=plain(y, 4 * max(len(down), 3), 3))
     tidy(ax, title)
     ax.spines[:].set_visible(False)

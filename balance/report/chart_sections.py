@@ -1,13 +1,14 @@
 """The charted sections of a report."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from matplotlib.axes import Axes
 
 from balance.analysis import choices, phrases, words
 from balance.analysis.comparison import Comparison
+from balance.analysis.estimate import Estimate
 from balance.combat.fighter import DOWN
 from balance.combat.metrics import ENEMY, PARTY, metric
 from balance.report import chart_kinds, fights, figure_tables, series, study_charts
@@ -45,6 +46,10 @@ def _charted(part: Comparison) -> list[str]:
     return [*list(dict.fromkeys(found))[:3], "ammo"]
 
 
+def _varies(figures: Iterable[Estimate]) -> bool:
+    return len({each.value for each in figures if each.known}) > 1
+
+
 def _height(rows: int) -> float:
     return 0.55 + 0.26 * max(rows, 3)
 
@@ -76,10 +81,13 @@ def side_by_side(part: Comparison, name: str, caption: str) -> Figure:
 
 def sweeps(part: Comparison, level: int) -> Iterator[Block]:
     axes, count = series.axes_of(part), len(part.sweep.variants)
-    if not axes or count > series.MOST_LINES:
+    if count > (series.MOST_LINES if axes else 1):
         yield Heading("Side by side", level)
         caption = f"The short line at a marker is its 95% interval.{_in_order(count)}{held(part)}"
-        for names in chunks(_charted(part), 4 if count <= 10 else 2 if count <= 15 else 1):
+        cells = series.cells_at(part).values()
+        lead, *others = _charted(part)
+        telling = [lead, *(name for name in others if _varies(part.estimate(cell, name) for cell in cells))]
+        for names in chunks(telling, 4 if count <= 10 else 2 if count <= 15 else 1):
             yield figure(caption, [each for name in names for each in _bars(part, name)])
     for key in axes:
         yield Heading(f"By {phrases.key_name(key)}", level)
@@ -97,15 +105,22 @@ def _figures(part: Comparison, key: str, panels: Mapping[str, tuple[str, Where]]
 
 
 def _curves(part: Comparison, key: str) -> Iterator[Block]:
-    panels = [
-        panel(partial(study_charts.curve, part=part, name=name, key=key, where={}), _tall(part, key))
-        for name in _charted(part)
+    values, (lead, *others) = part.sweep.values[key], _charted(part)
+    flat = [
+        name
+        for name in others
+        if not any(_varies(line.figures) for line in series.series_along(part, name, key, values, {}))
     ]
+    names = [lead, *(name for name in others if name not in flat)]
+    panels = [
+        panel(partial(study_charts.curve, part=part, name=name, key=key, where={}), _tall(part, key)) for name in names
+    ]
+    same = f" It makes no difference to {words.joined(map(words.noun, flat), 'or')}." * bool(flat)
     level = " A variant that does not depend on it is a level line." * any(
         key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in series.cells_at(part).values()
     )
-    yield _of_variants(part, f"{_BANDS}{held(part, key)}{level}", panels)
-    yield from _figures(part, key, {metric(name).label: (name, {}) for name in _charted(part)})
+    yield _of_variants(part, f"{_BANDS}{held(part, key)}{level}{same}", panels)
+    yield from _figures(part, key, {metric(name).label: (name, {}) for name in names})
 
 
 def _crossed(part: Comparison, key: str, second: str) -> Iterator[Block]:
@@ -147,7 +162,8 @@ def fighters(part: Comparison, level: int) -> Iterator[Block]:
     if not names or not (names[1:] or fights.fighters(cells, ENEMY)[1:] or part.plan.merit == "p_win"):
         return
     yield Heading("Who pays, and who does the work", level)
-    group = "For a group, the chance of falling is each member's; the other figures are the whole group's."
+    group = "For a group, the chances of falling and of being killed are each member's; the rest are the whole group's."
+    group *= any(each.character.count > 1 for cell in cells for each in fights.entrants(cell))
     panels = [
         panel(
             partial(study_charts.by_fighter, title=title, name=fights.shown_as(title), series=lines, fighters=names),
@@ -159,8 +175,8 @@ def fighters(part: Comparison, level: int) -> Iterator[Block]:
         yield from (
             _of_variants(part, group + held(part), each) for each in chunks(panels, 4 if len(names) < 12 else 2)
         )
-    else:
-        yield Paragraph(group + held(part), small=True)
+    elif note := (group + held(part)).strip():
+        yield Paragraph(note, small=True)
     for side in (PARTY, ENEMY):
         yield from fights.by_fighter(part, side)
 
@@ -171,7 +187,8 @@ def rounds(part: Comparison, level: int) -> Iterator[Block]:
         return
     crowd = any(cell.encounter.targets > 1 for cell in cells)
     names = list(dict.fromkeys(each for cell in cells for each in curve_metrics(cell.encounter)))
-    names = [name for name in names if name != "p_empty" or any(cell.encounter.scenario.magazine for cell in cells)]
+    if not any(each.value > 0 for cell in cells for each in part.curve(cell, "p_empty")):
+        names.remove("p_empty")
     # Who wins says more than who is first hurt; against one target, "all down" repeats another curve.
     dull = ("p_down", "p_kill", "p_wipe") if "p_win" in names else () if crowd else ("p_wipe",)
     names = [name for name in names if name not in dull]
@@ -194,7 +211,9 @@ def outcomes(part: Comparison, level: int) -> Iterator[Block]:
         legend = [Entry(name, mark=swatch(colour)) for name, colour in zip(levels, colours, strict=True)]
         caption = f"Blue fights on; orange is down.{held(part)}{series.undrawn(part)}"
         yield figure(caption, [panel(draw, _height(len(shares)))], legend)
-    panels = [panel(partial(study_charts.at_least, part=part, spread=each, where={})) for each in ("damage", "ammo")]
+    shots = (part.tally(cell).spreads["ammo"] for cell in cells)
+    spreads = ["damage", *["ammo"] * any(each.least < each.most for each in shots)]
+    panels = [panel(partial(study_charts.at_least, part=part, spread=each, where={})) for each in spreads]
     yield _of_variants(part, f"Totals for a whole trial, misses included.{held(part)}", panels)
 
 
@@ -204,6 +223,8 @@ def trade_off(part: Comparison) -> Iterator[Block]:
         edge = words.joined((phrases.option(part, cell, keys) for cell, rival in options if not rival), most=8)
         free = [name for name in part.sweep.values if name not in keys]
         caption = f"The dashed frontier joins those that nothing surely outdoes for the same shots or fewer: {edge}."
+        if sum(not rival for _, rival in options) == 1:
+            caption = f"Every other is outdone by {edge}, for the same shots or fewer."
         draw = partial(study_charts.frontier, part=part, where={})
         yield _of_variants(part, caption + held(part, *free), [panel(draw)])
 

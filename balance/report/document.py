@@ -1,6 +1,6 @@
 """A report, described once. Every string here is plain text, except a chart's SVG."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeAlias
@@ -96,9 +96,10 @@ class Document:
     blocks: list[Block]
 
 
-def table(columns: dict[str, float], rows: list[list[Entry | str]]) -> Table:
+def table(columns: dict[str, float], rows: list[list[Entry | str]], figures: Sequence[str] = ()) -> Table:
+    """`figures` head further columns, of figures. They come from the study, so two may be alike."""
     entries = [[each if isinstance(each, Entry) else Entry(each) for each in row] for row in rows]
-    return Table(list(columns), entries, list(columns.values()))
+    return Table([*columns, *figures], entries, [*columns.values(), *[1] * len(figures)])
 
 
 def printed(blocks: Iterable[Block]) -> Iterator[Block]:

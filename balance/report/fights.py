@@ -1,6 +1,6 @@
 """What a report says of a fight: who is in it, how many make it even, and who pays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,12 +11,12 @@ from balance.analysis.even import even_fight, headcount_key
 from balance.combat.metrics import ENEMY, PARTY, THEIRS
 from balance.report import series
 from balance.report.document import Block, Entry, Paragraph, Points, table
-from balance.report.figure_tables import MOST_ROWS, Rows, cell_badge, chunks, entry, figure_entry, held
+from balance.report.figure_tables import MOST_ROWS, Rows, cell_badge, figure_entry, held, of_panels
 from balance.report.series import Series, Where
 from balance.study.cell import Cell
 from balance.study.named import Entrant, NamedForm
 
-FIGHTERS_ABREAST, MOST_FIGHTERS = 7, 28
+FIGHTERS_ABREAST, MOST_FIGHTERS, MOST_EVENS = 7, 28, 3
 # What is told of each fighter, and the side's total where it is told as a share.
 MEASURES = {
     "Chance of falling": ("p_fallen", ""),
@@ -29,6 +29,7 @@ MEASURES = {
 _ATTACK = ("skill", "damage", "ap", "actions", "tactics")
 _DEFENCE = ("dodge", "strength", "armour", "toughness", "spirit", "cover", "scale", "resilient")
 _POINTS = ("character_points", "force_points", "bennies")
+_FALLS_BACK = "fires single shots, since "
 _UNREMARKABLE = (None, 0, "none", "0D", "character", "bottomless")
 
 
@@ -50,7 +51,7 @@ def _keys(cell: Cell, entrant: Entrant, names: Sequence[str]) -> str:
 
 def _line(cell: Cell, entrant: Entrant) -> list[Entry | str]:
     character: Any = entrant.character
-    traits = [f"like {entrant.profile.name}"] if entrant.profile else []
+    traits = [f"like {entrant.profile.name}"] if entrant.profile and entrant.profile.name != entrant.name else []
     traits += ["Wild Card"] * getattr(character, "wild_card", False) + ["leads"] * getattr(character, "leads", False)
     who = Entry(entrant.name if character.count == 1 else f"{character.count} × {entrant.name}", ", ".join(traits))
     shots = character.magazine and words.counted(character.magazine, "shot")
@@ -61,14 +62,31 @@ def _line(cell: Cell, entrant: Entrant) -> list[Entry | str]:
     return [who, attack, _keys(cell, entrant, _DEFENCE), Entry(points or words.MISSING, spent)]
 
 
+def _sentences(notes: Iterable[str]) -> str:
+    """One fighter's notes. The rules that he can't use for one reason are named together."""
+    barred: dict[str, list[str]] = {}
+    told = []
+    for note in notes:
+        if note.startswith(_FALLS_BACK):
+            rule, _, reason = note.removeprefix(_FALLS_BACK).partition(" ")
+            barred.setdefault(reason, []).append(rule)
+        else:
+            told.append(words.unticked(note.rstrip(".")))
+    told += [
+        f"fires single shots in place of {words.joined(rules, 'or')}, which {why}" for why, rules in barred.items()
+    ]
+    return ". ".join([*told[:1], *map(words.capital, told[1:])])
+
+
 def _notes(part: Comparison) -> Iterator[str]:
     """What was assumed of each fighter, or changed to suit his weapon, anywhere in the sweep."""
     notes: dict[str, dict[str, None]] = {}
-    for entrant in (each for cell in part.plan.cells for each in entrants(cell) if each.notes):
-        notes.setdefault(entrant.name, {}).update(dict.fromkeys(note.rstrip(".") for note in entrant.notes))
+    for entrant in (each for cell in part.plan.cells for each in entrants(cell)):
+        notes.setdefault(entrant.name, {}).update(dict.fromkeys(entrant.notes))
     alike: dict[str, list[str]] = {}
     for name, his in notes.items():
-        alike.setdefault("; ".join(his), []).append(name)
+        alike.setdefault(_sentences(his), []).append(name)
+    alike.pop("", None)
     for text, (name, *others) in alike.items():
         yield f"{name}: {text}." + f" The same goes for {words.joined(others, most=12)}." * bool(others)
 
@@ -122,18 +140,10 @@ def shown_as(title: str) -> str:
 
 
 def by_fighter(part: Comparison, side: str) -> Iterator[Block]:
-    cells, found = {cell.variant: cell for cell in series.drawn_cells(part)}, measures(part, side)
-    names = fighters(list(cells.values()), side)
-    for places in chunks(range(min(len(names), MOST_FIGHTERS)), FIGHTERS_ABREAST) if found else ():
-        rows: Rows = []
-        for title, lines in found.items():
-            rows.append([Entry(title, span=len(places) + 1)])
-            for line in lines:
-                figures = (entry(line.figures[place], shown_as(title)) for place in places)
-                inline = (replace(each, text=f"{each.text} {each.detail}".strip(), detail="") for each in figures)
-                rows.append([cell_badge(part, cells[line.name]), *inline])
-        whole = table({f"The {side} ": 2, **{names[place]: 1 for place in places}}, rows)
-        yield replace(whole, folded=f"The figures for the {side}", keep=[len(lines) + 1 for lines in found.values()])
+    names = fighters(series.drawn_cells(part), side)
+    if panels := {title: (shown_as(title), lines) for title, lines in measures(part, side).items()}:
+        heads = dict(enumerate(names[:MOST_FIGHTERS]))
+        yield from of_panels(part, f"The {side}", heads, panels, f"The figures for the {side}")
     if len(names) > MOST_FIGHTERS:
         yield Paragraph(f"These are the first {MOST_FIGHTERS} of {len(names)}; the CSV has all.", small=True)
 
@@ -148,42 +158,59 @@ def falls_table(part: Comparison, where: Where) -> Iterator[Block]:
             [cell_badge(part, cell), *(figure_entry(part, cell, f"{PARTY}.{name}.p_fallen") for name in names)]
             for cell in cells
         ]
-        yield table({"Chance of falling ": 2, **dict.fromkeys(names, 1)}, rows)
+        yield table({"Chance of falling": 2}, rows, names)
 
 
 def likeliest(part: Comparison, cell: Cell, word: str) -> tuple[str, Estimate] | None:
-    """Who in the party has the highest of some chance, with those too close to tell from him."""
+    """Who in the party has the highest of some chance, with those too close to tell from him; "" if that is all."""
     chances = {name: part.estimate(cell, f"{PARTY}.{name}.{word}") for name in fighters([cell], PARTY)}
     if len(chances) < 2 or not (top := max(chances.values(), key=lambda each: each.value)).value > 0:
         return None
     close = [name for name, each in chances.items() if (top - each).sign <= 0]
-    return "nobody in particular" if len(close) == len(chances) else words.joined(close, "or"), top
+    return "" if len(close) == len(chances) else words.joined(close, "or"), top
+
+
+def _span(chances: Iterable[Estimate]) -> str:
+    ordered = sorted(chances, key=lambda each: each.value)
+    return " to ".join(dict.fromkeys(words.figure(each, "p_hit") for each in (ordered[0], ordered[-1])))
 
 
 def who_pays(part: Comparison, where: Where) -> Iterator[str]:
-    cells = list(series.cells_at(part, where).values())
-    for word, what in (("p_fallen", "Likeliest to fall"), ("p_first_fallen", "Likeliest to fall first")):
+    cells = [cell for cell in series.cells_at(part, where).values() if not cell.unavailable]
+
+    def under(some: Collection[Cell]) -> str:
+        named = words.joined((phrases.option(part, cell) for cell in some), most=3)
+        return f" under {'every variant' if len(some) == len(cells) else named}" * (len(cells) > 1)
+
+    for word, what in (("p_fallen", "to fall"), ("p_first_fallen", "to fall first")):
         found: dict[str, dict[Cell, Estimate]] = {}
         for cell in cells:
             if top := likeliest(part, cell, word):
                 found.setdefault(top[0], {})[cell] = top[1]
-        told = []
-        for who, chances in sorted(found.items(), key=lambda item: -len(item[1])):
-            ordered = sorted(chances.values(), key=lambda each: each.value)
-            span = " to ".join(dict.fromkeys(words.figure(each, "p_hit") for each in (ordered[0], ordered[-1])))
-            under = words.joined((phrases.option(part, cell) for cell in chances), most=3)
-            under = f" under {'every variant' if len(chances) == len(cells) else under}" * (len(cells) > 1)
-            told.append(f"{who}{under} ({span} of fights)")
-        yield from [f"{what}: {'; '.join(told)}."] if told else []
+        level = found.pop("", {})
+        told = [
+            f"{who}{under(chances)} ({_span(chances.values())} of fights)"
+            for who, chances in sorted(found.items(), key=lambda item: -len(item[1]))
+        ]
+        if told:
+            yield f"Likeliest {what}: {'; '.join(told)}." + f" It is too close to call{under(level)}." * bool(level)
+        elif level:
+            yield f"Nobody in the party is surely likelier {what} than the others."
 
 
 def even_sentence(part: Comparison) -> Iterator[str]:
-    if key := headcount_key(part):
-        evens = {variant: even_fight(part, variant, key) for variant in series.drawn(part)}
-        told = [f"{even.count} with {phrases.quoted(variant)}" for variant, even in evens.items() if even]
-        if told:
-            what = f"The {phrases.key_name(key)} that makes an even fight, won as often as lost"
-            yield f"{what}: {words.joined(told, most=len(told))}.{held(part, key)}"
+    if not (key := headcount_key(part)):
+        return
+    evens = {variant: even for variant in series.drawn(part) if (even := even_fight(part, variant, key))}
+    told = {variant: f"{even.count} with {phrases.quoted(variant)}" for variant, even in evens.items()}
+    what = f"The {phrases.key_name(key)} that makes an even fight, won as often as lost, is"
+    if len(told) > MOST_EVENS:  # the section has them all
+        first, *others = sorted(told, key=lambda variant: variant != part.plan.baseline)
+        others.sort(key=lambda variant: evens[variant].size)
+        ends = f"from {told[others[0]]} to {told[others[-1]]}"
+        yield f"{what} {told[first]}. Under the other variants it runs {ends}.{held(part, key)}"
+    elif told:
+        yield f"{what} {words.joined(told.values())}.{held(part, key)}"
 
 
 def even_table(part: Comparison, key: str) -> Iterator[Block]:
@@ -194,14 +221,15 @@ def even_table(part: Comparison, key: str) -> Iterator[Block]:
             figures = (figure_entry(part, cell, name) for name in ("p_win", "p_loss", "rounds_fought"))
             rows.append([cell_badge(part, cell), Entry(even.count, even.interval), str(cell.swept[key]), *figures])
             if top := likeliest(part, cell, "p_fallen"):
-                rows[-1].append(Entry(top[0], words.with_margin(top[1], "p_hit")))
-    heads = {"Variant": 2.5, "Even at": 1, "At the nearest count": 1, "Chance we win": 1, "Chance we lose": 1}
+                rows[-1].append(Entry(top[0], words.with_margin(top[1], "p_hit")) if top[0] else "too close to call")
+    heads = {"Variant": 2.5, "Even at": 1, "Nearest count swept": 1, "Chance we win": 1, "Chance we lose": 1}
     heads |= {"Rounds fought": 1, **({"Likeliest to fall": 1.8} if any(len(row) > 6 for row in rows) else {})}
     if rows:
         yield table(heads, [[*row, words.MISSING][: len(heads)] for row in rows])
     yield Paragraph(
         f"The {phrases.key_name(key)} at which we would win as often as we lose, read off a straight line between "
-        "those swept, with its 95% interval. Counts at which most fights are unfinished are passed over."
+        "those swept, with its 95% interval; the other figures are for the nearest count. "
+        "Counts at which most fights are unfinished are passed over."
         f"{held(part, key)}{series.undrawn(part)}",
         small=True,
     )

@@ -22,7 +22,9 @@ MOST_ROWS, FIRST_RANKED = 14, 10
 VARIANTS_ABREAST, MOST_RANKED_VARIANTS = 7, 21
 VALUES_ABREAST, MOST_VALUES = 10, 30
 _CLOSING = ("p_contact", "arrivals")
+_ALWAYS_TOLD = ("skill", "range", "damage", "strength", "toughness")
 Rows = list[list[Entry | str]]
+Panels = Mapping[str, tuple[str, Sequence[Series]]]  # each chart's metric and lines, by its title
 
 
 def badge(part: Comparison, variant: str, detail: str = "") -> Entry:
@@ -57,11 +59,14 @@ def chunks(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
 
 
 def scenario(part: Comparison, where: Where | None = None) -> str:
-    """The keys that the study gives and that all its variants share."""
+    """What all variants share: the keys that the study gives, and the main ones that it leaves to their defaults."""
     cells = list(series.cells_at(part, where).values())
     # A fighter's own keys are in the line-up.
     given = [name for name in keys_only(cells[0].given) if not split(name)[1] or name in part.sweep.shared]
     given = [name for name in given if name != "rule" and all(name in cell.given for cell in cells)]
+    if not any(cell.encounter.named for cell in cells):
+        main = [name for name in _ALWAYS_TOLD if name != "range" or "distance" not in cells[0].given]
+        given += [*main, *(THEIRS + name for name in main if name != "range")]
     values = {name: {cell.value(name) for cell in cells} - {None} for name in given}
     shared = {name: value.pop() for name, value in values.items() if len(value) == 1}
     if not any(name.startswith(THEIRS) for name in shared):
@@ -82,28 +87,34 @@ def comparison(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
     """A row for each variant: the metric, its gap to the baseline, and the costs."""
     every = series.cells_at(part, where)
     cells, base = list(every.values()), every[part.plan.baseline]
-    others = [name for name in main_metrics(part) if name not in (lead, "p_hit")]
-    others[:0] = [name for name in _CLOSING if lead in _CLOSING and name != lead]
+    wanted = dict.fromkeys([*_CLOSING * (lead in _CLOSING), *main_metrics(part)])
+    others, versus = [name for name in wanted if name not in (lead, "p_hit")], len(cells) > 1
     for cost in ("defence_penalty", "p_jam"):  # only where somebody pays it
         if cost != lead and cost not in others and any(part.estimate(cell, cost).value > 0 for cell in cells):
             others.insert(others.index("ammo") + 1 if "ammo" in others else len(others), cost)
+    for rare in {"p_wipe", "p_scatter"}.intersection(others):  # only where it ever happens
+        if not any(part.estimate(cell, rare).value > 0 for cell in cells):
+            others.remove(rare)
     if len(cells) > MOST_ROWS:
         cells = list(dict.fromkeys([base, *part.ranked(cells, lead), *cells]))[:MOST_ROWS]
 
     def row(cell: Cell) -> list[Entry | str]:
         if cell.unavailable:
-            return [cell_badge(part, cell), Entry(f"unavailable: {cell.unavailable}", span=len(others) + 2)]
+            return [cell_badge(part, cell), Entry(f"unavailable: {cell.unavailable}", span=1 + versus + len(others))]
         own = part.estimate(cell, lead)
-        versus = "baseline" if cell is base else entry(own - part.estimate(base, lead), lead, True)
+        gap: Entry | str = "baseline" if cell is base else entry(own - part.estimate(base, lead), lead, True)
         rest = (figure_entry(part, cell, name) for name in others)
-        return [cell_badge(part, cell), entry(own, lead), versus, *rest]
+        return [cell_badge(part, cell), entry(own, lead), *[gap] * versus, *rest]
 
-    gap = "Points over baseline" if metric(lead).probability else "Over baseline"
-    heads = dict.fromkeys([metric(lead).label, gap, *(metric(name).label for name in others)], 1)
-    yield table({"Variant": 2.5, **heads}, [row(cell) for cell in cells])
+    over = "Points over baseline" if metric(lead).probability else "Over baseline"
+    heads = [metric(lead).label, *[over] * versus, *(metric(name).label for name in others)]
+    yield table({"Variant": 2.5}, [row(cell) for cell in cells], heads)
     cut = f" Of {len(every)} variants, these are the baseline and the {len(cells) - 1} with the {words.extreme(lead)}"
     more = f"{cut}; the CSV has all." * (len(cells) < len(every))
     luck = "Each ± is a 95% interval: how far luck may have moved the figure."
+    if base.encounter.rounds > 1 or base.encounter.two_sided:
+        costs = "Shots and dodge given up" if "defence_penalty" in others else "Shots"
+        luck = f"{costs} are {'our ' * base.encounter.two_sided}totals for the whole fight. {luck}"
     yield Paragraph(f"{scenario(part, where)} {luck}{more}", small=True)
 
 
@@ -130,7 +141,7 @@ def ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> I
         ]
         heads = [metric(each).label if alone else variant for variant, each in columns]
         first = f"{words.capital(phrases.key_name(key))}, ranked by {words.label(name)}"
-        found = table({first: 2.5, **dict.fromkeys(heads, 1)}, rows)
+        found = table({first: 2.5}, rows, heads)
         yield found if most <= FIRST_RANKED else _dense(found)
     cuts = [f"the first {most} of {len(values):,}" + f", with {chosen}," * (len(cells) > most)] * (
         len(values) > len(cells)
@@ -147,11 +158,9 @@ def _widest(figures: Sequence[Estimate], name: str) -> str:
     return words.margin(widest, metric(name).probability) if widest else ""
 
 
-def along(part: Comparison, key: str, panels: Mapping[str, tuple[str, Sequence[Series]]]) -> Iterator[Block]:
-    """The figures of some line charts, given each one's title, metric and lines."""
-    values = series.along(part, key)[0]
-    places = range(0, len(values), math.ceil(len(values) / MOST_VALUES))
-    for columns in chunks(places, VALUES_ABREAST):
+def of_panels(part: Comparison, first: str, heads: Mapping[int, str], panels: Panels, folded: str) -> Iterator[Table]:
+    """The figures of some charts, with a group of rows for each. `heads` name the places along their lines."""
+    for columns in chunks(list(heads), VALUES_ABREAST):
         rows: Rows = []
         for title, (name, lines) in panels.items():
             margin = _widest([line.figures[place] for line in lines for place in columns], name)
@@ -160,13 +169,15 @@ def along(part: Comparison, key: str, panels: Mapping[str, tuple[str, Sequence[S
             for line in lines:
                 figures = (replace(entry(line.figures[place], name), detail="") for place in columns)
                 rows.append([badge(part, line.name), *figures])
-        heads = [phrases.tick(key, values[place]) for place in columns]
-        found = table(
-            {words.capital(phrases.key_name(key)): max(1.2, len(columns) / 2.8), **dict.fromkeys(heads, 1)}, rows
-        )
-        yield replace(
-            found, folded="The figures in these charts", keep=[len(lines) + 1 for _, lines in panels.values()]
-        )
+        found = table({first: max(1.2, len(columns) / 2.8)}, rows, [heads[place] for place in columns])
+        yield replace(found, folded=folded, keep=[len(lines) + 1 for _, lines in panels.values()])
+
+
+def along(part: Comparison, key: str, panels: Panels) -> Iterator[Block]:
+    values = series.along(part, key)[0]
+    places = range(0, len(values), math.ceil(len(values) / MOST_VALUES))
+    heads = {place: phrases.tick(key, values[place]) for place in places}
+    yield from of_panels(part, words.capital(phrases.key_name(key)), heads, panels, "The figures in these charts")
     if len(places) < len(values):
         yield Paragraph(f"The tables have {len(places)} of the {len(values):,} values; the CSV has all.", small=True)
 
@@ -184,4 +195,4 @@ def by_round(part: Comparison, cells: Sequence[Cell]) -> Iterator[Block]:
         return [cell_badge(part, cell), *figures, *halves]
 
     heads = [*(f"By round {number}" for number in shown), *(f"Median {MEDIANS[each].lower()}" for each in medians)]
-    yield table({metric(name).label: 2.7, **dict.fromkeys(heads, 1)}, [row(cell) for cell in cells])
+    yield table({metric(name).label: 2.7}, [row(cell) for cell in cells], heads)

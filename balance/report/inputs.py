@@ -20,28 +20,30 @@ MOST_NOTES = 30
 
 def section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
     cells = [cell for part in parts for cell in part.plan.cells]
-    yield Heading("How this was run", new_page=True)
+    yield Heading("How this was run")
     efforts = dict.fromkeys(
         f"until every chance is known to ±{effort.precision:g}" if effort.precision else f"for {effort.trials:,} trials"
         for effort in (part.effort for part in parts)
     )
-    yield Paragraph(
-        f"balance {__version__}, seed {study.seed}. Each of the {len(cells):,} cells (a variant in one combination "
-        f"of the sweep) was run {' or '.join(efforts)}, and every variant met the same dice."
-    )
-    if notes := [*study.warnings, *_weapon_notes(parts), *_unavailable(parts)]:
+    effort = " or ".join(efforts)
+    how = f"Each of the {len(cells):,} cells (a variant in one combination of the sweep) was run {effort}"
+    how = f"{how}, and every variant met the same dice" if cells[1:] else f"It was run {effort}"
+    yield Paragraph(f"balance {__version__}, seed {study.seed}. {how}.")
+    if notes := [*map(words.unticked, study.warnings), *_weapon_notes(parts), *_unavailable(parts)]:
         yield Points(notes[:MOST_NOTES] + [f"And {len(notes) - MOST_NOTES:,} more."] * (len(notes) > MOST_NOTES))
     yield Heading("Rulings in force", 2)
     rows: Rows = []
     for name, each in {name: each for part in parts for name, each in part.sweep.keys.items() if each.ruling}.items():
         values = dict.fromkeys(spoken(value) for cell in cells if (value := cell.value(name)) is not None)
         if "." not in name or any(name in cell.given for cell in cells):
-            rows.append([name, ", ".join(values), each.help])
+            rows.append([name, ", ".join(values), words.unticked(each.help)])
     yield table({"Ruling": 2, "In force": 1.6, "Meaning": 6}, rows)
     yield Heading("The study", 2)
     file = f"{study.name}.toml"
     typed = file if re.fullmatch(r"[\w.-]+", file) else f'"{file}"'  # the quotes that every shell takes
-    yield Paragraph(f"To run it again, save this text as {file}, then: balance report {typed}{study.flags}")
+    files = [path.name for path in (study.sheet_path, study.characters_path, study.included.path) if path]
+    needs = f", with {words.joined(files)} where it looks for {'them' if files[1:] else 'it'}" * bool(files)
+    yield Paragraph(f"To run it again, save this text as {file}{needs}, then: balance report {typed}{study.flags}")
     yield Listing(study.text.strip(), file=file)
 
 
@@ -56,7 +58,7 @@ def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
     weapons = (each for part in parts if part.sweep.game is D6 for cell in part.plan.cells for each in _weapons(cell))
     silent = dict.fromkeys(each.name for each in weapons if "automatic" not in each.keys())  # noqa: SIM118
     if silent:
-        yield f"The sheet gives no fire mode for {words.joined(silent)}, so the study's key “automatic” decides."
+        yield f"No fire mode is listed for {words.joined(silent)}, so the study's key “automatic” decides."
 
 
 def _unavailable(parts: Sequence[Comparison]) -> Iterator[str]:

@@ -10,8 +10,8 @@ from balance.d6.autofire import Autofire, Concentrated, Saturation, Spray, Sweep
 from balance.d6.firearms import Burst, Chart, Stepped
 from balance.d6.rule import Rule
 from balance.d6.scenario import D6Scenario
-from balance.dice.codes import NO_DICE, DieCode
-from balance.keys import keys_of
+from balance.dice.codes import NO_DICE, CodeOrCount, DieCode
+from balance.keys import Key, keys_of
 from balance.report.document import Entry
 from balance.savage.pour_it_on import RapidFire
 from balance.savage.rule import SavageRule
@@ -124,6 +124,11 @@ def source(rule: BaseRule) -> type:
     return type(rule).__mro__[1]
 
 
+def is_plain(rule: BaseRule) -> bool:
+    """One ordinary shot, and not a study's own rule of the same name."""
+    return source(rule) is Rule
+
+
 def rule_sentence(rule: BaseRule) -> str:
     """A built-in rule is told from its keys. Anybody else's, even a subclass of one, is told in its author's words."""
     if source(rule) not in _TOLD:
@@ -142,17 +147,23 @@ def _own_keys(rule: BaseRule) -> dict[str, Any]:
     return {name: each for name, each in keys_of(type(rule)).items() if not each.ruling}
 
 
+def _shown(key: Key, value: Any) -> str:
+    text = spoken(key.show(value))
+    return text.removeprefix("+") if isinstance(key.kind, CodeOrCount) else text
+
+
 def starting_point(rule: BaseRule, given: Collection[str], title: str) -> str:
     """The rule that something called `title` starts from, and the keys of it that the study changes."""
     changes = [
-        f"{name} from {spoken(each.show(each.default))} to {spoken(each.show(value))}"
+        f"{name} {f'from {_shown(each, each.default)} ' * (each.default is not None)}to {_shown(each, value)}"
         for name, each in keys_of(type(rule)).items()
         if name in given and (value := getattr(rule, name)) != each.default
     ]
     if changes:
-        return f"Starts from {rule.name}, and changes {words.joined(changes, most=12)}."
+        start = "Changes" if title == rule.name else f"Starts from {rule.name}, and changes"
+        return f"{start} {words.joined(changes, most=12)}."
     old = " This is what D6 Firearms calls “the old rule”." * (rule.name == _OLD_RULE)
-    return (f"This is {rule.name}, unchanged." * (title != rule.name) + old).strip()
+    return (f"The rule is {rule.name}." * (title != rule.name) + old).strip()
 
 
 def terms(rules: Sequence[BaseRule]) -> list[str]:

@@ -82,10 +82,11 @@ def is_ranked(part: Comparison, key: str) -> bool:
 
 
 def axes_of(part: Comparison) -> list[str]:
-    """The swept keys worth an axis, the longest first, and of equals those that have an order."""
+    """The swept keys worth an axis, the longest first; of equals, those that all variants have, and with an order."""
     lengths = {name: len(values) for name, values in part.sweep.values.items() if len(values) > 1}
     unordered = {name for name in lengths if part.sweep.size_of(name, part.sweep.values[name][0]) is None}
-    return sorted(lengths, key=lambda name: (name not in part.sweep.shared, -lengths[name], name in unordered))
+    shared, common = part.sweep.shared, part.common
+    return sorted(lengths, key=lambda name: (name not in shared, -lengths[name], name not in common, name in unordered))
 
 
 def ranked_key(part: Comparison) -> str | None:

@@ -44,7 +44,7 @@ def tidy(ax: Axes, title: str, figures: str = "", chance: bool = False) -> None:
     if figures:
         axis = ax.xaxis if figures == "x" else ax.yaxis
         axis.grid(color="#e6e6e6", linewidth=0.6)
-        axis.set_major_locator(MaxNLocator("auto" if figures == "x" else 5, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%" if chance else f"{value:,g}"))
 
 

@@ -16,7 +16,7 @@ from balance.keys import keys_of
 from balance.report import rule_words, series
 from balance.report.document import Block, Entry, Listing, Paragraph, Table, table
 from balance.report.figure_tables import Rows, cell_badge
-from balance.report.rule_words import rule_sentence, starting_point
+from balance.report.rule_words import is_plain, rule_sentence, starting_point
 from balance.study.cell import Cell
 from balance.study.keypaths import keys_only, split
 
@@ -31,6 +31,7 @@ class Use(NamedTuple):
     scenario: Scenario
     cell: Cell
     theirs: bool  # the flat form's return fire
+    fighter: str
 
     @property
     def given(self) -> set[str]:
@@ -50,7 +51,8 @@ def _uses(cells: Sequence[Cell]) -> Iterator[Use]:
             for group in (group for group in band.groups if group.fires and group.count):
                 ground = band.ground
                 scenario = encounter.game.scenario.between(group, foes.members[0], ground, foes.layout, ground.distance)
-                yield from (Use(line.rule, scenario, cell, theirs) for line in (group.usual, *group.lines) if line.rule)
+                rules = (line.rule for line in (group.usual, *group.lines) if line.rule)
+                yield from (Use(rule, scenario, cell, theirs, group.name) for rule in rules)
 
 
 def _who_fires_how(cell: Cell) -> str:
@@ -58,10 +60,10 @@ def _who_fires_how(cell: Cell) -> str:
     for side, band in cell.encounter.sides.items():
         by_rule: dict[str, list[str]] = {}
         for group in band.groups:
-            if group.count and group.usual.rule:
-                by_rule.setdefault(group.usual.rule.name, []).append(group.name)
+            if group.count and (usual := group.usual.rule):
+                by_rule.setdefault("single shots" if is_plain(usual) else usual.name, []).append(group.name)
         ways = [f"{rule} ({words.joined(names)})" if len(by_rule) > 1 else rule for rule, names in by_rule.items()]
-        told.append(f"The {side} {f'fires by {words.joined(ways)}' if ways else 'does not fire'}.")
+        told.append(f"The {side} {f'uses {words.joined(ways)}' if ways else 'does not fire'}.")
     return " ".join(told)
 
 
@@ -124,7 +126,7 @@ def _charts(part: Comparison, uses: Sequence[Use]) -> Iterator[Block]:
         totals = [f"{ladder.top(level - 1) + 1}–{ladder.top(level)}" for level in range(len(LEVELS))]
         lines: Rows = [["Attack roll", *totals]]
         lines += [[*row] for row in rows]
-        yield Paragraph(f"The bonus and its price by attack roll, when {number} hits and nobody dodges:")
+        yield Paragraph(f"The bonus and its price by attack roll, when nobody dodges and a roll under {number} misses:")
         yield table({"Level": 2, **dict.fromkeys(LEVELS, 1)}, lines)
 
 
@@ -139,7 +141,8 @@ def _written(uses: Sequence[Use], known: Sequence[Use]) -> Iterator[Block]:
             except InputError as error:  # at a margin that the study's own rolls never reached
                 yield Paragraph(f"There is no worked table for {error}", small=True)
     for name in dict.fromkeys(each.name for each in found.values()):
-        tables = [each for each in found.values() if each.name == name]
+        own = (each for each in found.values() if each.name == name)
+        tables = list({(each.caption, str(each.rows)): each for each in own}.values())
         yield Paragraph(f"The rule {name}, as its author wrote it:")
         yield Listing(tables[0].text.strip())
         for each in tables[:MOST_WORKED]:
@@ -155,7 +158,7 @@ def section(part: Comparison, others: Sequence[Comparison] = (), earlier: Sequen
     cells = list(series.cells_at(part).values())
     uses = list(_uses(cells[:MOST_DESCRIBED]))
     known = list(_uses([cell for each in earlier for cell in series.cells_at(each).values()]))
-    further = {use.rule: use for use in uses if not use.is_the_variant and use.rule.name != "single"}
+    further = {use.rule: use for use in uses if not use.is_the_variant and not is_plain(use.rule)}
     names = {use.rule.name for use in uses}
     for use in _uses(
         [cell for each in (part, *others) for cell in each.plan.cells if "rule" in cell.swept or each is not part]
@@ -171,10 +174,15 @@ def section(part: Comparison, others: Sequence[Comparison] = (), earlier: Sequen
     if cells[MOST_DESCRIBED:]:
         yield Paragraph(f"The other {len(cells) - MOST_DESCRIBED} are in the study's text, at the end.", small=True)
     described_above = [use.rule for use in uses if use.is_the_variant]
+
+    def whose(use: Use) -> str:
+        """What tells two settings of one rule apart."""
+        if use.cell.encounter.named and sum(rule.name == use.rule.name for rule in further) > 1:
+            return words.joined(dict.fromkeys(each.fighter for each in every if each.rule == use.rule))
+        return "as they fire it" * use.theirs
+
     rules = {
-        (Entry(rule.name, "as they fire it" * use.theirs), rule_sentence(rule)): starting_point(
-            rule, use.given, rule.name
-        )
+        (Entry(rule.name, whose(use)), rule_sentence(rule)): starting_point(rule, use.given, rule.name)
         for rule, use in further.items()
         if rule not in described_above
     }

@@ -38,7 +38,10 @@ def test_return_fire_by_flags(command):
 
 
 def test_rules(command):
-    assert len([line for line in command("rules")[1].splitlines() if " D6 " in line[:32]]) == 10
+    listed = [line.split()[:2] for line in command("rules")[1].splitlines()]
+    for name, game in {"single": "D6", "saturation": "D6", "open-d6-sweep": "D6", "rapid-fire": "Savage"}.items():
+        assert [name, game] in listed
+    assert sum(words[1:] == ["D6"] for words in listed) == 15
     assert "1D" in next(
         line for line in command("rules", "High-Damage-Dice")[1].splitlines() if line.startswith("step_bonus")
     )
@@ -60,7 +63,8 @@ def test_weapons_prints_what_was_understood(command, tmp_path):
     status, out, err = command("weapons", sheet, "--format", "csv")
     assert (status, out) == (
         0,
-        "name,damage,short,medium,long,magazine,fire\n'=Wasp,3D+1,10,30,60,12,\nTower,8D,50,250,1000,,\n",
+        "name,damage,short,medium,long,magazine,fire,game,scale,ap,max_rof\n"
+        "'=Wasp,3D+1,10,30,60,12,,D6,character,,\nTower,8D,50,250,1000,,,D6,character,,\n",
     )
     assert "Odd is left out: row 4" in err
     assert "Nordenfelt" in command("weapons")[1]

@@ -65,7 +65,7 @@ def test_a_report_reads_back(tmp_path):
         assert any(wanted in text for text in page.text)
         assert squeezed(wanted) in "".join(pages)
     for wanted in (f"balance {balance.__version__}, seed 11", "5,000 trials", "wild_die"):
-        assert squeezed(wanted) in pages[-1]
+        assert squeezed(wanted) in "".join(pages).rpartition(squeezed("How this was run"))[2]
     assert not any(each.images for each in PdfReader(files[1]).pages)
     assert pd.read_csv(files[2]).value.tolist() == pytest.approx(results.table.value.tolist())
     assert Page(files[3]).links[1:] == [f"./{path.name}" for path in files[:3]]
@@ -147,7 +147,7 @@ def test_sixty_weapons_are_ranked(tmp_path):
     listed = [each for each in text[text.index("By weapon") :] if each in chances][-60:]
     assert len(set(listed)) == 60
     assert chances[listed].is_monotonic_decreasing
-    assert any("gives no fire mode" in each for each in text)
+    assert any("No fire mode is listed" in each for each in text)
     assert len(results.plot().lines) == 1
 
 

@@ -11,7 +11,7 @@ import balance
 from balance.analysis import choices, editions, even, phrases, worth
 from balance.analysis.comparison import simulated
 from balance.analysis.verdicts import judge
-from balance.report import answer, chart_sections, fights, fonts, judgements, reasons, series, style, variants
+from balance.report import answer, chart_sections, explorer, fights, fonts, judgements, reasons, series, style, variants
 from balance.report.compose import Composer
 from balance.report.document import Figure, Heading, Listing, Paragraph, Points, Table, printed
 from balance.simulate.simulator import Simulator
@@ -268,7 +268,7 @@ def test_the_line_up_has_both_sides_and_who_falls_back(skirmish):
     assert [row[0] for row in cells(table)] == ["The party", "Han Solo", "Medic", "The enemy", "3 × Trooper"]
     assert cells(table)[1][1:] == ["Skill 7D and damage 5D", "Strength 5D", "Two Character Points"]
     assert notes.points == [
-        "Medic: fires single shots, since standard needs an automatic weapon. The same goes for Trooper."
+        "Medic: fires single shots in place of standard, which needs an automatic weapon. The same goes for Trooper."
     ]
 
 
@@ -326,7 +326,10 @@ def test_an_edition_that_changes_the_order_is_named():
     assert ahead[0] != ahead[1]
     order = editions.changes_of_order(part, "p_down", part.plan.focused().values())
     assert order == {"star-wars-1e": {ahead[1]: [ahead[0]]}}
-    assert answer.headline(part).endswith("changes in Star Wars first edition.")
+    assert answer.headline(part).endswith("some variants change places in Star Wars first edition.")
+    assert editions.overtakes({"a": ["c"], "b": ["c"], "d e": ["c", "a"]}) == (
+        "a and b overtake c; “d e” overtakes c and a"
+    )
 
 
 def test_a_written_rule_is_printed_and_worked():
@@ -357,3 +360,63 @@ def test_fights_that_were_cut_off_are_mentioned():
 
     assert "neither won nor lost when they end, after at most one round" in told(1)
     assert "neither won nor lost" not in told(30)
+
+
+def test_every_row_fits_its_table_whatever_the_metric():
+    charge = {"party": {"Gunner": {}}, "enemy": {"advance": 17, "Charger": {"count": 2, "fires": False}}}
+    part = part_of("rapid-fire", weapon="Gatling gun", distance=34, rounds=3, metric="arrivals", trials=20, **charge)
+    for name in part.plan.metrics:
+        for table in (each for each in explorer.view(part, {}, name) if isinstance(each, Table)):
+            assert len(set(table.columns)) == len(table.columns)
+            assert {sum(each.span for each in row) for row in table.rows} == {len(table.columns)}
+
+
+def test_twins_have_no_likeliest_to_fall():
+    twins = {"party": {"Ann": {}, "Bo": {}}, "enemy": {"Thug": {"count": 2}}, "range": "short", "initiative": "targets"}
+    part = part_of("single", "burst", trials=300, **twins)
+    assert next(fights.who_pays(part, {})) == "Nobody in the party is surely likelier to fall than the others."
+
+
+def test_many_even_fights_are_told_by_their_ends():
+    rules = [{"rule": "single", "name": name, "skill": name} for name in ("4D", "5D", "1D", "3D")]
+    rules[1] |= {"name": "ace", "skill": "12D", "damage": "12D", "actions": 2}
+    part = part_of(*rules, targets=[1, 2], return_fire={}, range="short", rounds=30, trials=300)
+    (told,) = fights.even_sentence(part)
+    assert re.search(
+        r"is [\w. ]+ with 4D\. Under the other variants it runs from under 1 with 1D to 1\.[3-5] with ace\.$", told
+    )
+
+
+def test_the_scenario_names_the_main_defaults():
+    note = answer.main_table(part_of("burst", armour="1D", trials=1))[1].text
+    assert note.startswith("Scenario: armour 1D, skill 4D, medium range, damage 5D and Strength 2D.")
+
+
+def test_a_jam_is_part_of_the_price():
+    part = part_of("single", "risky", rules={"risky": {"damage_bonus": "2D", "jams": "wild == 1"}})
+    assert re.search(r"its chance of a jam is 1[5-8]\.\d%\.$", answer.headline(part))
+
+
+def test_a_key_that_only_some_variants_have_is_said_of_those_alone():
+    told = answer.sentences(part_of("single", "spray", "burst", skill=["3D", "4D"], shots=[3, 9], focus={"shots": 9}))
+    assert told[0].startswith("With skill 3D, spray (nine shots) is the deadliest")
+
+
+def test_a_chart_that_would_be_flat_gives_way_to_a_word(blocks_of):
+    blocks = blocks_of(study_of(["single", "burst"], {"armour": ["1D", "3D"], "trials": 200}))
+    chart = blocks[blocks.index(Heading("By armour")) + 1]
+    assert len(chart.panels) == 2
+    assert chart.caption.endswith("It makes no difference to the expected damage or the number of shots fired.")
+
+
+def test_two_settings_of_a_rule_say_whose_they_are():
+    part = part_of("burst", party={"Old Ben": {"burst_size": 5}}, enemy={"Thug": {}}, trials=1)
+    text = said(variants.section(part))
+    assert "burst Old Ben\nFires five shots" in text
+    assert "burst Thug\nFires three shots" in text
+
+
+def test_a_saving_is_told_with_what_it_loses():
+    part = part_of("burst", "single", metric="ammo")
+    before, after = (part.estimate(cell, "p_down").value for cell in part.plan.cells)
+    assert answer.headline(part).endswith(f"to 1; the chance of a down goes from {before:.1%} to {after:.1%}.")

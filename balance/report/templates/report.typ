@@ -38,7 +38,7 @@
   if each.detail != "" { linebreak() + text(8pt, grey, words(each.detail)) }
 }
 
-#let show-table(it) = {
+#let show-table(it, widths: none) = {
   let dense = it.folded != ""
   set text(if dense { 8pt } else { 9pt })
   set par(leading: 0.45em)
@@ -63,14 +63,28 @@
     start += count
   }
   let body = table(
-    columns: (0pt, ..it.widths.map(width => width * 1fr)),
+    columns: (0pt, ..if widths == none { it.widths.map(width => width * 1fr) } else { widths }),
     align: (x, y) => (if it.widths.at(x - 1) <= 1 { right } else { left }) + (if y == 0 { bottom } else { top }),
-    inset: (x: 4pt, y: if dense { 2.2pt } else { 4pt }),
+    inset: (x: if dense { 3pt } else { 4pt }, y: if dense { 2.2pt } else { 4pt }),
     stroke: (x, y) => if y == 0 { (bottom: 0.8pt + grey) },
     table.header([], ..it.columns.map(column => strong(words(column, longest: 14)))),
     ..cells,
   )
-  if it.rows.len() > 14 or it.keep != () or "Verdict" in it.columns { body } else { together(body, 0.5) }
+  let prose = it.widths.at(1, default: 0) > 1
+  if it.rows.len() > 14 or it.keep != () or prose { body } else { together(body, 0.5) }
+}
+
+// A chart's figures stand two abreast, as its panels do, if there is room for their columns.
+#let show-figures(it) = {
+  let heads = it.columns.slice(1).map(head => calc.max(5, ..head.split(regex("[ -]")).map(word => word.clusters().len())))
+  if it.keep.len() < 2 or heads.sum() > 30 { return show-table(it) }
+  let (start, halves) = (0, ())
+  for count in it.keep {
+    let half = (..it, rows: it.rows.slice(start, count: count), keep: (count,))
+    halves.push(block(breakable: false, show-table(half, widths: (1fr, ..heads.map(letters => letters * 4.6pt + 6pt)))))
+    start += count
+  }
+  grid(columns: (1fr, 1fr), column-gutter: 12pt, row-gutter: 6pt, ..halves)
 }
 
 #let show-figure(it) = {
@@ -82,22 +96,22 @@
   }))
   let caption = text(8.5pt, grey, words(it.caption))
   together(above: 1.1em, below: 1.3em, {
-    if it.title != "" { par(strong(words(it.title))) }
+    if it.title != "" { block(sticky: true, strong(words(it.title))) }
     if panels.len() == 1 {
       grid(columns: (1fr, 1fr), gutter: 12pt, align: horizon, panels.first(), [#par(legend) #par(caption)])
     } else {
-      par(legend)
+      block(sticky: true, par(legend))
       grid(columns: (1fr, 1fr), gutter: 4pt, ..panels.map(block.with(breakable: false)))
       par(caption)
     }
-  }, 0.9)
+  }, if panels.len() > 4 { 0.5 } else { 0.9 })
 }
 
 #let show-listing(it) = {
   let lines = it.text.replace("\t", "  ").split("\n")
   let line(each) = h(0.6em * calc.min(each.match(regex("^ *")).end, 24)) + words(each.trim(" "))
-  let listing = text(6pt, font: ("DejaVu Sans Mono", "DejaVu Sans"), par(lines.map(line).join(linebreak())))
-  if lines.len() > 60 { columns(2, listing) } else { listing }
+  let listing = text(if it.file == "" { 7.5pt } else { 6pt }, font: ("DejaVu Sans Mono", "DejaVu Sans"), par(lines.map(line).join(linebreak())))
+  if lines.len() > 24 { columns(2, listing) } else { block(breakable: false, listing) }
 }
 
 #block(below: 1em, text(20pt, strong(words(report.title))))
@@ -114,7 +128,7 @@
   } else if it.kind == "listing" {
     show-listing(it)
   } else if it.kind == "table" {
-    show-table(it)
+    if it.folded == "" { show-table(it) } else { show-figures(it) }
   } else {
     show-figure(it)
   }
