@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .fight_rivals import in_plain_python, with_numba
-from .growth import cost, tenfold
+from .growth import cost, tenfold, tenfold_trials
 from .lines import at_least, line, speed
 from .race import check, package, race
 
@@ -60,6 +60,8 @@ def lines() -> Iterator[str]:
     yield at_least("against plain Python", rates["balance"] / rates["plain Python"], 30)
     yield line("against numba", f"{rates['balance'] / rates['numba']:.2f}x")
     yield mixed_against_equals()
+    yield from tenfold_trials(HERO, 500_000)
+    yield line("a fight that lasts", f"from {LASTING['trials']:,} trials, under one block")
     usual = cost(LASTING)
     for what, keys in TENFOLD.items():
         large = cost(LASTING | keys)

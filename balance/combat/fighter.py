@@ -8,7 +8,7 @@ import numpy as np
 from balance.combat import story
 from balance.combat.character import Character, Line
 from balance.combat.events import Seen
-from balance.combat.per_trial import anywhere, both, no, one_of, ones, values_of, varies, where
+from balance.combat.per_trial import anywhere, both, no, one_of, ones, values_of, varies
 from balance.combat.side import Side
 from balance.combat.state import Column, Spot
 from balance.combat.turn import Turn
@@ -92,11 +92,16 @@ class Fighter(Spot):
 
     def scores_himself(self, metric: str, amount: PerTrial = 1) -> None:
         """Add to a metric that each named fighter has."""
-        if self.side.fates is not None and anywhere(amount):
-            groups = self.side.band.group_at
-            group = np.array(groups).take(self.place) if varies(self.place) else groups[self.place]
-            for number, his in values_of(group):
-                self.side.score.add((metric, number), self.turn, where(his, amount))
+        if self.side.fates is None or not anywhere(amount):
+            return
+        groups = self.side.band.group_at
+        if not varies(self.place):
+            self.scores((metric, groups[self.place]), amount)
+            return
+        scorer = self.only(amount != 0)
+        amount = scorer.turn.share(self.turn, amount)
+        for number, his in scorer.by(np.take(groups, scorer.place)):
+            his.scores((metric, number), his.turn.share(scorer.turn, amount))
 
     def falls(self, fell: PerTrial, shooter: "Fighter") -> None:
         turn, fell = (self.turn, fell) if self.turn.trials is None else self.turn.around(fell)

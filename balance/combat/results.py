@@ -3,11 +3,16 @@
 import numpy as np
 
 from balance.combat.metrics import PARTY, THEIRS, of_a_fighter
-from balance.combat.per_trial import no, one_of
+from balance.combat.per_trial import no, one_of, varies
 from balance.combat.side import Side
 from balance.dice.codes import PerTrial
 
 _AT_LEAST_ONE = {"p_hit": "hits", "p_down": "downs", "p_kill": "kills"}
+
+
+def _number(total: PerTrial) -> PerTrial:
+    """A score may be flags, which numpy would widen to 64 bits to compare with a number."""
+    return total.view(np.int8) if varies(total) and total.dtype == bool else total
 
 
 def result(metric: str, us: Side, them: Side) -> PerTrial:
@@ -16,7 +21,7 @@ def result(metric: str, us: Side, them: Side) -> PerTrial:
         return _of_a_fighter(us if side == PARTY else them, name, own)
     match metric:
         case "p_win" | "p_wipe":
-            return us.score["downs"] == them.count
+            return _number(us.score["downs"]) == them.count
         case "p_loss":
             return result("p_wipe", them, us)
         case "p_draw":
@@ -24,7 +29,7 @@ def result(metric: str, us: Side, them: Side) -> PerTrial:
     if metric.startswith(THEIRS):
         return result(metric.removeprefix(THEIRS), them, us)
     total = us.score[_AT_LEAST_ONE.get(metric, metric)]
-    return total > 0 if metric.startswith("p_") else total
+    return _number(total) > 0 if metric.startswith("p_") else total
 
 
 def _of_a_fighter(side: Side, name: str, metric: str) -> PerTrial:
@@ -34,4 +39,4 @@ def _of_a_fighter(side: Side, name: str, metric: str) -> PerTrial:
         met = side.fates[places.start : places.stop] > (metric == "p_killed")
         return met[0] if len(met) == 1 else met.sum(axis=0, dtype=np.int8)
     total = side.score[metric, side.band.group_at[places.start]]
-    return total > 0 if metric.startswith("p_") else total
+    return _number(total) > 0 if metric.startswith("p_") else total

@@ -16,7 +16,7 @@ from balance.study.study import Effort
 
 # Seconds of one core for an attack on a target: in each trial, and once more for each block of trials, however short.
 EACH_TRIAL, EACH_BLOCK = 40e-9, 250e-6
-BLOCK = 16_384  # the shortest, which large fights have
+BLOCK = 32_768  # the shortest, which large fights have
 SEARCH_FIGHTS = 40  # lessons' worth of plain fights that one search costs
 LONG = 60  # seconds that are worth a word
 LONGEST_TRIAL, LONGEST_RUN = 600, 24 * 3600

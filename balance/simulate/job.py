@@ -61,7 +61,7 @@ def _work(encounter: Encounter) -> int:
 
 def _block(encounter: Encounter) -> int:
     """Long enough to hide Python's overhead, and short enough for the cache. It has no effect on results."""
-    return 256 * min(max(ROWS // encounter.fighters, 64), 1024)
+    return 256 * min(max(ROWS // encounter.fighters, 128), 1024)
 
 
 def next_look(trials: int) -> int:
