@@ -127,7 +127,6 @@ def test_a_fight_that_ends_early_is_not_charged_for_all_its_rounds():
 
 def test_a_long_run_says_how_long_before_it_starts(capsys, monkeypatch):
     monkeypatch.setattr(forecast, "EACH_TRIAL", 0.06)
-    monkeypatch.setattr(forecast, "_attacks", lambda _: 1)
     balance.compare("single", trials=10_000, workers=1)
     assert capsys.readouterr().err.startswith("This will take roughly 10 minutes.")
     balance.compare("single", trials=100, workers=1)
