@@ -99,7 +99,7 @@ class D6Ground(Ground):
 
 
 class D6Gunner(Gunner):
-    skill: DieCode = key("4D", "The shooter's attack roll.", kind=ROLLED)
+    skill: DieCode = key("4D", "The attack roll of whoever fires.", kind=ROLLED)
     range_step: int = key(0, "Levels harder (or, below 0, easier) at every range.", low=-10, high=10)
     difficulty: int | None = key(None, "The number to hit, given outright.", kind=Whole(1, 1000))
     ladder: Slashed = key(
@@ -126,17 +126,19 @@ class D6Gunner(Gunner):
 
 
 class D6Target(Keys):
-    dodge: DieCode | None = key(None, "Each target's dodge.", kind=ROLLED_OR_FIXED)
+    dodge: DieCode | None = key(None, "The dodge of whoever is fired on.", kind=ROLLED_OR_FIXED)
     dodge_mode: str = key(
         "reaction",
         "A reaction replaces the number to hit, and a full dodge adds to it. `higher` keeps the greater of the two, "
         "and `when-it-helps` dodges only where that is worth it.",
         choices=("reaction", "full", "never", "higher", "when-it-helps"),
     )
-    cover: DieCode | None = key(None, "Plain dice added to each target's number at each attack.", kind=ROLLED)
-    strength: DieCode = key("2D", "Each target's Strength, or a vehicle's hull.", kind=ROLLED_OR_FIXED)
+    cover: DieCode | None = key(
+        None, "Plain dice that whoever is fired on adds to the number, at each attack.", kind=ROLLED
+    )
+    strength: DieCode = key("2D", "The Strength of whoever is fired on, or a vehicle's hull.", kind=ROLLED_OR_FIXED)
     armour: DieCode = key("0D", "Added to strength to resist damage.", kind=ADDED)
-    hightech_armour: bool = key(False, "The targets wear Star Wars armour.")
+    hightech_armour: bool = key(False, "Whoever is fired on wears Star Wars armour.")
     body_points: int | None = key(
         None,
         'With `harm = "body-points"`: by default 20, plus 4 for each Strength die, plus its pips.',

@@ -75,7 +75,7 @@ class SavageGunner(Gunner):
 
 
 class SavageTarget(Keys):
-    toughness: int = key(5, "Each target's Toughness, armour included.", kind=Toughness(1, 200))
+    toughness: int = key(5, "The Toughness of whoever is fired on, armour included.", kind=Toughness(1, 200))
     armour: int = key(0, "How much of `toughness` is armour.", high=100)
     cover: int = key(0, "Taken off each die against the target: 2, 4, 6 or 8 in the book.", high=20)
     resilient: int = key(0, "The wounds that an Extra can take and stay up.", high=2)
