@@ -58,13 +58,13 @@ class Fight:
         return Turn(self.block, ("both", self.number, 0, 0))
 
     @property
-    def _live(self) -> PerTrial:
+    def live(self) -> PerTrial:
         turn = self._everyone
         return both(both(self.us.fallen(turn) < self.us.count, self.them.fallen(turn) < self.them.count), no(self._met))
 
     @property
     def over(self) -> bool:
-        return not anywhere(self._live)
+        return not anywhere(self.live)
 
     def play(self) -> Iterator[int]:
         """Fight on, pausing after each round, until every trial has ended."""
@@ -75,7 +75,7 @@ class Fight:
             yield self.number
 
     def _round(self) -> None:
-        game, everyone, live = self.encounter.game, self._everyone, self._live
+        game, everyone, live = self.encounter.game, self._everyone, self.live
         self.us.score.add("rounds_fought", everyone, live)
         we_lead = self._initiative()
         everyone.report(story.round_begins, self.number, self.encounter.two_sided, we_lead)
@@ -112,7 +112,7 @@ class Fight:
             if not whole_turns and action >= max(playbook.times):
                 continue
             fighter = self.fighter(side, place, action)
-            fighter = fighter.only(both(both(due, self._live), no(fighter.down)))
+            fighter = fighter.only(both(both(due, self.live), no(fighter.down)))
             if fighter and action == 0:
                 fighter = fighter.begin_turn()
             if fighter:
@@ -123,7 +123,7 @@ class Fight:
                     playbook.act(fighter, further)
 
     def _advance(self) -> None:
-        everyone, live, metres = self._everyone, self._live, 0.0
+        everyone, live, metres = self._everyone, self.live, 0.0
         for side in self.playbooks:
             row = (self.fighter(side, place) for place in range(side.count))
             moves: PerTrial = False
@@ -141,7 +141,7 @@ class Fight:
         everyone.only(live).report(story.closes_in, left, contact)
 
     def _drop_finished(self) -> None:
-        live = self._live
+        live = self.live
         if not varies(live) or np.count_nonzero(live) > (1 - DROP_FROM) * len(live):
             return
         census, trials = self.encounter.game.fighter.census, live.nonzero()[0]

@@ -1,11 +1,14 @@
 """The real fight, with one character's choices made by the search."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from balance.combat.character import Line
 from balance.combat.declaration import CONDITION_NAMES, Playbook, Situation
 from balance.combat.encounter import Encounter
 from balance.combat.fight import Fight
@@ -21,6 +24,7 @@ from balance.play.plan import OWN_KEYS, Facts, Plan, chosen
 
 OWN_STREAM = 2**63  # added to the seed, since no study can have such a seed
 ROWS = 1_500_000  # fighters times trials in one block
+STRAGGLERS = 0.3  # over the root of the trials: the share of fights still going that could not move a figure
 TRIES = 400  # of an option in a round, below which it is not worth the engine's overhead
 
 
@@ -64,6 +68,16 @@ class _Coached(Playbook):
     menu: Sequence[int]
     names: Sequence[str]
 
+    @cached_property
+    def _alike(self) -> list[int]:
+        """For each line, the first on the menu that is the same once it is declared. Those act as one, for speed."""
+        first: dict[tuple[Line, int], int] = {}
+        alike = list(range(len(self.lines)))
+        for option in self.menu:
+            bare = replace(self.lines[option], dodge_mode="", force_point=False)
+            alike[option] = first.setdefault((bare, self.times[option]), option)
+        return alike
+
     def declare(self, fighter: Fighter, number: int, first: PerTrial, fighting: PerTrial) -> None:
         fighter.beyond = fighter.out_of_range
         whole, fighter = fighter, fighter.only(fighting)
@@ -80,6 +94,7 @@ class _Coached(Playbook):
         lines = np.where((options == OWN_KEYS) & ~ready[OWN_KEYS], len(self.character.lines), options)
         for line, each in fighter.by(lines):
             self._take(each, int(line), situation)
+            each.line = self._alike[line]
 
 
 class Arena:
@@ -118,18 +133,20 @@ class Arena:
         return np.hstack([self._heat(plans, min(each, trials - start)) for start in range(0, trials, each)])
 
     def _heat(self, plans: Sequence[Plan], trials: int) -> Array:
+        few = STRAGGLERS * math.sqrt(trials)
+
         def choose(moment: Moment) -> Array:
             ends = np.searchsorted(moment.trials, trials * np.arange(len(plans) + 1)).tolist()
             return np.concatenate(
                 [
-                    chosen(plan, _some(moment.facts, slice(*span)), moment.ready[:, slice(*span)])
+                    chosen(plan if span[1] - span[0] > few else (), _some(moment.facts, slice(*span)), moment.ready[:, slice(*span)])
                     for plan, span in zip(plans, pairwise(ends), strict=True)
                 ]
             )
 
         menu = {step.option for plan in plans for step in plan}
         fight = self._fight(_SameLuck(self._luck(trials), len(plans)), menu, choose)
-        for _ in fight.play():
+        for _ in _rounds(fight, few * len(plans)):
             pass
         return self._score(fight).reshape(len(plans), trials)
 
@@ -156,7 +173,7 @@ class Arena:
 
         fight = self._fight(self._luck(trials), set(menu), choose)
         so_far, rounds = self._score(fight), []
-        for _ in fight.play():
+        for _ in _rounds(fight, STRAGGLERS * math.sqrt(trials)):
             if made:
                 rounds.append((made, so_far))
             made, so_far = [], self._score(fight)
@@ -171,6 +188,14 @@ class Arena:
             found.append(Choices(joined, ready, option, off, score_then[who] - score, entry[who]))
             entry[who], score_then[who] = np.arange(len(who)), score
         return found[::-1]
+
+
+def _rounds(fight: Fight, few: float) -> Iterator[int]:
+    """A round costs nearly as much with few trials left as with many, so the last few are left unfinished."""
+    for number in fight.play():
+        yield number
+        if np.count_nonzero(np.broadcast_to(fight.live, fight.block.width)) <= few:
+            return
 
 
 def _some(facts: Facts, moments: slice) -> Facts:

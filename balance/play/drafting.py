@@ -31,10 +31,9 @@ class Drafter:
         self._from, self._to = np.array(under, np.intp).reshape(-1, 2).T
         self._cuts = [Cut(name, at_least, at) for at_least in (False, True) for name, at in cuts]
 
-    def improved(self, plan: Plan) -> Plan:
+    def redrafted(self, plan: Plan) -> Plan:
         """The better of the plan with some edits, and one that is drafted afresh."""
-        edited = self._climb(plan)
-        afresh = self._climb(())
+        edited, afresh = self.edited(plan), self.edited(())
         return afresh if self._merits(edited, [afresh])[0] > 0 else edited
 
     def promise(self, plan: Plan) -> Array:
@@ -45,7 +44,7 @@ class Drafter:
     def _choice(self, plan: Plan) -> Array:
         return chosen(plan, self.worths.facts, self.worths.ready)
 
-    def _climb(self, plan: Plan) -> Plan:
+    def edited(self, plan: Plan) -> Plan:
         seen = {plan}
         for _ in range(MOST_EDITS):
             edits = [each for each in dict.fromkeys([*shorter(plan), *self._rewritten(plan)]) if each not in seen]

@@ -162,7 +162,7 @@ class Experience:
             weight += np.bincount(situation[each.fresh :], np.where(each.strayed[each.fresh :], detours, 1), size)
         count, total = count.reshape(options, size), total.reshape(options, size)
         noise = (squares + squares.sum() / count.sum()) / (count.sum(axis=0) + 1)
-        common = np.argsort(-weight, kind="stable")[: min(MOST_SITUATIONS, np.count_nonzero(weight))]
+        common = np.argsort(-weight, kind="stable")[: min(trials // 20, MOST_SITUATIONS, np.count_nonzero(weight))]
         share = np.where(count > 0, weight / trials / np.maximum(count, 1), 0)[:, common]
         return Worths(
             {name: values[common] for name, values in self._facts.items()},

@@ -37,7 +37,7 @@ LESSONS = (
 )
 POLISHES = 3
 PRICE = 0.002  # of a line, in standard deviations of one fight's result
-STAGES = len(LESSONS) + 2
+SHORT = 12_000  # fights in a lesson, below which a long search would only chase noise
 
 
 @dataclass(frozen=True)
@@ -81,19 +81,24 @@ def lesson_size(encounter: Encounter, trials: int) -> int:
 
 
 def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float], object]) -> tuple[Found, ...]:
-    order, found = turns(encounter), dict[tuple[str, int], Found]()
-    plans: dict[tuple[str, int], Plan] = {}
-    faced: dict[tuple[str, int], Encounter] = {}
+    order, latest = turns(encounter), dict[tuple[str, int], _Search]()
+
+    def new_arena(who: tuple[str, int]) -> Arena | None:
+        """Against what the others do now, unless he has met just that already."""
+        arena = Arena(played(encounter, [each.found for his, each in latest.items() if his != who]), *who, seed)
+        return None if who in latest and latest[who].arena.encounter == arena.encounter else arena
+
     for number, who in enumerate(order):
-        others = played(encounter, [each for his, each in found.items() if his != who])
-        if faced.get(who) != others:
-            one = _Search(Arena(others, *who, seed), size, [plans[who]] if who in plans else [])
+        if arena := new_arena(who):
+            latest[who] = one = _Search(arena, size, latest.get(who))
             for stage, _ in enumerate(one.stages(), 1):
-                progress((number + stage / STAGES) / len(order))
-            lines = tuple((step.condition(encounter.rounds), step.option) for step in one.plan or (Step(OWN_KEYS),))
-            faced[who], plans[who], found[who] = others, one.plan, Found(*who, lines, one.single[0].option)
+                progress((number + stage / (len(one.lessons) + 2)) / len(order))
+    # A later answer may have turned his cunning against him.
+    for who in order:
+        if arena := new_arena(who):
+            latest[who].reconsider(arena)
     progress(1)
-    return tuple(found[who] for who in encounter.searchers)
+    return tuple(latest[who].found for who in encounter.searchers)
 
 
 def _listed(character: Character) -> list[Plan]:
@@ -115,28 +120,51 @@ def _leads(results: Array, over: int) -> tuple[Array, Array]:
 class _Search:
     """For one character, against what the others do now."""
 
-    def __init__(self, arena: Arena, size: int, earlier: list[Plan]) -> None:
-        self.arena, self.size = arena, size
-        self.drafts = [*earlier, *_listed(arena.character)]
+    def __init__(self, arena: Arena, size: int, earlier: "_Search | None") -> None:
+        """A second answer starts from the first, and tries only the options that did well then."""
+        self.arena, self.size, self.earlier = arena, size, earlier
+        self.menu: list[int] = list(range(len(arena.character.options)))
+        self.finalists: list[Plan] = []
+        self.drafts = _listed(arena.character)
+        self.lessons: Sequence[Lesson] = LESSONS if size >= SHORT else LESSONS[1::3]
+        if earlier:
+            self.menu = sorted({*earlier.menu, *(plan[0].option for plan in earlier.finalists)})
+            self.drafts.append(earlier.plan)
+            self.lessons = LESSONS[2::2] if size >= SHORT else LESSONS[-1:]
         self.experience = Experience(arena.names)
         self.price = 0.0
 
     def stages(self) -> Iterator[None]:
-        options = self.arena.character.options
-        self.plan = self.single = self._winner([(Step(option),) for option in range(len(options))], 0)
+        self.single = self._winner([(Step(option),) for option in self.menu], 0)
+        self.plan: Plan = self.earlier.plan if self.earlier else self.single
         yield
-        self.menu = list(range(len(options)))
-        for lesson in LESSONS:
+        for lesson in self.lessons:
             self._learn(*lesson)
             yield
         self.plan = self._winner(list(dict.fromkeys([*reversed(self.drafts), self.single])), self.price)
-        for _ in range(POLISHES):
+        for _ in range(POLISHES if self.size >= SHORT else 1):
             if not self._polish():
                 break
+        self._against_the_single()
+        self.experience = Experience(())  # it is large, and a later answer meets another fight
+        yield
+
+    def reconsider(self, arena: Arena) -> None:
+        """Keep the list only if it still beats every good single option."""
+        self.arena = arena
+        self.single = self._winner(list(dict.fromkeys([self.single, *self.finalists])), 0)
+        self._against_the_single()
+
+    def _against_the_single(self) -> None:
         if self.plan != self.single:
             lead, error = _leads(self.arena.race([self.single, self.plan], self.size), 0)
             self.plan = self.plan if lead[1] > max(2 * error[1], self.price) else self.single
-        yield
+
+    @property
+    def found(self) -> Found:
+        arena, steps = self.arena, self.plan or (Step(OWN_KEYS),)
+        lines = tuple((step.condition(arena.encounter.rounds), step.option) for step in steps)
+        return Found(arena.side, arena.group, lines, self.single[0].option)
 
     def _winner(self, plans: list[Plan], price: float) -> Plan:
         """By heats, after each of which those that are surely behind drop out. Of equals, the first wins."""
@@ -148,6 +176,7 @@ class _Search:
                 order = np.argsort(prices - results.mean(axis=1, dtype=np.float64), kind="stable").tolist()
                 lead, error = _leads(results, order[0])
                 self.price = PRICE * float(results[order[0]].std())
+                self.finalists = self.finalists or [plans[each] for each in order[:most]]
                 close = [each for each in order[1:] if lead[each] + prices[order[0]] - prices[each] > -3 * error[each]]
                 kept = sorted([order[0], *close][:most])
                 plans, results = [plans[each] for each in kept], results[kept]
@@ -157,10 +186,10 @@ class _Search:
         self.experience.add(self.arena.explore(self.plan, self.menu, whim, self.size), self.menu)
         if not self.experience.rounds:  # he never gets to choose
             return
-        for _ in range(2):
+        for improve in (Drafter.redrafted, Drafter.edited):
             worths = self.experience.worths(self.plan, self.size, detours)
             drafter = Drafter(worths, self.menu, thrift * self.price)
-            before, self.plan = self.plan, drafter.improved(self.plan)
+            before, self.plan = self.plan, improve(drafter, self.plan)
             self.drafts.append(self.plan)
             if self.plan == before:
                 break
