@@ -105,9 +105,9 @@ class Results:
 
     @cached_property
     def exploits(self) -> pd.DataFrame:
-        """Each `[[exploit]]`, confirmed or cleared, with the smallest fix and the figure after it."""
+        """Each `[[exploit]]`, confirmed or cleared, its smallest fix, the figure after it, and the rulings it needs."""
         rows = (review.judged_exploit(part, each).row() for part in self._parts for each in part.plan.exploits)
-        return frame(rows, (*_VERDICT, "fix", "after", "downs_moved"))
+        return frame(rows, (*_VERDICT, "fix", "after", "downs_moved", "needs"))
 
     def best(self, metric: str | None = None, *, among: str = "variant", part: str | int | None = None) -> pd.DataFrame:
         """The best variant in each situation or, with `among="shots"`, each variant's best value of a swept key."""
@@ -163,6 +163,11 @@ class Results:
         """For a player: the best option, and how much to declare with each; along `x`, a table of them."""
         part, situation = self._at(where)
         return Shown.of(answers.advised(part, part.metric(metric), x, situation))
+
+    def best_play(self, **where: Any) -> Shown:
+        """For a designer: how a sharp player plays, what that gains, and what he never does."""
+        part, situation = self._at(where)
+        return Shown.of(answers.best_play(part, situation))
 
     def verdict(
         self,

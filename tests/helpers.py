@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -6,7 +7,7 @@ import balance
 from balance.combat.events import lines_of
 from balance.combat.fight import Fight
 from balance.dice.luck import Luck
-from balance.study.load import from_keywords
+from balance.study.load import BUILT_IN_FOLDER, from_keywords
 
 
 def figures(rule, trials=50_000, **keys):
@@ -17,6 +18,12 @@ def figures(rule, trials=50_000, **keys):
 def is_near(row, exact):
     """Within five standard errors."""
     return abs(row.value - exact) <= 5 * (row.high - row.low) / 3.92 + 1e-9
+
+
+def review_as_listed():
+    """The balance review's text without its searches, which take minutes."""
+    text = (BUILT_IN_FOLDER / "balance-review.toml").read_text(encoding="utf-8")
+    return re.sub(r'\b(play|play_for|tactics) = "[^"]*", |, tactics = "[^"]*", play = "best"', "", text)
 
 
 def cell_of(rule, **keys):

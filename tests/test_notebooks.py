@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 import balance
 
 FOLDER = Path(__file__).parents[1] / "notebooks"
-NUMBERS = ["01", "02", "03", "04", "05", "06"]
+NUMBERS = ["01", "02", "03", "04", "05", "06", "07"]
 
 
 def read(number):
@@ -134,6 +134,8 @@ def test_links_lead_to_files(number):
         ("06", "ROF = 3; ROUNDS = 2; SPIRIT = 'd12+1'; BETTER_SHOOTING = 'd12'", "best choice is “Shooting d12"),
         ("06", "ROUNDS = 1; TARGETS = 1; WILD_CARD = False", "run dry is not counted"),
         ("06", "ROF = 3; BETTER_SHOOTING = 'd6'", "too close to call between"),
+        ("07", "ROUNDS = 2; SQUAD['targets'] = 1; MOST_WINS = 0.99; RULE['choices'] = {}", "long-burst.*As listed"),
+        ("07", "TRIALS = 500; ROUNDS = 3; SQUAD['targets'] = 1; MOST_WINS = 0.88", "recoil 0.*recoil [1-9]"),
     ],
 )
 def test_the_answer_follows_the_settings(number, change, expected, folder):

@@ -6,6 +6,7 @@ from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.phrases import EDITION_NAMES, quoted
 from balance.analysis.rulings import overtaking
+from balance.analysis.tactics import settled
 from balance.analysis.worth import tried
 from balance.d6.editions import EDITIONS
 from balance.study.cell import Cell
@@ -21,6 +22,8 @@ def changes_of_order(part: Comparison, metric: str, focused: Iterable[Cell]) -> 
     cells = part.ranked(focused, metric)
     if len(cells) < 2 or not edition_of(cells[0]) or "edition" in cells[0].shelf.hidden:
         return {}
+    if "edition" not in part.sweep.values:  # a sweep has searched each edition already
+        cells = [settled(part, cell) for cell in cells]
     others = [each for each in part.sweep.values.get("edition", EDITIONS) if each != edition_of(cells[0])]
     changed = {each: [tried(cell, {"edition": each}) for cell in cells] for each in others}
     playable = {each: [cell for cell in found if cell] for each, found in changed.items() if all(found)}

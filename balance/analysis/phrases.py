@@ -57,6 +57,8 @@ _COUNTED = {
     "force_points": "Force Point",
 }
 _SAID = {
+    ("play", "best"): "best play",
+    ("play", "listed"): "play as listed",
     **{("edition", key): f"the rules of {name}" for key, name in EDITION_NAMES.items()},
     ("bennies", "1"): "one Benny",
     ("initiative", "shooter"): "our side acting first",

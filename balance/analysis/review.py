@@ -1,6 +1,7 @@
 """Claims, exploits and styles of play: findings built on checks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
@@ -77,6 +78,7 @@ class JudgedExploit:
     fix: dict[str, Any]
     after: Verdict | None
     downs_moved: float  # what the fix does to enemies down in the worst cell: the measure of how much it matters
+    needs: dict[str, Any]  # the unusual rulings without which it is not confirmed
 
     @property
     def standing(self) -> str:
@@ -90,6 +92,7 @@ class JudgedExploit:
             "fix": self.fix,
             "after": after,
             "downs_moved": self.downs_moved,
+            "needs": self.needs,
         }
 
 
@@ -105,8 +108,29 @@ def _fixes(exploit: Exploit) -> Iterator[dict[str, Any]]:
             yield {name: exploit.fixes[name][place] for name, place in places.items()}
 
 
+def _unusual_rulings(part: Comparison, exploit: Exploit, verdict: Verdict) -> dict[str, Any]:
+    """Those that its worst cell needs, if the exploit goes away once every ruling is at its default."""
+    usual = {name: each.show(each.default) for name, each in part.sweep.keys.items() if each.ruling}
+
+    def unusual(cell: Cell) -> dict[str, Any]:
+        values = {name: cell.value(name) for name in cell.given if name in usual}
+        return {name: value for name, value in values.items() if value not in (None, usual[name])}
+
+    def goes_without(names: Iterable[str]) -> bool:
+        with suppress(InputError):
+            return judge(part, exploit, {name: usual[name] for name in names}).outcome != FAILS
+        return True
+
+    failing = [unusual(each.cell) for each in verdict.findings if each.outcome == FAILS]
+    if verdict.outcome != FAILS or not all(failing) or not goes_without(name for each in failing for name in each):
+        return {}
+    worst = unusual(verdict.telling.cell)
+    return {name: value for name, value in worst.items() if goes_without([name])} or worst
+
+
 def judged_exploit(part: Comparison, exploit: Exploit) -> JudgedExploit:
     before = judge(part, exploit)
+    needs = _unusual_rulings(part, exploit, before)
     for fix in islice(_fixes(exploit), MOST_TRIES if before.outcome == FAILS else 0):
         try:
             after = judge(part, exploit, fix)
@@ -115,8 +139,8 @@ def judged_exploit(part: Comparison, exploit: Exploit) -> JudgedExploit:
         if after.outcome == PASSES:
             worst = before.telling.cell
             moved = part.estimate(worst.changed(fix), "downs") - part.estimate(worst, "downs")
-            return JudgedExploit(before, fix, after, moved.value)
-    return JudgedExploit(before, {}, None, 0)
+            return JudgedExploit(before, fix, after, moved.value, needs)
+    return JudgedExploit(before, {}, None, 0, needs)
 
 
 def nearest(part: Comparison, style: Style) -> list[Cell]:

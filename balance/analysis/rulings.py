@@ -7,6 +7,7 @@ from typing import Any
 
 from balance.analysis.comparison import Comparison
 from balance.analysis.tables import Row
+from balance.analysis.tactics import settled
 from balance.analysis.worth import tried
 from balance.study.cell import Cell
 
@@ -15,7 +16,7 @@ _ANOTHER_GAME = ("edition", "harm", "stacking", "resistance", "defence", "damage
 
 
 def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) -> list[Row]:
-    cells = part.ranked(focused, metric)
+    cells = [settled(part, cell) for cell in part.ranked(focused, metric)]
     trials: dict[tuple[str, Any], list[Cell]] = {}
     for name, each in part.sweep.keys.items():
         for option in each.kind.options() if each.ruling and "." not in name and name not in _ANOTHER_GAME else ():

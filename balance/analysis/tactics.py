@@ -1,7 +1,7 @@
 """Each fighter's tactics in a cell: what they are, how often each line is taken, and what best play gains."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -18,6 +18,7 @@ from balance.combat.metrics import PARTY, THEIRS, metric
 from balance.play.goal import Goal
 from balance.play.words import sentence
 from balance.study.cell import Cell
+from balance.study.tactics import Tactic
 
 COLUMNS = ("fighter", "words", "toml", "used", "never_used", "metric", "value", "low", "high")
 GAINS = ("best_single", "as_listed", "gain", "gain_low", "gain_high")
@@ -114,6 +115,17 @@ def tactics_in(part: Comparison, cell: Cell) -> list[Tactics]:
         for side, number, group in groups
         if group.count and (group.lines or group.options) and not cell.unavailable
     ]
+
+
+def settled(part: Comparison, cell: Cell) -> Cell:
+    """The cell with what was found pasted in, so that a change to it is played the same way and needs no search."""
+    if not cell.encounter.searchers or "tactics" in cell.shelf.hidden:
+        return cell
+    lists, keys = dict(cell.shelf.tactics), dict[str, str]()
+    for each, name in zip((each for each in tactics_in(part, cell) if each.searched), list_names([part]), strict=False):
+        lists[name] = tuple(Tactic(line.condition, line.do, line.written) for line in each.character.lines)
+        keys |= {f"{each.path}tactics": name, f"{each.path}play": "listed"}
+    return replace(cell, shelf=replace(cell.shelf, tactics=lists)).changed(keys)
 
 
 def roll_rivals(every: Iterable[Tactics]) -> None:

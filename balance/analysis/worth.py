@@ -9,6 +9,7 @@ from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import Row
+from balance.analysis.tactics import settled
 from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, DieCode
 from balance.errors import InputError
@@ -25,16 +26,16 @@ def tried(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
         return None
 
 
-def _one_shooter(cell: Cell) -> Cell:
+def _one_shooter(part: Comparison, cell: Cell) -> Cell:
     if cell.encounter.named:
         raise InputError(
             "this is worked out for one shooter, and the study names its fighters; sweep a fighter's own key"
         )
-    return cell
+    return settled(part, cell)
 
 
 def exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
-    for cell in map(_one_shooter, cells):
+    for cell in (_one_shooter(part, each) for each in cells):
         if part.estimate(cell, metric).known:
             yield {"variant": cell.variant, **_exchange_rate(part, cell, metric)}
 
@@ -43,8 +44,10 @@ def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
     """The damage bonuses that bracket a cell: the greatest that it surely beats, and the least that surely beats it."""
     scenario = cell.encounter.scenario
 
+    plainly = cell.encounter.game.single_shot | cell.shelf.visible({"tactics": None, "play": "listed"})
+
     def single(pips: int) -> Cell | None:
-        return tried(cell, {**cell.encounter.game.single_shot, "damage": scenario.with_damage_bonus(pips)[0]})
+        return tried(cell, {**plainly, "damage": scenario.with_damage_bonus(pips)[0]})
 
     def lead(pips: int) -> Estimate:
         return part.lead(single(pips) or cell, cell, metric)
@@ -93,7 +96,7 @@ def _die_cost(skill: DieCode, autofire: DieCode, buying: str) -> int:
 def character_points(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
     """What one more die of each kind costs, and what each point spent on it gains."""
     purchases = []
-    for cell in map(_one_shooter, cells):
+    for cell in (_one_shooter(part, each) for each in cells):
         scenario = cell.encounter.scenario
         if not isinstance(scenario, D6Scenario):
             raise InputError("Character Points belong to D6; Savage Worlds has none")

@@ -8,7 +8,7 @@ from balance.analysis.comparison import Comparison
 from balance.display.figures import setting, small_print
 from balance.display.shown import Block
 from balance.errors import InputError, named, quoted, within
-from balance.report import series
+from balance.report import series, tactics_sections
 from balance.report.answer import change, sentences
 from balance.report.document import Entry, Paragraph, Points, Table
 from balance.report.series import Where
@@ -98,6 +98,12 @@ def advised(part: Comparison, name: str, x: str | None, where: Where) -> list[Bl
     choice = advice.Choice(part, name, where)
     rule = advice.ENOUGH * any(pick.keys for pick in choice.picks)
     return [*_led(choice.sentences()), *small_print(rule, *gaps.remarks(choice.cells))]
+
+
+def best_play(part: Comparison, where: Where) -> list[Block]:
+    cells = [cell for cell in part.plan.cells if cell.fits(where)]
+    lead = tactics_sections.findings(part, cells) or ['None of ours has a choice to make under play = "best".']
+    return [*_led(lead), *tactics_sections.blocks(part, cells), *small_print(*gaps.left_out(cells))]
 
 
 def verdict(goal: goals.Goal, raising: str | None, where: Where) -> Iterator[Block]:

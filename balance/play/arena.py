@@ -139,7 +139,11 @@ class Arena:
             ends = np.searchsorted(moment.trials, trials * np.arange(len(plans) + 1)).tolist()
             return np.concatenate(
                 [
-                    chosen(plan if span[1] - span[0] > few else (), _some(moment.facts, slice(*span)), moment.ready[:, slice(*span)])
+                    chosen(
+                        plan if span[1] - span[0] > few else (),
+                        _some(moment.facts, slice(*span)),
+                        moment.ready[:, slice(*span)],
+                    )
                     for plan, span in zip(plans, pairwise(ends), strict=True)
                 ]
             )

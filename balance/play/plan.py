@@ -1,6 +1,6 @@
 """A list of tactics as the search holds it: options by number, each behind a few simple tests."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -74,6 +74,11 @@ def chosen(plan: Plan, facts: Facts, ready: Array) -> Array:
     return np.array([*(step.option for step in plan), OWN_KEYS], np.int16).take(taken(plan, facts, ready))
 
 
+def asking_only(plan: Plan, names: Container[str]) -> Plan:
+    """The lines that test nothing but thresholds on these."""
+    return tuple(step for step in plan if all(isinstance(test, Cut) and test.name in names for test in step.tests))
+
+
 def length(plan: Plan) -> float:
     """How much there is to remember."""
     return sum(1 + len(step.tests) for step in plan) / 2
@@ -92,8 +97,9 @@ def nudged(plan: Plan, cuts: Mapping[str, Array]) -> Iterator[Plan]:
     """With one threshold moved to the next of `cuts`."""
     for number, step in enumerate(plan):
         for test in (each for each in step.tests if isinstance(each, Cut)):
-            places = cuts[test.name].tolist()[1:]
-            place = places.index(test.at)
-            for at in places[max(place - 1, 0) : place] + places[place + 1 : place + 2]:
+            places = cuts[test.name].tolist()[1:] if test.name in cuts else []
+            for at in [each for each in places if each < test.at][-1:] + [each for each in places if each > test.at][
+                :1
+            ]:
                 tests = tuple(test._replace(at=at) if each == test else each for each in step.tests)
                 yield (*plan[:number], Step(step.option, tests), *plan[number + 1 :])

@@ -15,7 +15,7 @@ from balance.formula import Formula, Sort
 from balance.play.arena import Arena
 from balance.play.drafting import Drafter
 from balance.play.experience import Experience
-from balance.play.plan import MOST_LINES, OWN_KEYS, Plan, Step, length, nudged, shorter
+from balance.play.plan import MOST_LINES, OWN_KEYS, Plan, Step, asking_only, length, nudged, shorter
 
 ANSWERS = 2  # that each fighter gives, when several play their best
 
@@ -37,6 +37,7 @@ LESSONS = (
 )
 POLISHES = 3
 PRICE = 0.002  # of a line, in standard deviations of one fight's result
+GLANCE = 1024  # fights in a lesson, in a study of under 1,000 trials: only the single options are raced
 SHORT = 12_000  # fights in a lesson, below which a long search would only chase noise
 
 
@@ -74,9 +75,11 @@ def turns(encounter: Encounter) -> list[tuple[str, int]]:
 
 def lesson_size(encounter: Encounter, trials: int) -> int:
     """Fights in one lesson: more in a study of more trials, and fewer where each takes longer."""
+    if trials < 1000:
+        return GLANCE
     shooters = sum(each.fires for band in encounter.sides.values() for each in band.members)
     work = (shooters + encounter.fighters / 4) * min(encounter.rounds, 5)
-    wanted = 2500 * math.sqrt(min(max(trials, 1000), 4_000_000)) / work
+    wanted = 2500 * math.sqrt(min(trials, 4_000_000)) / work
     return 1024 * min(max(round(wanted / 1024), 2), 256)
 
 
@@ -131,6 +134,8 @@ class _Search:
             self.menu = sorted({*earlier.menu, *(plan[0].option for plan in earlier.finalists)})
             self.drafts.append(earlier.plan)
             self.lessons = LESSONS[2::2] if size >= SHORT else LESSONS[-1:]
+        if size <= GLANCE or (arena.encounter.rounds == 1 and not arena.encounter.two_sided):  # or nothing varies
+            self.lessons = ()
         self.experience = Experience(arena.names)
         self.price = 0.0
 
@@ -186,6 +191,7 @@ class _Search:
         self.experience.add(self.arena.explore(self.plan, self.menu, whim, self.size), self.menu)
         if not self.experience.rounds:  # he never gets to choose
             return
+        self.plan = asking_only(self.plan, self.experience.cuts)  # an earlier answer may ask what no longer varies
         for improve in (Drafter.redrafted, Drafter.edited):
             worths = self.experience.worths(self.plan, self.size, detours)
             drafter = Drafter(worths, self.menu, thrift * self.price)

@@ -181,19 +181,27 @@ def clause(line: Line, usual: Line) -> str:
     return f"{condition(line.condition)}, {doing(line, usual)}" if line.condition else doing(line, usual)
 
 
-def _clauses(character: Character) -> Iterator[str]:
+def _share(share: float) -> str:
+    return "never used" if not share else "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+def _clauses(character: Character, shares: Sequence[float]) -> Iterator[str]:
     lines, usual = character.lines, character.usual
-    if not lines or lines[-1].condition or lines[-1].do != FIRE:
-        lines = (*lines, usual)
-    for number, line in enumerate(lines, 1):
+    falls_through = not lines or lines[-1].condition or lines[-1].do != FIRE
+    for number, line in enumerate((*lines, usual)):
         words = clause(line, usual)
-        if number == len(lines):
-            yield "otherwise " * (number > 1) + words
-        else:
-            yield words if line.condition else f"{words} whenever he can"
+        if number == len(lines) and not falls_through:
+            if not shares or shares[number] < 0.005:
+                return
+            words = f"when he can't, {words}" if line.rule != lines[-1].rule else "when he can't, reload or wait"
+        elif number == len(lines) - (not falls_through):
+            words = "otherwise " * (number > 0) + words
+        elif not line.condition:
+            words += " whenever he can"
+        yield words + (f" ({_share(shares[number])})" if shares and shares[number] < 1 else "")
 
 
-def sentence(character: Character) -> str:
-    """All his tactics or, with none, his usual way."""
-    words = "; ".join(_clauses(character))
+def sentence(character: Character, shares: Sequence[float] = ()) -> str:
+    """All his tactics or, with none, his usual way. `shares` are of his rounds, line by line and last for that way."""
+    words = "; ".join(_clauses(character, shares))
     return words[0].upper() + words[1:]

@@ -19,11 +19,17 @@ from balance.report import (
     inputs,
     judgements,
     series,
+    tactics_sections,
     variants,
 )
 from balance.report.document import Block, Document, Heading, Paragraph, Points, printed
+from balance.report.figure_tables import held
 from balance.study.rulebook import D6
 from balance.study.study import Study
+
+
+def _sharp_play(part: Comparison) -> list[str]:
+    return [each + held(part) for each in tactics_sections.findings(part, series.drawn_cells(part))]
 
 
 class Composer:
@@ -71,8 +77,9 @@ class Composer:
             ]
         else:
             yield from [Points(even)] if (even := list(fights.even_sentence(first))) else []
+            yield from [Points(ways)] if (ways := tactics_sections.main_ways(first)) else []
             yield explorer.block(first)
-            points = answer.overall(first)
+            points = [*answer.overall(first), *_sharp_play(first)]
         if points := [*points, *(judgements.tally_by_name(*each) for each in self._standings().items())]:
             yield Points(points)
         yield self._terms()
@@ -89,7 +96,11 @@ class Composer:
             yield Heading(part.plan.title, brief=True)
             yield from [Paragraph(part.plan.about)] if part.plan.about else []
             yield explorer.block(part)
-            yield from [Points(points)] if (points := [*fights.even_sentence(part), *answer.overall(part)]) else []
+            yield from (
+                [Points(points)]
+                if (points := [*fights.even_sentence(part), *answer.overall(part), *_sharp_play(part)])
+                else []
+            )
         if key := headcount_key(part):
             yield Heading("An even fight", level, brief=True)
             yield from fights.even_table(part, key)
@@ -102,6 +113,7 @@ class Composer:
         if not any(variants.same(part, other) for other in earlier):
             yield Heading("What is compared", level, brief=True)
             yield from variants.section(part, earlier=earlier)
+        yield from tactics_sections.section(part, level)
         yield from chart_sections.fighters(part, level)
         sections = [chart_sections.sweeps, chart_sections.rounds]
         for section in sections if series.ranked_key(part) else reversed(sections):
@@ -124,6 +136,7 @@ class Composer:
         )
         if changes:
             yield Points(["Some rules change places in other editions of D6: see “Other editions”."])
+        yield from tactics_sections.sharp_use(first)
         yield from judgements.failing_claims(self.claims)
         yield from judgements.worst_exploits(self.exploits)
         yield self._terms()
@@ -143,4 +156,5 @@ class Composer:
                 block for part, found in maps.items() if found for block in (Heading(part.plan.title, 2), *found)
             )
         yield from findings.rulings(first, self.rulings, 1)
+        yield from tactics_sections.in_each_fight(self.parts)
         yield from (explorer.block(part, folded=True) for part in self.parts)

@@ -15,10 +15,15 @@ from balance.study.cell import Cell
 from balance.study.rulebook import D6
 
 MOST_DEAD = 8
+SAME_TACTICS = " Best play is not searched for again: all keep the tactics that were found."
 
 
 def _estimate(row: Row) -> Estimate:
     return Estimate(row["value"], row["low"], row["high"])
+
+
+def _searched(part: Comparison) -> bool:
+    return any(cell.encounter.searchers for cell in part.plan.cells)
 
 
 def what_to_choose(part: Comparison, level: int) -> Iterator[Block]:
@@ -63,7 +68,7 @@ def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
     yield Heading("What each rule is worth", level)
     yield Paragraph(
         f"The damage bonus that one ordinary shot would need to match it in {words.noun(merit)}."
-        f"{held(part)}{series.undrawn(part)}"
+        f"{held(part)}{series.undrawn(part)}{SAME_TACTICS * _searched(part)}"
     )
     yield table({"Variant": 2, "It is": 5}, [[badges[row["variant"]], row["worth"]] for row in rates])
     if part.sweep.game is D6 and (bought := list(worth.character_points(part, merit, shown))):
@@ -96,6 +101,8 @@ def other_editions(parts: Sequence[Comparison]) -> tuple[list[str], list[Block]]
                 rows.append([Entry(part.plan.title, span=2)])
             rows += [[*each] for each in changes]
             groups += [len(changes) + bool(title)] * bool(changes)
+    if said and any(_searched(part) and "edition" not in part.sweep.values for part in parts):
+        said[-1] += SAME_TACTICS
     return said, [replace(table({"Edition": 2, "What changes places": 6}, rows), keep=groups)] if rows else []
 
 
@@ -143,7 +150,7 @@ def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block
     tried = [phrases.quoted(cell.variant) for cell in ruled_on(part)]
     only = f" Only {words.joined(tried, most=10)} were tried." * (1 < len(tried) < len(part.sweep.variants))
     what = "A ruling settles something that the rule text leaves open; the last section explains each."
-    yield Paragraph(f"{what} {ruling_sentence(part, rows)}{only}{held(part)}")
+    yield Paragraph(f"{what} {ruling_sentence(part, rows)}{only}{held(part)}{SAME_TACTICS * _searched(part)}")
     moving = [row for row in rows if _estimate(row).sign or row["reverses"]]
     entries: list[list[Entry | str]] = [
         [

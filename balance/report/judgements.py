@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from balance.analysis import phrases, review, words
 from balance.analysis.comparison import Comparison, spoken
@@ -91,21 +92,26 @@ def scorecard(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
         yield replace(table({"Claim": 2.6, "Verdict": 1.3, "Why": 7}, rows), keep=[len(each.verdicts) for each in own])
 
 
-def _fix(exploit: JudgedExploit) -> str:
-    return " and ".join(f"{name} = {spoken(value)}" for name, value in exploit.fix.items())
+def _keys(keys: Mapping[str, Any]) -> str:
+    return " and ".join(f"{name} = {spoken(value)}" for name, value in keys.items())
 
 
 def worst_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
     def sentence(each: JudgedExploit) -> str:
         after = each.after and each.after.number(each.after.telling.figure.value)
-        fix = f"With {_fix(each)} the figure is {after}." if after else "No fix tried removes it."
+        fix = f"With {_keys(each.fix)} the figure is {after}." if after else "No fix tried removes it."
         return f"{each.before.check.name}. {reason(each.before)} {fix}"
 
     confirmed = [each for each in judged if each.standing == "confirmed"]
-    if worst := sorted(confirmed, key=lambda each: -abs(each.downs_moved))[:WORST_EXPLOITS]:
+    unusual = [f"“{each.before.check.name}” ({_keys(each.needs)})" for each in confirmed if each.needs]
+    worst = sorted((each for each in confirmed if not each.needs), key=lambda each: -abs(each.downs_moved))
+    if confirmed:
         yield Heading("The worst exploits", brief=True)
-        yield Points([sentence(each) for each in worst])
-        yield Paragraph("Ranked by how far the fix moves the number of targets down.", small=True)
+        only = [f"Only under an unusual ruling: {words.joined(unusual, most=MOST_NAMED)}."] * bool(unusual)
+        yield Points([*map(sentence, worst[:WORST_EXPLOITS]), *only])
+    if worst:
+        ranked = "Those under the default rulings are ranked by how far the fix moves the number of targets down."
+        yield Paragraph(ranked, small=True)
 
 
 def exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
@@ -120,19 +126,17 @@ def exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
 
     def fix(each: JudgedExploit) -> Entry | str:
         if each.after:
-            return Entry(_fix(each), f"Then: {each.after.figure(each.after.telling)}")
+            return Entry(_keys(each.fix), f"Then: {each.after.figure(each.after.telling)}")
         return "none of those tried" if each.standing == "confirmed" else words.MISSING
 
-    rows: Rows = [
-        [
-            each.before.check.name,
-            _standing(each.standing),
-            Entry(reason(each.before), small_print(each.before)),
-            fix(each),
-        ]
-        for each in judged
-    ]
-    yield table({"Suspicion": 2.4, "Verdict": 1.5, "Why": 5.2, "Fix": 2.6}, rows)
+    def row(each: JudgedExploit) -> list[Entry | str]:
+        name = Entry(each.before.check.name, f"Needs {_keys(each.needs)}." if each.needs else "")
+        return [name, _standing(each.standing), Entry(reason(each.before), small_print(each.before)), fix(each)]
+
+    for title, needs in (("Under the default rulings", False), ("Only under an unusual ruling", True)):
+        if rows := [row(each) for each in judged if bool(each.needs) == needs]:
+            yield from [Heading(title, 2)] * any(each.needs for each in judged)
+            yield table({"Suspicion": 2.4, "Verdict": 1.5, "Why": 5.2, "Fix": 2.6}, rows)
 
 
 def styles(part: Comparison) -> Iterator[Block]:

@@ -79,7 +79,10 @@ def _setting(cell: Cell, cells: Sequence[Cell]) -> str:
         if name not in told and (value := cell.value(name)) is not None
         if any(name not in other.given or other.value(name) not in (value, None) for other in cells)
     }
-    return f" With {phrases.situation(own)}." if own else ""
+    fires_by = {line.rule.name for line in cell.encounter.party.groups[0].lines if line.rule}
+    others = sorted(fires_by - {cell.value("rule")}) if not cell.encounter.named else []
+    switching = f" Its tactics may switch to {words.joined(others, 'or')}." * bool(others)
+    return f" With {phrases.situation(own)}." * bool(own) + switching
 
 
 def _sentence(cell: Cell) -> str:

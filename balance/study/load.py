@@ -26,6 +26,7 @@ BUILT_IN = (
     "balance-review",
     "firearms-variants",
     "spray-sweep-saturation",
+    "autofire-modes",
     "ammunition",
     "hero-and-squad",
     "party-and-squad",

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import balance
-from balance.study.load import BUILT_IN_FOLDER
+from tests.helpers import review_as_listed
 
 # With no Wild Die, 1D meets 2, 4 and 6 in 5, 3 and 1 rolls of 6.
 STUDY = """trials = 30_000
@@ -109,7 +109,7 @@ def test_an_exploit_gets_the_smallest_fix_that_removes_it(study):
 
 
 def test_the_reviews_verdicts_follow_the_rules_numbers(study):
-    text = (BUILT_IN_FOLDER / "balance-review.toml").read_text(encoding="utf-8")
+    text = review_as_listed()
     weaker = re.sub(r'\{ rule = "burst" \}', '{ rule = "burst", burst_size = 30, burst_steps = 0 }', text)
     before, after = (balance.run(study(each), trials=3000, workers=1) for each in (text, weaker))
     assert before.claims.name.nunique() == 22
