@@ -23,6 +23,7 @@ def is_near(row, exact):
 def review_as_listed():
     """The balance review's text without its searches, which take minutes."""
     text = (BUILT_IN_FOLDER / "balance-review.toml").read_text(encoding="utf-8")
+    text = re.sub(r"(?s)\[\[tactics\..*?\n\n", "", text)
     return re.sub(r'\b(play|play_for|tactics) = "[^"]*", |, tactics = "[^"]*", play = "best"', "", text)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -149,10 +150,10 @@ class Arena:
             )
 
         menu = {step.option for plan in plans for step in plan}
-        fight = self._fight(_SameLuck(self._luck(trials), len(plans)), menu, choose)
-        for _ in _rounds(fight, few * len(plans)):
-            pass
-        return self._score(fight).reshape(len(plans), trials)
+        with closing(self._fight(_SameLuck(self._luck(trials), len(plans)), menu, choose)) as fight:
+            for _ in _rounds(fight, few * len(plans)):
+                pass
+            return self._score(fight).reshape(len(plans), trials)
 
     def explore(self, plan: Plan, menu: Sequence[int], whim: float, trials: int) -> Iterator[list[Choices]]:
         """Follow a plan, but in a share `whim` of rounds take anything on the menu. Each block gives its rounds."""
@@ -175,12 +176,12 @@ class Arena:
             strayed[who] |= option != planned
             return option
 
-        fight = self._fight(self._luck(trials), set(menu), choose)
-        so_far, rounds = self._score(fight), []
-        for _ in _rounds(fight, STRAGGLERS * math.sqrt(trials)):
-            if made:
-                rounds.append((made, so_far))
-            made, so_far = [], self._score(fight)
+        with closing(self._fight(self._luck(trials), set(menu), choose)) as fight:
+            so_far, rounds = self._score(fight), []
+            for _ in _rounds(fight, STRAGGLERS * math.sqrt(trials)):
+                if made:
+                    rounds.append((made, so_far))
+                made, so_far = [], self._score(fight)
         # From the end backwards, so that each choice can be tied to the same fighter's next.
         entry, score_then = np.full(len(strayed), -1, np.int32), np.tile(so_far, self.character.count)
         found = []

@@ -147,7 +147,7 @@ class _Search:
             self._learn(*lesson)
             yield
         self.plan = self._winner(list(dict.fromkeys([*reversed(self.drafts), self.single])), self.price)
-        for _ in range(POLISHES if self.size >= SHORT else 1):
+        for _ in range(max(POLISHES if self.size >= SHORT else 1, len(self.plan) - 2)):
             if not self._polish():
                 break
         self._against_the_single()

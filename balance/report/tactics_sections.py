@@ -84,7 +84,7 @@ def _ways(every: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
             for each, own in zip(switching, shares, strict=True)
         ]
         yield Paragraph("The share of his rounds that goes on each way of firing:")
-        yield table({_heading(switching): 2.8, **dict.fromkeys(map(words.capital, ways), 1)}, rows)
+        yield table({_heading(switching): 2.8}, rows, [words.capital(way) for way in ways])
 
 
 def _by_fighter(every: Iterable[Tactics]) -> list[list[Tactics]]:
@@ -126,7 +126,9 @@ def blocks(part: Comparison, cells: Sequence[Cell]) -> Iterator[Paragraph | Poin
     yield from _found(found) if found else ()
     yield from _listed(listed) if listed else ()
     if len(shown) < len(every):
-        yield Paragraph(f"{len(every) - len(shown):,} more are left to the command balance tactics.{held(part)}", small=True)
+        yield Paragraph(
+            f"{len(every) - len(shown):,} more are left to the command balance tactics.{held(part)}", small=True
+        )
 
 
 def section(part: Comparison, level: int) -> Iterator[Block]:

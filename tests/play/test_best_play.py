@@ -61,6 +61,7 @@ def options(rule, **keys):
     return encounter_of(rule, play="best", **keys).party.groups[0].options
 
 
+@pytest.mark.filterwarnings("ignore:nobody uses the tactics")
 def test_a_found_list_pasted_back_gives_the_same_bits(study, capsys):
     found = run(study, AIMING)
     assert main(["tactics", str(study(AIMING)), "--workers", "1"]) == 0
@@ -73,6 +74,7 @@ def test_a_found_list_pasted_back_gives_the_same_bits(study, capsys):
     assert row.value > row.best_single >= row.as_listed and row.gain_low > 0
 
 
+@pytest.mark.filterwarnings("ignore:tactics changes nothing")
 def test_both_sides_answer_each_other_and_paste_back(study):
     found = run(study, NAMED)
     assert found.tactics.metric.tolist() == ["p_win", "p_loss"]
