@@ -14,7 +14,7 @@ from balance.study.study import Effort
 # Work is counted in rough attacks; a job takes a few tenths of a second.
 JOB_WORK = 8_000_000
 PRECISION_STEP = 64 * GROUPS
-ROWS = 6144  # of 256 trials each, shared among the fighters
+ROWS = 12_288  # of 256 trials each, shared among the fighters
 
 
 @dataclass(frozen=True)
