@@ -47,11 +47,12 @@ def summary(order: dict[str, dict[str, list[str]]], metric: str, home: str = "")
     """Where the order changes from that of the `home` edition, and where it holds."""
     changing = [EDITION_NAMES[each] for each, risers in order.items() if risers]
     keeping = [EDITION_NAMES[each] for each, risers in order.items() if not risers]
-    by = f"Ranked by {words.noun(metric)}" + f" and set against {home}" * bool(home)
     every = f"of the {words.spelt(len(order))} other editions"
     if not changing:
-        return f"{by}, no variant surely changes places in {f'any {every}' if keeping[1:] else keeping[0]}."
-    if not keeping:
-        return f"{by}, some variants change places in {f'each {every}' if changing[1:] else changing[0]}."
-    holds = f"none surely does in {words.joined(keeping, 'or')}"
-    return f"{by}, some variants change places in {words.joined(changing)}; {holds}."
+        found = f"No variant surely changes places in {f'any {every}' if keeping[1:] else keeping[0]}"
+    elif not keeping:
+        found = f"Some variants change places in {f'each {every}' if changing[1:] else changing[0]}"
+    else:
+        found = f"Some variants change places in {words.joined(changing)}"
+        found += f", but none surely does in {words.joined(keeping, 'or')}"
+    return f"{found} (ranked by {words.noun(metric)}{f', against {home}' * bool(home)})."

@@ -159,6 +159,14 @@ def any_of(key: str, values: Iterable[Any]) -> str:
     return " ".join([*before, words.joined(map(" ".join, said), "or"), *after])
 
 
+def span(key: str, first: Any, last: Any) -> str:
+    """Such as "one Benny to three Bennies for Doc", to follow "from"."""
+    side, fighter, word = split(key)
+    if side in SIDES and word != "count":
+        return f"{span(word, first, last)} for {fighter or f'the {side}'}"
+    return f"{phrase(key, first)} to {phrase(key, last)}"
+
+
 def situation(where: Mapping[str, Any]) -> str:
     """Such as "skill 6D, medium range and three targets"."""
     return words.joined((phrase(key, value) for key, value in where.items()), most=40)

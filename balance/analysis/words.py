@@ -15,6 +15,7 @@ _NOUNS = {
     "p_draw": "chance of an unfinished fight",
     "defence_penalty": "pips of dodge given up",
     "return_fire.downs": "number down on our side",
+    "return_fire.attacks_denied": "number of our attacks lost",
 }
 
 

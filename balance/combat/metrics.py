@@ -60,6 +60,14 @@ FIGHTERS_METRICS = {
     "ammo": Metric("shots fired", "For a group, its total.", False),
     "points_spent": Metric("points spent", "Character Points, Force Points and Bennies together.", False),
 }
+# Under their fire, "we" and "they" change places.
+_THEIR_LABELS = {
+    "downs": "Our side's downs",
+    "p_wipe": "Chance we are all down",
+    "p_scatter": "Chance we scatter",
+    "p_dry": "Chance they run dry",
+    "attacks_denied": "Our attacks lost",
+}
 # Only ever a curve.
 EMPTY = _chance("Chance the first magazine is empty", "A shooter's first load can't pay for another attack.", False)
 
@@ -79,6 +87,6 @@ def metric(name: str) -> Metric:
         return replace(his, label=f"{fighter}: {his.label}", more_is_better=his.more_is_better == (side == PARTY))
     if name.startswith(THEIRS):
         ours = METRICS[name.removeprefix(THEIRS)]
-        label = {"downs": "Our side's downs"}.get(name.removeprefix(THEIRS), f"Their fire: {ours.label.lower()}")
+        label = _THEIR_LABELS.get(name.removeprefix(THEIRS), f"Their fire: {ours.label.lower()}")
         return replace(ours, label=label, more_is_better=not ours.more_is_better)
     return EMPTY if name == "p_empty" else METRICS[name]

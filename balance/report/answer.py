@@ -176,7 +176,7 @@ def _order(part: Comparison, name: str) -> Iterator[str]:
             for each in part.sweep.values["edition"]
         ]
         top = leaders[0] if len(leaders[0]) == 1 and all(each == leaders[0] for each in leaders) else ()
-        always = "".join(f" In all of them {phrases.quoted(each)} gives the {words.extreme(name)}." for each in top)
+        always = "".join(f" In every one, {phrases.quoted(each)} leads." for each in top)
         told = editions.summary(order, name, home)
         yield f"{told}{always}{figure_tables.held(part, 'edition')}"
 
@@ -227,7 +227,7 @@ def _trend(part: Comparison, name: str, keys: Iterable[str]) -> Iterator[str]:
         cells = sorted((cell for cell in cells if key in cell.swept), key=lambda cell: values.index(cell.swept[key]))
         if cells and (sign := _gap(part, cells[-1], cells[0], name).sign):
             first, last = cells[0], cells[-1]
-            ends = " to ".join(phrases.phrase(key, cell.swept[key]) for cell in (first, last))
+            ends = phrases.span(key, first.swept[key], last.swept[key])
             figures = (
                 f"from {_figure(part, first, name)} to {_figure(part, last, name)}{price(part, last, first, name)}"
             )
@@ -263,7 +263,7 @@ def overall(part: Comparison, metric: str | None = None) -> list[str]:
     if len(rivals) < MOST_TOLD:
         found = [sentence for variant in rivals for sentence in _record(part, variant, name)]
     else:
-        found = list(_winners(part, name))
+        found = [] if series.axes_of(part) == ["edition"] else list(_winners(part, name))  # `_order` has said it
     if dead := [each for each in choices.dead_options(part) if each in map(phrases.quoted, part.sweep.variants)]:
         why = "as another option does more at no greater cost"
         found.append(f"Never worth a player's taking in the situations swept, {why}: {words.joined(dead)}.")

@@ -18,6 +18,7 @@ from balance.report.series import Where
 
 # For one page, over all its parts. It bounds both the file's size and the time to build it.
 MOST_FIGURES = 300_000
+MOST_LETTERS = 30  # of names along a chart
 MOST_VALUES = 200  # in one control
 
 
@@ -91,7 +92,9 @@ class Offer:
     def _axis(self, key: str) -> dict[str, Any]:
         places = dict(zip(*series.along(self.part, key), strict=True))
         ranked = series.is_ranked(self.part, key)
-        if ranked or any(value not in places for value in self.values[key]):  # "none" has no place on a line
+        # Names in no order need every label, and only short ones fit along a phone. "none" has no place on a line.
+        names = (phrases.tick(key, value) for value in places if self.part.sweep.size_of(key, value) is None)
+        if ranked or sum(map(len, names)) > MOST_LETTERS or any(value not in places for value in self.values[key]):
             return {"kind": "dots", "ranked": ranked}
         return {"kind": "lines", "places": [places[value] for value in self.values[key]]}
 

@@ -150,10 +150,15 @@ def _written(uses: Sequence[Use], known: Sequence[Use]) -> Iterator[Block]:
         yield Listing(tables[0].text.strip())
         for each in tables[:MOST_WORKED]:
             yield Paragraph(each.caption)
-            widths = [1 + max(map(len, column)) / 10 for column in zip(each.columns, *each.rows, strict=True)]
+            longest = [max(map(len, column)) for column in zip(*each.rows, strict=True)]
+            widths = [1.2, *(max(letters / 12, 1) for letters in longest[1:])]
             yield Table(list(map(words.capital, each.columns)), [list(map(Entry, row)) for row in each.rows], widths)
         if tables[MOST_WORKED:]:
             yield Paragraph(f"{len(tables) - MOST_WORKED} more settings of its keys are not worked.", small=True)
+
+
+def _sweeps_rules(cell: Cell) -> bool:
+    return any(split(key)[2] in ("rule", "tactics") for key in cell.swept)
 
 
 def section(part: Comparison, others: Sequence[Comparison] = (), earlier: Sequence[Comparison] = ()) -> Iterator[Block]:
@@ -164,7 +169,7 @@ def section(part: Comparison, others: Sequence[Comparison] = (), earlier: Sequen
     further = {use.rule: use for use in uses if not use.is_the_variant and not is_plain(use.rule)}
     names = {use.rule.name for use in uses}
     for use in _uses(
-        [cell for each in (part, *others) for cell in each.plan.cells if "rule" in cell.swept or each is not part]
+        [cell for each in (part, *others) for cell in each.plan.cells if _sweeps_rules(cell) or each is not part]
     ):
         if use.rule.name not in names:
             names.add(use.rule.name)

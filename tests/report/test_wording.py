@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure as Canvas
 
 import balance
-from balance.analysis import choices, editions, even, phrases, worth
+from balance.analysis import choices, editions, even, phrases, words, worth
 from balance.analysis.comparison import simulated
 from balance.analysis.verdicts import judge
 from balance.report import answer, chart_sections, explorer, fights, fonts, judgements, reasons, series, style, variants
@@ -137,7 +137,7 @@ def test_a_python_rule_is_described_in_its_authors_words():
 
 
 @pytest.mark.parametrize(
-    ("key", "value", "words"),
+    ("key", "value", "wanted"),
     [
         ("layout", "XXX", "three targets side by side"),
         ("layout", "XX..X", "three targets over 5 spaces (XX..X)"),
@@ -147,8 +147,8 @@ def test_a_python_rule_is_described_in_its_authors_words():
         ("cover", "none", "no cover"),
     ],
 )
-def test_keys_are_said_in_the_tables_words(key, value, words):
-    assert phrases.phrase(key, value) == words
+def test_keys_are_said_in_the_tables_words(key, value, wanted):
+    assert phrases.phrase(key, value) == wanted
 
 
 def test_a_ranking_keeps_its_last_rule_and_says_what_it_leaves_out():
@@ -326,7 +326,7 @@ def test_an_edition_that_changes_the_order_is_named():
     assert ahead[0] != ahead[1]
     order = editions.changes_of_order(part, "p_down", part.plan.focused().values())
     assert order == {"star-wars-1e": {ahead[1]: [ahead[0]]}}
-    assert answer.headline(part).endswith("some variants change places in Star Wars first edition.")
+    assert answer.headline(part).startswith("Some variants change places in Star Wars first edition (ranked by")
     assert editions.overtakes({"a": ["c"], "b": ["c"], "d e": ["c", "a"]}) == (
         "a and b overtake c; “d e” overtakes c and a"
     )
@@ -420,3 +420,18 @@ def test_a_saving_is_told_with_what_it_loses():
     part = part_of("burst", "single", metric="ammo")
     before, after = (part.estimate(cell, "p_down").value for cell in part.plan.cells)
     assert answer.headline(part).endswith(f"to 1; the chance of a down goes from {before:.1%} to {after:.1%}.")
+
+
+def test_under_their_fire_we_and_they_change_places():
+    assert [words.noun(f"return_fire.{name}") for name in ("p_dry", "p_scatter", "attacks_denied", "p_hit")] == [
+        "the chance that they run dry",
+        "the chance that we scatter",
+        "the number of our attacks lost",
+        "their chance of a hit",
+    ]
+
+
+def test_the_rules_in_swept_tactics_are_described(study):
+    text = 'trials = 1\n[[variant]]\nrule = "single"\ntactics = ["none", "hose"]\n[[tactics.hose]]\nrule = "spray"'
+    (part,) = simulated(load(study(text)), Simulator(1, None))
+    assert "spray\nFires nine shots" in said(variants.section(part))
