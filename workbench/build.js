@@ -82,6 +82,7 @@ async function bundle(entry, options = {}) {
   return outputFiles[0].text;
 }
 
+const { encoded } = await import(`data:text/javascript,${encodeURIComponent(await bundle("worker/base85.ts"))}`);
 const assets = { ...runtime(), "balance.zip": gzipSync(packed("pack_folders", "/project", ["balance"], true)) };
 const worker = await bundle("worker/worker.ts", { external: ["node:*", "ws"] });
 const script = await bundle("main.tsx", {
@@ -94,7 +95,7 @@ const parts = {
   script,
   hash: sha256(script, "base64"),
   assets: Object.entries(assets)
-    .map(([name, data]) => `<script type="application/gzip" data-asset="${name}">${data.toString("base64")}</script>`)
+    .map(([name, data]) => `<script type="application/gzip" data-asset="${name}">${encoded(data)}</script>`)
     .join("\n"),
 };
 const page = text("workbench/src/page.html").replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from balance.analysis import phrases, review, tactics, words
+from balance.analysis import phrases, review, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
 from balance.analysis.even import headcount_key
+from balance.analysis.tactics import list_names
 from balance.analysis.verdicts import FAILS, PASSES, judge
 from balance.combat.metrics import ENEMY, PARTY, metric
-from balance.report import answer, fights, reasons, series, variants
+from balance.report import answer, fights, reasons, series, tactics_sections, variants
 from balance.report.document import Block, Heading, Listing, Paragraph, Points
 from balance.report.looks import MARKERS
 from balance.report.series import Series, Where
@@ -109,17 +110,20 @@ def details(part: Comparison) -> list[Block]:
 
 
 def play(part: Comparison, where: Where) -> Iterator[Block]:
-    """Each fighter's tactics, found or listed, in the words of `balance tactics`."""
-    names = tactics.list_names([part])
-    found = [each for cell in series.drawn_cells(part, where) for each in tactics.tactics_in(part, cell)]
+    """Each fighter's tactics in one situation, with what was found as TOML."""
+    cells = series.drawn_cells(part, where)
+    every = tactics_sections.of_cells(part, cells)
+    found = [each for each in every if each.searched][:MOST_ROWS]
     if found:
-        yield Heading("Best play" if any(each.searched for each in found) else "Tactics")
-    for each in found[:MOST_ROWS]:
-        lines = tactics.as_toml(each, next(names)).split("\n")
-        whose, *remarks = (line.removeprefix("# ") for line in lines if line.startswith("#"))
-        yield from (Paragraph(whose), Points(remarks))
-        if each.searched:
-            yield Listing("\n".join(lines[len(remarks) + 1 :]).strip())
+        yield from (Heading("Best play"), Points(tactics_sections.findings(part, cells)))
+    elif every:
+        yield Heading("Tactics")
+    yield from tactics_sections.blocks(part, cells)
+    if found:
+        pasting = 'To play a list, paste it at the end of the text, choose it with tactics, and set play to "listed".'
+        lists = zip(found, list_names([part]), strict=False)
+        yield Paragraph(f"{tactics_sections.HOW} {pasting}", small=True)
+        yield Listing("\n".join(f"# {each.cell.variant}: {each.given.name}\n{each.toml(name)}" for each, name in lists))
 
 
 def verdicts(part: Comparison) -> Iterator[Data]:

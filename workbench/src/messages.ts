@@ -1,6 +1,6 @@
 // What passes between the page and Python. The other end is balance/workbench/: bench.py, cards.py and figures.py.
 
-/** Gzipped files in base64, by name. */
+/** Gzipped files in base 85, by name. */
 export type Assets = Record<string, string>;
 
 /** A study, and in base64 the files that it names. */

@@ -1,7 +1,7 @@
 // How far the run has come, and the button that stops or starts it.
 
 import { csvWanted } from "../state/files";
-import { figures, mistake, old, progress, restart, searched, state, stop } from "../state/run";
+import { figures, mistake, old, progress, restart, searched, searches, state, stop } from "../state/run";
 
 function wording(): string {
   const { trials = 0, of = 0 } = progress.value ?? {};
@@ -12,7 +12,7 @@ function wording(): string {
     starting: "Starting the engine…",
     rolling: `Rolling: ${soFar}.${csvWanted.value ? " The CSV follows the last." : ""}`,
     searching: `Searching for best play: ${Math.floor(100 * searched.value)}%.${stale}`,
-    asking: `Best play takes a search, which may be long.${stale}`,
+    asking: `Best play needs ${searches.value === 1 ? "a search" : `${searches.value} searches, each`} of up to a minute or so.${stale}`,
     stopped: `Stopped at ${soFar}.${stale}`,
     done: of ? `Done: ${goal} trials each.` : "Done: every chance is as precise as the study asks.",
     refused: `The study can't be run.${stale}`,

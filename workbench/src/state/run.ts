@@ -19,6 +19,7 @@ export const figures = signal<Figures | null>(null);
 /** Which of the figures are this run's. The rest linger from the run before. */
 export const fresh = signal<string[]>([]);
 export const progress = signal<Progress | null>(null);
+export const searches = signal(0);
 export const searched = signal(0);
 export const state = signal<"starting" | "rolling" | "searching" | "asking" | "stopped" | "done" | "refused">(
   "starting",
@@ -59,6 +60,7 @@ async function open(now: Work): Promise<{ searches: number } | null> {
     form.value = opened.form ?? form.value;
     formFits.value = opened.form !== null;
     formed.value = now;
+    searches.value = opened.searches;
     mistake.value = opened.mistake;
     state.value = opened.mistake ? "refused" : "rolling";
   });

@@ -2,13 +2,13 @@
 
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import type { Assets } from "../messages";
-import { bytesOf } from "../state/bytes";
+import { decoded } from "./base85";
 
 const HOME = "file:///pyodide/";
 const TYPES: Record<string, string> = { wasm: "application/wasm", mjs: "text/javascript" };
 
 function unpacked(assets: Assets, name: string): Response {
-  const bytes = bytesOf(assets[name] ?? "");
+  const bytes = decoded(assets[name] ?? "0");
   const type = TYPES[name.split(".").at(-1) ?? ""] ?? "application/octet-stream";
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream, { headers: { "Content-Type": type } });
