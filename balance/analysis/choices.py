@@ -54,7 +54,7 @@ def circumstances(part: Comparison) -> list[str]:
 def _rule_set(cell: Cell) -> type | None:
     """The house rules that an attack belongs to. A plain shot belongs to all."""
     rule = cell.encounter.rule
-    if rule is None or rule.name == "single":
+    if rule is None or (rule.name == "single" and "single" not in cell.shelf.rulebook.own):
         return None
     return next((each for each in (Autofire, Stepped) if isinstance(rule, each)), type(rule))
 

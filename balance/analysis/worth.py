@@ -3,6 +3,8 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from balance.analysis import words
@@ -14,8 +16,10 @@ from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, DieCode
 from balance.errors import InputError
 from balance.study.cell import Cell
+from balance.study.rulebook import Rulebook
 
 MOST_PIPS = 30
+NO_BETTER = "as good as a single shot"
 
 
 def tried(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
@@ -29,7 +33,8 @@ def tried(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
 def _one_shooter(part: Comparison, cell: Cell) -> Cell:
     if cell.encounter.named:
         raise InputError(
-            "this is worked out for one shooter, and the study names its fighters; sweep a fighter's own key"
+            "exchange rates and Character Points are worked out for one shooter, and the study names its fighters; "
+            "sweep a fighter's own key instead, such as his damage or skill"
         )
     return settled(part, cell)
 
@@ -40,14 +45,26 @@ def exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iter
             yield {"variant": cell.variant, **_exchange_rate(part, cell, metric)}
 
 
+def _yardstick(part: Comparison, cell: Cell) -> tuple[Cell, dict[str, Any]]:
+    """The cell, and the keys that have its shooter fire ordinary shots: one a round, unless all variants fire more."""
+    keys, rulebook = dict(cell.encounter.game.single_shot), cell.shelf.rulebook
+    if (name := keys["rule"]) in rulebook.own:  # the study's own hides ours, which goes by another name for this
+        keys["rule"] = next(alias for number in count() if (alias := f"{name}-{number}") not in rulebook.own)
+        ours = replace(rulebook.built_in(name), name=keys["rule"])
+        cell = replace(cell, shelf=replace(cell.shelf, rulebook=Rulebook([*rulebook.own.values(), ours])))
+    actions = {other.value("actions") for other in part.plan.focused(cell.swept).values()}
+    plain = {"tactics": None, "play": "listed"} | ({"actions": 1} if len(actions) > 1 else {})
+    return cell, keys | cell.shelf.visible(plain)
+
+
 def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
     """The damage bonuses that bracket a cell: the greatest that it surely beats, and the least that surely beats it."""
     scenario = cell.encounter.scenario
 
-    plainly = cell.encounter.game.single_shot | cell.shelf.visible({"tactics": None, "play": "listed"})
+    shooter, plainly = _yardstick(part, cell)
 
     def single(pips: int) -> Cell | None:
-        return tried(cell, {**plainly, "damage": scenario.with_damage_bonus(pips)[0]})
+        return tried(shooter, {**plainly, "damage": scenario.with_damage_bonus(pips)[0]})
 
     def lead(pips: int) -> Estimate:
         return part.lead(single(pips) or cell, cell, metric)
@@ -57,12 +74,11 @@ def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
 
     # Damage that is already near its limit can't take the whole bonus.
     most = bisect_left(range(MOST_PIPS + 1), True, key=lambda pips: single(pips) is None) - 1
-    hidden = cell.encounter.game.single_shot["rule"] in cell.shelf.rulebook.own  # the study has its own of that name
-    if hidden or most < 0 or not lead(0).known:
+    if most < 0 or not lead(0).known:
         return {"worth": "no single shot can be compared with it", "low": None, "high": None}
     if lead(0).sign >= 0:
         return {
-            "worth": "worse than a single shot" if lead(0).sign else "as good as a single shot",
+            "worth": "worse than a single shot" if lead(0).sign else NO_BETTER,
             "low": None,
             "high": 0,
         }

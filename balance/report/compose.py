@@ -84,7 +84,7 @@ class Composer:
             yield Points(points)
         yield self._terms()
         for part in self.parts:
-            yield from judgements.styles(part)
+            yield from judgements.styles(part, self.study.about)
         for part in self.parts:
             yield from self._chapter(part, level=2 if others else 1)
         yield from judgements.checks(self.checks)
@@ -141,7 +141,7 @@ class Composer:
         yield from judgements.worst_exploits(self.exploits)
         yield self._terms()
         for part in self.parts:
-            yield from judgements.styles(part)
+            yield from judgements.styles(part, self.study.about)
         if orders:
             yield from (Heading("Other editions", brief=True), Points(orders), *changes)
         yield Heading("The rules", brief=True)

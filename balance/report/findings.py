@@ -8,7 +8,7 @@ from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import Row
 from balance.combat.metrics import metric
-from balance.report import chart_sections, series
+from balance.report import chart_sections, rule_words, series
 from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
 from balance.report.figure_tables import cell_badge, held
 from balance.study.cell import Cell
@@ -29,7 +29,7 @@ def _searched(part: Comparison) -> bool:
 def what_to_choose(part: Comparison, level: int) -> Iterator[Block]:
     blocks = [*chart_sections.trade_off(part), *chart_sections.leader_maps(part)]
     dead = [
-        f"{option} is never worth taking: it loses to {words.joined(rivals, 'or', 3)}."
+        f"{option} is never worth taking: in each situation it loses to {words.joined(rivals, 'or', 3)}."
         for option, rivals in choices.dead_options(part).items()
     ]
     if len(dead) > MOST_DEAD:
@@ -62,24 +62,28 @@ def _plateaus(part: Comparison) -> Iterator[str]:
 def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
     merit, shown = part.plan.merit, series.drawn_cells(part)
     shown = [cell for cell in shown if not cell.encounter.named]
-    if not (rates := list(worth.exchange_rates(part, merit, shown))):
-        return
+    rates = list(worth.exchange_rates(part, merit, shown))
+    bought = list(worth.character_points(part, merit, shown)) if part.sweep.game is D6 else []
+    # That a single shot is as good as a single shot goes without saying.
+    plain = {cell.variant for cell in shown if (rule := cell.encounter.rule) and rule_words.is_plain(rule)}
+    rates = [row for row in rates if row["variant"] not in plain or row["worth"] != worth.NO_BETTER]
     badges = {cell.variant: cell_badge(part, cell) for cell in shown}
-    yield Heading("What each rule is worth", level)
-    yield Paragraph(
-        f"The damage bonus that one ordinary shot would need to match it in {words.noun(merit)}."
-        f"{held(part)}{series.undrawn(part)}{SAME_TACTICS * _searched(part)}"
-    )
-    yield table({"Variant": 2, "It is": 5}, [[badges[row["variant"]], row["worth"]] for row in rates])
-    if part.sweep.game is D6 and (bought := list(worth.character_points(part, merit, shown))):
+    yield from [Heading("What each rule is worth", level)] if rates or bought else []
+    where = f"{held(part)}{series.undrawn(part)}{SAME_TACTICS * _searched(part)}"
+    if rates:
+        yield Paragraph(
+            f"The damage bonus that one ordinary shot would need to match it in {words.noun(merit)}.{where}"
+        )
+        yield table({"Variant": 2, "It is": 5}, [[badges[row["variant"]], row["worth"]] for row in rates])
+    if bought:
         unit = ", in percentage points," * metric(merit).probability
-        yield Paragraph(f"What one Character Point (CP) adds to {words.noun(merit)}{unit} by the die it buys:")
+        yield Paragraph(f"What one Character Point (CP) adds to {words.noun(merit)}{unit} by the die it buys.{where}")
         gains = {
             (row["variant"], row["purchase"]): Entry(
-                words.with_margin(_estimate(row), merit, True).removesuffix(" points"),
+                words.with_margin(gain, merit, True).removesuffix(" points") if gain.sign else "no sure gain",
                 f"a die costs {row['points']} CP",
             )
-            for row in bought
+            for row, gain in zip(bought, map(_estimate, bought), strict=True)
         }
         kinds = dict.fromkeys(kind for _, kind in gains)
         rows: list[list[Entry | str]] = [
@@ -135,13 +139,17 @@ def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
     close = f" It is too close to rank against {words.joined(dict.fromkeys(rivals))}." if rivals else ""
     reversing = dict.fromkeys(row["ruling"] for row in rows if row["reverses"])
     order = (
-        f"The order of the variants changes with {words.joined(reversing)}."
+        f" The order of the variants changes with {words.joined(reversing)}."
         if reversing
-        else "No ruling surely changes the order of the variants."
+        else " No ruling surely changes the order of the variants." * (len(part.sweep.variants) > 1)
     )
     who = phrases.quoted(top["variant"])
     change = f"changing it to {spoken(top['changed_to'])} moves {words.noun(name)} by {shift} for {who}"
-    return f"The ruling that matters most is {top['ruling']}: {change}.{close} {order}{aside}"
+    return f"The ruling that matters most is {top['ruling']}: {change}.{close}{order}{aside}"
+
+
+def _first_of(changes: Sequence[str]) -> Entry:
+    return Entry(changes[0], f"and {len(changes) - 1} more" * (len(changes) > 1)) if changes else Entry(words.MISSING)
 
 
 def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block]:
@@ -149,20 +157,23 @@ def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block
     yield Heading("Rulings that matter", level)
     tried = [phrases.quoted(cell.variant) for cell in ruled_on(part)]
     only = f" Only {words.joined(tried, most=10)} were tried." * (1 < len(tried) < len(part.sweep.variants))
-    what = "A ruling settles something that the rule text leaves open; the last section explains each."
+    what = "A ruling settles something that the rule text leaves open; the last section lists those in force."
     yield Paragraph(f"{what} {ruling_sentence(part, rows)}{only}{held(part)}{SAME_TACTICS * _searched(part)}")
     moving = [row for row in rows if _estimate(row).sign or row["reverses"]]
     entries: list[list[Entry | str]] = [
         [
-            f"{row['ruling']} = {spoken(row['changed_to'])}",
+            Entry(
+                f"{row['ruling']} = {spoken(row['changed_to'])}", words.unticked(part.sweep.keys[row["ruling"]].help)
+            ),
             row["variant"],
             words.with_margin(_estimate(row), name, signed=True),
-            row["note"] or words.joined(row["reverses"], most=3) or words.MISSING,
+            _first_of(row["reverses"]),
         ]
         for row in moving
+        if not row["note"]
     ]
     if entries:
-        yield table({"Ruling changed": 1.4, "Moves most": 1.3, "By": 1, "Reverses": 1.9}, entries)
+        yield table({"Ruling changed": 2.3, "Moves most": 1.2, "By": 1, "Changes of order": 1.6}, entries)
     if idle := [
         name for name in dict.fromkeys(row["ruling"] for row in rows) if name not in {row["ruling"] for row in moving}
     ]:

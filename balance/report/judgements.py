@@ -139,7 +139,8 @@ def exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
             yield table({"Suspicion": 2.4, "Verdict": 1.5, "Why": 5.2, "Fix": 2.6}, rows)
 
 
-def styles(part: Comparison) -> Iterator[Block]:
+def styles(part: Comparison, said: str = "") -> Iterator[Block]:
+    """`said` is what the report has opened with."""
     if not part.plan.styles:
         return
     rows: Rows = []
@@ -162,6 +163,7 @@ def styles(part: Comparison) -> Iterator[Block]:
         rows += [[style.name, aim, *picks[0]], *(["", "", *pick] for pick in picks[1:])]
         groups.append(len(picks))
     yield Heading("Which rule to play", brief=True)
-    yield Paragraph(f"{part.plan.about} For each kind of game, the rule that comes nearest to its aim:".strip())
+    about = part.plan.about * (part.plan.about != said)
+    yield Paragraph(f"{about} For each kind of game, the rule that comes nearest to its aim:".strip())
     yield replace(table({"Game": 1.1, "Aim": 2.2, "Rule": 2.2, "It gives": 1}, rows), keep=groups)
     yield chart_sections.side_by_side(part, part.plan.styles[0].metric, figure_tables.scenario(part))

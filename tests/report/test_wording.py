@@ -341,8 +341,21 @@ def test_a_written_rule_is_printed_and_worked():
 
 
 def test_a_studys_own_single_is_not_taken_for_the_plain_shot():
-    results = balance.compare("burst", rules={"single": {"damage_bonus": "5D"}}, trials=50)
-    assert results.exchange_rate().worth[0] == "no single shot can be compared with it"
+    results = balance.compare("burst", "single", rules={"single": {"damage_bonus": "1D"}}, trials=4000, workers=1)
+    assert list(results.exchange_rate().worth) == [
+        f"as good as {each} damage on a single shot" for each in ("+2", "+1D")
+    ]
+
+
+def test_two_shots_are_set_against_one_unless_all_fire_twice():
+    def worth_of(*rules, **keys):
+        part = part_of(*rules, skill="9D", **keys)
+        return [row["low"] for row in worth.exchange_rates(part, "p_down", part.plan.cells)]
+
+    once, twice = worth_of("single", {"rule": "single", "name": "twice", "actions": 2})
+    assert once is None
+    assert twice > 0
+    assert worth_of("single", "burst", actions=2) == [None, 1]
 
 
 def test_the_line_up_says_what_a_character_file_assumed(tmp_path):

@@ -32,10 +32,14 @@
   breakable: measure(body, width: page-width).height > share * page-height, ..style, body,
 )
 
+#let mark(each) = box(image(bytes(each.mark), format: "svg"), baseline: 1pt, height: 7pt)
+
 #let entry(each) = {
-  if each.mark != "" { box(image(bytes(each.mark), format: "svg"), baseline: 1pt, height: 7pt) + h(3pt) }
-  if each.tone == "" { words(each.text) } else { text(tones.at(each.tone), strong(words(each.text))) }
-  if each.detail != "" { linebreak() + text(8pt, grey, words(each.detail)) }
+  let said = {
+    if each.tone == "" { words(each.text) } else { text(tones.at(each.tone), strong(words(each.text))) }
+    if each.detail != "" { linebreak() + text(8pt, grey, words(each.detail)) }
+  }
+  if each.mark == "" { said } else { par(hanging-indent: 16pt, mark(each) + h(3pt) + said) }
 }
 
 #let show-table(it, widths: none) = {
@@ -88,7 +92,7 @@
 }
 
 #let show-figure(it) = {
-  let legend = text(8.5pt, it.legend.map(each => box(entry(each))).join(h(0.9em) + " "))
+  let legend = text(8.5pt, it.legend.map(each => box(mark(each) + h(3pt) + words(each.text))).join(h(0.9em) + " "))
   let panels = it.panels.enumerate().map(((place, svg)) => layout(room => {
     let panel = image.with(bytes(svg), format: "svg", alt: it.alts.at(place, default: none))
     let most = 0.85 * page-height
