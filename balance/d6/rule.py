@@ -74,7 +74,7 @@ class Attack(Stance):
         return margin
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Fire:
     """What an attack does."""
 

@@ -27,7 +27,7 @@ class Trigger:
     note: Callable[[str, Any], None]  # shows a value in a trace
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Volley:
     """What the gun does."""
 

@@ -102,7 +102,8 @@ def test_a_value_comes_as_the_sort_that_is_wanted():
 def test_a_mistake_is_named_with_its_place(text, marked, words):
     with pytest.raises(FormulaError) as caught:
         Formula.read(text, NAMES, Sort.NUMBER, withheld={"wild": "comes later"})
-    error = pickle.loads(pickle.dumps(caught.value))
+    # Once Dask is imported, a traceback would be pickled too.
+    error = pickle.loads(pickle.dumps(caught.value.with_traceback(None)))
     assert text[error.start : error.end] == marked
     assert words in str(error)
     assert (f"character {error.start + 1} " if marked else "the end") in str(error)
