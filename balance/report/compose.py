@@ -76,10 +76,12 @@ class Composer:
                 f"{part.plan.title}{':' * part.plan.title[-1].isalnum()} {answer.headline(part)}" for part in self.parts
             ]
         else:
-            yield from [Points(even)] if (even := list(fights.even_sentence(first))) else []
-            yield from [Points(ways)] if (ways := tactics_sections.main_ways(first)) else []
-            yield explorer.block(first)
+            lead = [*tactics_sections.main_ways(first), *fights.even_sentence(first)]
             points = [*answer.overall(first), *_sharp_play(first)]
+            if len(first.sweep.variants) == 1:  # with no rival, the question is what the sweep does
+                lead, points = [*lead, *points], []
+            yield from [Points(lead)] if lead else []
+            yield explorer.block(first)
         if points := [*points, *(judgements.tally_by_name(*each) for each in self._standings().items())]:
             yield Points(points)
         yield self._terms()

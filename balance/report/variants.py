@@ -157,6 +157,24 @@ def _written(uses: Sequence[Use], known: Sequence[Use]) -> Iterator[Block]:
             yield Paragraph(f"{len(tables) - MOST_WORKED} more settings of its keys are not worked.", small=True)
 
 
+def _rule_rows(uses: Sequence[Use], every: Sequence[Use]) -> Iterator[list[Entry | str]]:
+    """Fighters' settings of a rule say whose they are. Of the many that tactics may offer, one shows the rest."""
+    for name in dict.fromkeys(use.rule.name for use in uses):
+        settings = {rule_sentence(use.rule): use for use in uses if use.rule.name == name}
+        firers = {
+            text: tuple(dict.fromkeys(each.fighter for each in every if each.rule == use.rule))
+            for text, use in settings.items()
+        }
+        options = (
+            len(settings) > 2 and len(set(firers.values())) == 1 and len({use.cell for use in settings.values()}) == 1
+        )
+        for text, use in list(settings.items())[: 1 if options else None]:
+            whose = words.joined(firers[text]) * (use.cell.encounter.named and len(settings) > 1)
+            detail = f"one of {words.counted(len(settings), 'setting')} to choose from" if options else whose
+            start = starting_point(use.rule, use.given, name)
+            yield [Entry(name, detail or "as they fire it" * use.theirs), Entry(text, start)]
+
+
 def _sweeps_rules(cell: Cell) -> bool:
     return any(split(key)[2] in ("rule", "tactics") for key in cell.swept)
 
@@ -182,20 +200,7 @@ def section(part: Comparison, others: Sequence[Comparison] = (), earlier: Sequen
     if cells[MOST_DESCRIBED:]:
         yield Paragraph(f"The other {len(cells) - MOST_DESCRIBED} are in the study's text, at the end.", small=True)
     described_above = [use.rule for use in uses if use.is_the_variant]
-
-    def whose(use: Use) -> str:
-        """What tells two settings of one rule apart."""
-        if use.cell.encounter.named and sum(rule.name == use.rule.name for rule in further) > 1:
-            return words.joined(dict.fromkeys(each.fighter for each in every if each.rule == use.rule))
-        return "as they fire it" * use.theirs
-
-    rules = {
-        (Entry(rule.name, whose(use)), rule_sentence(rule)): starting_point(rule, use.given, rule.name)
-        for rule, use in further.items()
-        if rule not in described_above
-    }
-    if rules:
-        rows: Rows = [[name, Entry(sentence, start)] for (name, sentence), start in rules.items()]
+    if rows := list(_rule_rows([use for rule, use in further.items() if rule not in described_above], every)):
         yield table({"Rule": 2, "What it does": 6}, rows)
     yield from _charts(part, uses)
     yield from _written(every, known)

@@ -448,3 +448,9 @@ def test_the_rules_in_swept_tactics_are_described(study):
     text = 'trials = 1\n[[variant]]\nrule = "single"\ntactics = ["none", "hose"]\n[[tactics.hose]]\nrule = "spray"'
     (part,) = simulated(load(study(text)), Simulator(1, None))
     assert "spray\nFires nine shots" in said(variants.section(part))
+
+
+def test_a_rule_with_many_options_is_described_once():
+    text = said(variants.section(part_of("single", tactics="autofire-modes", trials=1)))
+    assert text.count("at one target, for +") == 1
+    assert "spray one of four settings to choose from" in text

@@ -104,11 +104,12 @@
     if panels.len() == 1 {
       grid(columns: (1fr, 1fr), gutter: 12pt, align: horizon, panels.first(), [#par(legend) #par(caption)])
     } else {
-      block(sticky: true, par(legend))
-      grid(columns: (1fr, 1fr), gutter: 4pt, ..panels.map(block.with(breakable: false)))
+      // A page may end between two rows of panels, and the legend is then repeated.
+      let head = if it.legend == () { () } else { (grid.header(grid.cell(colspan: 2, inset: (bottom: 3pt), legend)),) }
+      grid(columns: (1fr, 1fr), gutter: 4pt, ..head, ..panels.map(block.with(breakable: false)))
       par(caption)
     }
-  }, if panels.len() > 4 { 0.5 } else { 0.9 })
+  }, if panels.len() > 2 { 0.3 } else { 0.9 })
 }
 
 #let show-listing(it) = {
