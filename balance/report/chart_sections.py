@@ -115,7 +115,8 @@ def _curves(part: Comparison, key: str) -> Iterator[Block]:
     panels = [
         panel(partial(study_charts.curve, part=part, name=name, key=key, where={}), _tall(part, key)) for name in names
     ]
-    same = f" It makes no difference to {words.joined(map(words.noun, flat), 'or')}." * bool(flat)
+    unmoved = words.joined(map(words.noun, flat), "or")
+    same = f" Changing {phrases.key_name(key)} makes no difference to {unmoved}." * bool(flat)
     level = " A variant that does not depend on it is a level line." * any(
         key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in series.cells_at(part).values()
     )

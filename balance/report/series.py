@@ -10,7 +10,7 @@ from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.combat.metrics import metric
-from balance.report.looks import COLOURS, Look
+from balance.report.looks import COLOURS, MARKERS, Look
 from balance.study.cell import Cell
 
 Where = Mapping[str, Any]  # a situation: values of some swept keys, with the study's focus for the rest
@@ -41,15 +41,16 @@ def cells_at(part: Comparison, where: Where | None = None) -> dict[str, Cell]:
 
 
 def look(part: Comparison, variant: str) -> Look:
-    """A variant keeps its look from part to part, unless another line in the same chart has that colour."""
+    """A variant keeps its look from part to part, unless another line in the same chart has that colour or marker."""
     if part not in _LOOKS:
         looks = {each: Look.of(part.plan.places[each]) for each in part.sweep.variants}
-        lines, taken = drawn(part), set()
-        spare = [colour for colour in COLOURS if all(looks[each].colour != colour for each in lines)]
-        for each in lines:
-            if looks[each].colour in taken:
-                looks[each] = replace(looks[each], colour=spare.pop(0))
-            taken.add(looks[each].colour)
+        lines = drawn(part)
+        for trait, choices in (("colour", COLOURS), ("marker", MARKERS)):
+            taken = [getattr(looks[each], trait) for each in lines]
+            spare = (choice for choice in choices if choice not in taken)
+            for place, each in enumerate(lines):
+                if taken[place] in taken[:place]:
+                    looks[each] = replace(looks[each], **{trait: next(spare)})
         _LOOKS[part] = looks
     return _LOOKS[part][variant]
 

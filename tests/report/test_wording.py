@@ -163,9 +163,10 @@ def test_a_ranking_keeps_its_last_rule_and_says_what_it_leaves_out():
     assert "Of 23 variants" in series.undrawn(many)
 
 
-def test_no_two_lines_of_a_chart_share_a_colour():
+def test_no_two_lines_of_a_chart_share_a_colour_or_a_marker():
     for part in simulated(load("pour-it-on", trials=1), Simulator(1, None)):
-        assert len({series.look(part, each).colour for each in series.drawn(part)}) == len(series.drawn(part))
+        looks = [series.look(part, each) for each in series.drawn(part)]
+        assert len({each.colour for each in looks}) == len({each.marker for each in looks}) == len(looks)
 
 
 def test_each_chart_has_its_words_and_its_figures(blocks_of):
@@ -419,7 +420,7 @@ def test_a_chart_that_would_be_flat_gives_way_to_a_word(blocks_of):
     blocks = blocks_of(study_of(["single", "burst"], {"armour": ["1D", "3D"], "trials": 200}))
     chart = blocks[blocks.index(Heading("By armour")) + 1]
     assert len(chart.panels) == 2
-    assert chart.caption.endswith("It makes no difference to the expected damage or the number of shots fired.")
+    assert chart.caption.endswith("armour makes no difference to the expected damage or the number of shots fired.")
 
 
 def test_two_settings_of_a_rule_say_whose_they_are():
