@@ -76,6 +76,10 @@ _SAID = {
     ("automatic", "false"): "a weapon that is not automatic",
     ("shorting", "one-class"): "a gun that runs short losing one ROF",
     ("shorting", "affordable"): "a gun that runs short firing the ROF that it can pay for",
+    ("penalty_lasts", "round"): "a dodge penalty that ends with the round",
+    ("penalty_lasts", "next-turn"): "a dodge penalty that lasts until the next turn",
+    ("strafe_width", "paid"): "strafing paid for by the space",
+    ("strafe_width", "free"): "strafing of any width for free",
     ("dodge_mode", "when-it-helps"): "a dodge only when it helps",
 }
 

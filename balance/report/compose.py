@@ -133,13 +133,12 @@ class Composer:
         orders, changes = findings.other_editions([part for part in self.parts if part.plan.names_metric])
         yield Heading("The verdict in brief", brief=True)
         ours = [judgements.OUR_THRESHOLDS] * bool(self.claims)
-        yield Points(
-            [each for each in (" ".join(tallies + ours), findings.ruling_sentence(first, self.rulings)) if each]
-        )
+        ruling = f"{first.plan.title}: " * (len(self.parts) > 1) + findings.ruling_sentence(first, self.rulings)
+        yield Points([each for each in (" ".join(tallies + ours), ruling) if each])
         if changes:
             yield Points(["Some rules change places in other editions of D6: see “Other editions”."])
-        yield from tactics_sections.sharp_use(first)
         yield from judgements.failing_claims(self.claims)
+        yield from tactics_sections.sharp_use(first)
         yield from judgements.worst_exploits(self.exploits)
         yield self._terms()
         for part in self.parts:
@@ -153,7 +152,7 @@ class Composer:
         yield from judgements.checks(self.checks)
         maps = {part: list(chart_sections.leader_maps(part)) for part in self.parts if part.plan.names_metric}
         if any(maps.values()):
-            yield Heading("Who leads in each situation", new_page=True)
+            yield Heading("Who leads in each situation")
             yield from (
                 block for part, found in maps.items() if found for block in (Heading(part.plan.title, 2), *found)
             )

@@ -21,11 +21,12 @@ MOST_NOTES = 30
 def section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
     cells = [cell for part in parts for cell in part.plan.cells]
     yield Heading("How this was run")
-    efforts = dict.fromkeys(
-        f"until every chance is known to ±{effort.precision:g}" if effort.precision else f"for {effort.trials:,} trials"
-        for effort in (part.effort for part in parts)
+    trials = sorted({part.effort.trials for part in parts if not part.effort.precision})
+    precisions = sorted({part.effort.precision for part in parts if part.effort.precision})
+    efforts = [f"for {' to '.join(dict.fromkeys(f'{each:,}' for each in trials[:1] + trials[-1:]))} trials"] * bool(
+        trials
     )
-    effort = " or ".join(efforts)
+    effort = " or ".join(efforts + [f"until every chance is known to ±{each:g}" for each in precisions])
     how = f"Each of the {len(cells):,} cells (a variant in one combination of the sweep) was run {effort}"
     how = f"{how}, and every variant met the same dice" if cells[1:] else f"It was run {effort}"
     yield Paragraph(f"balance {__version__}, seed {study.seed}. {how}.")

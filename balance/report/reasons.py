@@ -75,6 +75,8 @@ def demand(verdict: Verdict) -> str:
         limits = f"{bound(least)} to {bound(most)}"
     else:
         limits = f"at least {bound(least)}" if least is not None else f"at most {bound(most or 0)}"
+    if check.ratio_to and {least, most} == {1, None}:
+        return "no less" if least == 1 else "no more"
     return limits + " times" * bool(check.ratio_to)
 
 
@@ -86,7 +88,8 @@ def reason(verdict: Verdict) -> str:
         return f"{phrases.opening(where, _finding(verdict))}; the test asks for {demand(verdict)}."
     case = f"In the {'least' if every else 'most'} favourable of {count:,} cases"
     case += f" ({phrases.situation(where)})" * bool(where)
-    return f"{case}, {_finding(verdict)}; the test asks for {demand(verdict)} in {'each' if every else 'at least one'}."
+    cases = "each case" if every else "one case or more"
+    return f"{case}, {_finding(verdict)}; the test asks for {demand(verdict)} in {cases}."
 
 
 def small_print(verdict: Verdict) -> str:

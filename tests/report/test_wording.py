@@ -216,7 +216,7 @@ def test_rules_tied_for_a_style_keep_their_own_figures(study, blocks_of):
 @pytest.mark.parametrize(
     ("check", "reason"),
     [
-        ("at_most = 2", "the number of shots fired is 9 with spray; the test asks for at most 2 in each"),
+        ("at_most = 2", "the number of shots fired is 9 with spray; the test asks for at most 2 in each case"),
         ('minus = "burst"\nat_most = 0', "is 6 higher with spray than with burst; the test asks for no more"),
         ('ratio_to = "burst"\nat_most = 2', "with spray is 3 times that with burst; the test asks for at most 2 times"),
         ('change_along = "shots"\nat_most = 0', "with spray rises by 3 on the way up to nine shots"),

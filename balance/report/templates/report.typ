@@ -7,7 +7,7 @@
 // A show rule would be shorter, but Typst gives up on a paragraph in which one matches some hundreds of times.
 #let words(string, longest: 28) = {
   let start = 0
-  for word in string.matches(regex("\\S{" + str(longest) + ",}")) {
+  for word in string.matches(regex("[^\\s-]{" + str(longest) + ",}")) {
     [#string.slice(start, word.start)] + word.text.clusters().chunks(3).map(letters => [#letters.join()]).join(box())
     start = word.end
   }
