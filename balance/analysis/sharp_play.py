@@ -9,6 +9,7 @@ from balance.analysis.tactics import Tactics, roll_rivals
 from balance.combat.character import Line
 from balance.combat.metrics import metric
 from balance.keys import keys_of
+from balance.play.words import falls_through
 from balance.study.cell import Cell
 from balance.study.lines import why_not
 
@@ -78,10 +79,15 @@ def _offered(tactics: Tactics) -> Iterator[Line]:
     return (line for line in tactics.given.options if line.rule and not why_not(encounter.game, line.rule, scenario))
 
 
+def _chosen(tactics: Tactics) -> Iterator[Line]:
+    character = tactics.character
+    return (line for line, _ in _lines_taken(tactics) if line is not character.usual or falls_through(character))
+
+
 def traps(every: Sequence[Tactics]) -> list[str]:
     """The rules, and the choices within a rule that he does use, that one fighter takes in none of some cells."""
     offered = dict.fromkeys(choice for each in every for line in _offered(each) for choice in _choices(line))
-    taken = {choice for each in every for line, _ in _lines_taken(each) for choice in _choices(line)}
+    taken = {choice for each in every for line in _chosen(each) for choice in _choices(line)}
     rules = Counter(rule for rule, _, _ in offered)
     unused: dict[tuple[str, str], list[Any]] = {}
     for rule, key, value in offered:

@@ -48,6 +48,10 @@ class Tactics:
         return (self.side, self.group) in self.cell.encounter.searchers
 
     @property
+    def plays_as_usual(self) -> bool:
+        return self.character.lines == (self.character.usual,)
+
+    @property
     def path(self) -> str:
         """What goes before a key of his own."""
         return f"{self.side}.{self.given.name}." if self.cell.encounter.named else THEIRS * (self.side != PARTY)

@@ -96,8 +96,15 @@ def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float
             latest[who] = one = _Search(arena, size, latest.get(who))
             for stage, _ in enumerate(one.stages(), 1):
                 progress((number + stage / (len(one.lessons) + 2)) / len(order))
-    # A later answer may have turned his cunning against him.
-    for who in order:
+    # A later answer may have turned his cunning against him. If he gives it up, the rest must answer anew.
+    given_up = False
+    for who in dict.fromkeys(order):
+        if (arena := new_arena(who)) and given_up:
+            latest[who] = _Search(arena, size, latest[who])
+            list(latest[who].stages())
+        elif arena:
+            given_up = latest[who].reconsider(arena)
+    for who in dict.fromkeys(order):
         if arena := new_arena(who):
             latest[who].reconsider(arena)
     progress(1)
@@ -154,11 +161,12 @@ class _Search:
         self.experience = Experience(())  # it is large, and a later answer meets another fight
         yield
 
-    def reconsider(self, arena: Arena) -> None:
-        """Keep the list only if it still beats every good single option."""
-        self.arena = arena
+    def reconsider(self, arena: Arena) -> bool:
+        """Keep the list only if it still beats every good single option. Says whether he gave it up."""
+        self.arena, before = arena, self.plan
         self.single = self._winner(list(dict.fromkeys([self.single, *self.finalists])), 0)
         self._against_the_single()
+        return self.plan != before
 
     def _against_the_single(self) -> None:
         if self.plan != self.single:

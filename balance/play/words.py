@@ -185,16 +185,21 @@ def _share(share: float) -> str:
     return "never used" if not share else "<1%" if share < 0.005 else f"{share:.0%}"
 
 
+def falls_through(character: Character) -> bool:
+    """Whether his usual way is a part of his tactics, and not just what is left when the gun is short."""
+    return not character.lines or bool(character.lines[-1].condition) or character.lines[-1].do != FIRE
+
+
 def _clauses(character: Character, shares: Sequence[float]) -> Iterator[str]:
     lines, usual = character.lines, character.usual
-    falls_through = not lines or lines[-1].condition or lines[-1].do != FIRE
+    closed = not falls_through(character)
     for number, line in enumerate((*lines, usual)):
         words = clause(line, usual)
-        if number == len(lines) and not falls_through:
+        if number == len(lines) and closed:
             if not shares or shares[number] < 0.005:
                 return
             words = f"when he can't, {words}" if line.rule != lines[-1].rule else "when he can't, reload or wait"
-        elif number == len(lines) - (not falls_through):
+        elif number == len(lines) - closed:
             words = "otherwise " * (number > 0) + words
         elif not line.condition:
             words += " whenever he can"

@@ -106,7 +106,7 @@ def other_editions(parts: Sequence[Comparison]) -> tuple[list[str], list[Block]]
             rows += [[*each] for each in changes]
             groups += [len(changes) + bool(title)] * bool(changes)
     if said and any(_searched(part) and "edition" not in part.sweep.values for part in parts):
-        said[-1] += SAME_TACTICS
+        said.append(SAME_TACTICS.strip())
     return said, [replace(table({"Edition": 2, "What changes places": 6}, rows), keep=groups)] if rows else []
 
 

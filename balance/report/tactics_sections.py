@@ -38,36 +38,51 @@ def _who(tactics: Tactics, among: Sequence[Tactics]) -> Entry:
     return badge(tactics.part, cell.variant, detail)
 
 
-def _heading(every: Sequence[Tactics]) -> str:
+def _one_variant(every: Sequence[Tactics]) -> str:
+    """The variant that the rows don't name, as they all share it."""
     variant, *others = dict.fromkeys(each.cell.variant for each in every)
-    return "Variant" if others or not every[1:] else f"Under {phrases.quoted(variant)}"
+    return "" if others or not every[1:] else phrases.quoted(variant)
+
+
+def _heading(every: Sequence[Tactics]) -> str:
+    return "Who, and where" if _one_variant(every) else "Variant"
+
+
+def _small_print(every: Sequence[Tactics], *notes: str) -> Paragraph:
+    variant = _one_variant(every)
+    return Paragraph(" ".join(filter(None, (variant and f"All under {variant}.", *notes, SHARES))), small=True)
 
 
 def _lines(tactics: Tactics) -> str:
     return sentence(tactics.character, tactics.shares) + "."
 
 
-def _found(every: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
+def _found(found: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
+    every = [each for each in found if each.side == PARTY or each.given.lines or not each.plays_as_usual] or found
     roll_rivals(every)
     goals = {each.goal.metric for each in every}
+    if goals == {"p_win", "p_loss"}:
+        figures = "The figures are his own side's chance of winning."
+    else:
+        figures = "" if len(goals) > 1 else f"The figures are {words.noun(min(goals))}."
     rows: Rows = [
         [
             _who(each, every),
-            Entry(_lines(each), f"He plays for {words.noun(each.goal.metric)}." * (len(goals) > 1)),
+            Entry(_lines(each), "" if figures else f"He plays for {words.noun(each.goal.metric)}."),
             *(entry(each.figure(fight), each.goal.metric) for fight in (None, each.with_single_option, each.as_listed)),
         ]
         for each in every
     ]
-    yield table(
-        {_heading(every): 2.2, "How he plays": 5, "Best play": 0.9, "Best single option": 0.9, "As listed": 0.9}, rows
-    )
-    yield Paragraph(f"The figures are {words.noun(min(goals))}. " * (len(goals) == 1) + SHARES, small=True)
+    heads = {"Best play": 0.9, "Best single option": 0.9, "As listed": 0.9}
+    yield table({_heading(every): 2.6, "How he plays": 5, **heads}, rows)
+    left_out = "For an enemy who is left out, nothing was found to beat his own keys." * (len(every) < len(found))
+    yield _small_print(every, figures, left_out)
 
 
 def _listed(every: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
     rows: Rows = [[_who(each, every), str(each.given.tactics), Entry(_lines(each), never_used(each))] for each in every]
     yield table({_heading(every): 2, "Tactics": 1.3, "How he plays": 6}, rows)
-    yield Paragraph(SHARES, small=True)
+    yield _small_print(every)
 
 
 def _ways(every: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
@@ -167,7 +182,8 @@ def sharp_use(part: Comparison) -> Iterator[Block]:
     )
     yield Paragraph(
         f"{part.plan.title}; the figures are {words.noun(ours[0].goal.metric)}. The obvious use is the rule's plain "
-        "attack, once a round. An option that is never taken is a trap, at least in this fight.",
+        "attack, once a round, against the same enemy. "
+        "An option that is never taken is a trap, at least in this fight.",
         small=True,
     )
 
