@@ -135,7 +135,7 @@ def test_links_lead_to_files(number):
         ("06", "ROUNDS = 1; TARGETS = 1; WILD_CARD = False", "run dry is not counted"),
         ("06", "ROF = 3; BETTER_SHOOTING = 'd6'", "too close to call between"),
         ("07", "ROUNDS = 2; SQUAD['targets'] = 1; MOST_WINS = 0.99; RULE['choices'] = {}", "long-burst.*As listed"),
-        ("07", "TRIALS = 500; ROUNDS = 3; SQUAD['targets'] = 1; MOST_WINS = 0.88", "recoil 0.*recoil [1-9]"),
+        ("07", "TRIALS = 500; ROUNDS = 3; SQUAD['targets'] = 1; MOST_WINS = 0.94", "Recoil 0.*Recoil [1-9]"),
     ],
 )
 def test_the_answer_follows_the_settings(number, change, expected, folder):

@@ -39,7 +39,7 @@ def switches(tactics: Tactics) -> bool:
     return len({line.rule.name for line in tactics.given.options if line.rule}) > 2
 
 
-def main_ways(every: Sequence[Tactics]) -> str:
+def main_ways(every: Sequence[Tactics]) -> list[str]:
     """Which way of firing one fighter uses most, and where. `every` is he in each situation."""
     places: dict[str, list[Cell]] = {}
     for each in every:
@@ -51,14 +51,15 @@ def main_ways(every: Sequence[Tactics]) -> str:
         only = [
             phrases.any_of(key, own) for key, own in seen.items() if {each.cell.swept[key] for each in every} - {*own}
         ]
-        return f" (only with {', and '.join(only)})" if only else ""
+        return f", all with {words.joined(only)}" if only else ""
 
-    said = [
-        f"{way} in {len(cells)}{where(cells)}" for way, cells in sorted(places.items(), key=lambda each: -len(each[1]))
+    first = every[0].cell
+    who = f"{every[0].given.name} under" if first.encounter.named else "A sharp player with"
+    return [
+        f"{'He' if number else f'{who} {phrases.quoted(first.variant)}'} relies most on {way} "
+        f"in {len(cells)} of {len(every)} situations{where(cells)}."
+        for number, (way, cells) in enumerate(sorted(places.items(), key=lambda each: -len(each[1])))
     ]
-    who = f"{every[0].given.name} under" if every[0].cell.encounter.named else "a sharp player with"
-    variant = phrases.quoted(every[0].cell.variant)
-    return f"Of {len(every)} situations, {who} {variant} relies most on {words.joined(said)}."
 
 
 def _choices(line: Line) -> Iterator[tuple[str, str, Any]]:
@@ -120,7 +121,7 @@ def gains(every: Sequence[Tactics]) -> list[str]:
         return []
     top, name = ranked[0], ranked[0].goal.metric
     if top.gain_over(top.as_listed).sign <= 0:
-        return [f"Best play is no surer than the obvious use to improve {words.noun(name)}."]
+        return [f"Best play can't be told from play as listed in {words.noun(name)}."]
 
     def under(each: Tactics) -> str:
         his = f" for {each.given.name}" * each.cell.encounter.named
@@ -135,9 +136,13 @@ def gains(every: Sequence[Tactics]) -> list[str]:
         if ranked[1:] and not close
         else f"Under {under(top)}, best play"
     )
-    said = [f"{where} takes {words.noun(name)} from {before} to {after}."]
+    lines = top.given.lines
+    listed = " as listed" if any(line.condition for line in lines) else f" (“{lines[0].words}”)" if lines else ""
+    said = [f"{where} takes {words.noun(name)} from {before}{listed} to {after}."]
     if large := [under(each) for each in ranked if _is_large(each)]:
         size = f"{100 * LARGE_CHANCE:g} points" if metric(name).probability else f"{LARGE_SHARE:.0%}"
         whose = f" under {words.joined(large, most=10)}" * (len(ranked) > 1)
-        said[0] += f" The gain is large (over {size}){whose}, so the obvious use is a poor guide there."
+        said[0] += (
+            f" The gain is large (over {size}){whose}{', so the obvious use is a poor guide there' * (not lines)}."
+        )
     return said

@@ -203,7 +203,7 @@ def _clauses(character: Character, shares: Sequence[float]) -> Iterator[str]:
             words = "otherwise " * (number > 0) + words
         elif not line.condition:
             words += " whenever he can"
-        yield words + (f" ({_share(shares[number])})" if shares and shares[number] < 1 else "")
+        yield words + (f" ({_share(shares[number])})" if shares and shares[number] < 0.995 else "")
 
 
 def sentence(character: Character, shares: Sequence[float] = ()) -> str:

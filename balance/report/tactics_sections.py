@@ -12,7 +12,7 @@ from balance.report.document import Block, Entry, Heading, Listing, Paragraph, P
 from balance.report.figure_tables import Rows, badge, entry, held
 from balance.study.cell import Cell
 
-MOST_ROWS, MOST_WAYS, MOST_NAMED = 40, 8, 6
+MOST_ROWS, MOST_WAYS = 40, 8
 SELDOM = 0.005
 SHARES = "In brackets is each line's share of his rounds."
 HOW = (
@@ -112,7 +112,8 @@ def _by_fighter(every: Iterable[Tactics]) -> list[list[Tactics]]:
 
 def main_ways(part: Comparison) -> list[str]:
     ours = (each for each in of_cells(part, part.plan.cells) if each.side == PARTY and sharp_play.switches(each))
-    return [sharp_play.main_ways(own) for own in _by_fighter(ours) if own[1:]][:MOST_NAMED]
+    fighters = [own for own in _by_fighter(ours) if own[1:]]
+    return sharp_play.main_ways(fighters[0]) if len(fighters) == 1 else []  # several are left to the table
 
 
 def _traps(every: Sequence[Tactics]) -> Iterator[str]:
@@ -120,8 +121,9 @@ def _traps(every: Sequence[Tactics]) -> Iterator[str]:
         variant, side = own[0].cell.variant, own[0].side
         if traps := sharp_play.traps(own):
             who = own[0].given.name if own[0].cell.encounter.named else "best play" if side == PARTY else "the enemy"
-            where = f" in any of {len(own)} situations" * (len(own) > 1)
-            yield f"Under {phrases.quoted(variant)}, {who} has no use{where} for {'; nor for '.join(traps)}."
+            where = {1: "", 2: " and in both situations"}.get(len(own), f" and in all {len(own)} situations")
+            unused = f"{':' * (len(traps) > 1)} {'; '.join(traps)}"
+            yield f"Under {phrases.quoted(variant)}{where}, {who} has no use for{unused}."
 
 
 def findings(part: Comparison, cells: Iterable[Cell]) -> list[str]:
@@ -135,7 +137,8 @@ def blocks(part: Comparison, cells: Sequence[Cell]) -> Iterator[Paragraph | Poin
     every = of_cells(part, cells)
     shown = every if len(every) <= MOST_ROWS else of_cells(part, series.drawn_cells(part))[:MOST_ROWS]
     found, listed = ([each for each in shown if each.searched == wanted] for wanted in (True, False))
-    traps = list(_traps(every))[:MOST_NAMED]
+    traps = list(_traps(every))
+    traps[MOST_ROWS:] = [f"{len(traps) - MOST_ROWS} more have choices that they never use."] * (len(traps) > MOST_ROWS)
     yield from [Points(traps)] * bool(traps)
     yield from _ways(found)
     yield from _found(found) if found else ()
@@ -196,7 +199,7 @@ def in_each_fight(parts: Sequence[Comparison]) -> Iterator[Block]:
         if any(cell.encounter.searchers and cell.encounter.rounds > 1 for cell in part.plan.cells)
     ]
     if fights:
-        yield from (Heading("Best play in each fight", new_page=True), Paragraph(HOW))
+        yield from (Heading("Best play in each fight"), Paragraph(HOW))
     for part in fights:
         yield Heading(part.plan.title, 2)
         yield from blocks(part, part.plan.cells)
