@@ -14,6 +14,7 @@ from balance.study.cell import Cell
 from balance.study.lines import why_not
 
 LARGE_CHANCE, LARGE_SHARE = 0.1, 0.2  # a gain that is a finding: in a chance, or as a share of any other figure
+RELOADING = 0.1  # the share of his rounds that may fall to his usual way only because the gun is short
 _USES = {"damage": "steps spent on damage", "strafe": "strafing", "suppress": "covering fire"}
 
 
@@ -82,7 +83,8 @@ def _offered(tactics: Tactics) -> Iterator[Line]:
 
 def _chosen(tactics: Tactics) -> Iterator[Line]:
     character = tactics.character
-    return (line for line, _ in _lines_taken(tactics) if line is not character.usual or falls_through(character))
+    usual = falls_through(character) or tactics.shares[-1] > RELOADING
+    return (line for line, _ in _lines_taken(tactics) if usual or line is not character.usual)
 
 
 def traps(every: Sequence[Tactics]) -> list[str]:

@@ -187,7 +187,7 @@ def _share(share: float) -> str:
 
 def falls_through(character: Character) -> bool:
     """Whether his usual way is a part of his tactics, and not just what is left when the gun is short."""
-    return not character.lines or bool(character.lines[-1].condition) or character.lines[-1].do != FIRE
+    return all(last.condition or last.force_point or last.do != FIRE for last in character.lines[-1:])
 
 
 def _clauses(character: Character, shares: Sequence[float]) -> Iterator[str]:

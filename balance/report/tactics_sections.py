@@ -33,7 +33,7 @@ def _who(tactics: Tactics, among: Sequence[Tactics]) -> Entry:
     several = cell.encounter.named or any(each.side != PARTY for each in among)
     name = tactics.given.name if cell.encounter.named else "We" if tactics.side == PARTY else "They"
     detail = ": ".join(filter(None, (name * several, phrases.situation(keys))))
-    if detail and all(each.cell.variant == cell.variant for each in among):
+    if detail and _one_variant(among):
         return Entry(words.capital(detail))
     return badge(tactics.part, cell.variant, detail)
 
