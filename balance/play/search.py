@@ -80,6 +80,8 @@ def lesson_size(encounter: Encounter, trials: int) -> int:
     shooters = sum(each.fires for band in encounter.sides.values() for each in band.members)
     work = (shooters + encounter.fighters / 4) * min(encounter.rounds, 5)
     wanted = 2500 * math.sqrt(min(trials, 4_000_000)) / work
+    options = max((len(each.options) for band in encounter.sides.values() for each in band.groups), default=0)
+    wanted = min(wanted, 2.5 * min(max(trials, 1_000_000), 4_000_000) / max(options, 1))  # each adds to every step
     return 1024 * min(max(round(wanted / 1024), 2), 256)
 
 
