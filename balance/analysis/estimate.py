@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.dice.pools import Array
 from balance.dice.sobol import GROUPS
-from balance.simulate.margin import ends, errors_of, margin, unseen
+from balance.simulate.margin import chance_margin, ends, errors_of, margin, unseen
 from balance.simulate.wilson import wilson
 
 _NO_ERRORS = np.zeros(GROUPS)
@@ -39,7 +39,7 @@ class Estimate:
         value = (total := sum(sums.tolist())) / (trials * among)
         errors, floor = errors_of(sums, total, trials) if total else _NO_ERRORS, unseen(trials)
         errors = errors / among if among > 1 else errors
-        return cls(value, *ends(value, margin(errors, trials, floor), 1), trials, errors, floor, source)
+        return cls(value, *ends(value, chance_margin(errors, trials, value), 1), trials, errors, floor, source)
 
     @property
     def known(self) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.combat.encounter import Encounter
 from balance.dice.sobol import GROUPS
-from balance.simulate.margin import ends, errors_of, margin, unseen
+from balance.simulate.margin import chance_margin, ends, errors_of
 from balance.simulate.tally import Tally, tally_block
 from balance.study.study import Effort
 
@@ -84,7 +84,7 @@ def precise_enough(tally: Tally, effort: Effort) -> bool:
         if name in tally.chances:
             sums = tally.summed(name, after)[0] / tally.chances[name]
             total = min(sum(sums.tolist()), trials)
-            low, high = ends(total / trials, margin(errors_of(sums, total, trials), trials, unseen(trials)), 1)
+            low, high = ends(total / trials, chance_margin(errors_of(sums, total, trials), trials, total / trials), 1)
             if high - low > 2 * effort.precision:
                 return False
     return True

@@ -10,6 +10,9 @@ from balance.dice.sobol import GROUPS
 from balance.simulate.student import student
 from balance.simulate.wilson import Z
 
+# With none to spare, the groups could only ever narrow an interval, and it would cover too seldom.
+OVER_PLAIN = 1.09
+
 
 @lru_cache(maxsize=64)
 def _shares(trials: int) -> Array:
@@ -33,6 +36,13 @@ def margin(errors: Array, trials: int, floor: float) -> float:
         return math.inf
     groups = min(trials, GROUPS)
     return math.hypot(student(groups - 1) * math.sqrt(errors.dot(errors) * groups / (groups - 1)), floor)
+
+
+def chance_margin(errors: Array, trials: int, chance: float) -> float:
+    """The groups can differ widely by luck, but even luck does no worse than plain sampling, whose spread is known."""
+    plain = Z * math.sqrt(chance * (1 - chance) / trials)
+    half = margin(errors, trials, unseen(trials))
+    return min(half, math.hypot(OVER_PLAIN * plain, unseen(trials))) if trials > GROUPS else half
 
 
 def ends(value: float, half: float, most: float = math.inf) -> tuple[float, float]:

@@ -3,6 +3,8 @@ import pytest
 from scipy.stats import binomtest, t
 
 import balance
+from balance.analysis.estimate import Estimate
+from balance.dice.sobol import GROUPS
 from balance.simulate.student import student
 from balance.simulate.wilson import wilson
 from tests.helpers import figures
@@ -62,3 +64,12 @@ def test_one_trial_says_nothing():
     rows = figures("single", 1)
     assert rows.loc["p_down", ["low", "high"]].tolist() == [0, 1]
     assert rows.high["damage"] == np.inf
+
+
+def test_with_no_gain_from_even_luck_a_chances_interval_is_hardly_wider_than_plain_and_still_covers():
+    trials, chance = 3_200_000, 0.4
+    runs = np.random.default_rng(1).binomial(trials // GROUPS, chance, (4000, GROUPS))
+    found = [Estimate.chance(sums, trials) for sums in runs]
+    plain = 2 * 1.96 * (chance * (1 - chance) / trials) ** 0.5
+    assert max(each.high - each.low for each in found) < 1.1 * plain
+    assert 0.94 < np.mean([each.low <= chance <= each.high for each in found]) < 0.96
