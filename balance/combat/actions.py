@@ -43,7 +43,7 @@ class Reload(Action):
     """Reloading before he has to."""
 
     def ready(self, fighter: Fighter) -> PerTrial:
-        return both(fighter.loaded < (self.character.magazine or 0), fighter.spares > 0)
+        return fighter.can_reload
 
     def apply(self, fighter: Fighter) -> None:
         fighter.reload()
@@ -191,4 +191,4 @@ class Refill(Action):
         # With tactics, a few shots may still pay for some other line.
         spent = both(shooter.spares == 0, shooter.loaded == 0 if self.character.lines else True)
         shooter.only(spent).run_dry()
-        shooter.only(both(shooter.spares > 0, shooter.loaded < self.character.magazine)).reload()
+        shooter.only(shooter.can_reload).reload()

@@ -117,8 +117,7 @@ class Playbook:
             return False
         acts = no(fighter.dry | fighter.beyond)
         if self.character.spare_magazines is not None or self.character.lines:
-            can_reload = both(fighter.spares > 0, fighter.loaded < (self.character.magazine or 0))
-            acts = both(acts, can_reload | no(firing.short(fighter)))
+            acts = both(acts, fighter.can_reload | no(firing.short(fighter)))
         return acts
 
     def act(self, fighter: Fighter, action: int) -> None:

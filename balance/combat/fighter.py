@@ -128,6 +128,16 @@ class Fighter(Spot):
         self.ducked = one_of(self.ducked, mask)
         self.cowed = one_of(self.cowed, both(mask, no(self.beyond)))
 
+    @property
+    def can_reload(self) -> PerTrial:
+        return both(self.spares > 0, self.loaded < (self.character.magazine or 0))
+
+    @property
+    def loaded_for_a_rule(self) -> PerTrial:
+        """A rule sees an array for any gun with a magazine, even while all its trials agree."""
+        loaded = self.loaded
+        return np.full(len(self.turn), loaded, np.int32) if self.character.magazine and not varies(loaded) else loaded
+
     def reload(self) -> None:
         self.loaded = self.character.magazine
         if self.character.spare_magazines is not None:

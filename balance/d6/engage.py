@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.combat import checked, story
 from balance.combat.fighter import BOTTOMLESS
-from balance.combat.per_trial import anywhere, bounds, row, smaller, stacked, varies
+from balance.combat.per_trial import anywhere, bounds, row, smaller, stacked
 from balance.combat.targeting import within_reach
 from balance.combat.turn import Turn
 from balance.d6 import story as d6_story
@@ -37,12 +37,11 @@ def plain_dice(turn: Turn, code: DieCode, name: str) -> Array:
 
 def alone(shooter: D6Fighter, scenario: D6Scenario, turn: Turn) -> Stance:
     """Against one target."""
-    loaded = shooter.loaded
     return Stance(
         scenario=scenario,
         space=_NO_SPACE,
         standing=_ONE_STANDS,
-        loaded=np.full(len(turn), loaded, np.int32) if scenario.magazine and not varies(loaded) else loaded,
+        loaded=shooter.loaded_for_a_rule,
         dice=partial(plain_dice, turn),
         note=partial(turn.report, story.formula),
     )

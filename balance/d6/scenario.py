@@ -196,7 +196,7 @@ class D6Scenario(D6Target, D6Gunner, D6Ground, Scenario):
         mod = DieCode.of_pips(MODS.index(self.damage_mod))
         return self.listed_damage + self.larger_than(scale) + mod - DieCode.of_dice(ones(blunted))
 
-    # The same against this scenario's own targets, for rules and reports.
+    # The same against this scenario's own targets. The engine has no use for them, but a designer's rule may.
 
     @property
     def vehicle(self) -> bool:

@@ -49,8 +49,7 @@ class SavageFiring(Firing):
             total, own, _ = trait(turn, "to hold fire", scenario.spirit.dice[0], modifier, scenario.wild_card)
             return total, own
 
-        loaded, dud = shooter.loaded, shooter.dud
-        loaded = np.full(len(turn), loaded, np.int32) if scenario.magazine and not varies(loaded) else loaded
+        loaded, dud = shooter.loaded_for_a_rule, shooter.dud
         dud = dud if varies(dud) else np.full(len(turn), dud)
         return Trigger(scenario, loaded, dud, spirit, partial(turn.report, shared_story.formula))
 

@@ -106,6 +106,7 @@ class SavageScenario(SavageTarget, SavageGunner, SavageGround, Scenario):
 
     @property
     def pierced_toughness(self) -> int:
+        """The engine has no use for it, but a designer's rule may."""
         return self.toughness - min(self.ap, self.armour)
 
     def with_damage_bonus(self, pips: int) -> tuple[str, str]:
