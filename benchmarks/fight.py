@@ -36,14 +36,15 @@ def mixed_against_equals() -> str:
     return line("a mixed party against equals: time", f"{ratio:.2f}x", "at most 2x", ratio <= 2)
 
 
-def named_growth() -> Iterator[str]:
-    """Everybody is different, picks his target at random, and may well fall."""
+def named_growth(targeting: str) -> Iterator[str]:
+    """Everybody is different, and may well fall."""
 
     def sides_of(count: int) -> dict[str, object]:
         side = {f"Fighter {n}": {"skill": f"4D+{n % 3}", "dodge": f"{3 + n % 4}D"} for n in range(count)}
-        return {"rule": "single", "party": side, "enemy": side, "targeting": "random", "rounds": 3, "trials": 100_000}
+        return {"rule": "single", "party": side, "enemy": side, "targeting": targeting, "rounds": 3, "trials": 100_000}
 
-    yield from tenfold("named fighters", cost(sides_of(5)), cost(sides_of(50)))
+    yield line("5 to 50 named fighters a side", f"targeting = {targeting}")
+    yield from tenfold("fighters", cost(sides_of(5)), cost(sides_of(50)))
 
 
 def lines() -> Iterator[str]:
@@ -67,4 +68,5 @@ def lines() -> Iterator[str]:
         large = cost(LASTING | keys)
         yield from tenfold(what, usual, large)
         yield line(f"ten times the {what}: rounds fought", f"{usual.rounds:.1f} to {large.rounds:.1f}")
-    yield from named_growth()
+    for targeting in ("random", "spread", "most-hurt", "Fighter 2"):
+        yield from named_growth(targeting)

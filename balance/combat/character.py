@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, ClassVar, Self
 
 from balance.combat.scenario import MOST_TARGETS, Ground, Gunner, Scenario
@@ -109,6 +110,10 @@ class Band:
     def fires(self) -> bool:
         return any(group.fires and group.count for group in self.groups)
 
+    @cached_property
+    def _places(self) -> dict[str, range]:
+        ends = accumulate(group.count for group in self.groups)
+        return {group.name: range(end - group.count, end) for group, end in zip(self.groups, ends, strict=True)}
+
     def places(self, name: str) -> range:
-        found = [place for place, each in enumerate(self.members) if each.name == name]
-        return range(found[0], found[-1] + 1) if found else range(0)
+        return self._places.get(name) or range(0)

@@ -13,10 +13,10 @@ from balance.combat.fighter import Fighter
 from balance.combat.per_trial import anywhere, both, no, varies, where
 from balance.combat.results import result
 from balance.combat.side import Side
-from balance.combat.targeting import even_odds
 from balance.combat.turn import Block, Turn
 from balance.dice.codes import PerTrial
 from balance.dice.luck import Luck
+from balance.dice.sampler import EVEN_ODDS
 
 # Finished trials are dropped once they are this share of the block.
 DROP_FROM = 0.2
@@ -28,8 +28,9 @@ class Fight:
     def __init__(self, encounter: Encounter, luck: Luck, story: list[Event] | None = None) -> None:
         self.encounter, self.luck, self.story = encounter, luck, story
         self.block = Block(luck, story)
-        self.us = Side("us", encounter.party, self.block, encounter.game.scenario, under_fire=encounter.two_sided)
-        self.them = Side("them", encounter.enemy, self.block, encounter.game.scenario, under_fire=True)
+        made_up, named = encounter.game.scenario, encounter.named
+        self.us = Side("us", encounter.party, self.block, made_up, under_fire=encounter.two_sided, named=named)
+        self.them = Side("them", encounter.enemy, self.block, made_up, under_fire=True, named=named)
         self.us.foes, self.them.foes = self.them, self.us
         self.playbooks = {
             side: [Playbook(side, group, encounter.game.doings) for group in range(len(side.band.groups))]
@@ -40,8 +41,6 @@ class Fight:
         self._dropped: Counter[str] = Counter()
         for side in self.playbooks:
             self.fighter(side, 0).distance = side.band.ground.distance or 0
-            if encounter.named:
-                side.fates = np.zeros((side.count, luck.size), np.int8)
 
     def close(self) -> None:
         """Free its arrays now. The sides refer to each other, so Python would keep many blocks' worth for a while."""
@@ -102,7 +101,7 @@ class Fight:
     def _initiative(self) -> PerTrial:
         initiative = self.us.band.ground.initiative if self.encounter.two_sided else "shooter"
         if initiative == "random":
-            return self._everyone.roll(("initiative",), even_odds(2), 1) == 0
+            return self._everyone.roll(("initiative",), EVEN_ODDS, 1) == 0
         return initiative == "shooter"
 
     def _take_turns(self, side: Side, action: int, due: PerTrial) -> None:

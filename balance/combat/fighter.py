@@ -9,21 +9,22 @@ from balance.combat import story
 from balance.combat.character import Character, Line
 from balance.combat.events import Seen
 from balance.combat.per_trial import anywhere, both, no, one_of, ones, values_of, varies
-from balance.combat.side import Side
-from balance.combat.state import Column, Spot
+from balance.combat.side import InTheRow, Side
+from balance.combat.state import Column
 from balance.combat.turn import Turn
-from balance.dice.codes import PerTrial
+from balance.dice.codes import PerTrial, is_zero
+from balance.dice.pools import Array
 
 BOTTOMLESS = 10**9
 DOWN = 4  # in every census, the first state that is out of the fight
+_BITS_OF_HURT = (4, 2, 1)
 
 
 def _shots_at_the_start(character: Character) -> int:
     return (character.magazine or BOTTOMLESS) if character.loaded is None else character.loaded
 
 
-class Fighter(Spot):
-    down = Column(bool)
+class Fighter(InTheRow):
     loaded = Column(np.int32, _shots_at_the_start)
     spares = Column(np.int32, lambda each: BOTTOMLESS if each.spare_magazines is None else each.spare_magazines)
     dry = Column(bool)  # out of ammunition for good
@@ -92,36 +93,26 @@ class Fighter(Spot):
 
     def scores_himself(self, metric: str, amount: PerTrial = 1) -> None:
         """Add to a metric that each named fighter has."""
-        if self.side.fates is None or not anywhere(amount):
+        if not (self.side.named and anywhere(amount)):
             return
-        groups = self.side.band.group_at
         if not varies(self.place):
-            self.scores((metric, groups[self.place]), amount)
+            self.scores((metric, self.side.band.group_at[self.place]), amount)
             return
-        scorer = self.only(amount != 0)
-        amount = scorer.turn.share(self.turn, amount)
-        for number, his in scorer.by(np.take(groups, scorer.place)):
-            his.scores((metric, number), his.turn.share(scorer.turn, amount))
+        turn, _ = self.turn.around(amount != 0)
+        self.side.score.add_by_place(metric, self.during(turn), turn.share(self.turn, amount))
 
     def falls(self, fell: PerTrial, shooter: "Fighter") -> None:
         turn, fell = (self.turn, fell) if self.turn.trials is None else self.turn.around(fell)
         if not (turn.size and anywhere(fell)):
             return
         fallen, shooter = self.during(turn), shooter.during(turn)
-        if self.side.fates is not None:
-            fallen.scores_himself("p_first_fallen", both(fell, self.side.fallen(turn) == 0))
-            fallen.meets_fate(fell)
-        fallen.down = one_of(fallen.down, fell)
+        if self.side.named:
+            fallen.scores_himself("p_first_fallen", both(fell, fallen.fallen == 0))
+            fallen.scores_himself("p_fallen", fell)
+        fallen.down = True if fell is True else one_of(fallen.down, fell)
         self.side.lose(fallen, fell)
         shooter.scores("downs", fell)
         shooter.scores_himself("downs", fell)
-
-    def meets_fate(self, mask: PerTrial) -> None:
-        """Count a named fighter's fall or, the second time, his death."""
-        if self.side.fates is not None and (his := self.only(mask)):
-            fates, numbers = self.side.fates, his.turn.numbers
-            numbers = np.arange(len(his.turn)) if isinstance(numbers, slice) else numbers
-            np.add.at(fates.reshape(-1), np.intp(his.place) * fates.shape[1] + numbers, np.int8(1))
 
     def ducks(self, mask: PerTrial) -> None:
         """Pinned or scattered. Out of range it costs him no attack."""
@@ -170,6 +161,23 @@ class Fighter(Spot):
         """For picking the most hurt: wounds first, and then a stun or being Shaken."""
         return 2 * self.wounds + ones(one_of(self.stunned, self.shaken))
 
+    def hurt_foes(self) -> list[Array]:
+        """For each bit of `hurt`, the highest first, the enemies who have it. Nothing while none has been harmed."""
+        foes, everyone = self.side.foes, Turn(self.turn.block, ())
+        if foes.hurt is None:
+            row = [type(self)(foes, place, everyone).hurt for place in range(foes.count)]
+            if all(map(is_zero, row)):
+                return []
+            foes.hurt = [foes.ranks.of((hurt & bit > 0 for hurt in row), everyone.size) for bit in _BITS_OF_HURT]
+        return foes.hurt
+
+    def note_hurt(self) -> None:
+        """A game calls this whenever his harm changes within a round."""
+        if self.side.hurt is not None:
+            hurt = self.hurt
+            for bit, places in zip(_BITS_OF_HURT, self.side.hurt, strict=True):
+                self.side.ranks.put(places, self.turn, self.place, hurt & bit > 0)
+
     # What each game fills in.
 
     @classmethod
@@ -177,6 +185,7 @@ class Fighter(Spot):
         """Let the effects that last a round run out."""
         side.state.move(Fighter.aims, Fighter.aimed)
         side.state.reset(Fighter.ducked, Fighter.line)
+        side.hurt = None
 
     def declare(self, line: Line, actions: int, acts: PerTrial, fighting: PerTrial) -> None:
         """Settle the rest of his round, now that he has a line. `fighting` is where he stands in a live fight."""

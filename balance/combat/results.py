@@ -5,7 +5,7 @@ import numpy as np
 from balance.combat.metrics import PARTY, THEIRS, of_a_fighter
 from balance.combat.per_trial import no, one_of, varies
 from balance.combat.side import Side
-from balance.dice.codes import PerTrial
+from balance.dice.codes import PerTrial, is_zero
 
 _AT_LEAST_ONE = {"p_hit": "hits", "p_down": "downs", "p_kill": "kills"}
 
@@ -34,9 +34,5 @@ def result(metric: str, us: Side, them: Side) -> PerTrial:
 
 def _of_a_fighter(side: Side, name: str, metric: str) -> PerTrial:
     places = side.band.places(name)
-    if metric in ("p_fallen", "p_killed"):
-        assert side.fates is not None
-        met = side.fates[places.start : places.stop] > (metric == "p_killed")
-        return met[0] if len(met) == 1 else met.sum(axis=0, dtype=np.int8)
-    total = side.score[metric, side.band.group_at[places.start]]
-    return _number(total) > 0 if metric.startswith("p_") else total
+    as_one, by_place = side.score[metric, side.band.group_at[places.start]], side.score.of_places(metric, places)
+    return by_place if is_zero(as_one) else as_one if is_zero(by_place) else by_place.astype(np.int32) + as_one

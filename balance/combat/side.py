@@ -6,77 +6,48 @@ from typing import Any
 import numpy as np
 
 from balance.combat.character import Band, Character
-from balance.combat.per_trial import anywhere, both, either, everywhere, smaller, varies
+from balance.combat.per_trial import anywhere, both, everywhere, no, smaller, varies
+from balance.combat.ranks import Ranks, ranks_of, size_of
 from balance.combat.scenario import Scenario
+from balance.combat.score import Score
 from balance.combat.state import Column, Spot, State
 from balance.combat.turn import Block, Turn
 from balance.dice.codes import DieCode, PerTrial
 from balance.dice.pools import Array
 
-_BYTE = 128
 
-
-class _Row(Spot):
-    """A whole side."""
-
+class InTheRow(Spot):
+    down = Column(bool)
     fallen = Column(np.int8, of_the_side=True)
-
-
-class Score:
-    """Totals for each trial of the block as it began, finished ones too."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._totals: dict[Any, PerTrial] = {}
-        self._most: dict[Any, int] = {}  # that each total could have come to: bytes are quicker while they hold it
-
-    def __getitem__(self, name: Any) -> PerTrial:
-        return self._totals.get(name, 0)
-
-    def add(self, name: Any, turn: Turn, amount: PerTrial) -> None:
-        if not turn.size or not (varies(amount) or amount):
-            return
-        total, numbers = self._totals.get(name, 0), turn.numbers
-        flags = varies(amount) and amount.dtype == bool
-        most = self._most[name] = self._most.get(name, 0) + (
-            1 if flags else _BYTE if varies(amount) else abs(int(amount))
-        )
-        if isinstance(numbers, slice) and not varies(total) and not (total and varies(amount)):
-            # Often the only one, so it stays as narrow as it came.
-            self._totals[name] = amount.copy() if varies(amount) else total + int(amount)
-            return
-        kind = np.int8 if most < _BYTE else np.int32
-        if not varies(total) or total.dtype != kind:
-            total = self._totals[name] = np.full(self.size, total, kind)
-        amount = amount.view(np.int8) if flags else amount
-        if isinstance(numbers, slice):
-            total += amount
-        else:
-            np.add.at(total, numbers, amount.astype(kind, copy=False) if varies(amount) else kind(amount))
 
 
 class Side:
     foes: "Side"
 
-    def __init__(self, label: str, band: Band, block: Block, made_up: type[Scenario], under_fire: bool) -> None:
+    def __init__(self, label: str, band: Band, block: Block, made_up: type[Scenario], *, under_fire: bool, named: bool):
         self.label, self.band, self.block, self.under_fire = label, band, block, under_fire
+        self.named = named  # each fighter has metrics of his own
         self.count = len(band.members)
         self.characters: tuple[Any, ...] = band.members  # a game knows its own kind of these...
         self.rulings: Any = band.ground  # ...and of these, which hold for this side's fire
         self.state = State(block, band.members)
-        self.score = Score(block.luck.size)
-        self.fates: Array | None = None  # in a named fight, by place and trial: 1 for the fallen, 2 for the killed
+        self.score = Score(block.luck.size, self.count)
         self._made_up = made_up
         self._scenarios: dict[tuple[int, float | None, int], Any] = {}
         self._remembered: tuple[Any, Any] = (None, None)
         self.alike: dict[str, Any] = {}  # the traits that all share, of those asked for so far
         self._unlike: dict[str, Any] = {}
-        # The places of those who stand, in order. It is not needed for as long as they fall from the front.
-        self._queue: Array | None = None
-        self._falls: list[tuple[Spot, PerTrial, PerTrial]] = []
+        self._in_order = True  # they have all fallen from the front, so a count says who stands
+        # Sets of places, made when first asked for and then kept up: those who stand, and each bit of their hurt.
+        self._standing: Array | None = None
+        self.hurt: list[Array] | None = None
+
+    @property
+    def ranks(self) -> Ranks:
+        return ranks_of(self.count)
 
     def fallen(self, turn: Turn) -> PerTrial:
-        return _Row(self.state, 0, turn).fallen
+        return InTheRow(self.state, 0, turn).fallen
 
     def standing(self, turn: Turn) -> PerTrial:
         return self.count - self.fallen(turn)
@@ -110,48 +81,42 @@ class Side:
             return DieCode(*(each.take(place) if varies(each) else each for each in (values.dice, values.pips)))
         return values.take(place)
 
-    def lose(self, spot: Spot, fell: PerTrial) -> None:
-        row = _Row(self.state, 0, spot.turn)
-        before = row.fallen
-        row.fallen = before + (fell.view(np.int8) if varies(fell) else int(fell))
-        if self.count > 1:
-            self._falls.append((spot, fell, before))
+    def lose(self, spot: InTheRow, fell: PerTrial) -> None:
+        before = spot.fallen
+        spot.fallen = before + (fell.view(np.int8) if varies(fell) else int(fell))
+        if self._in_order and self.count > 1:
+            self._in_order = not anywhere(both(fell, spot.place != before))
+        if self._standing is not None:
+            self.ranks.take_out(self._standing, spot.turn, spot.place, fell)
 
-    def _close_ranks(self) -> None:
-        """Put off until somebody asks, since the last attack of a fight is often its only one."""
-        falls, self._falls = self._falls, []
-        if self._queue is None:
-            if not any(anywhere(both(fell, spot.place != before)) for spot, fell, before in falls):
-                return
-            in_order = self.state.whole(_Row.fallen)[0] - sum(spot.turn.in_block(fell, 0) for spot, fell, _ in falls)
-            places = np.arange(self.count, dtype=np.int16)[:, None] + in_order
-            self._queue = np.asarray(smaller(places, self.count - 1), np.int8)
-        ahead, behind = self._queue[:-1], self._queue[1:]
-        for spot, fell, _ in falls:
-            gap = spot.turn.in_block(either(fell, spot.place, self.count), self.count)
-            moved = (ahead >= gap).view(np.int8)
-            moved *= behind
-            np.maximum(ahead, moved, out=ahead)  # places rise along the queue
+    def who_stand(self, turn: Turn) -> Array:
+        if self._standing is None:
+            row = (InTheRow(self.state, place, Turn(self.block, ())) for place in range(self.count))
+            self._standing = self.ranks.of((no(each.down) for each in row), self.block.width)
+        standing: Array = turn.of_all(self._standing)
+        return standing
+
+    def standing_before(self, turn: Turn, place: int, *, who_fire: bool = False) -> PerTrial:
+        counted = [each for each in range(place) if not who_fire or self.characters[each].fires]
+        if not (counted and anywhere(self.fallen(turn))):
+            return len(counted)
+        return size_of(self.who_stand(turn) & self.ranks.just(counted))
 
     def place_of(self, turn: Turn, rank: PerTrial) -> PerTrial:
         """Where the first, second... of those standing is. A rank past the last gives some place that exists."""
         if self.count == 1:
             return 0
-        self._close_ranks()
-        if self._queue is None:
-            fallen = self.fallen(turn)
-            if everywhere(fallen == 0):
-                return rank
-            return smaller((fallen.astype(np.int16) if varies(fallen) else fallen) + rank, self.count - 1)
-        if varies(rank):
-            return self._queue.take(Spot(self.state, rank, turn).cells)
-        return self._queue[rank].copy() if turn.trials is None else self._queue[rank].take(turn.trials)
+        if not self._in_order:
+            return self.ranks.nth(self.who_stand(turn), rank)
+        fallen = self.fallen(turn)
+        if everywhere(fallen == 0):
+            return rank
+        return smaller((fallen.astype(np.int16) if varies(fallen) else fallen) + rank, self.count - 1)
 
     def keep(self, trials: Array) -> None:
-        self._close_ranks()
         self.state.keep(trials)
-        if self._queue is not None:
-            self._queue = self._queue.take(trials, axis=1)
+        if self._standing is not None:
+            self._standing = self._standing.take(trials, axis=1)
 
 
 def _by_place(values: list[Any]) -> Any:

@@ -35,11 +35,13 @@ class Column:
     """Declared on a game's fighter, and then read and set like any attribute.
 
     `start` is what it holds as the fight begins, or gives that from a character. One `of_the_side` is the same for
-    all its fighters.
+    all its fighters. One that is `kept_as` a narrower type takes less of the cache, which large sides are short of.
     """
 
-    def __init__(self, dtype: type, start: int | Callable[[Any], Any] = 0, *, of_the_side: bool = False) -> None:
-        self.dtype, self.start, self.of_the_side = dtype, start, of_the_side
+    def __init__(
+        self, dtype: type, start: int | Callable[[Any], Any] = 0, *, of_the_side: bool = False, kept_as: Any = None
+    ) -> None:
+        self.dtype, self.start, self.of_the_side, self.kept_as = dtype, start, of_the_side, kept_as or dtype
 
     def __get__(self, spot: Spot | None, owner: type) -> PerTrial:
         if spot is None:
@@ -52,8 +54,8 @@ class Column:
         if type(held) is list:
             return np.array(held, self.dtype).take(place) if varies(place) else held[place]
         if varies(place):
-            return held.take(spot.cells)
-        return held[place].copy() if trials is None else held[place].take(trials)
+            return held.take(spot.cells).astype(self.dtype, copy=False)
+        return (held[place] if trials is None else held[place].take(trials)).astype(self.dtype, copy=trials is None)
 
     def __set__(self, spot: Spot, value: PerTrial) -> None:
         state, place, trials = spot.state, 0 if self.of_the_side else spot.place, spot.turn.trials
@@ -69,10 +71,12 @@ class Column:
                     state[self] = _shortest(values)
                     return
             held = state.whole(self)
+        if varies(value):
+            value = value.astype(self.kept_as, copy=False)  # far quicker than casting as they are scattered
         if varies(place):
             held.reshape(-1)[spot.cells] = value
         else:
-            held[place][slice(None) if trials is None else trials] = value
+            held[place][spot.turn.picks] = value
 
 
 def _plain(value: Any) -> Any:
@@ -110,7 +114,7 @@ class State(dict[Column, Any]):
     def whole(self, column: Column) -> Array:
         """The column itself, with a row for each fighter."""
         if not self.touched(column):
-            self[column] = np.array(self.by_fighter(column), column.dtype)[:, None].repeat(self.block.width, axis=1)
+            self[column] = np.array(self.by_fighter(column), column.kept_as)[:, None].repeat(self.block.width, axis=1)
         array: Array = self[column]
         return array
 

@@ -55,6 +55,11 @@ class Turn:
             )
         return self._numbers
 
+    @property
+    def picks(self) -> Trials:
+        """Its trials, as an index into the block."""
+        return slice(None) if self.trials is None else self.trials
+
     def at(self, *purpose: str | int) -> "Turn":
         """The same trials at another moment."""
         return Turn(self.block, purpose, self.trials)
@@ -100,13 +105,7 @@ class Turn:
 
     def of_all(self, value: PerTrial) -> PerTrial:
         """This turn's share of a value for the whole block."""
-        return value if self.trials is None or not varies(value) else value.take(self.trials)
-
-    def in_block(self, value: PerTrial, elsewhere: int) -> Array:
-        """A small number for each trial of this turn, laid out over the whole block."""
-        laid = np.full(self.block.width, elsewhere, np.int8)
-        laid[slice(None) if self.trials is None else self.trials] = value
-        return laid
+        return value if self.trials is None or not varies(value) else value.take(self.trials, axis=-1)
 
     def roll(self, what: Purpose, table: Table, row: PerTrial = 0) -> Array:
         return self.block.luck.roll((*self.purpose, *what), self.numbers, table, row)

@@ -30,15 +30,19 @@ class Defence:
         if scenario.dodging.static:
             self.dodge = fixed(target.dodge_code(scenario) + scale)
             return
-        if anywhere(choosy := self.guard == WHEN_IT_HELPS):
-            helps = target.dodge_helps(scenario, target.dodge_code(scenario), scale.dice, self.range_number)
-            self.tries = both(self.tries, one_of(helps, no(choosy)))
-        self.dodge = target.dodge
-        self._rolled = both(self.tries, one_of(self.dodge == UNROLLED, target.dodge_scale != scale.dice))
-        if dodger := target.only(self._rolled):
-            code, turn = dodger.dodge_code(scenario), dodger.turn
-            fresh = roll(turn, ("dodge", self.rank), code + turn.share(target.turn, scale), scenario.wild_die)
-            self.dodge = turn.put(target.turn, either(code.dice > 0, fresh, NO_DICE_LEFT), self.dodge)
+        turn, tries = target.turn.around(self.tries)
+        back = partial(turn.put, target.turn)
+        dodger, guard, scale = target.during(turn), turn.share(target.turn, self.guard), turn.share(target.turn, scale)
+        if anywhere(choosy := guard == WHEN_IT_HELPS):
+            helps = dodger.dodge_helps(scenario, dodger.dodge_code(scenario), scale.dice, self.range_number)
+            tries = both(tries, one_of(helps, no(choosy)))
+        dodge = dodger.dodge
+        rolls = both(tries, one_of(dodge == UNROLLED, dodger.dodge_scale != scale.dice))
+        if roller := dodger.only(rolls):
+            code = roller.dodge_code(scenario)
+            fresh = roll(roller.turn, ("dodge", self.rank), code + roller.turn.share(turn, scale), scenario.wild_die)
+            dodge = roller.turn.put(turn, either(code.dice > 0, fresh, NO_DICE_LEFT), dodge)
+        self.tries, self._rolled, self.dodge = back(tries, False), back(rolls, False), back(dodge, NO_DICE_LEFT)
 
     @property
     def dodges(self) -> PerTrial:

@@ -59,8 +59,9 @@ def _names_of_levels(vehicles: frozenset[bool]) -> list[str]:
 
 
 class D6Fighter(Fighter):
-    harm = Column(np.int16, lambda each: track.UNHURT_VEHICLE if each.vehicle else 0)  # a state of the harm track
-    stuns = Column(np.int16)
+    # A state of the harm track.
+    harm = Column(np.int16, lambda each: track.UNHURT_VEHICLE if each.vehicle else 0, kept_as=np.uint8)
+    stuns = Column(np.int16, kept_as=np.uint8)
     body = Column(np.int32, lambda each: each.most_body_points)
     rattled, rattled_next = Column(bool), Column(bool)
     drawn = Column(bool, lambda each: each.drawn)
@@ -69,7 +70,7 @@ class D6Fighter(Fighter):
     force_points = Column(np.int16, lambda each: each.force_points)
     forceful = Column(bool)  # he has spent a Force Point on this round
     guard = Column(np.int8)  # how he dodges in this round
-    dodge_cost = Column(np.int16)  # dice off that dodge, for his other actions
+    dodge_cost = Column(np.int16, kept_as=np.int8)  # dice off that dodge, for his other actions
     penalty_dice, penalty_pips = Column(np.int32), Column(np.int32)  # autofire's, off his dodge
     dodge = Column(np.int16, UNROLLED)  # the roll that stands...
     dodge_scale, dodge_points = Column(np.int16), Column(np.int16)  # ...and the scale dice and points that are in it
@@ -82,8 +83,8 @@ class D6Fighter(Fighter):
         if side.rulings.penalty_lasts == "round":
             side.state.reset(cls.penalty_dice, cls.penalty_pips)
         if side.state.touched(cls.harm):
-            states = side.state.whole(cls.harm)
-            states[:] = _track(side).next_round(states)
+            for states in side.state.whole(cls.harm):
+                states[:] = _track(side).next_round(states)
 
     def declare(self, line: Line, actions: int, acts: PerTrial, fighting: PerTrial) -> None:
         me, ground = self.character, _ground(self.side)
@@ -147,11 +148,12 @@ class D6Fighter(Fighter):
         harm_track, before = _track(self.side), self.harm
         result = self._result(scenario, damage, resistance, hit)
         self.harm = after = harm_track.after(before, result)
+        self.note_hurt()
         down, killed = harm_track.starts[harm.KNOCKED_OUT], harm_track.starts[harm.KILLED]
         self.falls(both(after >= down, before < down), shooter)
         if anywhere(dies := both(after >= killed, before < killed)):
             shooter.scores("kills", dies)
-            self.meets_fate(dies)
+            self.scores_himself("p_killed", dies)
         if self.side.state.touched(D6Fighter.dodge):
             self._spoil_dodge(after & track.DICE_LOST > before & track.DICE_LOST)
         return result
@@ -169,10 +171,11 @@ class D6Fighter(Fighter):
             result = either(vehicle, track.by_chart(net, track.BOOKS_CHART, scenario.tie_stuns), result)
         result = where(hit, result)
         if scenario.stacking == "star-wars" and scenario.harm != "body-points" and not everywhere(vehicle):
-            stun = both(result == harm.STUNNED, no(vehicle))
-            self.stuns = stuns = self.stuns + ones(stun)
-            knocked_out = stun & (stuns >= scenario.settled(self.own("strength")).dice)
-            result += knocked_out.view(np.int8) * np.int8(harm.KNOCKED_OUT - harm.STUNNED)
+            turn, stun = self.turn.around(both(result == harm.STUNNED, no(vehicle)))
+            if stunned := self.during(turn):
+                stunned.stuns = stuns = stunned.stuns + ones(stun)
+                knocked_out = both(stun, stuns >= scenario.settled(stunned.own("strength")).dice)
+                result = either(turn.put(self.turn, knocked_out, False), harm.KNOCKED_OUT, result)
         return result
 
     def flinch(self, rattled: PerTrial, pinned: PerTrial) -> None:

@@ -50,3 +50,18 @@ class Table:
             places = (rows << DRAW_BITS) + (draws[unsure] >> spare).astype(np.int64)
             totals[unsure] = self._edges.searchsorted(places, "right") - self._starts[rows]
         return totals
+
+
+class _EvenOdds(Table):
+    """Row n gives 0 to n, which needs no table."""
+
+    def __init__(self) -> None:
+        pass
+
+    def totals(self, draws: Array, row: PerTrial = 0) -> Array:
+        shares = (draws >> 8 * draws.itemsize - DRAW_BITS).astype(np.uint64, copy=False)
+        shares *= np.asarray(row + 1, np.uint64)
+        return (shares >> DRAW_BITS).astype(np.int16)
+
+
+EVEN_ODDS = _EvenOdds()

@@ -52,6 +52,7 @@ class SavageFighter(Fighter):
         spends = both(fails, self.bennies > 0) if "shaken" in me.spend_on else False
         self._spend_benny(spends, "to recover")
         self.shaken = stays = both(fails, no(spends))
+        self.note_hurt()
         self.report(story.recovers, stays)
 
     def _spend_benny(self, spends: PerTrial, why: str) -> None:
@@ -76,6 +77,7 @@ class SavageFighter(Fighter):
             wounds = larger(wounds - where(soaks, self._soak(soaks, number)), 0)
             shaken = shaken & ~(soaks & (wounds == 0))
         self.shaken, self.wounds = shaken, (after := smaller(before + wounds, down_at))
+        self.note_hurt()
         self.falls(both(after == down_at, before < down_at), shooter)
 
     def _soak(self, soaks: PerTrial, number: int) -> Array:

@@ -1,5 +1,6 @@
 """A run of blocks for one worker."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -61,7 +62,8 @@ def _work(encounter: Encounter) -> int:
 
 def _block(encounter: Encounter) -> int:
     """Long enough to hide Python's overhead, and short enough for the cache. It has no effect on results."""
-    return 256 * min(max(ROWS // encounter.fighters, 128), 1024)
+    rows = ROWS // encounter.fighters
+    return 256 * min(max(rows, min(2 * rows, 256), 128), 1024)  # a large fight has twice as many, within reason
 
 
 def next_look(trials: int) -> int:
@@ -94,6 +96,7 @@ def jobs_for(encounter: Encounter, effort: Effort) -> list[Job]:
     block = _block(encounter)
     if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
         return [Job(encounter, effort, range(0, effort.trials, block))]
+    block = GROUPS * math.ceil(effort.trials / math.ceil(effort.trials / block) / GROUPS)  # no short one at the end
     each = block * max(1, JOB_WORK // (block * _work(encounter)))
     return [
         Job(encounter, effort, range(start, min(start + each, effort.trials), block))

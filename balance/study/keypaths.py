@@ -1,6 +1,7 @@
 """A study's nested tables as one flat table of paths: `skill`, `return_fire.skill`, `party.rule`, `party.Han.skill`."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from balance.combat.metrics import ENEMY, PARTY, THEIRS
@@ -24,6 +25,7 @@ def listed(value: Any) -> list[Any]:
     return list(value) if is_list(value) else [value]
 
 
+@lru_cache(maxsize=8192)
 def split(path: str) -> tuple[str, str, str]:
     """The side, the fighter and the key. A fighter who is only said to be there has no key: `party.Han.`"""
     side, dot, rest = path.partition(".")

@@ -95,12 +95,14 @@ class NamedForm:
             raise InputError(
                 f"range = {quoted(general['range'])} and distance = {self.ground.distance}: give only one of them"
             )
-        self.lineup = [self._entrant(side, name) for side in SIDES for name in fighters_of(side, given)]
+        self._names = {side: fighters_of(side, given) for side in SIDES}
+        self.lineup = [self._entrant(side, name) for side in SIDES for name in self._names[side]]
         self._side_keys = {side: self._keys_of_side(side) for side in SIDES}
         self._bands = {side: self._band(side) for side in SIDES}
+        weapon_is_swept = any(split(path)[2] in ("weapon", "like") for path in swept)
         for entrant in self.lineup:
             with within(f"{entrant.side}.{entrant.name}"):
-                self._arm(entrant, any(split(path)[2] in ("weapon", "like") for path in swept))
+                self._arm(entrant, weapon_is_swept)
         self.encounter = Encounter(game, self._band(PARTY), self._band(ENEMY), named=True)
 
     def _entrant(self, side: str, name: str) -> Entrant:
@@ -211,7 +213,7 @@ class NamedForm:
 
     def _targeting(self, value: Any, side: str, shared: bool) -> str | range:
         """A fighter's name wins over our words. A name that both sides are given is for those who face him."""
-        facing, ours = (fighters_of(each, self.given) for each in (OTHER[side], side))
+        facing, ours = self._names[OTHER[side]], self._names[side]
         word = " ".join(str(value).split()).casefold()
         if word not in map(str.casefold, facing):
             if slug(value) in TARGETING:

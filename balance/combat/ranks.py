@@ -1,0 +1,82 @@
+"""Sets of places in a row, one for each trial, as bits: finding a target costs no more among a hundred than among ten.
+
+A set is an array with a column for each trial, and a row for each 64 places.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from balance.combat.per_trial import bounds, varies
+from balance.combat.turn import Turn
+from balance.dice.codes import PerTrial
+from balance.dice.pools import Array
+
+_WORD = 64
+# For each byte, where its first, second... bit is.
+_NTH_BIT = np.array([([bit for bit in range(8) if byte >> bit & 1] + [7] * 8)[:8] for byte in range(256)], np.int16)
+
+
+class Ranks:
+    """For a row of `count` places."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._word = np.min_scalar_type(2 ** min(count, _WORD) - 1)
+        self._before = np.hstack([self.just(range(place)) for place in range(count + 1)])
+        self._at = np.hstack([self.just([place]) for place in range(count)])
+
+    def just(self, places: Iterable[int]) -> Array:
+        """The same set in every trial."""
+        bits = sum(1 << place for place in places)
+        return np.array([[bits >> start & 2**_WORD - 1] for start in range(0, self.count, _WORD)], self._word)
+
+    def before(self, place: PerTrial) -> Array:
+        return self._before.take(place if varies(place) else [place], axis=1)
+
+    def of(self, flags: Iterable[PerTrial], width: int) -> Array:
+        """From whether each place in turn is in the set."""
+        places = np.zeros((len(self._at), width), self._word)
+        for place, flag in enumerate(flags):
+            places[place // _WORD] |= self._at[place // _WORD, place] * flag
+        return places
+
+    def take_out(self, places: Array, turn: Turn, place: PerTrial, mask: PerTrial) -> None:
+        for word, bit in zip(places, self._at.take(place, axis=1), strict=True):
+            word[turn.picks] &= ~(bit * mask)
+
+    def put(self, places: Array, turn: Turn, place: PerTrial, inside: PerTrial) -> None:
+        """Put a place into the set where `inside`, and take it out elsewhere."""
+        for word, bit in zip(places, self._at.take(place, axis=1), strict=True):
+            word[turn.picks] = turn.of_all(word) & ~bit | bit * inside
+
+    def nth(self, places: Array, rank: PerTrial) -> Array:
+        """The first, second... place of a set, by halves. A rank past the last gives the end of the row."""
+        rank = np.asarray(rank).astype(np.uint8)
+        word, bits = places[0], 8 * places.itemsize
+        start: PerTrial = 0
+        if len(places) > 1:
+            past, rank = _past(word, rank)
+            word, start = word ^ (word ^ places[1]) * past, past * np.uint8(_WORD)
+        while (bits := bits // 2) >= 8:
+            past, rank = _past(word.astype(half := f"u{bits // 8}"), rank)
+            word, start = (word >> (past := past * np.uint8(bits))).astype(half), start + past
+        place: Array = _NTH_BIT.take((word.astype(np.intp) << 3) + np.minimum(rank, np.full_like(rank, 7))) + start
+        return place if bounds(place)[1] < self.count else np.minimum(place, np.full_like(place, self.count - 1))
+
+
+def _past(half: Array, rank: Array) -> tuple[Array, Array]:
+    """Whether a rank lies past the first half of a set, and the rank within the half that it does lie in."""
+    there = np.bitwise_count(half)
+    past = (rank >= there).view(np.uint8)
+    return past, rank - there * past
+
+
+def size_of(places: Array) -> Array:
+    first, *rest = np.bitwise_count(places).view(np.int8)
+    size: Array = sum(rest, first)
+    return size
+
+
+ranks_of = cache(Ranks)
