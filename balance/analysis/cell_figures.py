@@ -3,20 +3,17 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from balance.analysis.estimate import UNKNOWN, Estimate, percentile
 from balance.combat.encounter import Encounter
-from balance.dice.luck import FreakLuck
-from balance.simulate.tally import LARGEST_SPREAD, Tally, tally_of
+from balance.simulate.tally import LARGEST_SPREAD, Tally
 from balance.simulate.wilson import wilson
 
 # Counts of lucky events: as with a chance, none seen is never shown as none possible.
 _CHANCY = ("hits", "downs", "kills")
 _PER_DOWN = "ammo_per_down"
-_MOST_FREAK_WORK = 2000  # attacks a trial: a greater fight would take seconds, so nothing in it is taken as fixed
 
 
 class CellFigures:
@@ -57,20 +54,9 @@ class CellFigures:
 
     def _swing(self, name: str, after: int, always: int) -> int:
         """How far a figure that never varied could: 0 for a burst's three shots, but not for damage without a hit."""
-        if name.rpartition(".")[2] in _CHANCY or self._freaks is None:
+        if name.rpartition(".")[2] in _CHANCY or not (freaks := self.tally.in_freaks(name, after)):
             return max(always, 1)
-        sums, most = self._freaks.summed(name, after)
-        fixed = most == always and sum(sums.tolist()) == always * self._freaks.trials
-        return 0 if fixed else max(most, always)
-
-    @cached_property
-    def _freaks(self) -> Tally | None:
-        if self.encounter.work > _MOST_FREAK_WORK:
-            return None
-        try:
-            return tally_of(self.encounter, FreakLuck())
-        except Exception:  # a designer's rule need not cope with rolls that no run would meet
-            return None
+        return 0 if freaks == [always, always] else max(*freaks, always)
 
     def percentile(self, spread: str, share: float) -> Estimate:
         """Where the totals were cut off, the interval reaches as far past the cut as the truth might."""

@@ -200,5 +200,5 @@ class Fighter(InTheRow):
 
     @classmethod
     def census(cls, side: Side) -> dict[str, int]:
-        """How many are in each state, over the trials still in the block. Those from the fifth on are down."""
+        """How many are in each state, over the counted trials still in the block. Those from the fifth on are down."""
         raise NotImplementedError

@@ -25,6 +25,12 @@ class Block:
         self.width = luck.size
         self.numbers: Trials = slice(0, luck.size)  # each one's number as the block began, which its luck goes by
 
+    @property
+    def counted(self) -> slice:
+        """Its trials that are not freaks."""
+        freaks = self.luck.freaks
+        return slice(freaks if isinstance(self.numbers, slice) else self.numbers.searchsorted(freaks), None)
+
     def keep(self, trials: Array) -> None:
         self.numbers = trials if isinstance(self.numbers, slice) else self.numbers.take(trials)
         self.width = len(trials)

@@ -188,7 +188,7 @@ class D6Fighter(Fighter):
 
     @classmethod
     def census(cls, side: Side) -> dict[str, int]:
-        states = side.state.whole(cls.harm)
+        states = side.state.whole(cls.harm)[:, side.block.counted]
         at_least = [states.size, *(int(np.count_nonzero(states >= start)) for start in _track(side).starts[1:]), 0]
         names = _names_of_levels(frozenset(each.vehicle for each in side.characters))
         return {name: at_least[level] - at_least[level + 1] for level, name in enumerate(names) if name}

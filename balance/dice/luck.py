@@ -1,7 +1,7 @@
 """Common random numbers: a roll's draws depend on the seed and its purpose, never on the variant."""
 
 import hashlib
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -49,6 +49,8 @@ class Luck:
     Trial i always gets the same draws, however the trials are cut into blocks and whoever else is still fighting.
     """
 
+    freaks = 0  # how many of the block's first trials are no part of the run
+
     def __init__(self, seed: int, start: int, size: int) -> None:
         self.seed, self.start, self.size = seed, start, size
         self._fates: Array | None = None
@@ -73,14 +75,28 @@ class Luck:
         return np.asarray(self._picked[1] * _multiplier(self.seed, purpose))
 
 
-class FreakLuck(Luck):
-    """Trials in which one roll in a billion is as likely as one in ten. They show what can happen, not how often."""
+class AfterFreaks(Luck):
+    """A block behind some trials in which one roll in a billion is as likely as one in ten.
 
-    def __init__(self) -> None:
-        super().__init__(0, 0, 256)
+    They show what can happen, not how often. A fight of their own would cost as much again as a small block's.
+    """
+
+    freaks = 256
+
+    def __init__(self, luck: Luck) -> None:
+        super().__init__(luck.seed, luck.start, self.freaks + luck.size)
+        self._luck = luck
 
     def bits(self, purpose: Purpose, trials: Trials) -> Array:
-        return _freaks(purpose, self.size)[trials]
+        if isinstance(trials, slice):
+            freaks, others = trials, trials
+        else:
+            if self._picked[0] is not trials:
+                first = trials.searchsorted(self.freaks)
+                self._picked = trials, (trials[:first], trials[first:] - self.freaks)
+            freaks, others = self._picked[1]
+        draws = self._luck.bits(purpose, others)
+        return np.concatenate((_freaks(purpose, draws.dtype)[freaks], draws))
 
 
 @lru_cache(maxsize=1)  # the cells of a small study all have the same one block
@@ -101,7 +117,12 @@ def _multiplier(seed: int, purpose: Purpose) -> np.uint64:
 
 
 @lru_cache(maxsize=1024)
-def _freaks(purpose: Purpose, size: int) -> Array:
-    draws = _generator(0, 0).random_raw(size) * _multiplier(0, purpose)
+def _freaks(purpose: Purpose, width: np.dtype[Any]) -> Array:
+    draws = _freak_fates() * _multiplier(0, purpose)
     nearer_an_end: Array = draws.view(np.int64) >> (draws >> 16 & 31).view(np.int64)
-    return nearer_an_end.view(np.uint64)
+    return (nearer_an_end.view(np.uint64) >> 64 - 8 * width.itemsize).astype(width)
+
+
+@cache
+def _freak_fates() -> Array:
+    return _generator(0, 0).random_raw(AfterFreaks.freaks)

@@ -77,19 +77,23 @@ class Scrambled:
         noise = np.random.PCG64DXSM([dimension, seed]).random_raw((BITS + 1, GROUPS)).astype(np.uint32)
         own = (np.uint32(1) << _PLACES)[:, None]
         # Each bit of a point flips some of those below it, which keeps the points as even as they were.
-        self._directions = _combined(own | noise[:BITS] & (own - 1), directions(dimension))
+        self._flips, self._dimension = own | noise[:BITS] & (own - 1), dimension
         points = noise[BITS:].repeat(1 << _KEPT_BITS, axis=0)
-        for bit, direction in enumerate(self._directions[:_KEPT_BITS]):
+        for bit, direction in enumerate(self._directions(0, _KEPT_BITS)):
             np.bitwise_xor(points[: 1 << bit], direction, out=points[1 << bit : 2 << bit])
         points.flags.writeable = False
         self._first = points
+
+    def _directions(self, start: int, stop: int) -> Array:
+        """Only those asked for, since a short run needs few. The nth has none but its first n bits set."""
+        return _combined(self._flips[-stop:], directions(self._dimension)[start:stop] >> BITS - stop)
 
     def draws(self, start: int, size: int) -> Array:
         """32 bits for each of some trials in a row."""
         if start + size <= _STRETCH:
             return self._first.ravel()[start : start + size]
         stretches = np.arange(start // _STRETCH, (start + size - 1) // _STRETCH + 1, dtype=np.uint32)
-        shifts = _combined(self._directions[_KEPT_BITS:][: int(stretches[-1]).bit_length()], stretches)
+        shifts = _combined(self._directions(_KEPT_BITS, _KEPT_BITS + int(stretches[-1]).bit_length()), stretches)
         points: Array = shifts.repeat(len(self._first), axis=0).reshape(-1, _STRETCH)
         points ^= self._first.ravel()
         return points.ravel()[start % _STRETCH :][:size]

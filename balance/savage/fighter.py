@@ -96,7 +96,8 @@ class SavageFighter(Fighter):
 
     @classmethod
     def census(cls, side: Side) -> dict[str, int]:
-        wounds, shaken, down = (side.state.whole(each) for each in (cls.wounds, cls.shaken, cls.down))
+        columns, counted = (cls.wounds, cls.shaken, cls.down), side.block.counted
+        wounds, shaken, down = (side.state.whole(each)[:, counted] for each in columns)
         unwounded = wounds == 0
         masks = unwounded, unwounded & shaken, (wounds == 1) > down, down
         whole, only_shaken, one, out = (int(np.count_nonzero(each)) for each in masks)

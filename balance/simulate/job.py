@@ -63,7 +63,8 @@ def _work(encounter: Encounter) -> int:
 def _block(encounter: Encounter) -> int:
     """Long enough to hide Python's overhead, and short enough for the cache. It has no effect on results."""
     rows = ROWS // encounter.fighters
-    return 256 * min(max(rows, min(2 * rows, 256), 128), 1024)  # a large fight has twice as many, within reason
+    # A large side outgrows the cache however short its block, so there only memory holds the length down.
+    return 256 * min(max(rows, min(2 * rows, 256), 128), 1024)
 
 
 def next_look(trials: int) -> int:

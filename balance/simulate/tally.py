@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -14,12 +14,13 @@ from balance.combat.fight import Fight
 from balance.combat.metrics import metric
 from balance.combat.per_trial import bounds, varies
 from balance.dice.codes import PerTrial
-from balance.dice.luck import Luck
+from balance.dice.luck import AfterFreaks, Luck
 from balance.dice.pools import Array
 from balance.dice.sobol import GROUPS
 
 SPREADS = ("damage", "ammo", "bonus")
 LARGEST_SPREAD = 10_000  # higher totals are counted here, and those below 0 at 0
+MOST_FREAK_WORK = 2000  # attacks a trial: in a greater fight, freaks that outlast the rest could take seconds
 _ROW = 32 * GROUPS  # numpy adds long rows fastest
 
 
@@ -57,27 +58,42 @@ class Sums:
 
     groups: Array  # a row for each metric
     most: Array  # each metric's highest value in any one trial
+    freaks: Array | None  # its lowest and its highest in a freak trial, if there were any
 
     @classmethod
-    def of(cls, results: Sequence[PerTrial], size: int) -> "Sums":
+    def of(cls, results: Sequence[PerTrial], luck: Luck) -> "Sums":
         """A result that is not an array is 0."""
-        rows = np.zeros((len(results), min(_ROW, size + -size % GROUPS)), np.int64)
-        if size <= _ROW:
-            for row, values in zip(rows, results, strict=True):
-                if varies(values):
-                    row[:size] = values
+        first, size = luck.freaks, luck.size
+        short = size <= first + _ROW
+        table = np.zeros((len(results), min(first + _ROW, size + -size % GROUPS)), np.int64)
+        freaks, rows, copied = table[:, :first], table[:, first:], size if short else first
+        for row, values in zip(table, results, strict=True):
+            if copied and varies(values):
+                row[:copied] = values[:copied]
+        if short:
             most = rows.max(axis=1)
         else:
-            most = np.array([_fold(values, row) for row, values in zip(rows, results, strict=True)], np.int64)
-        return cls(rows.reshape(len(rows), -1, GROUPS).sum(axis=1), most)
+            each = zip(rows, results, strict=True)
+            most = np.array([_fold(values[first:], row) if varies(values) else 0 for row, values in each], np.int64)
+        groups = rows.reshape(len(rows), -1, GROUPS).sum(axis=1)
+        return cls(groups, most, np.array([freaks.min(axis=1), freaks.max(axis=1)]) if first else None)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Sums"]) -> "Sums":
+        if len(parts) == 1:
+            return parts[0]
+        freaks = [each.freaks for each in parts if each.freaks is not None]
+        groups, most = np.concatenate([each.groups for each in parts]), np.concatenate([each.most for each in parts])
+        return cls(groups, most, np.hstack(freaks) if freaks else None)
 
     def __add__(self, other: "Sums") -> "Sums":
-        return Sums(self.groups + other.groups, np.maximum(self.most, other.most))
+        freaks = other.freaks if self.freaks is None else self.freaks
+        return Sums(self.groups + other.groups, np.maximum(self.most, other.most), freaks)
 
 
-def _fold(values: PerTrial, row: Array) -> int:
+def _fold(values: Array, row: Array) -> int:
     """Add the values into a row, lap after lap, and return the highest."""
-    if not varies(values) or not (most := int(values.max())):
+    if not (most := int(values.max())):
         return 0
     whole = len(values) - len(values) % _ROW
     row[: len(values) - whole] = values[whole:]
@@ -116,6 +132,10 @@ class Tally:
         row = self.rows[name, after]
         return self.sums.groups[row], int(self.sums.most[row])
 
+    def in_freaks(self, name: str, after: int = 0) -> list[int]:
+        """A metric's lowest and highest value in a freak trial, or nothing if there were none."""
+        return [] if self.sums.freaks is None else list(self.sums.freaks[:, self.rows[name, after]].tolist())
+
 
 def curve_metrics(encounter: Encounter) -> list[str]:
     wanted = ("p_down", "p_kill", "p_wipe", "p_win", "p_loss", "ammo")
@@ -128,32 +148,38 @@ def _is_chance(name: str) -> bool:
 
 
 def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally:
-    """`start` is a multiple of GROUPS."""
-    return tally_of(encounter, Luck(seed, start, size))
+    """`start` is a multiple of GROUPS. The first block of a cell brings its freak trials."""
+    if not start and encounter.work <= MOST_FREAK_WORK:
+        with suppress(Exception):  # a designer's rule need not cope with rolls that no run would meet
+            return _tally(encounter, AfterFreaks(Luck(seed, start, size)))
+    return _tally(encounter, Luck(seed, start, size))
 
 
-def tally_of(encounter: Encounter, luck: Luck) -> Tally:
+def _tally(encounter: Encounter, luck: Luck) -> Tally:
     with closing(Fight(encounter, luck)) as fight:
         return _fought(fight)
+
+
+def _counted(values: PerTrial, luck: Luck) -> PerTrial:
+    return values[luck.freaks :] if varies(values) else values
 
 
 def _fought(fight: Fight) -> Tally:
     encounter, luck, curves = fight.encounter, fight.luck, curve_metrics(fight.encounter)
     names = [name for name in encounter.metrics if not name.endswith("ammo_per_down")]
-    rounds = [Sums.of([fight.result(name) for name in curves], luck.size) for _ in fight.play() if curves]
+    rounds = [Sums.of([fight.result(name) for name in curves], luck) for _ in fight.play() if curves]
     rounds += rounds[-1:] * (encounter.rounds - len(rounds))  # once all have ended, nothing changes
     results = {name: fight.result(name) for name in dict.fromkeys([*names, *SPREADS])}
-    sums = [Sums.of([results[name] for name in names], luck.size), *rounds]
     rows = [(name, 0) for name in names] + [(name, after + 1) for after in range(len(rounds)) for name in curves]
-    census = fight.census()
+    census, trials = fight.census(), luck.size - luck.freaks
     return Tally(
-        trials=luck.size,
+        trials=trials,
         rows=dict(zip(rows, range(len(rows)), strict=True)),
-        sums=Sums(np.concatenate([each.groups for each in sums]), np.concatenate([each.most for each in sums])),
+        sums=Sums.joined([Sums.of([results[name] for name in names], luck), *rounds]),
         chances={
             name: encounter.divisor(name) if encounter.named else 1 for name in (*names, *curves) if _is_chance(name)
         },
-        spreads={name: Spread.of(results[name], luck.size) for name in SPREADS},
+        spreads={name: Spread.of(_counted(results[name], luck), trials) for name in SPREADS},
         harm=np.array(list(census.values()), np.int64),
         levels=tuple(census),
         lines=_lines_taken(fight),
@@ -166,5 +192,5 @@ def _lines_taken(fight: Fight) -> Counter[tuple[str, int, int]]:
         for number, group in enumerate(side.band.groups):
             for line in range(len(group.lines) + 1 if group.lines else 0):
                 rounds = np.broadcast_to(side.score["line", number, line], fight.luck.size)
-                taken[name, number, line] = int(rounds.sum(dtype=np.int64))
+                taken[name, number, line] = int(_counted(rounds, fight.luck).sum(dtype=np.int64))
     return taken

@@ -86,7 +86,9 @@ def idle_in_tactics(cells: Sequence[Cell]) -> Iterator[str]:
 
 def unused(defined: Sequence[tuple[str, Any]], cells: Sequence[Cell], shelf: Shelf) -> Iterator[str]:
     """Of the rules and tactics that a study defines itself. An included file may hold more than one study needs."""
-    given = ((split(path)[2], value) for cell in cells for path, value in cell.given.items() if defined)
+    if not defined:
+        return
+    given = ((split(path)[2], value) for cell in cells for path, value in cell.given.items())
     chosen = {(word, slug(value)) for word, value in given if word in ("rule", "tactics")}
     lines = (line for each in shelf.tactics.values() for line in each)
     chosen |= {("rule", entry.name) for line in lines for entry in line.rules(shelf.rulebook)}

@@ -52,12 +52,16 @@ def test_a_figure_that_cannot_vary_is_exact_and_one_that_only_has_not_is_not():
 
 
 def test_a_rule_that_cannot_take_freak_rolls_still_runs(monkeypatch):
-    def broken(*_):
-        raise IndexError
+    monkeypatch.setattr("balance.study.rulebook._RULES", {})
 
-    monkeypatch.setattr("balance.analysis.cell_figures.tally_of", broken)
-    row = figures("burst", 1000).loc["ammo"]
-    assert row.low < row.value == 3 < row.high
+    @balance.rule("charted")
+    class Charted(balance.Rule):
+        def fire(self, attack):
+            return balance.Fire(hit=(np.arange(70) >= 15)[attack.roll], shots=3)
+
+    rows = figures(Charted, 1000)
+    assert rows.value["p_hit"] == figures("single", 1000).value["p_hit"]
+    assert rows.low["ammo"] < rows.value["ammo"] == 3 < rows.high["ammo"]
 
 
 def test_one_trial_says_nothing():

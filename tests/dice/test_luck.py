@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare, qmc
 
-from balance.dice.luck import EVEN_ROLLS, FreakLuck, Luck
+from balance.dice.luck import EVEN_ROLLS, AfterFreaks, Luck
 from balance.dice.sobol import DIMENSIONS, GROUPS, directions, scrambled
 
 ALL = slice(None)
@@ -68,5 +68,13 @@ def test_plain_rolls_are_independent_in_threes(seed):
 
 
 def test_freak_luck_reaches_both_ends_of_two_rolls_at_once():
-    first, second = (leading(FreakLuck().bits(purpose, ALL), 20) for purpose in EVEN_ROLLS[:2])
+    first, second = (leading(AfterFreaks(Luck(0, 0, 0)).bits(purpose, ALL), 20) for purpose in EVEN_ROLLS[:2])
     assert {(0, 0), (0, 2**20 - 1), (2**20 - 1, 0), (2**20 - 1, 2**20 - 1)} <= set(zip(first, second, strict=True))
+
+
+@pytest.mark.parametrize("purpose", [EVEN_ROLLS[0], PLAIN[0]])
+def test_trials_behind_the_freaks_keep_their_own_luck(purpose):
+    luck, some = Luck(3, 0, 1000), np.array([0, 255, 256, 700, 1255])
+    every = AfterFreaks(luck).bits(purpose, ALL)
+    np.testing.assert_equal(every[256:], luck.bits(purpose, ALL))
+    np.testing.assert_equal(AfterFreaks(luck).bits(purpose, some), every[some])
