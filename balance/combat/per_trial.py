@@ -13,7 +13,7 @@ from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
 
 # Whether a value differs from trial to trial. It is asked so often that it is not a Python function.
 varies: Callable[[PerTrial], bool] = partial(type.__instancecheck__, np.ndarray)
-_LONG = 4096
+_LONG, _FEW_VALUES = 4096, 16
 
 
 def anywhere(mask: PerTrial) -> bool:
@@ -100,8 +100,11 @@ def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
     if least == most:
         yield least, True
         return
+    if isinstance(least, int) and most - least > _FEW_VALUES:
+        yield from ((each, value == each) for each in (np.bincount(value - least).nonzero()[0] + least).tolist())
+        return
     for each in range(least, most + 1) if isinstance(least, int) else np.unique(value).tolist():
-        if (mask := value == each).any():
+        if np.count_nonzero(mask := value == each):
             yield each, mask
 
 

@@ -8,14 +8,14 @@ from functools import cache
 
 import numpy as np
 
-from balance.combat.per_trial import bounds, varies
+from balance.combat.per_trial import smaller, varies
 from balance.combat.turn import Turn
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
 
 _WORD = 64
-# For each byte, where its first, second... bit is.
-_NTH_BIT = np.array([([bit for bit in range(8) if byte >> bit & 1] + [7] * 8)[:8] for byte in range(256)], np.int16)
+# Where the first, second... bit of each byte is. Past the last of them it is 7.
+_NTH_BIT = np.array([([bit for bit in range(8) if byte >> bit & 1] + [7] * 9)[:9] for byte in range(256)], np.int16).T
 
 
 class Ranks:
@@ -24,6 +24,7 @@ class Ranks:
     def __init__(self, count: int) -> None:
         self.count = count
         self._word = np.min_scalar_type(2 ** min(count, _WORD) - 1)
+        self._nth_bit = np.minimum(_NTH_BIT, count - 1, order="C")
         self._before = np.hstack([self.just(range(place)) for place in range(count + 1)])
         self._at = np.hstack([self.just([place]) for place in range(count)])
 
@@ -53,8 +54,10 @@ class Ranks:
 
     def nth(self, places: Array, rank: PerTrial) -> Array:
         """The first, second... place of a set, by halves. A rank past the last gives the end of the row."""
-        rank = np.asarray(rank).astype(np.uint8)
         word, bits = places[0], 8 * places.itemsize
+        if bits == 8:
+            return self._in_a_byte(word, rank)
+        rank = np.asarray(rank).astype(np.uint8)
         start: PerTrial = 0
         if len(places) > 1:
             past, rank = _past(word, rank)
@@ -62,8 +65,16 @@ class Ranks:
         while (bits := bits // 2) >= 8:
             past, rank = _past(word.astype(half := f"u{bits // 8}"), rank)
             word, start = (word >> (past := past * np.uint8(bits))).astype(half), start + past
-        place: Array = _NTH_BIT.take((word.astype(np.intp) << 3) + np.minimum(rank, np.full_like(rank, 7))) + start
-        return place if bounds(place)[1] < self.count else np.minimum(place, np.full_like(place, self.count - 1))
+        place: Array = smaller(self._in_a_byte(word, rank) + start, self.count - 1)
+        return place
+
+    def _in_a_byte(self, byte: Array, rank: PerTrial) -> Array:
+        place: Array
+        if varies(rank):  # past the table's end is its last entry, which is the end of the row
+            place = self._nth_bit.take((np.left_shift(rank, 8, dtype=np.int16) + byte).astype(np.intp), mode="clip")
+        else:
+            place = self._nth_bit[min(rank, 8)].take(byte.astype(np.intp))
+        return place
 
 
 def _past(half: Array, rank: Array) -> tuple[Array, Array]:

@@ -15,6 +15,12 @@ def _number(total: PerTrial) -> PerTrial:
     return total.view(np.int8) if varies(total) and total.dtype == bool else total
 
 
+def made_from(metric: str) -> str:
+    """The total that a metric needs, on either side."""
+    word = of_a_fighter(metric)[2].removeprefix(THEIRS)
+    return "downs" if word in ("p_win", "p_wipe", "p_loss", "p_draw") else _AT_LEAST_ONE.get(word, word)
+
+
 def result(metric: str, us: Side, them: Side) -> PerTrial:
     side, name, own = of_a_fighter(metric)
     if side:

@@ -19,12 +19,17 @@ class Score:
         self._totals: dict[Any, PerTrial] = {}
         self._most: dict[Any, int] = {}  # that each total could have come to: bytes are quicker while they hold it
         self._by_place: dict[str, Array] = {}
+        self.only: str | None = None  # the one total that anybody will ask for, if that is known
+
+    def _wants(self, name: Any) -> bool:
+        """A fighter's own total goes by a tuple, which its name leads."""
+        return self.only is None or self.only in (name, name[0])
 
     def __getitem__(self, name: Any) -> PerTrial:
         return self._totals.get(name, 0)
 
     def add(self, name: Any, turn: Turn, amount: PerTrial) -> None:
-        if not turn.size or not (varies(amount) or amount):
+        if not (turn.size and (varies(amount) or amount) and self._wants(name)):
             return
         total, numbers = self._totals.get(name, 0), turn.numbers
         flags = varies(amount) and amount.dtype == bool
@@ -46,6 +51,8 @@ class Score:
 
     def add_by_place(self, name: str, spot: Spot, amount: PerTrial) -> None:
         """For somebody different in each trial. It is a fall or his own points, so a byte holds any one's total."""
+        if not self._wants(name):
+            return
         if name not in self._by_place:
             self._by_place[name] = np.zeros((self.fighters, self.size), np.uint8)
         numbers = np.arange(self.size) if isinstance(spot.turn.numbers, slice) else spot.turn.numbers

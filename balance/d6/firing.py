@@ -46,14 +46,16 @@ class D6Firing(Firing):
     @cached_property
     def _trims(self) -> bool:
         """An attack that a full gun could pay for at first engages fewer targets rather than become impossible."""
-        scenario = self.seen_at(self.side.rulings.distance)
-        return bool(scenario.magazine and opening_shots(self.drill, scenario) <= scenario.magazine)
+        scenario, drill = self.seen_at(self.side.rulings.distance), self.drill
+        return bool(drill.pays_by_width and scenario.magazine and opening_shots(drill, scenario) <= scenario.magazine)
 
     @classmethod
     def shots_with_a_full_gun(cls, drill: Any, scenario: D6Scenario) -> int:
         return opening_shots(drill, scenario)
 
     def declares(self, shooter: D6Fighter, scenario: D6Scenario) -> PerTrial:
+        if not self.drill.pays_by_width:
+            return self.least(shooter, scenario)
         with checked.running(self.rule.name):
             return self.drill.declares(engage(shooter, scenario, self.drill, shooter.turn.quietly(), self._trims)[0])
 

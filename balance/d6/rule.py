@@ -99,11 +99,12 @@ class Drill:
     sees_wild_die = False
     sees_target = False  # it may look at the target's keys in its scenario
     jams = False
+    pays_by_width: bool  # the shots that it declares may depend on whom it engages
 
     def __init__(self, rule: Any) -> None:
         self.rule, self._aim = rule, _checked_aim(rule)
         self.automatic, self.needs_magazine = self._aim.automatic, self._aim.needs_magazine
-        self.selector = self._aim.selector
+        self.selector, self.pays_by_width = self._aim.selector, bool(self._aim.shots_per_space)
 
     def breadth(self, reach: int) -> int:
         """The most targets that it can engage."""

@@ -45,7 +45,7 @@ class D6Drill(_Drill, d6.Drill):
     def __init__(self, rule: Any) -> None:
         super().__init__(rule)
         self.automatic: bool = self.asked(None, "needs_automatic", True)
-        self.sees_wild_die = self.written.uses("wild")
+        self.sees_wild_die, self.pays_by_width = self.written.uses("wild"), "declares" in self.written.formulas
 
     def breadth(self, reach: int) -> int:
         return self.foreseen("engages", reach)

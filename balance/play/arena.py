@@ -16,6 +16,7 @@ from balance.combat.fight import Fight
 from balance.combat.fighter import Fighter
 from balance.combat.metrics import PARTY
 from balance.combat.per_trial import no, ones, where
+from balance.combat.results import made_from
 from balance.combat.side import Side
 from balance.dice.codes import PerTrial
 from balance.dice.luck import Luck, Purpose, Trials
@@ -117,6 +118,7 @@ class Arena:
 
     def _fight(self, luck: Luck, menu: set[int], choose: Callable[[Moment], Array]) -> Fight:
         fight = Fight(self.encounter, luck)
+        fight.us.score.only = fight.them.score.only = made_from(self.goal.metric)
         side = fight.us if self.side == PARTY else fight.them
         book = fight.playbooks[side][self.group] = _Coached(side, self.group, self.encounter.game.doings)
         book.choose, book.menu, book.names = choose, sorted({OWN_KEYS, *menu}), self.names

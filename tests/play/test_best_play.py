@@ -3,17 +3,23 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import balance
 from balance.cli.main import main
+from balance.combat.fight import Fight
+from balance.combat.results import made_from
+from balance.dice.luck import Luck
 from balance.errors import InputError
 from balance.play import arena
 from balance.play.goal import Goal
 from balance.play.words import sentence
 from balance.simulate.simulator import Simulator
-from balance.study.load import from_keywords, from_text
+from balance.study.load import from_keywords, from_text, load
+from tests.combat.runs import study_text
 from tests.helpers import encounter_of
+from tests.slow import random_parties
 
 AIMING = """
 trials = 4000
@@ -230,3 +236,20 @@ def test_words(lines, words):
     listed = "".join(f"[[tactics.t]]\n{line}\n" for line in lines.split("|"))
     study = from_text(f'[[variant]]\nrule = "standard"\ntactics = "t"\n{listed}')
     assert sentence(study.parts[0].cells[0].encounter.party.groups[0]) == words
+
+
+@pytest.mark.parametrize("make", [random_parties.d6_party, random_parties.savage_party])
+def test_any_goal_comes_out_the_same_when_nothing_else_is_scored(make, study):
+    encounter = load(study(study_text(*make(501)))).parts[0].cells[0].encounter
+
+    def fought(only):
+        fight = Fight(encounter, Luck(1, 0, 64))
+        fight.us.score.only = fight.them.score.only = only
+        list(fight.play())
+        return fight
+
+    whole, goals = fought(None), [name for name in encounter.metrics if not name.endswith("ammo_per_down")]
+    fights = {total: fought(total) for total in set(map(made_from, goals))}
+    assert sum(np.any(whole.result(goal)) for goal in goals) > len(goals) / 2
+    for goal in goals:
+        np.testing.assert_equal(fights[made_from(goal)].result(goal), whole.result(goal))
