@@ -116,7 +116,7 @@ def _multiplier(seed: int, purpose: Purpose) -> np.uint64:
     return np.uint64(int.from_bytes(hashlib.sha256(ascii(words).encode()).digest()[:8]) | 1)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _freaks(purpose: Purpose, width: np.dtype[Any]) -> Array:
     draws = _freak_fates() * _multiplier(0, purpose)
     nearer_an_end: Array = draws.view(np.int64) >> (draws >> 16 & 31).view(np.int64)

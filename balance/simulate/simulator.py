@@ -64,6 +64,7 @@ class Simulator:
         if not (searches := self.searches(wanted)):
             return
         if self.executor or (len(searches) > 1 and self._processes(long=True) > 1):
+            searches.sort(key=lambda each: -search_seconds(each.encounter, each.size))  # so that none waits at the end
             self._found.update(zip(searches, self.map(Search.run, searches), strict=True))
             return
         with nullcontext(self.progress) if self.progress else progress_bar("Finding best play") as show:
