@@ -170,7 +170,10 @@ def _rule_rows(uses: Sequence[Use], every: Sequence[Use]) -> Iterator[list[Entry
         )
         for text, use in list(settings.items())[: 1 if options else None]:
             whose = words.joined(firers[text]) * (use.cell.encounter.named and len(settings) > 1)
-            detail = f"one of {words.counted(len(settings), 'setting')} to choose from" if options else whose
+            # The variant's own setting is described above, but he may choose it too.
+            his = (each.rule for each in every if (each.cell, each.fighter) == (use.cell, use.fighter))
+            choices = len({*settings, *(rule_sentence(rule) for rule in his if rule.name == name)})
+            detail = f"one of {words.counted(choices, 'setting')} to choose from" if options else whose
             start = starting_point(use.rule, use.given, name)
             yield [Entry(name, detail or "as they fire it" * use.theirs), Entry(text, start)]
 

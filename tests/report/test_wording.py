@@ -455,3 +455,10 @@ def test_a_rule_with_many_options_is_described_once():
     text = said(variants.section(part_of("single", tactics="autofire-modes", trials=1)))
     assert text.count("at one target, for +") == 1
     assert "spray one of four settings to choose from" in text
+
+
+def test_the_variants_own_setting_counts_among_those_to_choose_from(study):
+    text = 'trials = 1\nvariant = [{ rule = "spray", tactics = "any", play = "best" }]\n'
+    text += "[[tactics.any]]\nshots = [3, 6, 9, 12]"
+    (part,) = simulated(load(study(text)), Simulator(1, None))
+    assert "spray one of four settings to choose from" in said(variants.section(part))
