@@ -118,11 +118,11 @@ class Firing(Action):
 
     def _scenes(self, shooter: Fighter) -> Iterator[tuple[Any, Any]]:
         """A rule sees one scenario at a time, so trials are taken apart by distance, and by target if it may look."""
-        foes = self.side.foes.band
+        foes = self.side.foes
         for distance, each in shooter.by(shooter.distance):
-            if self.drill.sees_target and len(foes.groups) > 1:
+            if self.drill.sees_target and len(set(foes.looks_like)) > 1:
                 place = each.foe(self.first_rank(each, self.seen_at(distance))).place
-                group = np.take(foes.group_at, place) if varies(place) else foes.group_at[place]
+                group = np.take(foes.looks_like, place) if varies(place) else foes.looks_like[place]
                 yield from ((self.seen_at(distance, number), part) for number, part in each.by(group))
             else:
                 yield self.seen_at(distance), each

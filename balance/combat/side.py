@@ -1,6 +1,7 @@
 """One side of a fight, over a block of trials: its state, who stands where, and the score."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -59,6 +60,13 @@ class Side:
         if at not in self._scenarios:
             self._scenarios[at] = self._made_up.between(shooter, foes.groups[at[2]], ground, foes.layout, at[1])
         return self._scenarios[at]
+
+    @cached_property
+    def looks_like(self) -> list[int]:
+        """For each place, the first group that a rule could not tell from whoever stands there."""
+        first: dict[tuple[Any, ...], int] = {}
+        seen = (tuple(map(vars(each).get, self._made_up.TARGETS_KEYS)) for each in self.characters)
+        return [first.setdefault(keys, group) for keys, group in zip(seen, self.band.group_at, strict=True)]
 
     def remember(self, moment: Any, work_out: Callable[["Side"], Any]) -> Any:
         """Something about this side that many fighters ask at one moment."""

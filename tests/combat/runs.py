@@ -11,6 +11,7 @@ from tests.slow.agreement import disagreements
 from tests.slow.simulator import simulate
 
 TRIALS = 4096
+IDLE = ".*(changes nothing|nobody uses)"  # as is true of some keys and tactics of a random fight
 
 
 def study_text(keys, tactics=None, **top):
@@ -19,7 +20,7 @@ def study_text(keys, tactics=None, **top):
 
 def results_of(keys, tactics=None, trials=TRIALS, **top):
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*changes nothing")  # as some keys of a random fight do
+        warnings.filterwarnings("ignore", IDLE)
         path = Path(folder, "fight.toml")
         path.write_text(study_text(keys, tactics, **top), encoding="utf-8")
         return balance.run(path, trials=trials, workers=1)

@@ -5,7 +5,10 @@ import math
 import pytest
 
 import balance
+from tests.combat.runs import IDLE
 from tests.slow import random_fights
+
+pytestmark = pytest.mark.filterwarnings(f"ignore:{IDLE}")
 
 TRIALS = 4000
 FIGHTS = [fight(seed) for fight in (random_fights.d6_fight, random_fights.savage_fight) for seed in range(1000, 1012)]

@@ -1,6 +1,7 @@
 """Ways to say or to run one fight that must give the very same figures."""
 
 import random
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -8,11 +9,14 @@ import pytest
 import balance
 from balance.combat import fight as engine
 from balance.dice.luck import Luck
+from balance.simulate import tally
 from balance.simulate.trace import traced_fight
 from balance.study.load import load
-from tests.combat.runs import figures_of, study_text
+from tests.combat.runs import IDLE, figures_of, study_text
 from tests.slow import d6_keys, random_fights, random_parties, savage_keys
 from tests.slow.line_up import WHOLE_FIGHT
+
+pytestmark = pytest.mark.filterwarnings(f"ignore:{IDLE}")
 
 TRIALS = 512
 PARTIES = [random_parties.d6_party(seed) for seed in range(501, 506)]
@@ -115,3 +119,20 @@ def test_blocks_dropped_trials_and_traces(keys, lists, study, monkeypatch):
     for share in (1e-9, 2):  # as soon as any has ended, and never
         monkeypatch.setattr(engine, "DROP_FROM", share)
         np.testing.assert_equal(each_trial(encounter, 0, TRIALS), whole)
+
+
+@each_party
+@pytest.mark.parametrize("size", [40, 1500])
+def test_freak_trials_count_towards_nothing(keys, lists, size, study, monkeypatch):
+    encounter = load(study(study_text(keys, lists))).parts[0].cells[0].encounter
+    with_them = tally.tally_block(encounter, 1, 0, size)
+    monkeypatch.setattr(tally, "MOST_FREAK_WORK", 0)
+    alone = tally.tally_block(encounter, 1, 0, size)
+    assert with_them.in_freaks("damage")[1] > 0
+    assert not alone.in_freaks("damage")
+    np.testing.assert_equal(
+        *(
+            asdict(replace(each, sums=replace(each.sums, freaks=None), lines=dict(each.lines)))
+            for each in (with_them, alone)
+        )
+    )
