@@ -101,7 +101,8 @@ def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
         yield least, True
         return
     if isinstance(least, int) and most - least > _FEW_VALUES:
-        yield from ((each, value == each) for each in (np.bincount(value - least).nonzero()[0] + least).tolist())
+        present = np.bincount(value.astype(np.intp) - least).nonzero()[0] + least
+        yield from ((each, value == each) for each in present.tolist())
         return
     for each in range(least, most + 1) if isinstance(least, int) else np.unique(value).tolist():
         if np.count_nonzero(mask := value == each):

@@ -1,4 +1,4 @@
-"""Sets of places in a row, one for each trial, as bits: finding a target costs no more among a hundred than among ten.
+"""Sets of places in a row, one for each trial, as bits, so that a target is found without a look along the row.
 
 A set is an array with a column for each trial, and a row for each 64 places.
 """

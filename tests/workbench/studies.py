@@ -93,3 +93,17 @@ do = "aim"
 [[variant]]
 rule = "spray"
 """
+
+# More places than one word of bits holds, in a browser whose own words are shorter still.
+CROWD = """\
+trials = 200
+
+[scenario]
+rounds = 2
+party.Veteran = { like = "veteran", count = 20, targeting = "random" }
+party.Sniper = { like = "veteran", count = 3, targeting = "most-hurt" }
+enemy.Trooper = { like = "stormtrooper", count = 70, targeting = "spread", skill = "2D" }
+
+[[variant]]
+rule = "single"
+"""

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.workbench.studies import ATTACK, BEST, FORMULA, PARTY
+from tests.workbench.studies import ATTACK, BEST, CROWD, FORMULA, PARTY
 
 SAMPLES = Path(__file__).parents[1] / "imports"
 PATIENCE = 60_000
@@ -98,7 +98,7 @@ def test_it_opens_on_a_running_comparison(designer, built):
     assert built.stat().st_size <= 15_000_000
 
 
-@pytest.mark.parametrize("text", [ATTACK, FORMULA, PARTY], ids=["attack", "formula", "party"])
+@pytest.mark.parametrize("text", [ATTACK, FORMULA, PARTY, CROWD], ids=["attack", "formula", "party", "crowd"])
 def test_the_downloads_are_the_study_and_the_commands_figures(designer, command, study, text):
     designer.text.fill(text)
     name, results = designer.download("results")
