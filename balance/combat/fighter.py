@@ -109,7 +109,6 @@ class Fighter(InTheRow):
         if self.side.named:
             fallen.scores_himself("p_first_fallen", both(fell, fallen.fallen == 0))
             fallen.scores_himself("p_fallen", fell)
-        fallen.down = True if fell is True else one_of(fallen.down, fell)
         self.side.lose(fallen, fell)
         shooter.scores("downs", fell)
         shooter.scores_himself("downs", fell)

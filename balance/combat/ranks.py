@@ -43,10 +43,6 @@ class Ranks:
             places[place // _WORD] |= self._at[place // _WORD, place] * flag
         return places
 
-    def take_out(self, places: Array, turn: Turn, place: PerTrial, mask: PerTrial) -> None:
-        for word, bit in zip(places, self._at.take(place, axis=1), strict=True):
-            word[turn.picks] &= ~(bit * mask)
-
     def put(self, places: Array, turn: Turn, place: PerTrial, inside: PerTrial) -> None:
         """Put a place into the set where `inside`, and take it out elsewhere."""
         for word, bit in zip(places, self._at.take(place, axis=1), strict=True):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from balance.combat.character import Band, Character
-from balance.combat.per_trial import anywhere, both, everywhere, no, smaller, varies
+from balance.combat.per_trial import anywhere, both, everywhere, no, one_of, smaller, varies
 from balance.combat.ranks import Ranks, ranks_of, size_of
 from balance.combat.scenario import Scenario
 from balance.combat.score import Score
@@ -90,12 +90,13 @@ class Side:
         return values.take(place)
 
     def lose(self, spot: InTheRow, fell: PerTrial) -> None:
+        spot.down = down = fell is True or one_of(spot.down, fell)  # where all fell, there is no need to look
         before = spot.fallen
         spot.fallen = before + (fell.view(np.int8) if varies(fell) else int(fell))
         if self._in_order and self.count > 1:
             self._in_order = not anywhere(both(fell, spot.place != before))
         if self._standing is not None:
-            self.ranks.take_out(self._standing, spot.turn, spot.place, fell)
+            self.ranks.put(self._standing, spot.turn, spot.place, no(down))
 
     def who_stand(self, turn: Turn) -> Array:
         if self._standing is None:

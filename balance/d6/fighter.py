@@ -83,7 +83,7 @@ class D6Fighter(Fighter):
         if side.rulings.penalty_lasts == "round":
             side.state.reset(cls.penalty_dice, cls.penalty_pips)
         if side.state.touched(cls.harm):
-            for states in side.state.whole(cls.harm):
+            for states in side.state.whole(cls.harm):  # row by row, since numpy widens what it looks up to 8 bytes
                 states[:] = _track(side).next_round(states)
 
     def declare(self, line: Line, actions: int, acts: PerTrial, fighting: PerTrial) -> None:

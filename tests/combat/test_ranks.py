@@ -33,7 +33,7 @@ def test_places_are_put_in_and_taken_out_in_some_trials(count):
     places, turn = ranks.of(flags, TRIALS), Turn(Block(Luck(0, 0, TRIALS), None), ()).only(some)
     place, inside = np.arange(turn.size) * 7 % count, inside[some]
     ranks.put(places, turn, place, inside)
-    ranks.take_out(places, turn, count - 1, ~inside)
     flags[place, turn.trials] = inside
+    ranks.put(places, turn, count - 1, flags[count - 1, turn.trials] & inside)
     flags[count - 1, turn.trials] &= inside
     np.testing.assert_equal(places, ranks.of(flags, TRIALS))
