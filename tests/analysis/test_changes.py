@@ -73,13 +73,16 @@ def test_other_files_are_refused(tmp_path, text, cause):
         balance.diff(path, path)
 
 
-def test_a_stored_study_still_gives_its_stored_results(tmp_path):
-    """Files of format 1 must open, whole, for good: add files here, and never change these."""
-    fresh = balance.run(STORED / "format-1.toml").report(tmp_path, "csv")[0]
-    rows = len((STORED / "format-1.csv").read_text(encoding="utf-8").splitlines()) - 1
-    text = balance.diff(STORED / "format-1.csv", fresh)
-    assert f"None of {rows} figures moved" in text
-    assert "removed" not in text
+@pytest.mark.filterwarnings("ignore:.*is taken to have a bottomless magazine")
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_a_stored_study_still_gives_its_stored_results(tmp_path, name):
+    """Files of each released format must open, whole, for good: add files here, and never change these."""
+    balance.run(STORED / f"{name}.toml", workers=1).report(tmp_path, "csv")
+    for stored in (STORED / f"{name}.csv", *STORED.glob(f"{name}.*.csv")):
+        rows = len(stored.read_text(encoding="utf-8").splitlines()) - 1
+        text = balance.diff(stored, tmp_path / stored.name)
+        assert f"None of {rows} figures moved" in text
+        assert "removed" not in text
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.workbench.studies import ATTACK, BEST, CROWD, FORMULA, PARTY
 
 SAMPLES = Path(__file__).parents[1] / "imports"
+STORED = Path(__file__).parents[1] / "stored"
 PATIENCE = 60_000
 ENDLESS = ATTACK.replace("20_000", "1_000_000_000")
 
@@ -264,6 +265,20 @@ def test_a_link_carries_the_study_and_asks_before_replacing_unsaved_work(designe
         designer.press(answer)
         expect(designer.text).to_have_value(text)
         assert designer.page.url == designer.address
+
+
+@pytest.mark.parametrize("way", ["link", "storage"])
+def test_what_a_released_page_stored_opens_with_its_files(designer, way):
+    stored = json.loads((STORED / "format-2-workbench.json").read_text(encoding="utf-8"))
+    designer.download("study")
+    if way == "link":
+        designer.page.goto(designer.address + stored["link"])
+    else:
+        fill = "items => { sessionStorage.clear(); localStorage.clear(); Object.assign(localStorage, items) }"
+        designer.page.evaluate(fill, stored["storage"])
+        designer.page.reload()
+    expect(designer.text).to_have_value(stored["text"])
+    assert re.search(r"\d%", designer.done())  # which needs the weapon sheet that was stored with it
 
 
 def test_a_linked_study_is_only_text_and_meets_the_limits(designer):
