@@ -9,14 +9,7 @@ from pathlib import Path
 
 from balance.errors import InputError
 
-# What Notepad and Excel write round the world. A code page is only a guess, and may get a few accents wrong.
-# With DOS and old Mac code pages in the running, a lone accent misleads.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5"),
-)
-# chardet would take a title such as "BMG" or "MZ" for the mark of a binary file, and a lone "à" for a Russian word.
-_MISLEADING = re.compile(rb'\A[A-Z]{2}|(?<=[\s",;])[\xe0\xe8\xe9](?= )')
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Notepad and Excel write
 _SAMPLE = 20_000  # characters that are enough to tell the separator by
 _SEPARATORS = "\t;|,"  # of equals the comma comes last, since cells hold it most often
 
@@ -41,20 +34,17 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 
 
 def as_text(data: bytes) -> str:
-    import chardet
+    from charset_normalizer import from_bytes
 
-    telling = _MISLEADING.sub(b"", data)
-    found = chardet.detect(telling, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
-    try:
-        if found["encoding"]:
-            return data.decode(found["encoding"]).lstrip("\ufeff")
-    except UnicodeError:
-        pass
-    raise InputError("this is not a text file, or it is damaged; save it as UTF-8 text")
+    # With no sample to judge the text by, it takes the first that fits. It would read "Gun™" in UTF-8 as Windows-1252.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    if found is None:
+        raise InputError("this is not a text file, or it is damaged; save it as UTF-8 text")
+    return str(found)
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """A text file, in whatever encoding. Errors don't name it: wrap the call in `within(path)`."""
+    """A text file, in UTF-8, UTF-16 or Windows-1252. Errors don't name it: wrap the call in `within(path)`."""
     return as_text(read_bytes(path, most_bytes))
 
 

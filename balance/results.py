@@ -14,6 +14,7 @@ from balance.analysis import choices, review, tables, tactics, worth
 from balance.analysis.comparison import Comparison, simulated
 from balance.analysis.goals import Goal
 from balance.analysis.rulings import rulings_that_matter
+from balance.analysis.sameness import warn_of_same_results
 from balance.analysis.tables import FIGURES, Row
 from balance.analysis.verdicts import judge
 from balance.display import answers, figures
@@ -46,6 +47,8 @@ class Results:
     def __init__(self, study: Study, simulator: Simulator) -> None:
         self._study = study
         self._parts = simulated(study, simulator)
+        for part in self._parts:
+            warn_of_same_results(part)
 
     def _tidy(self, rows_of: Callable[[Comparison, Cell], Iterable[Row]], *columns: str) -> pd.DataFrame:
         return frame(*tables.tidy(self._parts, self._study.in_parts, rows_of, columns))

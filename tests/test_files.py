@@ -20,6 +20,9 @@ WESTERN = [
     "Gun ×2",
     "Fusil à pompe",
     "Épée à deux mains",
+    "Gun™",
+    "€5",
+    "“Big” Bertha",
 ]
 
 
@@ -36,22 +39,15 @@ def test_short_western_text(tmp_path, shape, encoding):
         assert read_text(saved(tmp_path, text.encode(encoding)), 1000) == text
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("Пистолет", "cp1251"), ("Těžká puška", "cp1250"), ("Karabin ciężki", "cp1250"), ("拳銃とライフル", "cp932")],
-)
-def test_other_code_pages(tmp_path, name, encoding):
-    text = f"name,damage\n{name},4D\n"
-    assert read_text(saved(tmp_path, text.encode(encoding)), 1000) == text
-
-
 @pytest.mark.parametrize("text", ["", "a", "é", "🔫", "4D+AGE-1", "~{ab~}", "a,b\n" * 100_000 + "é"], ids=len)
 def test_utf8_is_never_taken_for_anything_else(tmp_path, text):
     assert read_text(saved(tmp_path, text.encode()), 1_000_000) == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-@pytest.mark.parametrize("title", ["BMG list", "MZ guns", "ID3", "OTTO’s guns", "BZh"])
+@pytest.mark.parametrize(
+    "title", ["BMG list", "MZ guns", "ID3", "OTTO’s guns", "BZh", "GROTTO GUARDS", "½ range", "coding: utf-16"]
+)
 def test_a_title_is_not_the_mark_of_a_binary_file(tmp_path, title, encoding):
     text = f"{title}\nname,damage\nGun,4D\n"
     assert read_text(saved(tmp_path, text.encode(encoding)), 1000) == text

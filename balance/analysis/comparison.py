@@ -10,6 +10,7 @@ from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.combat.encounter import Encounter
 from balance.combat.metrics import metric
 from balance.errors import named
+from balance.play.search import is_reliable
 from balance.simulate.simulator import Simulator
 from balance.simulate.tally import Tally
 from balance.study.cell import Cell
@@ -43,6 +44,10 @@ class Comparison:
     def played(self, cell: Cell) -> Encounter:
         """The cell's fight, with the tactics that were found for those who play their best."""
         return self._figures(cell).encounter
+
+    def is_reliable(self, *cells: Cell) -> bool:
+        """Whether every search for best play behind these cells was long enough to rest a verdict on."""
+        return all(is_reliable(cell.encounter, self.effort.trials) for cell in cells)
 
     def tally(self, cell: Cell) -> Tally:
         return self._figures(cell).tally

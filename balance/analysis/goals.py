@@ -12,13 +12,14 @@ from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
 from balance.analysis.gaps import apart, left_out, who
 from balance.analysis.tuning import MOST_VALUES
-from balance.analysis.verdicts import FAILS, PASSES, UNDECIDED, outcome
+from balance.analysis.verdicts import FAILS, PASSES, SHORT_SEARCH, UNDECIDED, outcome
 from balance.combat.metrics import metric
 from balance.errors import InputError, named
 from balance.study.cell import Cell
 from balance.study.checks import Check
 
 YES, NO, CLOSE, CUT_OFF, UNKNOWN = "yes", "no", "too close to call", "too many unfinished", "no figure"
+SHORT = "search too short"
 _MISSED = {"at least": "under", "at most": "over"}
 
 
@@ -72,6 +73,8 @@ class Goal:
         figure = self.part.estimate(cell, self.name)
         if cell is None or not figure.known:
             return UNKNOWN
+        if not self.part.is_reliable(cell):
+            return SHORT
         cut_off = self.unfinished(cell)
         at_the_finish = replace(figure, high=min(figure.high + cut_off, 1)) if cut_off else figure
         doubt = CUT_OFF if cut_off > figure.high - figure.low else CLOSE
@@ -95,7 +98,7 @@ class Goal:
             low, high, stride = high + 1, min(high + stride, len(values)), 2 * stride
         past = bisect_left(range(len(values)), True, low, high, key=lambda place: standing(place) != YES)
         after = standing(past) if past < len(values) else ""
-        doubt = f"at {spoken(values[past])}, {after}" if after in (CLOSE, CUT_OFF) else ""
+        doubt = f"at {spoken(values[past])}, {after}" if after in (CLOSE, CUT_OFF, SHORT) else ""
         return Limit(past - 1, values[past - 1] if past else None, doubt, not after)
 
     def sentences(self, cells: list[Cell]) -> Iterator[str]:
@@ -106,7 +109,7 @@ class Goal:
 
         if those(YES):
             yield f"Yes: {self._stated()} with {those(YES)}."
-        elif those(CUT_OFF):
+        elif those(CUT_OFF) or those(SHORT):
             yield f"It can't be said yet whether {self._stated()}."
         elif those(CLOSE):
             yield f"It is too close to call whether {self._stated()}."
@@ -118,6 +121,8 @@ class Goal:
             yield f"With {those(CUT_OFF)}, too many fights were cut off unfinished to tell. Allow more rounds."
         if those(CLOSE):
             yield f"With {those(CLOSE)}, the luck of the dice could put it on either side. More trials may settle it."
+        if those(SHORT):
+            yield SHORT_SEARCH
         yield from left_out(cells)
 
 

@@ -81,6 +81,9 @@ _SAID = {
     ("strafe_width", "paid"): "strafing paid for by the space",
     ("strafe_width", "free"): "strafing of any width for free",
     ("dodge_mode", "when-it-helps"): "a dodge only when it helps",
+    ("dodge_mode", "when-it-pays"): "a dodge only when it pays",
+    ("wound_costs_attacks", "true"): "wounds that cost the round's attacks",
+    ("wound_costs_attacks", "false"): "wounds that cost only dice",
 }
 
 

@@ -1,4 +1,4 @@
-"""What best play says of a rule: how much a sharp player gains, and which choices he never makes."""
+"""What best play says of a rule: how much a sharp player gains, and which choices are traps."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from balance.analysis import phrases, words
 from balance.analysis.tactics import Tactics, roll_rivals
 from balance.combat.character import Line
 from balance.combat.metrics import metric
-from balance.keys import keys_of
+from balance.play.choices import Choice, list_choices
 from balance.play.words import falls_through
 from balance.study.cell import Cell
 from balance.study.lines import why_not
@@ -63,14 +63,6 @@ def main_ways(every: Sequence[Tactics]) -> list[str]:
     ]
 
 
-def _choices(line: Line) -> Iterator[tuple[str, str, Any]]:
-    """The rule, and the value of each key that it leaves to the player."""
-    if rule := line.rule:
-        yield rule.name, "", None
-        keys = keys_of(type(rule))
-        yield from ((rule.name, name, each.show(getattr(rule, name))) for name, each in keys.items() if each.options)
-
-
 def _offered(tactics: Tactics) -> Iterator[Line]:
     """An attack that his gun can't pay for is no trap."""
     encounter = tactics.cell.encounter
@@ -88,13 +80,19 @@ def _chosen(tactics: Tactics) -> Iterator[Line]:
 
 
 def traps(every: Sequence[Tactics]) -> list[str]:
-    """The rules, and the choices within a rule that he does use, that one fighter takes in none of some cells."""
-    offered = dict.fromkeys(choice for each in every for line in _offered(each) for choice in _choices(line))
-    taken = {choice for each in every for line in _chosen(each) for choice in _choices(line)}
-    rules = Counter(rule for rule, _, _ in offered)
+    """The choices that one fighter never takes in some cells, and that do measurably worse in each when he must.
+
+    They are rules, or choices within a rule that is no trap itself.
+    """
+    offered: dict[Choice, bool] = {}  # whether it is a trap wherever it is offered
+    for each in every:
+        taken = {choice for line in _chosen(each) for choice in list_choices(line)}
+        for choice in dict.fromkeys(choice for line in _offered(each) for choice in list_choices(line)):
+            offered[choice] = offered.get(choice, True) and choice in each.found.traps and choice not in taken
+    rules = Counter(choice.rule for choice in offered)
     unused: dict[tuple[str, str], list[Any]] = {}
-    for rule, key, value in offered:
-        if (rule, key, value) not in taken and rule != "single" and (not key or (rule, "", None) in taken):
+    for (rule, key, value), is_a_trap in offered.items():
+        if is_a_trap and rule != "single" and not (key and offered[Choice(rule)]):
             unused.setdefault((rule, key), []).append(value)
     several = len(rules.keys() - {"single"}) > 1
     found = []

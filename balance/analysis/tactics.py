@@ -16,6 +16,7 @@ from balance.combat.character import FIRE, Character, Line
 from balance.combat.encounter import Encounter
 from balance.combat.metrics import PARTY, THEIRS, metric
 from balance.play.goal import Goal
+from balance.play.search import Found
 from balance.play.words import sentence
 from balance.study.cell import Cell
 from balance.study.tactics import Tactic
@@ -80,9 +81,13 @@ class Tactics:
         return self.part.played(self.cell).with_lines(self.side, self.group, lines)
 
     @cached_property
-    def single_option(self) -> Line:
+    def found(self) -> Found:
         found = self.part.simulator.found(self.cell.encounter, self.part.effort)
-        return self.given.options[found[self.cell.encounter.searchers.index((self.side, self.group))].best_single]
+        return found[self.cell.encounter.searchers.index((self.side, self.group))]
+
+    @property
+    def single_option(self) -> Line:
+        return self.given.options[self.found.best_single]
 
     @property
     def with_single_option(self) -> Encounter:

@@ -70,6 +70,7 @@ class _Search:
     close: list[Any] = field(default_factory=list)
     untried: dict[Any, str] = field(default_factory=dict)  # each with the reason
     last: Any = None
+    reliable: bool = True
 
     @property
     def why(self) -> str:
@@ -83,6 +84,8 @@ class _Search:
             yield f"none from {self.judged[0]} to {self.judged[-1]} {'surely ' * bool(self.close)}meets the goal"
             if stopped:
                 yield f"stopped at {self.last}, after {stopped} values, and larger ones were not tried"
+        if not self.reliable:
+            yield "the search for best play was too short to trust"
         if self.close:
             yield f"too close to call: {words.joined(self.close)}"
         if self.untried:
@@ -109,6 +112,7 @@ def _search(
             search.untried[value] = f"there is no figure for {metric}"
             continue
         search.judged.append(value)
+        search.reliable &= part.is_reliable(tried)
         result = outcome(figure, goal.at_least, goal.at_most)
         if result == PASSES:
             search.found, search.figure = value, figure

@@ -16,6 +16,7 @@ from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit
 
 PASSES, FAILS, UNDECIDED = "passes", "fails", "undecided"
+SHORT_SEARCH = "The search for best play was too short to trust. It needs 1,000 trials or more, and no very large side."
 _ROUNDING = 1e-9
 _NOTHING_TO_DIVIDE = "there was nothing to divide by"
 _SPREAD_NAMES = {
@@ -41,6 +42,7 @@ class Finding:
     figure: Estimate
     outcome: str
     room: float  # how far inside the bounds it is; below 0 when outside
+    reliable: bool  # it rests on no search for best play that was too short to trust
 
     @property
     def place(self) -> str:
@@ -118,7 +120,11 @@ class Verdict:
         blanks = [f"{self.blanks:,} more (no figure, since {_NOTHING_TO_DIVIDE})"] if self.blanks else []
         left = [*blanks, *self.check.passed_over]
         besides = f" It passes over {words.joined(left, most=4)}." if left else ""
-        return f"{self.subject}: {self.limits}{cases if self.findings[1:] else ''}.{besides}"
+        return f"{self.subject}: {self.limits}{cases if self.findings[1:] else ''}.{besides} {self.doubt}".strip()
+
+    @property
+    def doubt(self) -> str:
+        return "" if self.telling.reliable else SHORT_SEARCH
 
     def row(self) -> Row:
         telling = self.telling
@@ -178,7 +184,10 @@ def judge(part: Comparison, check: Check, changes: Mapping[str, Any] | None = No
         figure = compared(cell) - compared(before) if before else compared(cell)
         rooms = [figure.value - check.at_least] if check.at_least is not None else []
         rooms += [check.at_most - figure.value] if check.at_most is not None else []
-        return Finding(cell, figure, outcome(figure, check.at_least, check.at_most), min(rooms) if figure.known else 0)
+        judged = [cell, before] if before else [cell]
+        reliable = part.is_reliable(*(changed(each) for own in judged for each in (own, *check.counterparts[own])))
+        result = outcome(figure, check.at_least, check.at_most) if reliable else UNDECIDED
+        return Finding(cell, figure, result, min(rooms) if figure.known else 0, reliable)
 
     findings = [finding(*step) for step in check.steps]
     known = [each for each in findings if each.figure.known]

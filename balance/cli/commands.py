@@ -92,6 +92,7 @@ def _print_checks(study: "Study", parts: Sequence["Comparison"]) -> bool:
 def report(args: Namespace) -> int:
     """Write each study as HTML, PDF and CSV, with an index."""
     from balance.analysis.comparison import simulated
+    from balance.analysis.sameness import warn_of_same_results
     from balance.api import warned
     from balance.report.publish import Folder
     from balance.simulate.simulator import Simulator
@@ -106,9 +107,13 @@ def report(args: Namespace) -> int:
     done = []
     for study in studies:
         print(f"Rolling {study.name}", file=sys.stderr)
-        done.append((study, simulated(study, simulator)))
+        done.append((study, parts := simulated(study, simulator)))
+        for part in parts:
+            warn_of_same_results(part)
     print("Drawing the reports", file=sys.stderr)
     print(*folder.publish(done), sep="\n")
+    if args.check and not any(part.checks for study in studies for part in study.parts):
+        warnings.warn("--check: there is no [[check]] to run, so nothing was checked", stacklevel=1)
     failed = [_print_checks(*each) for each in done] if args.check else []
     return CHECK_FAILED if any(failed) else 0
 
@@ -122,7 +127,7 @@ def run(args: Namespace) -> None:
 
 
 @command(
-    Argument("rule", metavar="RULE", nargs="+"),
+    Argument("rule", metavar="RULE", nargs="*", help="none is needed with a party and an enemy"),
     *SIMULATES,
     FORMAT,
     TABLE,
@@ -249,6 +254,7 @@ def tune(args: Namespace) -> None:
 def check(args: Namespace) -> int:
     """Run a study's balance checks, and exit 1 if one fails."""
     from balance.analysis.comparison import Comparison
+    from balance.analysis.sameness import warn_of_same_results
     from balance.api import warned
     from balance.simulate.simulator import Simulator
     from balance.study.load import load
@@ -262,7 +268,8 @@ def check(args: Namespace) -> int:
     for study in studies:
         parts = [Comparison(part, simulator) for part in study.parts]
         for part in parts:
-            part.simulate(cell for each in part.plan.checks for cell in each.cells)
+            part.simulate(cells := list(dict.fromkeys(cell for each in part.plan.checks for cell in each.cells)))
+            warn_of_same_results(part, cells)
         failed |= _print_checks(study, parts)
     return CHECK_FAILED if failed else 0
 
@@ -312,8 +319,8 @@ def new(args: Namespace) -> None:
             raise InputError("it exists already; choose another name" if path.exists() else error.strerror) from None
     try:
         path.write_bytes(text.encode())
-    except OSError:
+    except OSError as error:
         path.unlink()  # or a second try would be told that it exists
-        raise
+        raise OSError(error.errno, error.strerror, str(path)) from None
     print(path)
     print(f"Edit it, then try: balance report {quoted(str(path))}", file=sys.stderr)

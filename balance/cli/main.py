@@ -42,6 +42,8 @@ def _stopping_on_sigterm() -> Iterator[None]:
 
 def _run(words: Sequence[str]) -> int:
     args = parse(words)
+    if sys.stdout is None:
+        raise BrokenPipeError
     if not args.command:
         parser().print_help()
         return 0

@@ -2,12 +2,21 @@
 
 import json
 import math
+import os
+import stat
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def _writes_to_a_file() -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    except OSError:  # a program has put a stream of its own in its place
+        return False
 
 
 def print_records(table: "pd.DataFrame", form: str) -> None:
@@ -20,7 +29,8 @@ def print_records(table: "pd.DataFrame", form: str) -> None:
 
     if form == "csv":
         text = as_csv(table.to_dict("records"), list(table.columns))
-        sys.stdout.write(text if text.isascii() else f"\ufeff{text}")  # without the mark, Excel misreads the rest
+        # Without the mark Excel misreads all but ASCII. With it, a script that reads a pipe misses the first heading.
+        sys.stdout.write(f"\ufeff{text}" if not text.isascii() and _writes_to_a_file() else text)
     elif form == "json":
         records = [{name: plain(value) for name, value in row.items()} for row in table.to_dict("records")]
         print(json.dumps(records, ensure_ascii=False, indent=1))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any, ClassVar, Self
 
 from balance.combat.scenario import MOST_TARGETS, Ground, Gunner, Scenario
@@ -64,8 +64,16 @@ class Character(Gunner):
         """A side of the flat form, whose guns are in one scenario and whose number and defences are in the other."""
         raise NotImplementedError
 
-    def check_against(self, ground: Any) -> None:
-        """Refuse defences that make no sense under the rulings of the enemy's fire."""
+    def under(self, ground: Any) -> Self:
+        """With his defences as the rulings of the enemy's fire read them. Those that make no sense are refused."""
+        return self
+
+    @property
+    def rules(self) -> list[BaseRule]:
+        """Every rule that he may fire by."""
+        return [
+            line.rule for line in (self.usual, *self.lines, *self.options) if line.rule and self.fires and self.count
+        ]
 
     def but(self, **changes: Any) -> Self:
         return self.made_of(vars(self), changes)
@@ -99,12 +107,15 @@ class Band:
 
     @cached_property
     def titles(self) -> tuple[str, ...]:
-        """Each one's name, with a number where he shares it."""
+        """Each one's name, with a number where he shares it. A number is passed over if that is somebody's name."""
         names = [each.name for each in self.members]
-        return tuple(
-            f"{name} {names[: place + 1].count(name)}" if names.count(name) > 1 else name
-            for place, name in enumerate(names)
-        )
+        taken, titles = {name.casefold() for name in names}, []
+        for name in names:
+            numbered = (f"{name} {number}" for number in count(1))
+            title = next(each for each in numbered if each.casefold() not in taken) if names.count(name) > 1 else name
+            taken.add(title.casefold())
+            titles.append(title)
+        return tuple(titles)
 
     @property
     def fires(self) -> bool:

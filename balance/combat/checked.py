@@ -1,6 +1,8 @@
 """What a rule returns is checked before it is used, so that a mistake names the rule."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,6 +30,17 @@ class running:
         if isinstance(error, Exception):
             hint = " A rule sees many trials at once: in place of `if`, multiply by the condition or use numpy.where."
             error.add_note(f'This came from rule "{self.rule}".' + hint * ("truth value" in str(error)))
+            vars(error)["from_a_rule"] = True
+
+
+@contextmanager
+def tolerating_rules() -> Iterator[None]:
+    """For rolls that no run may ever meet, which a designer's rule need not cope with. Our own faults still show."""
+    try:
+        yield
+    except Exception as error:
+        if not (isinstance(error, InputError) or hasattr(error, "from_a_rule")):
+            raise
 
 
 def an_instance(value: object, kind: type[T], what: str) -> T:
@@ -72,7 +85,7 @@ def counts(value: PerTrial, what: str, shape: tuple[int, ...], low: int = 0, hig
     if least < low:
         raise InputError(f"`{what}` is {least}; it can't be {f'below {low}' if low else 'negative'}")
     if most > high:
-        hint = " (is the gun bottomless? Give `magazine`)" if what == "shots" else ""
+        hint = " (is the gun bottomless? Give `magazine`)" if what in ("shots", "declares") else ""
         raise InputError(f"`{what}` is {most:,}, past the limit of {high:,}{hint}")
     array = array.astype(np.int32, copy=False)
     if array.shape == shape:

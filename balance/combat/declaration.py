@@ -1,7 +1,7 @@
 """The start of a round, where each fighter chooses in each trial how he will spend it."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
 
 from balance.combat import story
 from balance.combat.actions import Action, Firing
@@ -15,6 +15,8 @@ from balance.formula import Sort
 
 UNLIMITED = 1_000_000  # as a formula sees it
 IDLE = -1  # in place of a line, for one who takes no action in the round
+# A side once it has declared: each fighter, with each of his actions and himself in the trials where he takes it.
+Declared: TypeAlias = list[tuple[Any, Iterable[tuple[Action, Any]]]]
 
 
 class Situation(dict[str, PerTrial]):
@@ -119,6 +121,12 @@ class Playbook:
         if self.character.spare_magazines is not None or self.character.lines:
             acts = both(acts, fighter.can_reload | no(firing.short(fighter)))
         return acts
+
+    def declared(self, fighter: Fighter) -> Iterator[tuple[Action, Fighter]]:
+        """Each action that he has declared for the round, with himself in the trials where he has."""
+        for index, each in fighter.by(fighter.line if self.character.lines else 0):
+            if index != IDLE and self.times[index] and (doing := self.actions[index]):
+                yield doing, each
 
     def act(self, fighter: Fighter, action: int) -> None:
         """Take the round's first, second... action."""

@@ -1,12 +1,13 @@
 """Everything that decides how a fight goes, apart from the dice."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 from balance.combat.actions import Action
 from balance.combat.character import Band, BaseRule, Character, Line, drill_of
+from balance.combat.declaration import Declared
 from balance.combat.fighter import Fighter
 from balance.combat.metrics import ENEMY, PARTY, THEIRS, of_a_fighter
 from balance.combat.scenario import Ground, Scenario
@@ -24,8 +25,11 @@ class Game:
     metrics: tuple[str, ...]
     fighters_metrics: tuple[str, ...]
     plain_rule: str  # return fire's rule, unless it names another
+    books_rule: str  # single shots with no house rule, for a party and an enemy who name none
     single_shot: dict[str, Any] = field(compare=False)  # the keys of one ordinary shot
     terms: str  # what "down" and "killed" mean
+    # What is settled once both sides have declared their round.
+    after_declaring: Callable[[Declared, Declared], None] = field(default=lambda party, enemy: None, compare=False)
 
 
 class NoFire(BaseRule):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from balance.combat import story
-from balance.combat.declaration import Playbook
+from balance.combat.declaration import Declared, Playbook
 from balance.combat.encounter import Encounter
 from balance.combat.events import Event
 from balance.combat.fighter import Fighter
@@ -88,6 +88,7 @@ class Fight:
             for place, group in enumerate(side.band.group_at):
                 fighter = self.fighter(side, place)
                 self.playbooks[side][group].declare(fighter, self.number, first, both(live, no(fighter.down)))
+        game.after_declaring(self._declared(self.us), self._declared(self.them))
         most = max(max(each.times) for playbooks in self.playbooks.values() for each in playbooks)
         for action in range(1 if game.whole_turns else most):
             self._take_turns(self.us, action, we_lead)
@@ -97,6 +98,10 @@ class Fight:
                 self._take_turns(self.us, action, no(we_lead))
         if self.us.band.advance or self.them.band.advance:
             self._advance()
+
+    def _declared(self, side: Side) -> Declared:
+        row = ((self.fighter(side, place), group) for place, group in enumerate(side.band.group_at))
+        return [(fighter, self.playbooks[side][group].declared(fighter)) for fighter, group in row]
 
     def _initiative(self) -> PerTrial:
         initiative = self.us.band.ground.initiative if self.encounter.two_sided else "shooter"

@@ -3,6 +3,7 @@
 A plain number stays plain, so that what is the same in every trial costs nothing, and arrays stay narrow.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -107,6 +108,25 @@ def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
     for each in range(least, most + 1) if isinstance(least, int) else np.unique(value).tolist():
         if np.count_nonzero(mask := value == each):
             yield each, mask
+
+
+def combinations(*values: PerTrial) -> tuple[list[tuple[int, ...]], PerTrial]:
+    """The combinations of some whole numbers that occur, and the place of each trial's own in that list."""
+    ends = [bounds(value) for value in values]
+    sizes = [most - least + 1 for least, most in ends]
+    if max(sizes) == 1:
+        return [tuple(least for least, _ in ends)], 0
+    packed: PerTrial = 0
+    for value, (least, _), size in zip(values, ends, sizes, strict=True):
+        if size > 1:
+            packed = packed * size + (value.astype(np.intp) - least)
+    if math.prod(sizes) > _LONG:
+        present, which = np.unique(packed, return_inverse=True)
+    else:
+        occurs = np.bincount(packed) > 0
+        present, which = occurs.nonzero()[0], (occurs.cumsum() - 1).take(packed)
+    columns = (each + least for each, (least, _) in zip(np.unravel_index(present, sizes), ends, strict=True))
+    return list(zip(*(each.tolist() for each in columns), strict=True)), which
 
 
 def row(rows: PerTrial, rank: int) -> PerTrial:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.combat.per_trial import anywhere, either, ones, row, smaller, stacked, where
+from balance.combat.per_trial import anywhere, either, no, row, smaller, stacked, where
 from balance.d6 import story
 from balance.d6.damage import deal_damage
 from balance.d6.defence import Defence
@@ -29,12 +29,12 @@ class Shot:
         """`cost` is what his other actions and his harm take off his rolls."""
         self._roll_to_hit(cost)
         self.defences = [
-            Defence(target, self.scenario, rank, row(self.aim.difficulty, rank))
+            Defence(target, self.scenario, rank, row(self.aim.difficulty, rank), self.code)
             for rank, target in enumerate(self.targets)
         ]
         self._spend_points()
         numbers = [defence.number() for defence in self.defences]
-        fire = self._by_the_rule(numbers)
+        fire = self._by_the_rule(self.total, numbers)
         self.shooter.report(story.steps, fire.steps)
         if fire.intimidation:
             self._covering_fire(fire.intimidation - cost, fire.willpower)
@@ -46,8 +46,8 @@ class Shot:
 
     def _roll_to_hit(self, cost: DieCode) -> None:
         shooter, scenario = self.shooter, self.scenario
-        code = scenario.attack_against(self._smallest_scale()) + shooter.by_the_force(scenario.skill)
-        code = scenario.settled(code + self.aim.bonus + DieCode.of_dice(ones(shooter.aimed)) - cost)
+        code = shooter.attack_code(scenario) + scenario.smaller_than(self._smallest_scale())
+        self.code = code = scenario.settled(code + self.aim.bonus - cost)
         if self.drill.sees_wild_die:
             total, self.wild = roll_showing_wild_die(shooter.turn, ("attack",), code, scenario.wild_die)
         else:
@@ -65,18 +65,33 @@ class Shot:
     def _spend_points(self) -> None:
         """The attacker first, and then each target in order."""
         if anywhere(wants := self.shooter.wants_to_spend("attack")):
-            short = self.defences[0].number() + self.aim.margin - self.total
-            self.total = self.total + self.shooter.spend_points("attack", ("attack",), where(wants, short))[0]
+            short = where(wants, self._short_of_a_hit())
+            self.total = self.total + self.shooter.spend_points("attack", ("attack",), short)[0]
         for defence in self.defences:
             defence.spend_points(partial(self._would_hit, defence))
 
+    def _short_of_a_hit(self) -> PerTrial:
+        """How much more the roll needs to hit the first target."""
+        numbers = [defence.number() for defence in self.defences]
+        if self.aim.margin:
+            return numbers[0] + self.aim.margin - self.total
+        # Only the rule knows what makes it hit, so the most that would still miss is found by halves.
+        still_misses: PerTrial = 0
+        for step in (8, 4, 2, 1):
+            still_misses = still_misses + where(no(self._suppose(self.total + still_misses + step, numbers)[0]), step)
+        return where(no(self._suppose(self.total, numbers)[0]), still_misses + 1)
+
     def _would_hit(self, defence: Defence, number: PerTrial) -> PerTrial:
         numbers = [number if each is defence else each.number() for each in self.defences]
-        quietly = partial(plain_dice, self.shooter.turn.quietly())
-        return self._by_the_rule(numbers, dice=quietly, note=lambda name, value: None).hit[defence.rank]
+        return self._suppose(self.total, numbers)[defence.rank]
 
-    def _by_the_rule(self, numbers: list[PerTrial], **changes: Any) -> Fire:
-        attack = Attack(**vars(self.stance) | changes, roll=self.total, number=stacked(numbers), wild=lambda: self.wild)
+    def _suppose(self, total: PerTrial, numbers: list[PerTrial]) -> PerTrial:
+        """Whom the rule would hit with this roll, against these numbers."""
+        quietly = partial(plain_dice, self.shooter.turn.quietly())
+        return self._by_the_rule(total, numbers, dice=quietly, note=lambda name, value: None).hit
+
+    def _by_the_rule(self, total: PerTrial, numbers: list[PerTrial], **changes: Any) -> Fire:
+        attack = Attack(**vars(self.stance) | changes, roll=total, number=stacked(numbers), wild=lambda: self.wild)
         declared = self.aim.declared(self.stance.span) if self.aim.shots_per_space else self.aim.shots
         return checked_fire(self.rule, self.drill, attack, declared)
 

@@ -56,8 +56,7 @@ class Sweep(ByMargin):
     shots_per_space: int = key(3, "Shots for each space of the span.", low=1, high=100)
 
     def aim(self) -> Aim:
-        margin = self.eased(self.margin_step)
-        return Aim(targets=None, shots=0, shots_per_space=self.shots_per_space, automatic=True, margin=margin)
+        return Aim(targets=None, shots=0, shots_per_space=self.shots_per_space, automatic=True)
 
     def fire(self, attack: Attack) -> Fire:
         return Fire(hit=self.meets(attack, attack.rank * self.margin_step))
@@ -91,7 +90,6 @@ class Saturation(Autofire):
             shots_per_space=self.level_shots,
             min_spaces=self.min_spaces,
             automatic=True,
-            margin=self.eased(self.level_margin),
         )
 
     def fire(self, attack: Attack) -> Fire:

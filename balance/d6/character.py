@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from balance.combat.character import Character
 from balance.d6.scenario import ROLLED, SCALES, D6Ground, D6Gunner, D6Scenario, D6Target
-from balance.dice.codes import NO_DICE, DieCode
+from balance.dice.codes import NO_DICE, DieCode, PlainNumber
 from balance.errors import InputError
 from balance.keys import key, keys_of
 from balance.kinds import Choice, Several, Slashed
@@ -16,7 +16,7 @@ WITH_NO_DODGE = DieCode(2)  # in an edition where everybody dodges
 class D6Character(D6Target, D6Gunner, Character):
     scale: str = key("character", "Above character scale, the fighter is a vehicle.", choices=tuple(SCALES))
     weapon_scale: str = key(None, "The weapon's scale.", kind=Choice(tuple(SCALES)), unset="as scale")
-    dodge_mode: str = replace(keys_of(D6Target)["dodge_mode"], default="when-it-helps")  # type: ignore[assignment]
+    dodge_mode: str = replace(keys_of(D6Target)["dodge_mode"], default="when-it-pays")  # type: ignore[assignment]
     willpower: DieCode | None = key(None, "His roll against covering fire.", kind=ROLLED, unset="2D by default")
     character_points: int = key(0, "Each adds a die to a roll that has fallen just short.", high=100)
     spend_on: Slashed = key(
@@ -45,15 +45,19 @@ class D6Character(D6Target, D6Gunner, Character):
             )
         ]
 
-    def check_against(self, ground: D6Ground) -> None:
-        if self.dodge and self.dodge.pips and not self.dodge.dice and not ground.dodging.static:
-            raise _no_dice(
-                f'dodge = "0D{self.dodge}"', f'difficulty = {max(self.dodge.pips, 1)}, or defence = "static"'
-            )
+    def under(self, ground: D6Ground) -> Self:
+        static, fixed = ground.dodging.static, ground.resistance == "fixed"
+        for word in ("dodge", "cover") if not static else ():
+            _refuse_a_fixed_figure(word, getattr(self, word), 'defence = "static"')
+        for word in ("strength", "armour", "shooter_strength") if not fixed else ():
+            if isinstance(code := getattr(self, word), PlainNumber):
+                _refuse_a_fixed_figure(word, code, 'resistance = "fixed"')
         resistance = self.strength + self.armour
-        by_strength = self.vehicle or ground.harm != "body-points"
-        if resistance.pips and not resistance.dice and ground.resistance == "rolled" and by_strength:
+        if resistance.pips and not resistance.dice and not fixed and (self.vehicle or ground.harm != "body-points"):
             raise _no_dice(f'strength and armour come to "0D{resistance}"', 'resistance = "fixed"')
+        # A fixed 9 is what 3D comes to, so it has three dice wherever dice are counted, as against stuns.
+        counted = ("strength", "shooter_strength") if fixed else ()
+        return self.but(**{word: code.carried() for word in counted if not (code := getattr(self, word)).dice})
 
     @property
     def vehicle(self) -> bool:
@@ -69,7 +73,11 @@ class D6Character(D6Target, D6Gunner, Character):
 
     @property
     def cover_code(self) -> DieCode:
-        return self.cover or NO_DICE
+        return self.cover if self.cover and self.cover.dice else NO_DICE
+
+    @property
+    def fixed_cover(self) -> int:
+        return self.cover.pips if self.cover and not self.cover.dice else 0
 
     @property
     def has_willpower(self) -> bool:
@@ -94,6 +102,18 @@ class D6Character(D6Target, D6Gunner, Character):
     @property
     def spends_on_resistance(self) -> bool:
         return "resistance" in self.spend_on and not self.vehicle
+
+
+def _refuse_a_fixed_figure(word: str, code: DieCode | None, ruling: str) -> None:
+    """For an edition that rolls it."""
+    if isinstance(code, PlainNumber):
+        raise InputError(
+            f"{word} = {code}: a bare {code} could be dice or pips; expected a die code such as 4D or 4D+2. "
+            f'For a fixed figure, give edition = "mini-six" or {ruling}'
+        )
+    if code and code.pips and not code.dice:
+        advice = f"difficulty = {max(code.pips, 1)}, or {ruling}" if word == "dodge" else ruling
+        raise _no_dice(f'{word} = "0D{code}"', advice)
 
 
 def _no_dice(what: str, advice: str) -> InputError:

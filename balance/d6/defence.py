@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
-from balance.combat.per_trial import anywhere, both, either, everywhere, larger, no, one_of, where
+import numpy as np
+
+from balance.combat.per_trial import anywhere, both, combinations, either, everywhere, larger, no, one_of, where
 from balance.d6.dice import fixed, roll
-from balance.d6.fighter import FULL, HIGHER, NEVER, NO_DICE_LEFT, UNROLLED, WHEN_IT_HELPS, D6Fighter
+from balance.d6.fighter import FULL, HIGHER, NEVER, NO_DICE_LEFT, UNROLLED, WHEN_IT_HELPS, WHEN_IT_PAYS, D6Fighter
+from balance.d6.odds import expect_hits
 from balance.d6.scenario import D6Scenario
-from balance.dice.codes import PerTrial, is_zero
+from balance.dice.codes import DieCode, PerTrial, is_zero
 
 
 class Defence:
-    def __init__(self, target: D6Fighter, scenario: D6Scenario, rank: int, harder: PerTrial) -> None:
+    def __init__(self, target: D6Fighter, scenario: D6Scenario, rank: int, harder: PerTrial, attack: DieCode) -> None:
         self.target, self.scenario, self.rank, self.harder = target, scenario, rank, harder
-        self.range_number = scenario.number
+        self.range_number, self.attack = scenario.number, attack
         self.guard = target.guard
         self.tries: PerTrial = self.guard != NEVER
         self.dodge: PerTrial = NO_DICE_LEFT
@@ -21,8 +24,9 @@ class Defence:
         self._points: PerTrial = None  # in the dodge, once he has thought of spending any
         if anywhere(self.tries):
             self._dodge()
-        cover = scenario.settled(target.own("cover_code"))
-        self.cover = 0 if is_zero(cover.dice) else roll(target.turn, ("cover", rank), cover, "off")
+        self.cover = target.own("fixed_cover")
+        if not is_zero((cover := scenario.settled(target.own("cover_code"))).dice):
+            self.cover = self.cover + roll(target.turn, ("cover", rank), cover, "off")
 
     def _dodge(self) -> None:
         target, scenario = self.target, self.scenario
@@ -36,6 +40,10 @@ class Defence:
         if anywhere(choosy := guard == WHEN_IT_HELPS):
             helps = dodger.dodge_helps(scenario, dodger.dodge_code(scenario), scale.dice, self.range_number)
             tries = both(tries, one_of(helps, no(choosy)))
+        if anywhere(choosy := guard == WHEN_IT_PAYS):
+            attack, harder = (turn.share(target.turn, each) for each in (self.attack, self.harder))
+            safer = _is_safer(scenario, attack, harder, dodger.dodge_code(scenario) + scale)
+            tries = both(tries, one_of(safer, no(choosy)))
         dodge = dodger.dodge
         rolls = both(tries, one_of(dodge == UNROLLED, dodger.dodge_scale != scale.dice))
         if roller := dodger.only(rolls):
@@ -85,3 +93,16 @@ class Defence:
             his = partial(dodger.turn.share, self.target.turn)
             dodger.dodge, dodger.dodge_scale = his(self.dodge), his(self._scale.dice)
             dodger.dodge_points = 0 if self._points is None else his(self._points)
+
+
+def _is_safer(scenario: D6Scenario, attack: DieCode, harder: PerTrial, dodge: DieCode) -> PerTrial:
+    """Whether the attack is less likely to hit against the dodge than against the range's number."""
+
+    def compare(attack: DieCode, harder: int, dodge: DieCode) -> bool:
+        under = scenario.dodging.under_a_reaction(scenario.number)
+        dodged = expect_hits(attack, under + harder, scenario.wild_die, dodge=dodge)
+        return dodged < expect_hits(attack, scenario.number + harder, scenario.wild_die)
+
+    found, which = combinations(attack.dice, attack.pips, harder, dodge.dice, dodge.pips)
+    safer = [compare(DieCode(*each[:2]), each[2], DieCode(*each[3:])) for each in found]
+    return safer[0] if len(set(safer)) == 1 else np.take(safer, which)

@@ -5,7 +5,7 @@ from typing import Any
 
 from balance.dice.codes import PerTrial
 
-_OPEN = {"stacking": "next-level", "defence": "open-d6", "tie_stuns": False}
+_OPEN = {"stacking": "next-level", "defence": "open-d6", "tie_stuns": False, "wound_costs_attacks": False}
 EDITIONS: dict[str, dict[str, Any]] = {
     "star-wars-2e": {},
     "star-wars-1e": {"harm": "multiples", "stacking": "first-edition", "defence": "added", "wild_die": "off"},

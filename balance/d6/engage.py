@@ -1,6 +1,6 @@
 """Which targets a D6 attack engages, and what the rule is told of them before the roll."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -8,18 +8,20 @@ import numpy as np
 
 from balance.combat import checked, story
 from balance.combat.fighter import BOTTOMLESS
-from balance.combat.per_trial import anywhere, bounds, row, smaller, stacked
+from balance.combat.per_trial import anywhere, bounds, larger, row, smaller, stacked
 from balance.combat.targeting import within_reach
 from balance.combat.turn import Turn
 from balance.d6 import story as d6_story
 from balance.d6.dice import roll_dice
 from balance.d6.fighter import D6Fighter
-from balance.d6.rule import Drill, Stance
+from balance.d6.odds import MARGINS, ONE_HIT
+from balance.d6.rule import Attack, Drill, Stance, checked_fire
 from balance.d6.scenario import D6Scenario
-from balance.dice.codes import DieCode, PerTrial, is_zero
+from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
 from balance.dice.pools import Array
 
 _NO_SPACE, _ONE_STANDS = np.zeros((1, 1), np.int32), np.ones((1, 1), bool)
+_MIDDLING_FACE = 4
 
 
 def plain_dice(turn: Turn, code: DieCode, name: str) -> Array:
@@ -69,21 +71,46 @@ def engage(shooter: D6Fighter, scenario: D6Scenario, drill: Drill, turn: Turn, t
     return stance, wanted
 
 
-def opening_shots(drill: Drill, scenario: D6Scenario) -> int:
-    """What the attack declares with a full gun, against the row as it first stands."""
-
-    def no_dice(code: DieCode, name: str) -> Array:
-        raise AssertionError("nothing is rolled before the shots are declared")
-
+def _opening_stance(drill: Drill, scenario: D6Scenario, trials: int = 1) -> Stance:
+    """With a full gun, against the row as it first stands. The rule's own dice come up average."""
     stance = Stance(
         scenario=scenario,
         space=_NO_SPACE,
         standing=_ONE_STANDS,
-        loaded=scenario.magazine or BOTTOMLESS,
-        dice=no_dice,
+        loaded=np.full(trials, scenario.magazine, np.int32) if scenario.magazine else BOTTOMLESS,
+        dice=lambda code, name: np.zeros(trials, np.int32) + 7 * larger(code.dice, 0) // 2 + code.pips,
         note=lambda name, value: None,
     )
     wanted = drill.engages(stance)
     rows = min(scenario.reach or scenario.targets, scenario.targets if wanted is None else max(bounds(wanted)[1], 1))
-    spaces = np.array(scenario.spaces[:rows], np.int32)[:, None]
-    return int(np.max(drill.declares(_against(stance, spaces, rows))))
+    return _against(stance, np.array(scenario.spaces[:rows], np.int32)[:, None], rows)
+
+
+def opening_shots(drill: Drill, scenario: D6Scenario) -> int:
+    """What the attack declares with a full gun, against the row as it first stands."""
+    return int(np.max(drill.declares(_opening_stance(drill, scenario))))
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """What a rule makes of an attack roll, as a player knows it before he rolls."""
+
+    scenario: D6Scenario
+    bonus: DieCode = NO_DICE
+    harder: int = 0
+    hits: tuple[tuple[int, ...], ...] = (ONE_HIT,)  # at each of MARGINS, on the first target, on the first two...
+
+
+def forecast(drill: Drill, scenario: D6Scenario) -> Forecast:
+    """Found by showing the rule a roll with each margin. One that can't answer is taken for a plain shot."""
+    with checked.tolerating_rules():
+        stance = _opening_stance(drill, scenario, len(MARGINS))
+        aim = drill.aim(stance)
+        dice, pips, harder = (int(np.ravel(each)[0]) for each in (aim.bonus.dice, aim.bonus.pips, aim.difficulty))
+        number = np.full((len(stance.space), 1), scenario.number + harder, np.int32)
+        rolls = np.maximum(number[0] + np.array(MARGINS, np.int32), 0)
+        attack = Attack(**vars(stance), roll=rolls, number=number, wild=lambda: _MIDDLING_FACE)
+        fire = checked_fire(drill.rule, drill, attack, 1)
+        hits = np.cumsum(fire.hit * fire.hits, axis=0)
+        return Forecast(scenario, DieCode(dice, pips), harder, tuple(map(tuple, hits.tolist())))
+    return Forecast(scenario)

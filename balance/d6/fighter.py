@@ -31,8 +31,8 @@ from balance.dice.codes import NO_DICE, DieCode, PerTrial
 from balance.dice.luck import Purpose
 from balance.dice.pools import Array
 
-NEVER, REACTION, HIGHER, WHEN_IT_HELPS, FULL = range(5)
-_GUARDS = {"never": NEVER, "reaction": REACTION, "higher": HIGHER, "when-it-helps": WHEN_IT_HELPS, "full": FULL}
+_MODES = ("never", "reaction", "higher", "when-it-helps", "when-it-pays", "full")
+NEVER, REACTION, HIGHER, WHEN_IT_HELPS, WHEN_IT_PAYS, FULL = range(len(_MODES))
 UNROLLED, NO_DICE_LEFT = -1, -2
 MOST_POINTS = {"attack": 2, "dodge": 5, "resistance": 5}  # on one roll
 
@@ -45,7 +45,8 @@ def _ground(side: Side) -> D6Ground:
 
 def _track(side: Side) -> track.HarmTrack:
     ground = _ground(side)
-    return track.harm_track("body-points" if ground.harm == "body-points" else ground.stacking)
+    stacking = "body-points" if ground.harm == "body-points" else ground.stacking
+    return track.harm_track(stacking, ground.wound_costs_attacks)
 
 
 @cache
@@ -91,7 +92,7 @@ class D6Fighter(Fighter):
         if me.force_points and (line.force_point or not me.lines):
             able = line.force_point or no(self.beyond)
             self._call_on_the_force(both(both(fighting, able), self.force_points > 0))
-        guard = _GUARDS[line.dodge_mode] if me.dodge or ground.dodging.static else NEVER
+        guard = _MODES.index(line.dodge_mode) if me.dodge or ground.dodging.static else NEVER
         if not self.side.under_fire:
             return
         if ground.dodging.static:
@@ -121,6 +122,10 @@ class D6Fighter(Fighter):
         return self.harm & track.REELING > 0
 
     @property
+    def dice_lost_to_wounds(self) -> PerTrial:
+        return 0 if self.character.vehicle else self.wounds
+
+    @property
     def hindrance(self) -> DieCode:
         """What wounds, stuns and covering fire take off skill rolls."""
         return DieCode.of_dice(self.harm & track.DICE_LOST) + DieCode.of_dice(ones(self.rattled))
@@ -136,7 +141,7 @@ class D6Fighter(Fighter):
         total = roll(self.turn, what, code, scenario.damage_wild_die)
         if anywhere(armour_alone):
             total = either(both(armour_alone, code.dice <= 0), fixed(code), total)
-        if anywhere(wants := both(both(hit, code.dice > 0), self.wants_to_spend("resistance"))):
+        if anywhere(wants := both(hit, self.wants_to_spend("resistance"))):
             short = damage - total - self.own("spend_below") + 1
             total = total + self.spend_points("resistance", what, where(both(wants, no(self.down)), short))[0]
         return code, total
@@ -229,7 +234,19 @@ class D6Fighter(Fighter):
             self.scores_himself("points_spent", spent)
         return gained, spent
 
+    def attack_code(self, scenario: D6Scenario) -> DieCode:
+        """With his Force Point and his aim, and before scale, the rule's bonus and any penalty."""
+        own = scenario.skill + self.by_the_force(scenario.skill)
+        return own + scenario.accuracy + DieCode.of_dice(ones(self.aimed))
+
     # Dodging.
+
+    @property
+    def pays_to_dodge(self) -> PerTrial:
+        """Whether a dodge takes 1D off his attacks. With a separate gunner, the one who dodges does not fire."""
+        two_sided = self.side.under_fire and self.side.foes.under_fire
+        costs = two_sided and self.side.rulings.dodge_costs_action and not _ground(self.side).dodging.static
+        return costs and both(self.own("fires"), no(self.own("separate_gunner")))
 
     def dodge_code(self, rulings: D6Ground) -> DieCode:
         """After every penalty, and before any dice for scale."""

@@ -5,11 +5,11 @@ from typing import Any
 
 from balance.combat import checked
 from balance.combat.actions import Action, Clear, Firing
-from balance.combat.per_trial import anywhere, ones, where
+from balance.combat.per_trial import anywhere, no, one_of, ones, where
 from balance.combat.targeting import rank_of_target
 from balance.d6.attack import Shot
 from balance.d6.chores import Cock, Draw, MoveSelector, Reel, StayPinned
-from balance.d6.engage import alone, engage, opening_shots
+from balance.d6.engage import Forecast, alone, engage, forecast, opening_shots
 from balance.d6.fighter import NEVER, D6Fighter
 from balance.d6.scenario import D6Scenario
 from balance.dice.codes import DieCode, PerTrial
@@ -31,17 +31,32 @@ class D6Firing(Firing):
         stance, wanted = engage(shooter, scenario, self.drill, shooter.turn, self._trims)
         ranks = [self._first_rank(shooter, wanted), *range(1, len(stance.space))]
         shot = Shot(shooter, [shooter.foe(rank) for rank in ranks], stance, self.rule, self.drill)
-        shot.take(self._cost_of_actions(shooter, scenario) + shooter.hindrance)
+        shot.take(self._cost_of_actions(shooter) + shooter.hindrance)
 
     def _first_rank(self, shooter: D6Fighter, wanted: PerTrial) -> PerTrial:
         """An attack on one target goes where he likes. One on several begins at the first standing."""
         on_one = wanted is not None and wanted <= 1
         return where(on_one, rank_of_target(shooter, self.line.targeting)) if anywhere(on_one) else 0
 
-    def _cost_of_actions(self, shooter: D6Fighter, scenario: D6Scenario) -> DieCode:
-        # With a separate gunner, the one who dodges is not the one who fires.
-        free = scenario.separate_gunner or self.side.foes.rulings.dodging.static or not scenario.dodge_costs_action
-        return DieCode.of_dice(self.line.actions - 1 + (0 if free else ones(shooter.guard != NEVER)))
+    def _cost_of_actions(self, shooter: D6Fighter) -> DieCode:
+        return DieCode.of_dice(self.line.actions - 1 + (ones(shooter.guard != NEVER) if shooter.pays_to_dodge else 0))
+
+    def count_attacks(self, shooter: D6Fighter) -> PerTrial:
+        """How many he can expect to make in the round that is starting."""
+        chore_is_due: PerTrial = False
+        for chore in self.chores:
+            chore_is_due = one_of(chore_is_due, chore.ready(shooter))
+        unable = one_of(shooter.down, one_of(shooter.dry, shooter.beyond))
+        return where(no(unable), self.line.actions - ones(chore_is_due))
+
+    @cached_property
+    def _forecasts(self) -> dict[float, Forecast]:
+        return {}
+
+    def forecast(self, distance: float) -> Forecast:
+        if distance not in self._forecasts:
+            self._forecasts[distance] = forecast(self.drill, self.seen_at(distance))
+        return self._forecasts[distance]
 
     @cached_property
     def _trims(self) -> bool:

@@ -4,6 +4,7 @@ from balance.combat.actions import Reload, TakeAim
 from balance.combat.encounter import Game
 from balance.combat.metrics import OF_EVERY_GAME
 from balance.d6.character import D6Character
+from balance.d6.dodging import settle_dodges
 from balance.d6.fighter import D6Fighter
 from balance.d6.firing import D6Firing, FullDodge
 from balance.d6.scenario import D6Ground, D6Scenario
@@ -19,7 +20,9 @@ D6 = Game(
     metrics=(*OF_EVERY_GAME, "p_kill", "kills", "net_damage", "defence_penalty", "rattled", "pinned"),
     fighters_metrics=("p_fallen", "p_killed", "p_first_fallen", "downs", "ammo", "points_spent"),
     plain_rule="single",
+    books_rule="single",
     single_shot={"rule": "single"},
     terms="A target is down when it is out of the fight: knocked out, incapacitated, mortally wounded or killed "
     "(a vehicle: severely damaged or destroyed). Killed counts only those killed or destroyed outright.",
+    after_declaring=settle_dodges,
 )

@@ -31,7 +31,7 @@ class Aim:
     automatic: bool = False  # needs an automatic weapon
     needs_magazine: bool = False  # a bottomless gun can't make this attack
     selector: bool = False  # an action goes on the fire selector before the first attack
-    margin: int = 0  # what the first target needs, which Character Points are spent to reach
+    margin: int = 0  # that Character Points are spent to reach; by default, the least that hits the first target
 
     def declared(self, span: PerTrial) -> PerTrial:
         return self.shots + self.shots_per_space * larger(span, self.min_spaces)

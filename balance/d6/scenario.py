@@ -18,6 +18,7 @@ SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital"
 MODS = ("none", "easy", "moderate", "difficult", "very-difficult", "heroic")
 WILD_DICE = ("add", "drop", "off")
 ROLLED, ADDED, ROLLED_OR_FIXED = Code(), Code(modifier=True), Code(maybe_fixed=True)
+ADDED_OR_FIXED = Code(modifier=True, maybe_fixed=True)
 
 
 def _dice(difference: PerTrial) -> DieCode:
@@ -28,7 +29,8 @@ class D6Ground(Ground):
     range: str = key("medium", "Sets the number to hit.", choices=RANGES)
     edition: str = key(
         "star-wars-2e",
-        "Sets `harm`, `stacking`, `resistance`, `defence`, `wild_die` and `tie_stuns`; a key given outright wins.",
+        "Sets `harm`, `stacking`, `resistance`, `defence`, `wild_die`, `tie_stuns` and `wound_costs_attacks`; "
+        "a key given outright wins.",
         choices=tuple(EDITIONS),
         ruling=True,
     )
@@ -68,6 +70,7 @@ class D6Ground(Ground):
         ruling=True,
     )
     tie_stuns: bool = key(True, "Damage equal to resistance stuns.", ruling=True)
+    wound_costs_attacks: bool = key(True, "A fresh wound also costs the rest of that round's attacks.", ruling=True)
     firearm_penalty: str = key(
         "armour",
         "When a firearm loses 1D of damage: against high-tech armour, always or never.",
@@ -129,15 +132,16 @@ class D6Target(Keys):
     dodge: DieCode | None = key(None, "The dodge of whoever is fired on.", kind=ROLLED_OR_FIXED)
     dodge_mode: str = key(
         "reaction",
-        "A reaction replaces the number to hit, and a full dodge adds to it. `higher` keeps the greater of the two, "
-        "and `when-it-helps` dodges only where that is worth it.",
-        choices=("reaction", "full", "never", "higher", "when-it-helps"),
+        "A reaction replaces the number to hit, and a full dodge adds to it. `higher` keeps the greater of the two. "
+        "`when-it-helps` dodges if an average roll would raise the number, and `when-it-pays` only if that is also "
+        "worth the die that it takes off his own attack.",
+        choices=("reaction", "full", "never", "higher", "when-it-helps", "when-it-pays"),
     )
     cover: DieCode | None = key(
-        None, "Plain dice that whoever is fired on adds to the number, at each attack.", kind=ROLLED
+        None, "Plain dice that whoever is fired on adds to the number, at each attack.", kind=ROLLED_OR_FIXED
     )
     strength: DieCode = key("2D", "The Strength of whoever is fired on, or a vehicle's hull.", kind=ROLLED_OR_FIXED)
-    armour: DieCode = key("0D", "Added to strength to resist damage.", kind=ADDED)
+    armour: DieCode = key("0D", "Added to strength to resist damage.", kind=ADDED_OR_FIXED)
     hightech_armour: bool = key(False, "Whoever is fired on wears Star Wars armour.")
     body_points: int | None = key(
         None,
@@ -188,8 +192,9 @@ class D6Scenario(D6Target, D6Gunner, D6Ground, Scenario):
         """Added to the attack roll and to resistance."""
         return _dice(scale - SCALES[self.weapon_scale])
 
-    def attack_against(self, scale: PerTrial) -> DieCode:
-        return self.skill + self.smaller_than(scale) + DieCode.of_pips(MODS.index(self.accuracy_mod))
+    @property
+    def accuracy(self) -> DieCode:
+        return DieCode.of_pips(MODS.index(self.accuracy_mod))
 
     def damage_against(self, scale: PerTrial, hightech_armour: PerTrial) -> DieCode:
         blunted = self.firearm and {"armour": hightech_armour, "always": True, "never": False}[self.firearm_penalty]
@@ -212,7 +217,7 @@ class D6Scenario(D6Target, D6Gunner, D6Ground, Scenario):
 
     @property
     def attack_code(self) -> DieCode:
-        return self.attack_against(SCALES[self.target_scale])
+        return self.skill + self.smaller_weapon + self.accuracy
 
     @property
     def damage_code(self) -> DieCode:

@@ -1,6 +1,7 @@
 """A harm track: the result of a hit, and tables from a state of harm and a result to the next state."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -52,9 +53,12 @@ def by_body_points(left: Array, most: PerTrial) -> Array:
 class HarmTrack:
     """Every state that characters and vehicles can reach under one stacking, numbered from the least hurt up."""
 
-    def __init__(self, stacking: str) -> None:
+    def __init__(self, stacking: str, wound_costs_attacks: bool) -> None:
         def after(hurt: Hurt, result: int) -> Hurt:
             worse = (harm.vehicle if hurt.vehicle else harm.STACKINGS[stacking])(hurt, result) if result else hurt
+            # In the first edition a stun costs attacks too, and this ruling is about wounds alone.
+            if result and not wound_costs_attacks and (stacking, result) != ("first-edition", harm.STUNNED):
+                worse = replace(worse, reeling=hurt.reeling)
             return Hurt(worse.level, worse.vehicle) if worse.level >= harm.KNOCKED_OUT else worse
 
         following: dict[Hurt, list[Hurt]] = {}
@@ -94,5 +98,5 @@ class HarmTrack:
 
 
 @cache
-def harm_track(stacking: str) -> HarmTrack:
-    return HarmTrack(stacking)
+def harm_track(stacking: str, wound_costs_attacks: bool) -> HarmTrack:
+    return HarmTrack(stacking, wound_costs_attacks)

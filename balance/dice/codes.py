@@ -78,6 +78,13 @@ class DieCode:
         return f"{self.dice}D{pips}" if self.dice or not pips else pips
 
 
+class PlainNumber(DieCode):
+    """A figure typed with no D and no sign. Only an edition that doesn't roll it can tell what that means."""
+
+    def __str__(self) -> str:
+        return str(self.pips)
+
+
 NO_DICE = DieCode()
 _CODE = re.compile(r"(?:(?P<dice>[+-]?\d{0,9})d(?P<sides>\d{0,9}))?(?P<pips>[+-]\d{1,9})?")
 
@@ -89,7 +96,7 @@ class Code(Kind):
     most: int = 100
     modifier: bool = False
     signed: bool = False
-    maybe_fixed: bool = False  # some editions don't roll it, so pips with no dice are judged later
+    maybe_fixed: bool = False  # some editions don't roll it, so a figure with no dice is judged later
 
     @property
     def accepts(self) -> str:
@@ -101,6 +108,8 @@ class Code(Kind):
         if text == "0" or (self.modifier and text == "none"):
             return NO_DICE
         if text.isdecimal():
+            if self.maybe_fixed and len(text) < 10 and int(text) <= 3 * self.most:
+                return PlainNumber(0, int(text))
             raise self.refusal(f"a bare {text[:20]} could be dice or pips")
         match = _CODE.fullmatch(text)
         if not text or not match:
@@ -108,7 +117,7 @@ class Code(Kind):
         if match["sides"] not in (None, "", "6"):
             raise self.refusal("D6 rolls only six-sided dice")
         count = match["dice"]
-        if count is None and not self.modifier:
+        if count is None and not (self.modifier or self.maybe_fixed):
             raise self.refusal("pips alone roll nothing")
         code = DieCode(
             0 if count is None else int(count if count.strip("+-") else count + "1"), int(match["pips"] or 0)

@@ -14,6 +14,7 @@ from balance.report.document import Entry, Paragraph, Points, Table
 from balance.report.series import Where
 from balance.study.cell import Cell
 from balance.study.checks import Bound
+from balance.study.pitfalls import say_who_is_taken_as_mounted
 
 
 def _led(lines: Iterable[str]) -> list[Block]:
@@ -46,8 +47,10 @@ def answer(part: Comparison, name: str, x: str | None, variant: str | None, wher
     base = cells[part.plan.baseline]
     others = [cells[part.sweep.variant(variant)]] if variant else [cell for cell in cells.values() if cell is not base]
     lines = [_against(part, name, cell, base, key) for cell in others]
+    mounted = say_who_is_taken_as_mounted(list(cells.values()))
+    mounted = mounted and f"{mounted}."
     lines = lines or [f"There is nothing to compare with {gaps.who([base])}."]
-    return [*([Points(lines)] if lines[1:] else _led(lines)), *small_print(setting(part, where, key or ""))]
+    return [*([Points(lines)] if lines[1:] else _led(lines)), *small_print(setting(part, where, key or ""), mounted)]
 
 
 def nearest(part: Comparison, name: str, target: Any, ratio_to: str | None, where: Where) -> list[Block]:

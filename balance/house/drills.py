@@ -22,8 +22,10 @@ from balance.savage.rule import SavageRule, Trigger, Volley
 
 
 class _Drill:
+    written: Written
+
     def __init__(self, rule: Any) -> None:
-        self.written: Written = rule.Written
+        self.rule, self.written = rule, rule.Written
         self.reckoning = partial(Reckoning, rule)
         self.running = partial(checked.running, rule.name)  # the engine names the rule only while it fires
         self.jams = "jams" in self.written.formulas
@@ -61,8 +63,11 @@ class D6Drill(_Drill, d6.Drill):
         if "engages" in self.written.formulas:
             stance.note(BEFORE + "engages", stance.standing.sum(axis=0, dtype=np.int8))
         with self.running():
+            shots = before.told("declares", 1, BEFORE)
+            if "shots" not in self.written.formulas:
+                _refuse_too_many(shots)
             return Aim(
-                shots=before.told("declares", 1, BEFORE),
+                shots=shots,
                 bonus=before.told("attack_bonus", NO_DICE, BEFORE),
                 difficulty=before.told("harder", 0, BEFORE),
             )
@@ -96,14 +101,20 @@ class SavageDrill(_Drill, savage.Drill):
     def fire(self, trigger: Trigger) -> Volley:
         now = self.reckoning(trigger)
         rof = now.told("rof", 1)
+        _refuse_too_many(shots := now.told("declares", np.take(ROF_SHOTS, rof - 1)))
         return Volley(
             rof=rof,
-            shots=now.told("declares", np.take(ROF_SHOTS, rof - 1)),
+            shots=shots,
             bonus=now.told("attack_bonus", 0),
             hits=lambda raises: now.told("hits", 1, raises=raises),
             damage_bonus=lambda raises: now.told("damage_bonus", 0, raises=raises),
             jams_on=lambda ones: now.told("jams", False, ones=ones),
         )
+
+
+def _refuse_too_many(declared: PerTrial) -> None:
+    """In the name of the field that the author wrote."""
+    checked.counts(declared, "declares", np.shape(declared))
 
 
 def rule_class(written: Written) -> type[BaseRule]:

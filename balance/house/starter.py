@@ -28,7 +28,9 @@ rule = "my-{name}"
 def starter(path: Path) -> str:
     written = read_shelved(path)
     rule = path.read_text(encoding="utf-8").replace(f"[rules.{written.name}]", f"[rules.my-{written.name}]")
-    scenario = 'skill = ["d4", "d8", "d12"]\ntoughness = 7'
+    scenario = (
+        'skill = ["d4", "d8", "d12"]\ntoughness = 7\nmounted = false   # a hand-held gun has recoil at ROF 2 or more'
+    )
     if written.game == D6.game:
         scenario = 'skill = ["3D", "5D", "7D"]\ndamage = "5D"\nstrength = "2D"\narmour = "1D"'
     if "engages" in written.formulas:

@@ -38,12 +38,28 @@ class Written:
 
     @property
     def warnings(self) -> list[str]:
-        given = dict.fromkeys(self.keys, "key") | dict.fromkeys(self.chart.sorts if self.chart else (), "column")
-        return [
-            f"rule {quoted(self.name)}: no formula uses its {what} {quoted(name)}, so it changes nothing"
-            for name, what in given.items()
-            if not self.uses(name)
-        ]
+        found = [f"no formula uses its {what} {quoted(name)}, so it changes nothing" for what, name in self._unused()]
+        if "margin" in self.keys and "hits" not in self.formulas:
+            found.append(
+                'its key "margin" hides the margin of the roll from its formulas, but a hit still needs the roll to '
+                "meet the number. Rename the key, or write `hits`"
+            )
+        return [f"rule {quoted(self.name)}: {each}" for each in found]
+
+    def _unused(self) -> list[tuple[str, str]]:
+        """The rule's own names that no field comes to use. From the last formula up, since a name may hide another."""
+        needed: set[str] = set()
+        unused = []
+        for label, formula in reversed(list(self.formulas.items())):
+            if label == "chart_by" and self.chart:
+                unused += [("column", name) for name in reversed(self.chart.sorts) if name not in needed]
+                needed -= set(self.chart.sorts)
+            if label.startswith(LET) and label.removeprefix(LET) not in needed:
+                unused.append(("`let`", label.removeprefix(LET)))
+                continue
+            needed = needed - {label.removeprefix(LET)} if label.startswith(LET) else needed
+            needed |= set(formula.names)
+        return [*(("key", name) for name in self.keys if name not in needed), *reversed(unused)]
 
 
 def read_rules(tables: Any) -> list[Written]:
@@ -130,6 +146,8 @@ def _formulas(given: Mapping[str, Any], form: Form, keys: Mapping[str, Key], cha
     columns = chart.sorts if chart else {}
     if twice := [name for name in (*lets, *columns) if name in keys or (name in lets and name in columns)]:
         raise InputError(f"{quoted(twice[0])} is named twice among `keys`, `let` and the chart's columns; rename one")
+    if "margin" in (*lets, *columns):  # the default `hits` must then see the rule's own
+        given = {"hits": form.fields["hits"].default, **given}
     fields = {name: each for name, each in form.fields.items() if name in given}
     if len(fields) + len(lets) > MOST_FORMULAS:
         raise InputError(f"it has {len(fields) + len(lets)} formulas, past the limit of {MOST_FORMULAS}")

@@ -41,6 +41,16 @@ class Drafter:
         sums = self._under_each_cut(self._changes(self._choice(plan), True))
         return np.asarray((sums[0] + np.sqrt(sums[1])).max(axis=1))
 
+    def propose_first_lines(self, plan: Plan, count: int) -> list[Step]:
+        """The new first lines of at most one test that promise most, however unsure their gain."""
+        gain = self._under_each_cut(self._changes(self._choice(plan), True))[0]
+        rows, cuts = np.divmod(np.argsort(-gain, axis=None, kind="stable")[:count], gain.shape[1])
+        return [
+            Step(int(self.menu[row]), tuple(self._cuts[cut : cut + 1]))
+            for row, cut in zip(rows.tolist(), cuts.tolist(), strict=True)
+            if gain[row, cut] > 0
+        ]
+
     def _choice(self, plan: Plan) -> Array:
         return chosen(plan, self.worths.facts, self.worths.ready)
 

@@ -13,6 +13,7 @@ from balance.combat.encounter import Encounter
 from balance.dice.pools import Array
 from balance.formula import Formula, Sort
 from balance.play.arena import Arena
+from balance.play.choices import Choice, count_differences, list_choices
 from balance.play.drafting import Drafter
 from balance.play.experience import Experience
 from balance.play.plan import MOST_LINES, OWN_KEYS, Plan, Step, asking_only, length, nudged, shorter
@@ -36,9 +37,11 @@ LESSONS = (
     Lesson(0.4, 0.03, 1, 10),
 )
 POLISHES = 3
+PROPOSALS = 20  # first lines that are raced to extend a list
 PRICE = 0.002  # of a line, in standard deviations of one fight's result
 GLANCE = 1024  # fights in a lesson, in a study of under 1,000 trials: only the single options are raced
-SHORT = 12_000  # fights in a lesson, below which a long search would only chase noise
+RELIABLE = 10_240  # fights in a lesson. With fewer, what is found depends on the seed, and a long search chases noise
+FULL_STUDY = 1_000_000  # trials
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Found:
     group: int
     lines: tuple[tuple[str, int], ...]  # each with its condition, or nothing
     best_single: int
+    traps: tuple[Choice, ...]  # those that his list never takes, and that do measurably worse when he must take them
 
     def lines_of(self, character: Character) -> tuple[Line, ...]:
         return tuple(
@@ -74,15 +78,26 @@ def turns(encounter: Encounter) -> list[tuple[str, int]]:
 
 
 def lesson_size(encounter: Encounter, trials: int) -> int:
-    """Fights in one lesson: more in a study of more trials, and fewer where each takes longer."""
+    """Fights in one lesson: more in a study of more trials, and fewer where each takes longer.
+
+    Few trials never take it below what is reliable. Only a very large fight does, or a study that is a mere glance.
+    """
     if trials < 1000:
         return GLANCE
     shooters = sum(each.fires for band in encounter.sides.values() for each in band.members)
     work = (shooters + encounter.fighters / 4) * min(encounter.rounds, 5)
-    wanted = 2500 * math.sqrt(min(trials, 4_000_000)) / work
+    least = min(RELIABLE, 2500 * math.sqrt(FULL_STUDY) / work)
+    wanted = max(2500 * math.sqrt(min(trials, 4 * FULL_STUDY)) / work, least)
     options = max((len(each.options) for band in encounter.sides.values() for each in band.groups), default=0)
-    wanted = min(wanted, 2.5 * min(max(trials, 1_000_000), 4_000_000) / max(options, 1))  # each adds to every step
+    wanted = min(
+        wanted, 2.5 * min(max(trials, FULL_STUDY), 4 * FULL_STUDY) / max(options, 1)
+    )  # each adds to every step
     return 1024 * min(max(round(wanted / 1024), 2), 256)
+
+
+def is_reliable(encounter: Encounter, trials: int) -> bool:
+    """Whether any search that the fight needs is long enough to rest a verdict on."""
+    return not encounter.searchers or lesson_size(encounter, trials) >= RELIABLE
 
 
 def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float], object]) -> tuple[Found, ...]:
@@ -109,6 +124,8 @@ def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float
     for who in dict.fromkeys(order):
         if arena := new_arena(who):
             latest[who].reconsider(arena)
+    for each in latest.values():
+        each.find_traps()
     progress(1)
     return tuple(latest[who].found for who in encounter.searchers)
 
@@ -138,30 +155,69 @@ class _Search:
         self.menu: list[int] = list(range(len(arena.character.options)))
         self.finalists: list[Plan] = []
         self.drafts = _listed(arena.character)
-        self.lessons: Sequence[Lesson] = LESSONS if size >= SHORT else LESSONS[1::3]
+        self.lessons: Sequence[Lesson] = LESSONS if size >= RELIABLE else LESSONS[1::3]
         if earlier:
             self.menu = sorted({*earlier.menu, *(plan[0].option for plan in earlier.finalists)})
             self.drafts.append(earlier.plan)
-            self.lessons = LESSONS[2::2] if size >= SHORT else LESSONS[-1:]
+            self.lessons = LESSONS[2::2] if size >= RELIABLE else LESSONS[-1:]
         if size <= GLANCE or (arena.encounter.rounds == 1 and not arena.encounter.two_sided):  # or nothing varies
             self.lessons = ()
         self.experience = Experience(arena.names)
         self.price = 0.0
+        self.ranking: list[int] = earlier.ranking if earlier else []  # of his options, each taken alone
+        self.traps: tuple[Choice, ...] = ()
 
     def stages(self) -> Iterator[None]:
         self.single = self._winner([(Step(option),) for option in self.menu], 0)
-        self.plan: Plan = self.earlier.plan if self.earlier else self.single
+        self.plan: Plan = self.earlier.plan if self.earlier else self._start()
         yield
         for lesson in self.lessons:
             self._learn(*lesson)
             yield
+        if self.experience.rounds:
+            self.drafts.append(self._extend(self._extend(self.single)))
         self.plan = self._winner(list(dict.fromkeys([*reversed(self.drafts), self.single])), self.price)
-        for _ in range(max(POLISHES if self.size >= SHORT else 1, len(self.plan) - 2)):
+        for _ in range(max(POLISHES if self.size >= RELIABLE else 1, len(self.plan) - 2)):
             if not self._polish():
                 break
         self._against_the_single()
         self.experience = Experience(())  # it is large, and a later answer meets another fight
         yield
+
+    def _start(self) -> Plan:
+        """The best single option or, for one with Force Points, maybe a line for while they last and one for after.
+
+        Each of those two lines may be useless alone, so adding one line at a time would find them only by luck.
+        """
+        options = self.arena.character.options
+        paid = [each for each in self.menu if options[each].force_point]
+        if not (paid and self.lessons):
+            return self.single
+        free = {options[each]: each for each in self.menu if each not in paid}
+        twins = ((each, free.get(replace(options[each], force_point=False), OWN_KEYS)) for each in paid)
+        first, _ = self._winner([(Step(each), Step(twin)) for each, twin in twins], 0)
+        pairs = [(first, Step(each)) for each in free.values()]
+        self.drafts.append(plan := self._winner([self.single, *pairs], self.price))
+        return plan
+
+    def find_traps(self) -> None:
+        """Each choice that his list leaves out is forced on him, in the two options that promise most with it."""
+        options, best = self.arena.character.options, self.single[0].option
+        taken = {choice for step in (*self.plan, *self.single) for choice in list_choices(options[step.option])}
+        forced: dict[Choice, list[int]] = {}
+        for option in self.ranking:
+            for choice in list_choices(options[option]):
+                if choice not in taken:
+                    forced.setdefault(choice, []).append(option)
+        for choice, own in forced.items():
+            nearest = min(own, key=lambda each: count_differences(options[each], options[best]))
+            forced[choice] = [nearest, own[0]]
+        raced = list(dict.fromkeys([best, *(option for own in forced.values() for option in own)]))
+        if forced:
+            results = self.arena.race([(Step(each),) for each in raced], max(self.size // len(raced), 1024))
+            lead, error = _leads(results, 0)
+            worse = {option for place, option in enumerate(raced) if lead[place] < -3 * error[place]}
+            self.traps = tuple(choice for choice, own in forced.items() if worse.issuperset(own))
 
     def reconsider(self, arena: Arena) -> bool:
         """Keep the list only if it still beats every good single option. Says whether he gave it up."""
@@ -179,7 +235,7 @@ class _Search:
     def found(self) -> Found:
         arena, steps = self.arena, self.plan or (Step(OWN_KEYS),)
         lines = tuple((step.condition(arena.encounter.rounds), step.option) for step in steps)
-        return Found(arena.side, arena.group, lines, self.single[0].option)
+        return Found(arena.side, arena.group, lines, self.single[0].option, self.traps)
 
     def _winner(self, plans: list[Plan], price: float) -> Plan:
         """By heats, after each of which those that are surely behind drop out. Of equals, the first wins."""
@@ -192,6 +248,7 @@ class _Search:
                 lead, error = _leads(results, order[0])
                 self.price = PRICE * float(results[order[0]].std())
                 self.finalists = self.finalists or [plans[each] for each in order[:most]]
+                self.ranking = self.ranking or [plans[each][0].option for each in order]
                 close = [each for each in order[1:] if lead[each] + prices[order[0]] - prices[each] > -3 * error[each]]
                 kept = sorted([order[0], *close][:most])
                 plans, results = [plans[each] for each in kept], results[kept]
@@ -214,6 +271,12 @@ class _Search:
         kept = {OWN_KEYS, *(step.option for step in self.plan), *(each for each in self.menu if not options[each].rule)}
         hopeful = [self.menu[each] for each in np.argsort(-drafter.promise(self.plan), kind="stable")]
         self.menu = sorted([*kept, *[each for each in hopeful if each not in kept][: max(keep - len(kept), 3)]])
+
+    def _extend(self, plan: Plan) -> Plan:
+        """With whichever new first line does best in real fights, if any. It is the safety net for noisy lessons."""
+        drafter = Drafter(self.experience.worths(plan, self.size, 0.1), self.menu, self.price)
+        longer = [(step, *plan) for step in drafter.propose_first_lines(plan, PROPOSALS)]
+        return self._winner([plan, *longer], self.price)
 
     def _polish(self) -> bool:
         """Try each small edit in real fights. A shorter list is taken unless it is surely worse."""

@@ -16,6 +16,7 @@ _DODGES = {
     "reaction": "while dodging",
     "higher": "while dodging, with the range's number as the least",
     "when-it-helps": "dodging if that helps",
+    "when-it-pays": "dodging if that pays",
     "full": "with a full dodge",
 }
 _TARGETS = {
@@ -148,7 +149,7 @@ def _shown(value: Any) -> str:
 
 def _firing(line: Line, rule: BaseRule, usual: Line) -> str:
     times = {1: "", 2: " twice"}.get(line.actions, f" {_number(line.actions)} times")
-    if rule.name in REFUSED_NAMES:
+    if rule.name in REFUSED_NAMES and not hasattr(rule, "Written"):
         words, covered = _attack(rule, times)
         if "max_steps" in covered and rule.name != getattr(usual.rule, "name", ""):
             words += f" under {rule.name}"

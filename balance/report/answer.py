@@ -8,10 +8,12 @@ from balance.analysis import choices, editions, phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.even import headcount_key
+from balance.analysis.verdicts import SHORT_SEARCH
 from balance.report import fights, figure_tables, series
 from balance.report.document import Block
 from balance.report.series import Where
 from balance.study.cell import Cell
+from balance.study.pitfalls import say_who_is_taken_as_mounted
 
 MOST_TOLD = 3  # variants that get a sentence each
 MANY_UNFINISHED = 0.2
@@ -159,6 +161,8 @@ def sentences(part: Comparison, where: Where | None = None, metric: str | None =
         *_unfinished(part, list(cells.values()), name),
         *fights.who_pays(part, where),
         *_thrift(part, list(cells.values())),
+        *([] if part.is_reliable(*cells.values()) else [SHORT_SEARCH]),
+        *(f"{each}." for each in [say_who_is_taken_as_mounted(list(cells.values()))] if each),
     )
     ranking = _ranking(part, where, name, key) if (key := series.ranked_key(part)) else ()
     return [

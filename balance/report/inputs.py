@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from balance import __version__
 from balance.analysis import words
 from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.sameness import list_same_results
 from balance.combat.metrics import THEIRS
 from balance.report.document import Block, Heading, Listing, Paragraph, Points, table
 from balance.report.fights import entrants
@@ -30,7 +31,8 @@ def section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
     how = f"Each of the {len(cells):,} cells (a variant in one combination of the sweep) was run {effort}"
     how = f"{how}, and every variant met the same dice" if cells[1:] else f"It was run {effort}"
     yield Paragraph(f"balance {__version__}, seed {study.seed}. {how}.")
-    if notes := [*map(words.unticked, study.warnings), *_weapon_notes(parts), *_unavailable(parts)]:
+    warned = [*study.warnings, *(each for part in parts for each in list_same_results(part))]
+    if notes := [*map(words.unticked, warned), *_weapon_notes(parts), *_unavailable(parts)]:
         yield Points(notes[:MOST_NOTES] + [f"And {len(notes) - MOST_NOTES:,} more."] * (len(notes) > MOST_NOTES))
     yield Heading("Rulings in force", 2)
     rows: Rows = []

@@ -2,8 +2,8 @@
 
 import errno
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -94,12 +94,23 @@ class Folder:
         with TemporaryDirectory(prefix=".draft-", dir=self.path) as folder, ExitStack() as undo:
             drafts = {name: Path(folder, str(place)) for place, name in enumerate(files)}
             for name, draft in drafts.items():
-                draft.write_bytes(files[name])
+                with _naming(self.path / name):
+                    draft.write_bytes(files[name])
             for name, draft in drafts.items():
-                if (target := self.path / name).exists():
-                    undo.callback(target.replace(draft.with_suffix(".old")).replace, target)
-                undo.callback(draft.replace(target).unlink)
+                with _naming(target := self.path / name):
+                    if target.exists():
+                        undo.callback(target.replace(draft.with_suffix(".old")).replace, target)
+                    undo.callback(draft.replace(target).unlink)
             undo.pop_all()
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """A full disk names no file, and other errors would name a draft that the user never sees."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def _refusal(path: Path, what: str) -> InputError:

@@ -98,4 +98,5 @@ def small_print(verdict: Verdict) -> str:
     low, high = verdict.number(figure.low), verdict.number(figure.high)
     notes = [f"95% interval: {low.removesuffix(' points')} to {high}."] * (low != high and math.isfinite(figure.high))
     left = [f"{verdict.blanks:,} cases with no figure"] * bool(verdict.blanks) + list(verdict.check.passed_over)
+    notes += filter(None, [verdict.doubt])
     return " ".join(notes + [f"It passes over {words.joined(left, most=4)}."] * bool(left))

@@ -122,8 +122,8 @@ def _traps(every: Sequence[Tactics]) -> Iterator[str]:
         if traps := sharp_play.traps(own):
             who = own[0].given.name if own[0].cell.encounter.named else "best play" if side == PARTY else "the enemy"
             where = {1: "", 2: " and in both situations"}.get(len(own), f" and in all {len(own)} situations")
-            unused = f"{':' * (len(traps) > 1)} {'; '.join(traps)}"
-            yield f"Under {phrases.quoted(variant)}{where}, {who} has no use for{unused}."
+            worse = f"{':' * (len(traps) > 1)} {'; '.join(traps)}"
+            yield f"Under {phrases.quoted(variant)}{where}, {who} never takes, and does worse if held to{worse}."
 
 
 def findings(part: Comparison, cells: Iterable[Cell]) -> list[str]:
@@ -138,7 +138,7 @@ def blocks(part: Comparison, cells: Sequence[Cell]) -> Iterator[Paragraph | Poin
     shown = every if len(every) <= MOST_ROWS else of_cells(part, series.drawn_cells(part))[:MOST_ROWS]
     found, listed = ([each for each in shown if each.searched == wanted] for wanted in (True, False))
     traps = list(_traps(every))
-    traps[MOST_ROWS:] = [f"{len(traps) - MOST_ROWS} more have choices that they never use."] * (len(traps) > MOST_ROWS)
+    traps[MOST_ROWS:] = [f"{len(traps) - MOST_ROWS} more have such traps."] * (len(traps) > MOST_ROWS)
     yield from [Points(traps)] * bool(traps)
     yield from _ways(found)
     yield from _found(found) if found else ()
@@ -176,7 +176,7 @@ def sharp_use(part: Comparison) -> Iterator[Block]:
         name, traps = each.goal.metric, "; ".join(sharp_play.traps([each]))
         figures = (entry(each.figure(fight), name) for fight in (each.as_listed, None))
         gain = entry(each.gain_over(each.as_listed), name, signed=True)
-        return [_who(each, ours), Entry(f"{each.words}.", traps and f"Never taken: {traps}."), *figures, gain]
+        return [_who(each, ours), Entry(f"{each.words}.", traps and f"Traps: {traps}."), *figures, gain]
 
     yield Heading("How a sharp player uses each rule", brief=True)
     yield Points(findings(part, cells))
@@ -186,7 +186,7 @@ def sharp_use(part: Comparison) -> Iterator[Block]:
     yield Paragraph(
         f"{part.plan.title}; the figures are {words.noun(ours[0].goal.metric)}. The obvious use is the rule's plain "
         "attack, once a round, against the same enemy. "
-        "An option that is never taken is a trap, at least in this fight.",
+        "A trap is a choice that he never takes, and that does measurably worse in this fight when he is held to it.",
         small=True,
     )
 

@@ -21,6 +21,7 @@ from balance.savage.rule import MOST_HITS, Trigger, Volley, checked_volley
 from balance.savage.scenario import RANGES, SavageScenario
 
 PER_ACTION = PER_AIM = 2
+AIM_CANCELS = 4  # of range and cover, where that is more than its bonus
 
 
 class Scatter(LoseAttack):
@@ -39,6 +40,7 @@ class SavageFiring(Firing):
         targets = self._deal(shooter, volley, len(totals))
         for number, (total, target) in enumerate(zip(totals, targets, strict=True)):
             self._resolve(shooter, target, scenario, volley, number, total)
+        shooter.aimed = False
         if anywhere(tests := both(volley.suppresses, shooter.side.foes.standing(shooter.turn) > 0)):
             test_nerve(shooter, tests)
         self._pay(shooter, volley, ones_rolled)
@@ -73,7 +75,6 @@ class SavageFiring(Firing):
         dice = _best_first(dice, wild) if scenario.deal == "best-first" else _as_declared(dice, wild, rof)
         modifier = self._modifier(shooter, scenario, volley)
         shooter.report(story.shooting, sides, rolled, wild, modifier, counted)
-        shooter.aimed = False
         return [where(counted > number, each + modifier) for number, each in enumerate(dice)], ones_rolled
 
     def _modifier(self, shooter: SavageFighter, scenario: SavageScenario, volley: Volley) -> PerTrial:
@@ -101,6 +102,9 @@ class SavageFiring(Firing):
     ) -> None:
         """One Shooting die against its target."""
         total = total if is_zero(cover := target.own("cover")) else total - cover
+        if anywhere(aimed := shooter.aimed):
+            cancelled = smaller(scenario.range_penalty * RANGES[scenario.range] + cover, AIM_CANCELS)
+            total = total + where(aimed, larger(cancelled - PER_AIM, 0))
         target.report(story.die_dealt, target, total)
         if not anywhere(succeeds := total >= SUCCESS):
             return

@@ -19,6 +19,7 @@ SAVAGE = Game(
     metrics=(*OF_EVERY_GAME, "p_pour_on", "p_dud", "p_scatter", "shots_wasted", "dice_rolled"),
     fighters_metrics=("p_fallen", "p_first_fallen", "downs", "ammo", "points_spent"),
     plain_rule="rapid-fire",
+    books_rule="volley",
     single_shot={"rule": "rapid-fire", "rof": 1, "restraint": False},
     terms="A target is down when it is out of the fight: an Extra at one wound, a Wild Card at four.",
 )

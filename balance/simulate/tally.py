@@ -127,6 +127,12 @@ class Tally:
         self.spreads = {name: spread + other.spreads[name] for name, spread in self.spreads.items()}
         return self
 
+    @property
+    def fingerprint(self) -> int:
+        """The same for two cells only if, all but surely, every trial ended alike."""
+        final = [row for (_, after), row in self.rows.items() if not after]
+        return hash((self.sums.groups[final].tobytes(), self.harm.tobytes()))
+
     def summed(self, name: str, after: int = 0) -> tuple[Array, int]:
         """A metric's sum in each group, and its highest value: at the end, or after some round."""
         row = self.rows[name, after]

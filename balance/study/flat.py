@@ -6,7 +6,7 @@ from typing import Any
 
 from balance.combat.character import Band, BaseRule, Character, Line
 from balance.combat.encounter import Encounter
-from balance.combat.metrics import THEIRS
+from balance.combat.metrics import PARTY, THEIRS
 from balance.combat.scenario import Scenario
 from balance.errors import InputError, quoted, within
 from balance.keys import Key, keys_of
@@ -37,6 +37,7 @@ class _Fire:
     rule: BaseRule
     keys: Mapping[str, Any]  # for its rules
     no_ranges: str
+    stated: frozenset[str]  # the keys that the study or the weapon gives
 
     @classmethod
     def of(cls, entry: Entry, given: Mapping[str, Any], shelf: Shelf, swept_weapon: bool) -> "_Fire":
@@ -55,7 +56,7 @@ class _Fire:
                 f"targets = {own['targets']} and layout = {quoted(scenario.layout)} disagree; give only one"
             )
         for_rules = {**shelf.visible(keys_of_weapon(weapon)), **given}
-        return cls(entry, scenario, entry.with_keys(for_rules), for_rules, no_ranges)
+        return cls(entry, scenario, entry.with_keys(for_rules), for_rules, no_ranges, frozenset(own))
 
 
 class FlatForm:
@@ -90,9 +91,8 @@ class FlatForm:
         whole = {word: getattr(self.ours.scenario, word) for word in WHOLE_FIGHT}
         ground = game.ground.made_of({word: getattr(source, word) for word in keys_of(game.ground)}, whole)
         groups = game.character.of_flat(*(each.scenario if each else None for each in (firing, fired_on)))
-        if fired_on:
-            with within("return_fire" if fired_on is self.theirs else ""):
-                groups[0].check_against(fired_on.scenario)
+        with within("return_fire" if fired_on and fired_on is self.theirs else ""):
+            groups = [each.under((fired_on or self.ours).scenario) for each in groups]
         layout = fired_on.scenario.layout if fired_on else "X"
         with within("return_fire" if firing and firing is self.theirs else ""):
             return Band(tuple(self._armed(each.but(name=name), firing) for each in groups), layout, ground)
@@ -117,6 +117,11 @@ class FlatForm:
     @property
     def keys(self) -> dict[str, Key]:
         return keys_taken(self.shelf, self.ours.entry, self.theirs.entry if self.theirs else None)
+
+    def stated(self, side: str, name: str) -> frozenset[str]:
+        """The keys of a side's fire that are not left to their defaults."""
+        fire = self.ours if side == PARTY else self.theirs
+        return fire.stated if fire else frozenset()
 
     def _values(self, name: str) -> Iterator[Any]:
         bare = name.removeprefix(THEIRS)

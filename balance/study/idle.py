@@ -3,12 +3,15 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
-from balance.combat.character import SideKeys
+from balance.combat.character import SideKeys, drill_of
+from balance.d6.firearms import Stepped
+from balance.d6.rule import Rule
 from balance.errors import quoted
 from balance.keys import keys_of
 from balance.kinds import slug
 from balance.study.cell import Cell
 from balance.study.keypaths import SIDES, fighters_of, is_named, split
+from balance.study.rulebook import words_of
 from balance.study.shelf import Shelf
 from balance.study.tactics import LINE_KEYS
 
@@ -23,17 +26,66 @@ def _can_spend(ground: Any, his: Any) -> bool:
     return bool(not his.character_points or his.spends_on_attack or dodge or resistance)
 
 
+def _may_tie(ground: Any, his: Any) -> bool:
+    return bool(ground.harm == "chart" or his.vehicle)
+
+
+def _pays_to_dodge(ground: Any, his: Any) -> bool:
+    return bool(his.dodge and not ground.dodging.static)
+
+
 # For each: when it has a say, given the fight's ground and one fighter, and the same in words.
 _NEEDS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
     "body_points": (lambda ground, his: ground.harm == "body-points", 'harm = "body-points"'),
     "damage_chart": (lambda ground, his: ground.harm == "chart", 'harm = "chart"'),
+    "tie_stuns": (_may_tie, 'harm = "chart"'),
     "stacking": (lambda ground, his: ground.harm != "body-points", "a `harm` other than body-points"),
     "band_number": (lambda ground, his: not ground.dodging.top_numbers, 'defence = "star-wars" or "added"'),
+    "dodge_costs_action": (_pays_to_dodge, "a `dodge` that is rolled, and a static one is free"),
+    "dodge_mode": (lambda ground, his: bool(his.dodge or ground.dodging.static), "a `dodge`"),
+    "range_mod": (lambda ground, his: ground.distance is not None, "a `distance`"),
     "character_points": (_can_spend, 'a roll that is made, such as spend_on = "attack"'),
     "spend_on": (lambda ground, his: _has_points(his), "`character_points` or `bennies` to spend"),
     "spend_below": (lambda ground, his: _has_points(his), "`character_points` to spend"),
     "resilient": (lambda ground, his: not his.target_wild_card, "an Extra, and not a Wild Card"),
+    "vigor": (lambda ground, his: bool(his.bennies and his.soaks), "`bennies` to soak with"),
+    "recoil": (lambda ground, his: his.fires and not his.mounted, "mounted = false"),
 }
+# These have a say only where somebody's steps are put to one of these uses.
+_USES = {
+    "intimidation": ("suppress",),
+    "willpower": ("suppress",),
+    "strafe_width": ("strafe",),
+    "strafe_damage": ("strafe",),
+    "burst_harder": ("strafe", "suppress"),
+}
+
+
+def _everybody(cell: Cell) -> Iterator[Any]:
+    return (his for band in cell.encounter.sides.values() for his in band.groups)
+
+
+def _rules_in(cell: Cell) -> Iterator[Any]:
+    return (rule for his in _everybody(cell) for rule in his.rules)
+
+
+def _need_of_the_fight(word: str, cell: Cell) -> str:
+    """What a key lacks that does not depend on the fighter who has it, or nothing."""
+    if word in _USES:
+        # A rule of the user's may lay covering fire too, or mean anything by the word.
+        uses = (rule.use if isinstance(rule, Stepped) else "" for rule in _rules_in(cell))
+        theirs = (rule for rule in _rules_in(cell) if not cell.shelf.rulebook.find(rule.name).built_in)
+        if not (any(use in _USES[word] for use in uses) or any(theirs)):
+            return " or ".join(f'use = "{use}"' for use in _USES[word])
+    if word not in words_of(cell.encounter.game):
+        return ""
+    if word == "spacing" and not any(
+        isinstance(rule, Rule) and drill_of(rule).breadth(2) > 1 for rule in _rules_in(cell)
+    ):
+        return "an attack that sweeps along the row"
+    if word == "ap" and not any(his.armour for his in _everybody(cell)):
+        return "a target with `armour`"
+    return ""
 
 
 def _overruled(path: str, given: Collection[str], cell: Cell) -> bool:
@@ -55,7 +107,11 @@ def why_idle(path: str, cells: Sequence[Cell]) -> str:
     side, fighter, word = split(path)
     if all(_overruled(path, cell.given, cell) for cell in cells):
         return f"{path} changes nothing, since every fighter{f' in the {side}' * bool(side)} has `{word}` given already"
-    if word not in _NEEDS or word in cells[0].shelf.hidden:
+    if word in cells[0].shelf.hidden:
+        return ""
+    if all(_need_of_the_fight(word, cell) for cell in cells):
+        return f"{path} changes nothing here: it needs {_need_of_the_fight(word, cells[0])}"
+    if word not in _NEEDS or word not in words_of(cells[0].encounter.game):
         return ""
     has_a_say, needs = _NEEDS[word]
     for cell in cells:

@@ -16,7 +16,7 @@ from balance.house.starter import starter
 from balance.keys import keys_of
 from balance.kinds import slug
 from balance.paths import users_path
-from balance.study.keypaths import is_list, listed
+from balance.study.keypaths import SIDES, is_list, listed
 from balance.study.rulebook import Rulebook, find_rule
 from balance.study.study import Study, included
 from balance.study.toml_text import MOST_BYTES, parsed, tidied
@@ -85,10 +85,10 @@ def _given(overrides: Mapping[str, Any]) -> dict[str, Any]:
 def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides: Any) -> Study:
     """The study that `compare` describes. Each rule is a name, a class, or a table of a variant's keys."""
     variants = [each if isinstance(each, Mapping) else {"rule": each} for rule in rules for each in listed(rule)]
-    if not variants:
-        raise InputError('name at least one rule, such as "single"')
     variants, keys = _settled(variants), _settled(keywords)
-    if "rule" in map(slug, keys) and all("rule" in map(slug, variant) for variant in variants):
+    if not variants and not any(slug(name.partition(".")[0]) in SIDES for name in keys):
+        raise InputError('name at least one rule, such as "single", or give a party and an enemy')
+    if variants and "rule" in map(slug, keys) and all("rule" in map(slug, variant) for variant in variants):
         raise InputError(
             "rule: every variant names its own rule, so this would go unused; list it with the other rules"
         )
@@ -99,7 +99,7 @@ def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides
     top = {*_TOP_LEVEL, *_later_top_level(keys, variants)}
     table = {name: value for name, value in keys.items() if name in top and value is not None}
     table["scenario"] = {name: value for name, value in keys.items() if name not in top}
-    table["variant"] = variants
+    table["variant"] = variants or [{}]
     study = Study(table, _given(overrides), name="comparison", text="", folder=Path())
     if "title" not in table:
         names = study.parts[0].sweep.variants

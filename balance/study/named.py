@@ -77,6 +77,7 @@ class Entrant:
     own: Mapping[str, Any]  # those given for him alone
     weapon: Weapon | None
     profile: Profile | None
+    stated: frozenset[str]  # his keys that are not left to their defaults
     notes: list[str] = field(default_factory=list)  # what was assumed, or changed to suit his weapon
 
     @property
@@ -123,8 +124,7 @@ class NamedForm:
             }
             if "wild_card" in keys and keys_of(game.character)["wild_card"].unsets(keys["wild_card"]):
                 keys["wild_card"] = side == PARTY
-            character = game.character(**keys).but(name=name, like=profile and profile.name)
-            character.check_against(self.ground)
+            character = game.character(**keys).but(name=name, like=profile and profile.name).under(self.ground)
             entry = shelf.rulebook.find(given.get("rule", game.plain_rule))
         # A built-in rule's `willpower` is the targets', and here each has his own.
         for_rules = shelf.visible(beneath) | given
@@ -132,7 +132,8 @@ class NamedForm:
             word: value for word, value in for_rules.items() if word not in shelf.visible(keys_of(game.character))
         }
         own = self._scopes.get((side, name), {})
-        return Entrant(side, character, entry, for_rules, own, weapon, profile, list(profile.notes if profile else ()))
+        notes = list(profile.notes if profile else ())
+        return Entrant(side, character, entry, for_rules, own, weapon, profile, frozenset(keys), notes)
 
     def _keys_of_side(self, side: str) -> SideKeys:
         given = self.shelf.visible(_his(self._scopes, side, ""))
@@ -226,6 +227,9 @@ class NamedForm:
     @property
     def keys(self) -> dict[str, Key]:
         return keys_taken(self.given, self.game, self.shelf)
+
+    def stated(self, side: str, name: str) -> frozenset[str]:
+        return next(each.stated for each in self.lineup if (each.side, each.name) == (side, name))
 
     def value(self, path: str) -> Any:
         """What was given for the path or, failing that, the one value that everybody under it has."""

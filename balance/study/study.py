@@ -85,12 +85,13 @@ def _tables(value: Any) -> list[Any]:
 class Part:
     """One comparison: some variants, a sweep, and what is to be checked. Most studies have just one."""
 
-    def __init__(self, keys: PartKeys, sweep: Sweep, seed: int, places: dict[str, int]) -> None:
+    def __init__(self, keys: PartKeys, sweep: Sweep, seed: int, places: dict[str, int], in_parts: bool) -> None:
         """`places` numbers the variants of the whole study, so that each keeps its colour from part to part."""
         for variant in sweep.variants:
             places.setdefault(variant, len(places))
         self.places, self.names_metric = places, keys.metric is not None
         self.title, self.about, self.sweep = keys.title or "", keys.about or "", sweep
+        self.in_parts = in_parts
         self.effort = Effort.of(keys, seed)
         self.cells = sweep.cells
         with within("baseline"):
@@ -209,7 +210,7 @@ class Study:
         if sweep.size + sum(part.sweep.size for part in self.parts) > MOST_CELLS:
             raise InputError(f"the parts come to more than the limit of {MOST_CELLS:,} cells")
         _check_searches(sweep.played_best + sum(part.sweep.played_best for part in self.parts))
-        self.parts.append(Part(keys, sweep, self.seed, self.parts[0].places if self.parts else {}))
+        self.parts.append(Part(keys, sweep, self.seed, self.parts[0].places if self.parts else {}, self.in_parts))
         _check_searches(sum(len(turns(cell.encounter)) for part in self.parts for cell in part.cells))
         if (trials := sum(part.effort.trials * len(part.cells) for part in self.parts)) > MOST_TRIALS_IN_ALL:
             raise InputError(

@@ -11,8 +11,19 @@ from balance.keys import Key, unknown_key
 from balance.kinds import slug
 from balance.study.cell import Cell
 from balance.study.idle import idle_in_tactics, idle_keys
-from balance.study.keypaths import MOST_CELLS, flattened, is_list, keys_only, listed, overridden, spelled_path, split
+from balance.study.keypaths import (
+    MOST_CELLS,
+    flattened,
+    is_list,
+    is_named,
+    keys_only,
+    listed,
+    overridden,
+    spelled_path,
+    split,
+)
 from balance.study.misplaced import not_taken
+from balance.study.pitfalls import list_pitfalls
 from balance.study.rulebook import one_game
 from balance.study.shelf import Shelf, found_or_none
 from balance.study.variant import Variant
@@ -24,13 +35,14 @@ class Sweep:
     """The cells of one comparison, and the keys that they differ in."""
 
     def __init__(self, scenario: Mapping[str, Any], tables: Sequence[Any], shelf: Shelf) -> None:
+        tables = tables or ([{}] if is_named(scenario) else [])  # a party and an enemy are a comparison by themselves
         if not 0 < len(tables) <= MOST_VARIANTS:
             raise InputError(
                 f"there are {len(tables)} variants; expected 1 to {MOST_VARIANTS}, "
                 'each a [[variant]] with a line such as rule = "single"'
             )
         self._scenario = scenario
-        self._variants = [Variant.of(table, scenario, number, shelf) for number, table in enumerate(tables, 1)]
+        self._variants = Variant.list_of(tables, scenario, shelf)
         self.variants = [variant.name for variant in self._variants]
         self.game = one_game(variant.game for variant in self._variants)
         rules = [entry for variant in self._variants for entry in variant.rules]
@@ -106,6 +118,7 @@ class Sweep:
             found.append("the scenario's `rule` is not used, since every variant names its own")
         found += idle_keys(keys_only(self._scenario), self.cells)
         found += idle_in_tactics(self.cells)
+        found += list_pitfalls(self.cells)
         for variant in self._variants:
             idle = idle_keys(keys_only(variant.own), self.by_variant[variant.name])
             found += [f"variant {quoted(variant.name)}: {each}" for each in idle]

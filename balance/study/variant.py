@@ -1,6 +1,6 @@
 """A variant: its own keys over the scenario's, before any list is swept."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -11,9 +11,10 @@ from balance.errors import InputError, quoted, within
 from balance.keys import Key, keys_of
 from balance.kinds import Text
 from balance.study import flat, named
+from balance.study.game_of_fighters import tell_game
 from balance.study.keypaths import flattened, is_named, listed, overridden, split
 from balance.study.misplaced import refuse_the_flat_form
-from balance.study.rulebook import Entry, one_game
+from balance.study.rulebook import GAMES, Entry, one_game
 from balance.study.shelf import Shelf
 
 
@@ -26,7 +27,19 @@ class Variant:
     rules: list[Entry]  # those that its keys name
 
     @classmethod
-    def of(cls, table: Any, scenario: Mapping[str, Any], number: int, shelf: Shelf) -> "Variant":
+    def list_of(cls, tables: Sequence[Any], scenario: Mapping[str, Any], shelf: Shelf) -> list["Variant"]:
+        def read(game: Game | None) -> list[Variant]:
+            return [cls._read(table, scenario, number, shelf, game) for number, table in enumerate(tables, 1)]
+
+        variants = read(None)
+        told = [each.game for each in variants if any(split(path)[2] == "rule" for path in (*each.own, *scenario))]
+        return read(told[0]) if 0 < len(told) < len(variants) else variants
+
+    @classmethod
+    def _read(
+        cls, table: Any, scenario: Mapping[str, Any], number: int, shelf: Shelf, others: Game | None
+    ) -> "Variant":
+        """`others` is the game of the study's other variants, if they name one."""
         with within(f"variant {number}"):
             own = flattened(table, scenario)
             title = own.pop("name", None)
@@ -40,6 +53,9 @@ class Variant:
                 refuse_the_flat_form(given | {"return_fire": True})
             elif given.get("rule"):
                 given.setdefault(THEIRS + "rule", shelf.rulebook.find(listed(given["rule"])[0]).game.plain_rule)
+            if is_named(given) and not named.rules_named(given, shelf):
+                given["rule"] = (others or tell_game(given, shelf) or GAMES[0]).books_rule
+                title = title or "single"
             rules = named.rules_named(given, shelf) if is_named(given) or given.get("rule") else []
             if not rules:
                 raise InputError('no rule is given; add one, such as rule = "single"')

@@ -30,9 +30,9 @@ class Draft:
         self.named = any(side in table for table in (*self.scenarios, *self.variants) for side in SIDES)
         self._rules = {entry.name: entry for entry in self.shelf.rulebook.at_hand()}
         used = [entry for table in (*self.variants, *self.scenarios) for entry in self.rules_in(table)]
-        self.game = used[0].game if used else D6
+        self.game = used[0].game if used else plan.sweep.game if plan else D6
         self.rules = {name: entry for name, entry in self._rules.items() if entry.game == self.game}
-        self.in_use = used or [self.rules[self.game.plain_rule]]
+        self.in_use = used or [self.rules[self.game.books_rule if self.named else self.game.plain_rule]]
         own, cast = self.shelf.armoury.sheet, self.shelf.roster.cast
         self.weapons = [each for each in (*(own.weapons if own else ()), *built_in_weapons()) if self._suits(each)]
         self.profiles = [
@@ -69,7 +69,7 @@ class Draft:
     def name_of(self, variant: Table) -> str:
         general = map(slug, listed(variant.get("rule", self.scenario.get("rule", []))))
         others = (name for table in (*self.scenarios, variant) for name in self._rule_names(table))
-        return str(variant.get("name", " / ".join(general) or " / ".join(dict.fromkeys(others))))
+        return str(variant.get("name", " / ".join(general) or " / ".join(dict.fromkeys(others)) or "single"))
 
 
 def own_keys(rules: list[Entry]) -> dict[str, Key]:

@@ -9,6 +9,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from balance.combat.encounter import Encounter
+from balance.play.choices import Choice
 from balance.play.search import Found
 from balance.simulate.job import next_look, precise_enough
 from balance.simulate.progress import Progress
@@ -73,8 +74,10 @@ class Roller(Simulator):
 
     def recall(self, run: Run, found: Iterable[Any]) -> None:
         """What `found` gave for a run, back from the page as plain lists."""
-        each = (Found(side, group, tuple(map(tuple, lines)), single) for side, group, lines, single in found)
-        self._found[Search.of(*run)] = tuple(each)
+        self._found[Search.of(*run)] = tuple(
+            Found(side, group, tuple(map(tuple, lines)), single, tuple(Choice(*each) for each in traps))
+            for side, group, lines, single, traps in found
+        )
 
     def gradually(self, make: Callable[[], T]) -> Iterator[T | None]:
         """Make something from figures, yielding None whenever their first trials have taken a while, and then it."""

@@ -7,6 +7,7 @@ from functools import partial
 from balance.analysis import tables
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.csv_file import as_csv
+from balance.analysis.sameness import list_same_results
 from balance.combat.encounter import Encounter
 from balance.errors import InputError, within
 from balance.kinds import Whole
@@ -93,7 +94,10 @@ class Run:
 
     def _figures(self, part: Comparison, whole: bool) -> Data:
         shown = self._lead(part) | self._charts(part) | self._play(part)
-        return shown | figures.whole(part, self.metric) if whole else shown
+        if not whole:
+            return shown
+        notes = [*self.study.warnings, *list_same_results(part)]
+        return shown | figures.whole(part, self.metric) | {"notes": notes[:MOST_NOTES]}
 
     @property
     def searches(self) -> int:

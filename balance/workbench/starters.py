@@ -19,7 +19,8 @@ BLANKS = {
         scenario='skill = "4D"\nrange = "medium"\ndamage = "5D"\nstrength = "2D"', variant='rule = "single"'
     ),
     "Savage Worlds": _BLANK.format(
-        scenario='skill = "d6"\nrange = "short"\ndamage = "2d8"\ntoughness = 5', variant='rule = "rapid-fire"'
+        scenario='skill = "d6"\nrange = "short"\ndamage = "2d8"\nmounted = true\ntoughness = 5',
+        variant='rule = "rapid-fire"',
     ),
 }
 

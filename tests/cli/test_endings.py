@@ -40,12 +40,34 @@ def test_a_full_disk_is_no_verdict():
         assert into(full, "rules", "burst") == (3, "error: No space left on device\n")
 
 
+def test_output_that_was_never_open_is_no_crash():
+    done = subprocess.run([*BALANCE, "rules"], stderr=subprocess.PIPE, text=True, preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (3, "error: the output was closed before all of it was written\n")
+
+
+def test_a_report_that_fills_the_disk_names_its_file(command, study, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    path = study(FAILING)
+    monkeypatch.setattr(Path, "write_bytes", full)
+    status, _, message = command("report", path, "--out", tmp_path / "out", "--format", "csv")
+    assert status == 3
+    assert f"error: {tmp_path / 'out/study.csv'}: No space left on device" in message
+
+
+def test_a_report_with_nothing_to_check_says_so(command, study, tmp_path):
+    path = study(FAILING.partition("[[check]]")[0])
+    status, _, message = command("report", path, "--out", tmp_path / "out", "--format", "csv", "--check")
+    assert (status, "no [[check]] to run" in message) == (0, True)
+
+
 def test_new_leaves_no_half_file_on_a_full_disk(command, tmp_path, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(Path, "write_bytes", full)
-    assert command("new", tmp_path / "mine") == (3, "", "error: No space left on device\n")
+    assert command("new", tmp_path / "mine") == (3, "", f"error: {tmp_path / 'mine.toml'}: No space left on device\n")
     assert not list(tmp_path.iterdir())
 
 

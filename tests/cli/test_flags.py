@@ -1,5 +1,7 @@
 """A flag is used or refused, and a path means what was typed."""
 
+import subprocess
+import sys
 import tomllib
 
 import numpy as np
@@ -108,10 +110,14 @@ def test_a_trace_may_name_a_variants_fixed_value(command, study):
     assert " on 5D." in command("trace", study(TRACED), "--variant", "b", "--skill", "5d6")[1]
 
 
-def test_printed_csv_has_a_byte_order_mark_only_beyond_ascii(command, study):
+def test_printed_csv_has_a_byte_order_mark_only_in_a_file_and_beyond_ascii(study, tmp_path):
     for name, start in (("Zoë", "\ufeffvariant,"), ("Zoe", "variant,")):
         path = study(f'trials = 10\n[[variant]]\nrule = "single"\nname = "{name}"')
-        assert command("run", path, "--format", "csv")[1].startswith(start)
+        words = [sys.executable, "-m", "balance", "run", path, "--format", "csv"]
+        with (tmp_path / "old.csv").open("wb") as file:
+            subprocess.run(words, stdout=file, check=True)
+        assert (tmp_path / "old.csv").read_text(encoding="utf-8").startswith(start)
+        assert subprocess.run(words, capture_output=True).stdout.startswith(b"variant,")
 
 
 def test_a_tilde_is_home_only_where_it_names_one(command, tmp_path, monkeypatch):

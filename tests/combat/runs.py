@@ -11,7 +11,7 @@ from tests.slow.agreement import disagreements
 from tests.slow.simulator import simulate
 
 TRIALS = 4096
-IDLE = ".*(changes nothing|nobody uses)"  # as is true of some keys and tactics of a random fight
+IDLE = ".*(changes nothing|nobody uses|taken to be mounted|never spend one)"  # as is true of some random fights
 
 
 def study_text(keys, tactics=None, **top):

@@ -17,7 +17,7 @@ def settings(fight):
     return found | {("ours", fight["rule"], "return_fire" in fight), ("theirs", sides[1].get("rule"))}
 
 
-D6_FIGHTS = list(random_fights.covering(map(random_fights.d6_fight, range(300)), settings))
+D6_FIGHTS = list(random_fights.covering(map(random_fights.d6_fight, range(400)), settings))
 SAVAGE_FIGHTS = list(random_fights.covering(map(random_fights.savage_fight, range(100)), settings))
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.combat.runs import assert_agrees_with_the_slow_simulator, assert_both_see_the_change
 from tests.slow import random_parties
 
-D6_PARTIES = [random_parties.d6_party(seed) for seed in range(18)]
+D6_PARTIES = [random_parties.d6_party(seed) for seed in range(22)]
 SAVAGE_PARTIES = [random_parties.savage_party(seed) for seed in range(8)]
 
 

@@ -7,7 +7,9 @@ import json
 import pytest
 
 import balance
+from balance.study.load import from_keywords
 from tests.combat.runs import study_text
+from tests.helpers import encounter_of
 
 PARTY = {"Soldier": {"skill": "6D"}}
 ENEMY = {"Trooper": {"count": 2}}
@@ -169,3 +171,38 @@ def test_the_most_specific_key_wins_and_then_the_variants(study):
     """
     shots = balance.run(study(text), trials=64, workers=1).table.set_index("metric").value
     assert [shots[f"{name}.ammo"] for name in ("party.A", "party.B", "party.C", "enemy.Z")] == [7, 5, 8, 4]
+
+
+@pytest.mark.parametrize(
+    ("ours", "game"),
+    [
+        ({}, "D6"),
+        ({"skill": "5D", "damage": "2d6"}, "D6"),
+        ({"like": "wild card"}, "Savage Worlds"),
+        ({"weapon": "Gatling gun"}, "Savage Worlds"),
+        ({"toughness": 7}, "Savage Worlds"),
+        ({"skill": "d8"}, "Savage Worlds"),
+        ({"skill": "d6", "damage": "2d6"}, "Savage Worlds"),
+    ],
+)
+def test_a_party_and_an_enemy_need_no_rule(ours, game):
+    results = balance.compare(party={"A": ours}, enemy={"B": {"fires": False}}, trials=500, workers=1)
+    table = results.table.set_index("metric")
+    assert (set(table.variant), table.value.ammo) == ({"single"}, 1)
+    assert ("p_kill" in table.index) == (game == "D6")
+
+
+def test_nor_a_variant(command, study):
+    path = study('trials = 500\n[scenario]\nparty.A.like = "hero"\nenemy.B.like = "rookie"')
+    flags = command("compare", "--party.A.like", "hero", "--enemy.B.like", "rookie", "--trials", 500)
+    assert flags[:2] == command("run", path)[:2] and flags[0] == 0
+
+
+def test_a_variant_with_no_rule_is_of_the_others_game():
+    study = from_keywords([{"name": "plain"}, "double-tap"], {"party": {"A": {}}, "enemy": {"B": {}}})
+    assert study.parts[0].cells[0].encounter.game.name == "Savage Worlds"
+
+
+def test_a_group_is_numbered_round_a_fighter_with_such_a_name():
+    encounter = encounter_of("single", party={"A": {}}, enemy={"T": {"count": 2}, "T 1": {}})
+    assert encounter.enemy.titles == ("T 2", "T 3", "T 1")

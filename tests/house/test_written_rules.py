@@ -9,7 +9,8 @@ import pytest
 import balance
 from balance.house.shelf import BOOKS, COPIES, shelved
 from balance.house.worked import worked
-from balance.study.load import from_text
+from balance.study.load import from_keywords, from_text
+from balance.study.refused import REFUSED_NAMES
 from tests.helpers import encounter_of, figures, is_near
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text(encoding="utf-8")
@@ -287,3 +288,50 @@ def test_a_new_study_starts_from_a_true_copy(name, command, tmp_path):
 def test_a_rule_that_formulas_cannot_say_is_not_copied(command, tmp_path):
     status, _, said = command("new", tmp_path / "mine", "--from", "rapid-fire")
     assert (status, "--from volley" in said, list(tmp_path.iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize(("hits", "margin_step"), [("margin >= 5", 5), ("roll >= number + 2", 2)])
+def test_character_points_are_spent_up_to_what_the_rule_needs(hits, margin_step):
+    sides = {"party": {"A": {"character_points": 5, "spend_on": "attack"}}, "enemy": {"B": {"fires": False}}}
+    mine = figures("mine", 4000, rules={"mine": {"hits": hits}}, **sides)
+    built_in = figures("sweep", 4000, margin_step=margin_step, **sides)
+    assert mine.value.p_hit == built_in.value.p_hit > 0.6
+    assert mine.value["party.A.points_spent"] == built_in.value["party.A.points_spent"]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"let": {"margin": "roll - number - 5"}},
+        {"chart_by": "margin", "chart": [{"from": 0, "margin": -1}, {"from": 5, "margin": 0}]},
+    ],
+)
+def test_the_default_hits_sees_the_rules_own_margin(own):
+    assert figures("mine", 4000, rules={"mine": own}).value.p_hit == figures("sweep", 4000).value.p_hit
+
+
+@pytest.mark.parametrize(
+    ("rule", "unused"),
+    [
+        ({"let": {"steps": "margin // 5"}}, ['`let` "steps"']),
+        ({"let": {"roll": "roll + 1"}}, ['`let` "roll"']),
+        ({"keys": {"each": 5}, "let": {"a": "each", "b": "a"}}, ['key "each"', '`let` "a"', '`let` "b"']),
+        ({"let": {"a": "margin", "b": "a"}, "damage_bonus": "b"}, []),
+    ],
+)
+def test_a_name_that_no_field_comes_to_use_is_warned_of(rule, unused):
+    found = from_keywords(["mine"], {"rules": {"mine": rule}}).warnings
+    assert found == [f'rule "mine": no formula uses its {each}, so it changes nothing' for each in unused]
+
+
+@pytest.mark.parametrize("game", ["d6", "savage"])
+def test_too_many_shots_are_refused_in_the_words_of_the_field(game):
+    with pytest.raises(balance.InputError, match="`declares` is 1,000,000"):
+        figures("mine", 100, rules={"mine": {"game": game, "declares": 1_000_000}})
+
+
+@pytest.mark.parametrize("name", sorted(REFUSED_NAMES))
+def test_a_rule_with_a_built_in_name_is_told_as_the_studys_own(name):
+    results = balance.compare(name, rules={name: {"attack_bonus": "1D"}}, play="best", trials=200, workers=1)
+    assert results.tactics.words[0].startswith(f"Fire {name}")
+    assert name in str(results.best_play())

@@ -240,7 +240,7 @@ def test_words(lines, words):
 
 @pytest.mark.parametrize("make", [random_parties.d6_party, random_parties.savage_party])
 def test_any_goal_comes_out_the_same_when_nothing_else_is_scored(make, study):
-    encounter = load(study(study_text(*make(501)))).parts[0].cells[0].encounter
+    encounter = load(study(study_text(*make(502)))).parts[0].cells[0].encounter
 
     def fought(only):
         fight = Fight(encounter, Luck(1, 0, 64))

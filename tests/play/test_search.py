@@ -6,10 +6,13 @@ from pathlib import Path
 import pytest
 import tomli_w
 
+import balance
 from balance.analysis.comparison import Comparison
+from balance.analysis.sharp_play import traps
 from balance.analysis.tactics import tactics_in
 from balance.simulate.simulator import Simulator
-from balance.study.load import from_text
+from balance.study.load import from_keywords, from_text
+from balance.study.study import Effort
 from tests.play import solver
 
 SOLVED = [json.loads(line) for line in (Path(__file__).parent / "solved.jsonl").read_text().splitlines()]
@@ -59,3 +62,33 @@ def test_a_duel_in_which_it_pays_to_wait_for_the_initiative():
     keys = solver.DEADLY | {"skill": "3D", "difficulty": 16, "rounds": 5, "magazine": 12, "spare_magazines": 0}
     exact = solver.duel(menu, skill=3, dodge=4, their_skill=5, difficulty=16, rounds=5, magazine=12)
     assert_near_perfect(menu, keys | {"return_fire": theirs}, *exact)
+
+
+HERO = {"H": {"like": "hero", "force_points": 1, "play": "best"}}
+SQUAD = {"T": {"like": "stormtrooper", "skill": "5D", "count": 5}}
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_two_lines_that_are_each_useless_alone_are_found_with_few_trials(seed):
+    """A search for 200,000 trials wins 30.8%, and the best single option 2%."""
+    plan = from_keywords(["spray"], {"party": HERO, "enemy": SQUAD, "rounds": 4}, trials=2000, seed=seed).parts[0]
+    part = Comparison(plan, Simulator(1))
+    longer = Comparison(plan, part.simulator, Effort(9, 20_000))
+    assert longer.figures(part.played(plan.cells[0])).estimate("p_win").value > 0.308 - 0.04
+
+
+@pytest.mark.parametrize(("trials", "verdict"), [(500, "undecided"), (1000, "passes")])
+def test_no_verdict_rests_on_too_short_a_search(study, trials, verdict):
+    text = '[[variant]]\nrule = "spray"\nplay = "best"\n[[check]]\nmetric = "p_hit"\nat_least = 0.1'
+    results = balance.run(study(text), trials=trials, workers=1)
+    assert results.checks.verdict[0] == verdict
+    for words in (results.checks.test[0], results.answer(), results.verdict("p_hit", at_least=0.1)):
+        assert ("too short to trust" in str(words)) == (verdict == "undecided")
+
+
+def test_a_trap_does_worse_when_forced_and_is_not_just_left_out():
+    """Any bonus but -2D makes this shot all but sure, and the list has room for only one of them."""
+    rule = {"keys": {"extra": 4}, "choices": {"extra": [-2, 4, 5]}, "attack_bonus": "extra * 1D"}
+    keys = {"rules": {"mine": rule}, "play": "best", "skill": "6D", "range": "short", "damage": "20D"}
+    plan = from_keywords(["mine"], keys, trials=2000).parts[0]
+    assert traps(tactics_in(Comparison(plan, Simulator(1)), plan.cells[0])) == ["extra -2"]

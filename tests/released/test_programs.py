@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,9 @@ import pytest
 @pytest.mark.parametrize("program", sorted(Path(__file__).parent.glob("program_*.py")), ids=lambda path: path.stem)
 def test_a_released_program(program, tmp_path):
     done = subprocess.run([sys.executable, program, tmp_path], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
+    # The first program types a Savage Worlds gun and doesn't say whether it is mounted, which now gets a warning.
+    messages = re.sub(r".*UserWarning: The gun is taken to be mounted.*\n.*\n", "", done.stderr)
+    assert (done.returncode, messages) == (0, "")
     then, now = json.loads(program.with_suffix(".json").read_text()), json.loads(done.stdout)
     assert now.keys() == then.keys()
 

@@ -57,8 +57,8 @@ def test_best_play_is_told_with_its_gain_and_traps_after_one_search(review, monk
     told = report("review = true" * review + SHARP)
     assert len(searches) == 1  # not once more for each ruling, edition and Character Point
     assert "strafe" in told and "The gain is large" in told and "keep the tactics that were found" in told
-    assert any("has no use for" in line and "covering fire" in line for line in told.splitlines())
-    assert not any("has no use for" in line and "strafing" in line for line in told.splitlines())
+    assert any("does worse if held to" in line and "covering fire" in line for line in told.splitlines())
+    assert not any("does worse if held to" in line and "strafing" in line for line in told.splitlines())
     assert ("How a sharp player uses each rule" in told, "[[tactics.best]]" in told) == (review, not review)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.combat.runs import figures_of
 from tests.helpers import figures, is_near, scene, score, states, told
 
 WILD, HOLD = "Shooting Wild Die", "to hold fire"
@@ -60,3 +61,20 @@ def test_running_short(loaded, shorting, dice):
 
 def test_a_house_rule_can_change_what_each_rof_costs():
     assert figures("rapid-fire", 100, rof_shots="1/2/3/4/5/6").value["ammo"] == 3
+
+
+@pytest.mark.parametrize(
+    ("keys", "needed"),
+    [
+        ({}, 2),
+        ({"range": "medium"}, 4),
+        ({"cover": 3}, 4),
+        ({"range": "medium", "cover": 2}, 4),
+        ({"range": "long", "cover": 2}, 6),
+    ],
+)
+def test_aiming_gives_two_or_cancels_four_of_range_and_cover(keys, needed):
+    """The chance of a hit is that of a d8 showing what is needed."""
+    keys = {"rule": "volley", "skill": "d8", "wild_card": False, "rounds": 2, "tactics": "aim"} | keys
+    found = figures_of(keys, {"aim": [{"do": "aim"}]}, trials=40_000)
+    assert found["p_hit"] == pytest.approx((9 - needed) / 8, abs=0.01)

@@ -2,10 +2,11 @@
 
 from . import fighter
 from .d6_attack import larger_by
-from .d6_dice import NOTHING, Code, exploding_die, roll
+from .d6_dice import NOTHING, Code, exploding_die
 from .d6_dodge import Dodge
 from .d6_harm import UNHURT
 from .d6_keys import BODY, FLAT, NAMED, RULINGS, band_at, level_and_number, read
+from .d6_pays import pays
 from .d6_rules import ATTACKS, begins_at_the_first, declared, suits_the_gun
 
 __all__ = ["BODY", "FLAT", "NAMED", "RULINGS", "Fighter", "read", "within_his_means"]
@@ -81,6 +82,15 @@ class Fighter(fighter.Fighter):
             if not any(self.dodge.helps(each.range_number, larger_by(each, self)) for each in threats):
                 self.dodge.mode = "never"
 
+    def declines_to_dodge(self):
+        return self.dodge.is_undecided() and not pays(self)
+
+    def chore_is_due(self):
+        keys = self.keys
+        unready = not self.drawn or (keys.selector_action and not self.selected)
+        short = self.loaded < declared(keys, spaces_of(self.within_reach(keys)))
+        return unready or short or (keys.single_action and not self.cocked) or self.cowed
+
     def turns(self):
         return self.keys.actions if self.do == "fire" else 1
 
@@ -141,10 +151,9 @@ class Fighter(fighter.Fighter):
         free = self.fight.sustained or self.dodge.static or self.own.separate_gunner or not self.own.dodge_costs_action
         return Code(self.turns() - 1 + (self.dodge.mode != "never" and not free))
 
-    def roll_skill(self, bonus):
+    def use_skill(self, bonus):
         aim, self.aim_left = Code(self.aim_left), False
-        code = self.doubled(self.own.skill) + self.own.accuracy_mod + bonus + aim - self.hurt() - self.busy()
-        return roll(self.rng, code, self.own)
+        return self.doubled(self.own.skill) + self.own.accuracy_mod + bonus + aim - self.hurt() - self.busy()
 
     def add_dice(self, use, short, most):
         """The dice that Character Points add to a roll that is `short` of his aim."""

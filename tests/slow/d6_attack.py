@@ -17,14 +17,15 @@ class Attack:
         self.shooter = shooter
         self.rng = shooter.rng
         self.tally = shooter.side.tally
-        self.total = shooter.roll_skill(bonus + min(smaller_by(shooter, target) for target in targets))
+        self.code = shooter.use_skill(bonus + min(smaller_by(shooter, target) for target in targets))
+        self.total = roll(self.rng, self.code, shooter.own)
         self.added = {}
         self.harder = harder
         self.total += sum(shooter.add_dice("attack", first_needs - self.margin(targets[0]), most=2))
 
     def margin(self, target):
         if target not in self.added:  # A dodge is rolled when it is first needed.
-            target.dodge.meet(self.shooter, larger_by(self.shooter, target))
+            target.dodge.meet(self, larger_by(self.shooter, target))
             self.added[target] = self.harder + roll_plain(self.rng, target.own.cover)
         least = 3 if target.own.defence == "open-d6" else 1
         return self.total - max(target.dodge.number(self.shooter.range_number) + self.added[target], least)
@@ -50,9 +51,9 @@ class Attack:
         else:
             code = target.doubled(body.strength) + body.armour
         code = settled(code, body)
-        if body.resistance == "fixed" or code.dice < 1:
+        if body.resistance == "fixed":
             return code.in_pips()
-        total = roll(self.rng, code, body, body.damage_wild_die)
+        total = roll(self.rng, code, body, body.damage_wild_die) if code.dice else code.pips
         if body.scale:
             return total
         return total + sum(target.add_dice("resistance", damage - total - body.spend_below + 1, most=5))

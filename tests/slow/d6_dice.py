@@ -1,5 +1,7 @@
 """D6 die codes, rolled one die at a time."""
 
+from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 
@@ -59,3 +61,42 @@ def roll(rng, code, rulings, wild_die=None):
     if wild == 6 and wild_die != "off":
         total += exploding_die(rng)
     return max(total, 0)
+
+
+@cache
+def totals(dice, wild_die):
+    """The chance of each total, by following the dice one at a time. A Wild Die is followed through 12 sixes."""
+    others = {(0, 0): 1.0}  # by their sum and their highest
+    for _ in range(dice - 1):
+        after = Counter()
+        for (total, highest), chance in others.items():
+            for face in range(1, 7):
+                after[total + face, max(highest, face)] += chance / 6
+        others = after
+    wild = {6 * sixes + face: 6.0 ** -(sixes + 1) for sixes in range(12) for face in range(1, 6)}
+    found = Counter()
+    for face, likely in (dict.fromkeys(range(1, 7), 1 / 6) if wild_die == "off" else wild).items():
+        for (total, highest), chance in others.items():
+            found[total - highest if face == 1 and wild_die == "drop" else total + face] += likely * chance
+    return found if dice > 0 else {0: 1.0}
+
+
+@cache
+def leads(attack, dodge, cover, wild_die):
+    """The chance of each lead of some dice of attack over dice of dodge and of cover."""
+    found = totals(attack, wild_die)
+    for taken in (totals(dodge, wild_die), totals(cover, "off")):
+        before, found = found, Counter()
+        for lead, chance in before.items():
+            for total, likely in taken.items():
+                found[lead - total] += chance * likely
+    return found
+
+
+@cache
+def chance_of_margin(attack, number, wild_die, dodge=NOTHING, cover=NOTHING):
+    """That an attack meets a number with a dodge and cover added."""
+    needed = number + dodge.pips + cover.pips - (attack.pips if attack.dice > 0 else 0)
+    return sum(
+        chance for lead, chance in leads(attack.dice, dodge.dice, cover.dice, wild_die).items() if lead >= needed
+    )

@@ -1,6 +1,6 @@
 """One round's dodge, under each `dodge_mode` and each edition's `defence`."""
 
-from .d6_dice import Code, roll, settled
+from .d6_dice import Code, chance_of_margin, roll, settled
 
 
 class Dodge:
@@ -36,12 +36,31 @@ class Dodge:
         dice, pips = settled(self.code() + scale, self.body)
         return self.has_dice() and self.gives(3.5 * dice + pips, range_number) > range_number
 
-    def meet(self, attacker, scale):
+    def costs_an_action(self):
+        fighter, body = self.fighter, self.body
+        free = fighter.fight.sustained or self.static or body.separate_gunner or not body.dodge_costs_action
+        return self.mode != "never" and body.fires and not free
+
+    def is_undecided(self):
+        return self.mode == "when-it-pays" and self.costs_an_action()
+
+    def is_safer(self, attack, scale):
+        code, number = settled(attack.code, self.body), attack.shooter.range_number
+        dodge = settled(self.code(), self.body) + scale
+        dodged = chance_of_margin(code, self.gives(0, number) + attack.harder, self.body.wild_die, dodge)
+        return dodged < chance_of_margin(code, number + attack.harder, self.body.wild_die) - 1e-6
+
+    def meet(self, attack, scale):
         """Settles whether he is `using` his dodge against this attack, and its `total`."""
         if self.static:
             self.using, self.total = True, max((self.code() + scale).in_pips(), 0)
             return
-        self.using = self.mode != "never" and (self.mode != "when-it-helps" or self.helps(attacker.range_number, scale))
+        if self.mode == "when-it-helps":
+            self.using = self.helps(attack.shooter.range_number, scale)
+        elif self.mode == "when-it-pays":
+            self.using = self.is_safer(attack, scale)
+        else:
+            self.using = self.mode != "never"
         if not self.using:
             return
         # Under sustained fire a dodge is rolled once a round, whatever harm comes.

@@ -40,7 +40,7 @@ def reach_level(target, level):
     if level > target.level:
         target.level = level
         target.stunned_rounds = 2 if level == STUNNED else 0
-        target.reeling = target.reeling or level >= WOUNDED
+        target.reeling = target.reeling or (level >= WOUNDED and target.own.wound_costs_attacks)
 
 
 def star_wars(target, result):
@@ -51,11 +51,11 @@ def star_wars(target, result):
             target.level = INCAPACITATED
     elif result >= WOUNDED:
         target.level = max(result, target.level + 1)
-        target.reeling = True
+        target.reeling = target.own.wound_costs_attacks
 
 
 def first_edition(target, result):
-    target.reeling = target.reeling or result >= STUNNED
+    target.reeling = target.reeling or result == STUNNED or (result >= WOUNDED and target.own.wound_costs_attacks)
     if result >= WOUNDED:
         target.level = max(result, INCAPACITATED if target.level == WOUNDED else WOUNDED)
 

@@ -27,7 +27,7 @@ DEFAULTS = fighter.DEFAULTS | {
     "weapon_scale": None,
     "separate_gunner": False,
     "dodge": None,
-    "dodge_mode": "when-it-helps",
+    "dodge_mode": "when-it-pays",
     "cover": "0D",
     "strength": "2D",
     "armour": "0D",
@@ -43,6 +43,7 @@ DEFAULTS = fighter.DEFAULTS | {
     "pips_carry": False,
     "band_number": "top",
     "tie_stuns": True,
+    "wound_costs_attacks": True,
     "firearm_penalty": "armour",
     "dodge_costs_action": True,
     "penalty_lasts": "round",
@@ -54,7 +55,7 @@ DEFAULTS = fighter.DEFAULTS | {
     "damage_chart": "0/4/9/13/16",
     "damage_wild_die": None,
 }
-OPEN_D6 = {"stacking": "next-level", "defence": "open-d6", "tie_stuns": False}
+OPEN_D6 = {"stacking": "next-level", "defence": "open-d6", "tie_stuns": False, "wound_costs_attacks": False}
 EDITIONS = {
     "star-wars-2e": {},
     "star-wars-1e": {"harm": "multiples", "stacking": "first-edition", "defence": "added", "wild_die": "off"},
@@ -99,7 +100,7 @@ RULES = {
 RULINGS = [
     *("wild_die", "pips_carry", "band_number", "tie_stuns", "firearm_penalty", "dodge_costs_action", "penalty_lasts"),
     *("strafe_width", "strafe_damage", "selector_action", "miss_burns_ammo", "last_shots", "burst_penalty"),
-    *("edition", "harm", "stacking", "resistance", "defence", "damage_chart", "damage_wild_die"),
+    *("edition", "harm", "stacking", "resistance", "defence", "damage_chart", "damage_wild_die", "wound_costs_attacks"),
 ]
 CODES = [
     *("skill", "dodge", "cover", "strength", "armour", "intimidation", "willpower", "autofire_dice"),

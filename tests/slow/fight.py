@@ -83,6 +83,8 @@ class Fight:
             fighter.declare()
         for fighter in everybody:
             fighter.settle_dodge()
+        for fighter in [each for each in everybody if each.declines_to_dodge()]:  # They decide at once.
+            fighter.dodge.mode = "never"
         for turn in range(max(fighter.turns() for fighter in everybody)):
             self.first.take_turns(turn)
             if not (self.sustained and self.round == self.rounds):  # Sustained fire ends with the last attack.

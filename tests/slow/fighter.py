@@ -76,6 +76,9 @@ class Fighter:
     def settle_dodge(self):
         pass
 
+    def declines_to_dodge(self):
+        return False
+
     def check_ammunition(self):
         least = self.least_shots() if self.lines is None else 1
         if self.own.fires and self.loaded < least and not self.spares:

@@ -40,6 +40,7 @@ D6 = SHARED | {
     "pips_carry": YES_NO,
     "band_number": ["top", "middle", "bottom"],
     "tie_stuns": YES_NO,
+    "wound_costs_attacks": YES_NO,
     "firearm_penalty": ["armour", "always", "never"],
     "dodge_costs_action": YES_NO,
     "penalty_lasts": ["round", "next-turn"],

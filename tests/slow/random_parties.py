@@ -9,7 +9,7 @@ from .simulator import simulate
 
 NAMES = {"party": ["Ace", "Old Tom", "Рядовой"], "enemy": ["Chief", "Guard", "兵士"]}
 TARGETING = ["first", "random", "spread", "most-hurt"]
-DODGE_MODES = ["reaction", "full", "never", "higher", "when-it-helps"]
+DODGE_MODES = ["when-it-pays", "reaction", "full", "never", "higher", "when-it-helps"]
 CONDITIONS = [
     *("round == 1", "rounds_left <= 2", "first", "not first and enemies > 1", "enemies >= allies", "allies == 1"),
     *("wounds >= 1", "stunned or shaken", "target_wounds", "loaded < 9", "spares == 1", "aimed", "not aimed"),

@@ -111,8 +111,11 @@ class Fighter(fighter.Fighter):
 
         if rof:
             tally["dice_rolled"] += rof
+            aimed, self.aim_left = self.aim_left, False
             for dealt, total in enumerate(self.roll_shooting(rof)):
                 target = targets[dealt % len(targets)]
+                if aimed:
+                    total += max(2, min(fire.range_penalty * RANGE_STEPS[self.band] + target.own.cover, 4))
                 if total - target.own.cover >= 4:
                     self.hit(target, raised=total - target.own.cover >= 8)
         if fire.suppression and rof >= fire.suppress_from:
@@ -122,9 +125,8 @@ class Fighter(fighter.Fighter):
         """The totals, in the order dealt."""
         fire = self.keys
         _, sides, modifier = fire.skill
-        modifier += 2 * self.aim_left - self.wounds - fire.range_penalty * RANGE_STEPS[self.band]
+        modifier -= self.wounds + fire.range_penalty * RANGE_STEPS[self.band]
         modifier -= 2 * (fire.actions - 1) + (fire.recoil if rof >= 2 and not fire.mounted else 0)
-        self.aim_left = False
         rolled = [ace(self.rng, sides) for _ in range(rof)]
         if fire.wild_card:
             wild = ace(self.rng, 6)

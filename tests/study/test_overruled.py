@@ -24,9 +24,9 @@ def warnings_of(*rules, **keys):
     ],
 )
 def test_a_key_that_every_fighter_has_already_is_warned_of(path, value, more):
-    (warning,) = warnings_of("single", **D6, **more, **{path: value})
+    (warning,) = warnings_of("sweep", **D6, **more, automatic=True, **{path: value})
     assert warning.startswith(f"{path} changes nothing, since every fighter")
-    (warning,) = warnings_of({"name": "Mine", "rule": "single", path: value}, **D6, **more)
+    (warning,) = warnings_of({"name": "Mine", "rule": "sweep", path: value}, **D6, **more, automatic=True)
     assert warning.startswith(f'variant "Mine": {path} changes nothing')
 
 
@@ -45,12 +45,90 @@ def test_a_key_that_somebody_takes_in_some_variant_is_not():
         ("single", {"enemy.spend_on": "dodge", **D6}, {"enemy.character_points": [0, 1]}),
         ("single", {"party.character_points": 3, "edition": "mini-six", **D6}, {"party.spend_on": "attack"}),
         ("volley", {"party.Kid.resilient": 1, **SAVAGE}, {"party.wild_card": False}),
+        ("single", {"tie_stuns": [True, False], "edition": "star-wars-1e"}, {"target_scale": "speeder"}),
+        ("single", {"dodge_costs_action": False, "edition": "mini-six", **D6}, {"edition": "open-d6"}),
+        ("single", {"dodge_mode": ["never", "full"]}, {"dodge": "3D"}),
+        ("single", {"range_mod": "heroic", "weapon": "SMG"}, {"distance": 31}),
+        ("standard", {"willpower": ["2D", "4D"]}, {"use": ["damage", "suppress"]}),
+        ("standard", {"enemy.willpower": "4D", **D6}, {"play": "best"}),
+        ("burst", {"intimidation": "4D", "use": "strafe"}, {"use": "suppress"}),
+        ("standard", {"strafe_width": ["paid", "free"]}, {"use": "strafe"}),
+        ("standard", {"strafe_damage": "shared"}, {"use": "strafe"}),
+        ("standard", {"enemy.spacing": [0, 1], **D6}, {"use": "strafe"}),
+        ("volley", {"enemy.vigor": ["d4", "d12"], **SAVAGE}, {"enemy.bennies": 1}),
+        ("volley", {"recoil": [0, 2], "mounted": True, "rof": 2}, {"mounted": False}),
+        ("volley", {"ap": [0, 4]}, {"toughness": "7 (2)"}),
     ],
 )
 def test_a_key_that_needs_another_is_warned_of(rule, idle, cure):
     (warning,) = warnings_of(rule, **idle)
     assert warning.startswith(f"{next(iter(idle))} changes nothing here: it needs")
     assert warnings_of(rule, **idle | cure) == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "keys", "warned"),
+    [
+        (["single"], {"magazine": [5, 10]}, ["magazine changes nothing here: its 2 values give the very same figures"]),
+        (["single"], {"weapon": "SMG", "distance": [11, 20, 50]}, ["distance = 11 and 20 give the very same figures"]),
+        (["single", "standard"], {"max_steps": [0, 1]}, []),
+        (
+            ["single", {"rule": "spray", "recoil_gear": [0, 5]}],
+            {"skill": ["3D", "4D"]},
+            ['variant "spray": recoil_gear changes nothing here: its 2 values give the very same figures'],
+        ),
+        (["single"], {"body_points": [10, 20]}, ['body_points changes nothing here: it needs harm = "body-points"']),
+    ],
+)
+def test_values_that_come_out_the_very_same_are_warned_of_once(recwarn, rules, keys, warned):
+    balance.compare(*rules, **keys, trials=2000, workers=1)
+    assert [str(each.message) for each in recwarn] == warned
+
+
+@pytest.mark.parametrize("words", [["run"], ["check"], ["report", "--format", "md"]])
+def test_each_command_warns_of_them(command, study, tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    check = '[[check]]\nmetric = "p_hit"\nat_most = 1'
+    path = study(f'trials = 500\n[[variant]]\nrule = "single"\nmagazine = [5, 10]\n{check}')
+    assert command(words[0], path, *words[1:])[2].count("magazine changes nothing here") == 1
+
+
+@pytest.mark.parametrize(("line", "warns"), [("", True), ("force_point = true", False)])
+def test_force_points_that_tactics_never_spend(line, warns):
+    fight = 'party.Han = { like = "hero", force_points = 1, tactics = "mine" }\nenemy.T.like = "stormtrooper"'
+    found = from_text(f"[scenario]\n{fight}\n[[tactics.mine]]\nactions = 2\n{line}").warnings
+    assert ["Han has Force Points" in each for each in found] == [True] * warns
+
+
+def test_savage_armour_swept_without_toughness():
+    (warning,) = warnings_of("volley", armour=[0, 2], ap=2)
+    assert warning.startswith("armour is swept without `toughness`")
+    assert warnings_of("volley", toughness=["5 (0)", "7 (2)"], ap=2) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "keys", "warns"),
+    [
+        ("volley", {"rof": 3}, True),
+        ("volley", {"play": "best"}, True),
+        ("rapid-fire", {"rof": 1}, True),  # he may pour it on
+        ("volley", {"rof": 2, "party": {"Kid": {"skill": "d8"}}, "enemy": {"Thug": {"like": "extra"}}}, True),
+        ("volley", {"rof": 3, "mounted": True}, False),
+        ("volley", {"rof": 3, "weapon": "Gatling gun"}, False),
+        ("volley", {"rof": 3, **SAVAGE}, False),
+        ("volley", {"rof": 1}, False),
+        ("rapid-fire", {"rof": 1, "gunnery": True}, False),
+        ("double-tap", {}, False),
+    ],
+)
+def test_a_gun_that_is_mounted_only_by_default(rule, keys, warns):
+    assert ["taken to be mounted" in each for each in warnings_of(rule, **keys)] == [True] * warns
+
+
+def test_the_default_mount_is_named_beside_the_answer():
+    with pytest.warns(UserWarning, match="mounted"):
+        results = balance.compare("volley", rof=3, trials=500, workers=1)
+    assert "taken to be mounted, with no recoil" in str(results.answer())
 
 
 def test_tuning_a_key_that_changes_nothing_says_so():

@@ -286,11 +286,11 @@ def test_a_linked_study_is_only_text_and_meets_the_limits(designer):
     module = base64.b64encode(b"raise SystemExit").decode()
     designer.download("study")
     text = ATTACK.replace("Two charts", markup).replace("Mine", markup).replace("not too deadly", markup)
-    designer.follow(text=text, name=markup, files={"chardet.py": module})
+    designer.follow(text=text, name=markup, files={"charset_normalizer.py": module})
     expect(designer.page.get_by_role("heading", level=1)).to_have_text(markup)
     assert markup in designer.done()
     assert (designer.page.locator("#injected, [src=x]").count(), designer.page.title()) == (0, "balance workbench")
-    designer.drop("plain.toml", ATTACK.encode())  # imports the real chardet
+    designer.drop("plain.toml", ATTACK.encode())  # imports the real library
     expect(designer.text).to_have_value(ATTACK)
     designer.follow(text=ATTACK + "#" * 1_100_000)
     expect(designer.status).to_contain_text("larger than the limit of 1 MB")

@@ -25,7 +25,8 @@ scenario = { rounds = 2, return_fire = { skill = "3D" } }
 def test_the_last_figures_are_the_commands(bench, command, study, monkeypatch, text, seconds):
     monkeypatch.setattr(rolling, "SLICE_SECONDS", seconds)
     bench.open(text).figures()
-    assert bench("csv") == command("run", study(text), "--format", "csv", "--workers", 1)[1]
+    printed = command("run", study(text), "--format", "csv", "--workers", 1)[1]
+    assert bench("csv") == (printed if printed.isascii() else "\ufeff" + printed)  # a download is a file
 
 
 def test_figures_come_from_few_trials_and_tighten(bench):

@@ -119,7 +119,7 @@ export function Results() {
       <pre class="on-paper">{work.value?.text}</pre>
       <footer class="small">
         Everything runs in this page, and nothing leaves it. It carries Pyodide (MPL-2.0; source at
-        github.com/pyodide/pyodide), Python (PSF), numpy (BSD), Preact, chardet, calamine and ruamel.yaml.
+        github.com/pyodide/pyodide), Python (PSF), numpy (BSD), Preact, charset-normalizer, calamine and ruamel.yaml.
       </footer>
     </main>
   );

@@ -1,0 +1,56 @@
+"""Which game a party and an enemy belong to, in a study that names no rule."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from balance.combat.encounter import Game
+from balance.errors import InputError
+from balance.keys import Key, keys_of
+from balance.kinds import compact
+from balance.study.keypaths import listed, split
+from balance.study.rulebook import GAMES, SAVAGE
+from balance.study.shelf import Shelf
+
+
+def tell_game(given: Mapping[str, Any], shelf: Shelf) -> Game | None:
+    """By the surest sign among the fighters' keys. Keys of the other game are then refused like any others."""
+    pairs = [(split(path)[2], value) for path, values in given.items() for value in listed(values)]
+    for find_signs in (_in_names, _in_keys, _in_spelling):
+        for word, value in pairs:
+            if len(games := set(find_signs(word, value, shelf))) == 1:
+                return games.pop()
+    return None
+
+
+def _in_names(word: str, value: Any, shelf: Shelf) -> Iterator[Game]:
+    with suppress(InputError):  # a name that nothing has is refused later, with its place
+        if word in ("like", "weapon"):
+            found = shelf.roster.find(value) if word == "like" else shelf.armoury.find(value)
+            yield from (game for game in GAMES if game.name == found.game)
+        if word == "tactics":
+            yield from (entry.game for entry in shelf.rules_in_tactics({word: value}))
+
+
+def _in_keys(word: str, value: Any, shelf: Shelf) -> Iterator[Game]:
+    """The games that have the key, and can read the value."""
+    for game in GAMES:
+        holders = (game.character, game.ground, shelf.rulebook.built_in(game.books_rule).rule)
+        if any(_can_read(keys_of(holder).get(word), value) for holder in holders):
+            yield game
+
+
+def _can_read(key: Key | None, value: Any) -> bool:
+    if key is None:
+        return False
+    try:
+        key.read("", value)
+    except InputError:
+        return False
+    return True
+
+
+def _in_spelling(word: str, value: Any, shelf: Shelf) -> Iterator[Game]:
+    """D6 could read a skill of "d6" as 1D, but nobody writes it so."""
+    if word == "skill" and compact(value).startswith("d"):
+        yield SAVAGE
