@@ -11,7 +11,15 @@ from .numpy_dice import Dice, Totals
 from .race import PLAIN, TUNED, check, numpy_rivals, package, race
 
 TITLE = "A ROF 3 volley at six Extras: a Wild Card with d8 Shooting, 2d8 against Toughness 5"
-VOLLEY = {"rule": "rapid-fire", "max_rof": 3, "mounted": True, "targets": 6, "skill": "d8", "damage": "2d8", "toughness": 5}
+VOLLEY = {
+    "rule": "rapid-fire",
+    "max_rof": 3,
+    "mounted": True,
+    "targets": 6,
+    "skill": "d8",
+    "damage": "2d8",
+    "toughness": 5,
+}
 TRIALS = 4_000_000
 
 
