@@ -9,15 +9,15 @@ if TYPE_CHECKING:
     from balance.api import run as run
     from balance.api import trace as trace
     from balance.api import tune as tune
-    from balance.d6.rule import Aim as Aim
-    from balance.d6.rule import Fire as Fire
-    from balance.d6.rule import Rule as Rule
     from balance.dice.codes import DieCode as DieCode
     from balance.errors import InputError as InputError
+    from balance.games.d6.rule import Aim as Aim
+    from balance.games.d6.rule import Fire as Fire
+    from balance.games.d6.rule import Rule as Rule
+    from balance.games.savage.rule import SavageRule as SavageRule
+    from balance.games.savage.rule import Volley as Volley
     from balance.keys import key as key
     from balance.results import Results as Results
-    from balance.savage.rule import SavageRule as SavageRule
-    from balance.savage.rule import Volley as Volley
     from balance.study.rulebook import rule as rule
 
 __version__ = "0.1.0"
@@ -31,8 +31,8 @@ _EXPORTS = {
     "study.rulebook": ("rule",),
     "keys": ("key",),
     "dice.codes": ("DieCode",),
-    "d6.rule": ("Rule", "Aim", "Fire"),
-    "savage.rule": ("SavageRule", "Volley"),
+    "games.d6.rule": ("Rule", "Aim", "Fire"),
+    "games.savage.rule": ("SavageRule", "Volley"),
 }
 __all__ = [name for names in _EXPORTS.values() for name in names]
 

@@ -15,11 +15,11 @@ from balance.frames import frame
 from balance.kinds import Whole
 from balance.results import Results
 from balance.simulate.simulator import Simulator
-from balance.simulate.trace import tell
 from balance.study.cell import Cell
 from balance.study.keypaths import is_list
 from balance.study.load import from_keywords, load
 from balance.study.study import Effort, Part, Study
+from balance.wording.trace import tell
 
 
 def warned(study: Study) -> Study:

@@ -9,7 +9,7 @@ from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.gaps import remarks
 from balance.analysis.tables import MEDIANS, RESULT_COLUMNS, Row, main_metrics
-from balance.combat.metrics import PARTY, metric, of_a_fighter
+from balance.engine.metrics import PARTY, metric, of_a_fighter
 from balance.study.cell import Cell
 
 

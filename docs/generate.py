@@ -5,9 +5,9 @@ from pathlib import Path
 
 import balance
 from balance.cli.reference import key_rows
-from balance.combat.character import SideKeys
-from balance.combat.encounter import Game
-from balance.combat.metrics import FIGHTERS_METRICS, METRICS
+from balance.engine.character import SideKeys
+from balance.engine.encounter import Game
+from balance.engine.metrics import FIGHTERS_METRICS, METRICS
 from balance.keys import Key, keys_of
 from balance.study.checks import Check, Claim, Exploit, Style
 from balance.study.rulebook import BUILT_IN_RULES, GAMES, WEAPON

@@ -4,9 +4,9 @@ from collections import defaultdict
 import numpy as np
 
 import balance
-from balance.combat.events import lines_of
-from balance.combat.fight import Fight
 from balance.dice.luck import Luck
+from balance.engine.events import lines_of
+from balance.engine.fight import Fight
 from balance.study.load import BUILT_IN_FOLDER, from_keywords
 
 

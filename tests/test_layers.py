@@ -12,9 +12,9 @@ ROOT = Path(__file__).parents[1]
 # From the bottom up. A module may import from its own layer and from those below.
 LAYERS = [
     {"errors", "paths", "files", "kinds", "keys", "dice", "formula"},
-    {"combat"},
-    {"d6", "savage"},
-    {"house", "imports", "study", "play"},
+    {"engine"},
+    {"games"},
+    {"house", "imports", "study", "search", "listings", "wording"},
     {"simulate"},
     {"analysis"},
     {"report", "frames"},
@@ -24,7 +24,7 @@ LAYERS = [
 ]
 CORE = set().union(*LAYERS[:6], {"workbench"})
 CORE_NEEDS = {"balance", "numpy", "tomli_w", *sys.stdlib_module_names} - {"multiprocessing"}
-ON_DEMAND = ("balance.simulate.parcel", "balance.simulate.workers", "balance.imports")
+ON_DEMAND = ("balance.simulate.pickling", "balance.simulate.workers", "balance.imports")
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in sorted((ROOT / "balance").rglob("*.py"))
 }

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from balance.analysis.estimate import UNKNOWN, Estimate, percentile
-from balance.combat.encounter import Encounter
+from balance.engine.encounter import Encounter
 from balance.simulate.tally import LARGEST_SPREAD, Tally
 from balance.simulate.wilson import wilson
 

@@ -7,9 +7,9 @@ from typing import Any
 from balance.analysis import phrases
 from balance.analysis.comparison import Comparison
 from balance.analysis.tables import Row
-from balance.d6.autofire import Autofire
-from balance.d6.firearms import Stepped
 from balance.errors import named
+from balance.games.d6.autofire import Autofire
+from balance.games.d6.firearms import Stepped
 from balance.keys import keys_of
 from balance.study.cell import Cell
 
@@ -54,7 +54,7 @@ def circumstances(part: Comparison) -> list[str]:
 def _rule_set(cell: Cell) -> type | None:
     """The house rules that an attack belongs to. A plain shot belongs to all."""
     rule = cell.encounter.rule
-    if rule is None or (rule.name == "single" and "single" not in cell.shelf.rulebook.own):
+    if rule is None or (rule.name == "single" and "single" not in cell.catalogue.rulebook.own):
         return None
     return next((each for each in (Autofire, Stepped) if isinstance(rule, each)), type(rule))
 

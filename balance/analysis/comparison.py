@@ -7,10 +7,10 @@ from typing import Any
 
 from balance.analysis.cell_figures import CellFigures
 from balance.analysis.estimate import UNKNOWN, Estimate
-from balance.combat.encounter import Encounter
-from balance.combat.metrics import metric
+from balance.engine.encounter import Encounter
+from balance.engine.metrics import metric
 from balance.errors import named
-from balance.play.search import is_reliable
+from balance.search.search import is_reliable
 from balance.simulate.simulator import Simulator
 from balance.simulate.tally import Tally
 from balance.study.cell import Cell

@@ -8,19 +8,19 @@ from balance.analysis.phrases import EDITION_NAMES, quoted
 from balance.analysis.rulings import overtaking
 from balance.analysis.tactics import settled
 from balance.analysis.worth import tried
-from balance.d6.editions import EDITIONS
+from balance.games.d6.editions import EDITIONS
 from balance.study.cell import Cell
 
 
 def edition_of(cell: Cell) -> str | None:
     """Savage Worlds has none."""
-    return getattr(cell.encounter.party.ground, "edition", None)
+    return getattr(cell.encounter.party.settings, "edition", None)
 
 
 def changes_of_order(part: Comparison, metric: str, focused: Iterable[Cell]) -> dict[str, dict[str, list[str]]]:
     """For each other edition (of those swept, if any are), the variants that surely overtake others, and whom."""
     cells = part.ranked(focused, metric)
-    if len(cells) < 2 or not edition_of(cells[0]) or "edition" in cells[0].shelf.hidden:
+    if len(cells) < 2 or not edition_of(cells[0]) or "edition" in cells[0].catalogue.hidden:
         return {}
     if "edition" not in part.sweep.values:  # a sweep has searched each edition already
         cells = [settled(part, cell) for cell in cells]

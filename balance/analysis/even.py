@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from balance.analysis.comparison import Comparison
-from balance.combat.metrics import ENEMY, THEIRS
+from balance.engine.metrics import ENEMY, THEIRS
 from balance.study.cell import Cell
 from balance.study.keypaths import split
 
@@ -33,7 +33,7 @@ def headcount_key(part: Comparison) -> str | None:
     keys = [
         key
         for key in counts
-        if len(part.sweep.values[key]) > 1 and split(key)[2] not in part.plan.cells[0].shelf.hidden
+        if len(part.sweep.values[key]) > 1 and split(key)[2] not in part.plan.cells[0].catalogue.hidden
     ]
     keys.sort(key=lambda key: not _of_the_enemy(key))
     return keys[0] if keys and part.plan.merit == "p_win" else None

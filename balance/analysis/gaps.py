@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.study.cell import Cell
 
 

@@ -13,7 +13,7 @@ from balance.analysis.estimate import Estimate
 from balance.analysis.gaps import apart, left_out, who
 from balance.analysis.tuning import MOST_VALUES
 from balance.analysis.verdicts import FAILS, PASSES, SHORT_SEARCH, UNDECIDED, outcome
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.errors import InputError, named
 from balance.study.cell import Cell
 from balance.study.checks import Check

@@ -5,7 +5,7 @@ from typing import Any
 
 from balance.analysis import words
 from balance.analysis.comparison import Comparison, spoken
-from balance.combat.metrics import THEIRS
+from balance.engine.metrics import THEIRS
 from balance.study.cell import Cell
 from balance.study.keypaths import SIDES, split
 

@@ -12,14 +12,14 @@ from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.analysis.tables import Row
-from balance.combat.character import FIRE, Character, Line
-from balance.combat.encounter import Encounter
-from balance.combat.metrics import PARTY, THEIRS, metric
-from balance.play.goal import Goal
-from balance.play.search import Found
-from balance.play.words import sentence
+from balance.engine.character import FIRE, Character, RoundPlan
+from balance.engine.encounter import Encounter
+from balance.engine.metrics import PARTY, THEIRS, metric
+from balance.search.goal import Goal
+from balance.search.search import Found
 from balance.study.cell import Cell
 from balance.study.tactics import Tactic
+from balance.wording.tactics import sentence
 
 COLUMNS = ("fighter", "words", "toml", "used", "never_used", "metric", "value", "low", "high")
 GAINS = ("best_single", "as_listed", "gain", "gain_low", "gain_high")
@@ -77,7 +77,7 @@ class Tactics:
     def goal(self) -> Goal:
         return Goal.of(self.cell.encounter, self.side, self.given.play_for)
 
-    def _following(self, lines: tuple[Line, ...]) -> Encounter:
+    def _following(self, lines: tuple[RoundPlan, ...]) -> Encounter:
         return self.part.played(self.cell).with_lines(self.side, self.group, lines)
 
     @cached_property
@@ -86,7 +86,7 @@ class Tactics:
         return found[self.cell.encounter.searchers.index((self.side, self.group))]
 
     @property
-    def single_option(self) -> Line:
+    def single_option(self) -> RoundPlan:
         return self.given.options[self.found.best_single]
 
     @property
@@ -111,7 +111,7 @@ class Tactics:
         return "\n".join(f"[[tactics.{head}]]\n{tomli_w.dumps(_table(line))}" for line in self.character.lines)
 
 
-def _table(line: Line) -> dict[str, Any]:
+def _table(line: RoundPlan) -> dict[str, Any]:
     table = {"if": line.condition.text} if line.condition else {}
     return table | ({"do": line.do} if line.do != FIRE or not line.written else {}) | dict(line.written)
 
@@ -128,13 +128,13 @@ def tactics_in(part: Comparison, cell: Cell) -> list[Tactics]:
 
 def settled(part: Comparison, cell: Cell) -> Cell:
     """The cell with what was found pasted in, so that a change to it is played the same way and needs no search."""
-    if not cell.encounter.searchers or "tactics" in cell.shelf.hidden:
+    if not cell.encounter.searchers or "tactics" in cell.catalogue.hidden:
         return cell
-    lists, keys = dict(cell.shelf.tactics), dict[str, str]()
+    lists, keys = dict(cell.catalogue.tactics), dict[str, str]()
     for each, name in zip((each for each in tactics_in(part, cell) if each.searched), list_names([part]), strict=False):
         lists[name] = tuple(Tactic(line.condition, line.do, line.written) for line in each.character.lines)
         keys |= {f"{each.path}tactics": name, f"{each.path}play": "listed"}
-    return replace(cell, shelf=replace(cell.shelf, tactics=lists)).changed(keys)
+    return replace(cell, catalogue=replace(cell.catalogue, tactics=lists)).changed(keys)
 
 
 def roll_rivals(every: Iterable[Tactics]) -> None:
@@ -147,7 +147,7 @@ def roll_rivals(every: Iterable[Tactics]) -> None:
 
 def list_names(parts: Sequence[Comparison]) -> Iterator[str]:
     """For what was found: names that the study does not have yet."""
-    taken = {name.casefold() for name in parts[0].sweep.shelf.tactics}
+    taken = {name.casefold() for name in parts[0].sweep.catalogue.tactics}
     return (name for number in count(1) if (name := f"best-{number}".removesuffix("-1")) not in taken)
 
 

@@ -10,7 +10,7 @@ from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.analysis.tables import Row
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.errors import InputError, quoted
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit

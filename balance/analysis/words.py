@@ -7,7 +7,7 @@ from typing import Any
 
 from balance.analysis.comparison import spoken
 from balance.analysis.estimate import Estimate
-from balance.combat.metrics import metric, of_a_fighter
+from balance.engine.metrics import metric, of_a_fighter
 
 MISSING = "–"
 _COUNTS = ("shots", "shooting dice", "targets", "hits", "reloads", "rounds", "times", "enem", "pips")

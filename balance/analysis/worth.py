@@ -12,9 +12,9 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import Row
 from balance.analysis.tactics import settled
-from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, DieCode
 from balance.errors import InputError
+from balance.games.d6.scenario import D6Scenario
 from balance.study.cell import Cell
 from balance.study.rulebook import Rulebook
 
@@ -47,14 +47,14 @@ def exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iter
 
 def _yardstick(part: Comparison, cell: Cell) -> tuple[Cell, dict[str, Any]]:
     """The cell, and the keys that have its shooter fire ordinary shots: one a round, unless all variants fire more."""
-    keys, rulebook = dict(cell.encounter.game.single_shot), cell.shelf.rulebook
+    keys, rulebook = dict(cell.encounter.game.single_shot), cell.catalogue.rulebook
     if (name := keys["rule"]) in rulebook.own:  # the study's own hides ours, which goes by another name for this
         keys["rule"] = next(alias for number in count() if (alias := f"{name}-{number}") not in rulebook.own)
         ours = replace(rulebook.built_in(name), name=keys["rule"])
-        cell = replace(cell, shelf=replace(cell.shelf, rulebook=Rulebook([*rulebook.own.values(), ours])))
+        cell = replace(cell, catalogue=replace(cell.catalogue, rulebook=Rulebook([*rulebook.own.values(), ours])))
     actions = {other.value("actions") for other in part.plan.focused(cell.swept).values()}
     plain = {"tactics": None, "play": "listed"} | ({"actions": 1} if len(actions) > 1 else {})
-    return cell, keys | cell.shelf.visible(plain)
+    return cell, keys | cell.catalogue.visible(plain)
 
 
 def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:

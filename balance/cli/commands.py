@@ -188,7 +188,7 @@ def weapons(args: Namespace) -> None:
     from balance.frames import frame
     from balance.imports import read_sheet
     from balance.imports.listing import WEAPON_COLUMNS, weapon_row
-    from balance.study.armoury import built_in_weapons
+    from balance.listings.armoury import built_in_weapons
 
     listed = built_in_weapons()
     if args.file:
@@ -212,7 +212,7 @@ def characters(args: Namespace) -> None:
     from balance.frames import frame
     from balance.imports import read_characters
     from balance.imports.listing import CHARACTER_KEYS, character_row
-    from balance.study.roster import Cast, built_in_characters
+    from balance.listings.roster import Cast, built_in_characters
 
     cast = read_characters(users_path(args.file)) if args.file else Cast(built_in_characters())
     for warning in cast.warnings:

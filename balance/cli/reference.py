@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from balance.cli.terminal import print_table
-from balance.d6.editions import EDITIONS
-from balance.d6.game import D6
+from balance.games.d6.editions import EDITIONS
+from balance.games.d6.game import D6
 from balance.keys import Key, keys_of
 from balance.study.rulebook import BOOKS_OPTIONS, BUILT_IN_RULES, GAMES, WEAPON, Entry, Rulebook
 
 _EDITION = (
-    f"The D6 edition in force is {keys_of(D6.ground)['edition'].default}, unless the key `edition` says "
+    f"The D6 edition in force is {keys_of(D6.settings)['edition'].default}, unless the key `edition` says "
     f"{' or '.join(list(EDITIONS)[1:])}."
 )
 

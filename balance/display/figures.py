@@ -8,9 +8,9 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.analysis.gaps import cells_along, left_out, remarks
 from balance.analysis.tables import main_metrics
-from balance.combat.metrics import METRICS, metric
 from balance.display.shown import Block, Panels
 from balance.display.sketch import sketch
+from balance.engine.metrics import METRICS, metric
 from balance.errors import named
 from balance.report import series
 from balance.report.document import Entry, Paragraph, Table, table

@@ -5,20 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from balance.combat import checked
-from balance.combat.character import BaseRule
-from balance.combat.story import BEFORE
-from balance.d6 import rule as d6
-from balance.d6.rule import Aim, Attack, Fire, Rule, Stance
 from balance.dice.codes import NO_DICE, PerTrial
+from balance.engine import checked
+from balance.engine.character import BaseRule
+from balance.engine.story import BEFORE
 from balance.formula import Sort
 from balance.formula.arithmetic import least
+from balance.games.d6 import rule as d6
+from balance.games.d6.rule import Aim, Attack, Fire, Rule, Stance
+from balance.games.savage import rule as savage
+from balance.games.savage.rule import SavageRule, Trigger, Volley
 from balance.house.fields import D6, ROF_SHOTS
-from balance.house.reckoning import Reckoning
+from balance.house.reckoning import Evaluator
 from balance.house.written import Written
 from balance.keys import key
-from balance.savage import rule as savage
-from balance.savage.rule import SavageRule, Trigger, Volley
 
 
 class _Drill:
@@ -26,7 +26,7 @@ class _Drill:
 
     def __init__(self, rule: Any) -> None:
         self.rule, self.written = rule, rule.Written
-        self.reckoning = partial(Reckoning, rule)
+        self.reckoning = partial(Evaluator, rule)
         self.running = partial(checked.running, rule.name)  # the engine names the rule only while it fires
         self.jams = "jams" in self.written.formulas
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from balance.combat.scenario import MOST_TARGETS
-from balance.d6.rule import MOST_HITS
 from balance.dice.codes import DieCode, PerTrial, is_zero
+from balance.engine.scenario import MOST_TARGETS
 from balance.errors import within
 from balance.formula.arithmetic import choose, greatest, highest, least
+from balance.games.d6.rule import MOST_HITS
+from balance.games.savage.rule import MOST_ROF
 from balance.house.fields import BOTTOMLESS, MODIFIERS
 from balance.house.values import within_limits
 from balance.house.written import LET, Written
-from balance.savage.rule import MOST_ROF
 
 WHOLE_ATTACK = ("declares", "attack_bonus", "shots", "dodge_penalty", "jams")
 
@@ -66,7 +66,7 @@ _HELD: dict[str, Callable[[Any], PerTrial]] = {
 }
 
 
-class Reckoning(dict[str, Any]):
+class Evaluator(dict[str, Any]):
     """The names' values so far. The game's are fetched when first used, unless the rule's own have hidden them."""
 
     def __init__(self, rule: Any, attack: Any) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from balance.combat.per_trial import bounds
 from balance.dice.codes import Code, DieCode, PerTrial
+from balance.engine.per_trial import bounds
 from balance.errors import InputError, quoted
 from balance.formula import Sort, is_name
 from balance.keys import spelled

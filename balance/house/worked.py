@@ -10,11 +10,11 @@ from zlib import crc32
 
 import numpy as np
 
-from balance.combat.character import BaseRule
 from balance.dice.codes import DieCode, PerTrial
+from balance.engine.character import BaseRule
 from balance.errors import InputError, within
 from balance.house.fields import BOTTOMLESS, D6, ROF_SHOTS
-from balance.house.reckoning import Reckoning
+from balance.house.reckoning import Evaluator
 from balance.house.written import LET, Written
 
 MISSED_BY, PASSED_BY = 10, 30  # the margins that are worked
@@ -25,7 +25,7 @@ MOST_SHOWN = 5  # targets
 
 
 @dataclass(frozen=True)
-class Worked:
+class ExampleTable:
     """All of it is plain text."""
 
     name: str
@@ -36,7 +36,7 @@ class Worked:
     rows: tuple[tuple[str, ...], ...]
 
 
-class _Supposed:
+class SampleAttack:
     """An attack by a full gun at targets that neither dodge nor have cover. Its trials are throws of the dice."""
 
     def __init__(self, scenario: Any) -> None:
@@ -67,7 +67,7 @@ class _Supposed:
         self.notes[name] = value
 
 
-def worked(rule: BaseRule, scenario: Any) -> Worked | None:
+def worked(rule: BaseRule, scenario: Any) -> ExampleTable | None:
     """The table for a rule with its keys as they are set, or None when the rule is not a written one."""
     written = getattr(rule, "Written", None)
     if not isinstance(written, Written):
@@ -76,10 +76,10 @@ def worked(rule: BaseRule, scenario: Any) -> Worked | None:
         return (_by_margin if written.game == D6.game else _by_raises)(rule, scenario)
 
 
-def _by_margin(rule: Any, scenario: Any) -> Worked:
+def _by_margin(rule: Any, scenario: Any) -> ExampleTable:
     written: Written = rule.Written
-    attack = _Supposed(scenario)
-    before = Reckoning(rule, attack)
+    attack = SampleAttack(scenario)
+    before = Evaluator(rule, attack)
     attack.engage(before.of("engages", 1))
     declared, targets = before.of("declares", 1), len(attack.rank)
     attack.number = np.maximum(
@@ -93,7 +93,7 @@ def _by_margin(rule: Any, scenario: Any) -> Worked:
     for margin in range(max(-MISSED_BY, -int(attack.number[0].min())), PASSED_BY + 1):
         attack.roll, attack.notes, rows[margin] = attack.number[0] + margin, {}, {}
         with suppress(InputError):  # past a limit, at a margin that the study may never reach
-            rows[margin] = _row(Reckoning(rule, attack), attack, declared)
+            rows[margin] = _row(Evaluator(rule, attack), attack, declared)
     caption = f"{', '.join(said[:-1])} and {said[-1]}. The gun is full, and nobody dodges or has cover."
     if targets > 1:
         caption += " The margin is over the first target; where the targets fare differently, slashes part them."
@@ -101,7 +101,7 @@ def _by_margin(rule: Any, scenario: Any) -> Worked:
     return _table(written, caption, "margin", rows)
 
 
-def _row(after: Reckoning, attack: _Supposed, declared: int) -> dict[str, str]:
+def _row(after: Evaluator, attack: SampleAttack, declared: int) -> dict[str, str]:
     after.after_the_roll()
     targets, formulas = len(attack.rank), after.written.formulas
     row = {name.removeprefix(LET): _said([value], targets) for name, value in attack.notes.items() if LET in name}
@@ -117,9 +117,9 @@ def _row(after: Reckoning, attack: _Supposed, declared: int) -> dict[str, str]:
     return {LET * (name in outcome) + name: text for name, text in row.items()} | outcome
 
 
-def _by_raises(rule: Any, scenario: Any) -> Worked:
+def _by_raises(rule: Any, scenario: Any) -> ExampleTable:
     written: Written = rule.Written
-    reckoning = Reckoning(rule, _Supposed(scenario))
+    reckoning = Evaluator(rule, SampleAttack(scenario))
     rof = reckoning.of("rof", 1)
     shots, bonus = reckoning.of("declares", ROF_SHOTS[rof - 1]), reckoning.of("attack_bonus", 0)
     caption = f"A full gun fires {shots:,} shot{'s' * (shots != 1)} at ROF {rof}"
@@ -138,13 +138,13 @@ def _by_raises(rule: Any, scenario: Any) -> Worked:
     return _table(written, caption + " Each row is one die that succeeds.", "raises", rows)
 
 
-def _table(written: Written, caption: str, by: str, rows: Mapping[int, Mapping[str, str]]) -> Worked:
+def _table(written: Written, caption: str, by: str, rows: Mapping[int, Mapping[str, str]]) -> ExampleTable:
     """Neighbouring rows that say the same are joined."""
     lines, columns = [], next((tuple(row) for row in rows.values() if row), ("hits",))
     for cells, same in groupby(rows, key=lambda number: tuple(rows[number].values())):
         numbers = list(same)
         lines.append((_range(numbers[0], numbers[-1]), *(cells or ["past a limit"] * len(columns))))
-    return Worked(written.name, written.about, written.text, caption, (by, *columns), tuple(lines))
+    return ExampleTable(written.name, written.about, written.text, caption, (by, *columns), tuple(lines))
 
 
 def _said(each_hit: list[PerTrial], targets: int, hits: PerTrial = None) -> str:

@@ -4,9 +4,9 @@ from typing import Any
 
 from balance.imports.weapons.cells import NOT_AUTOMATIC
 from balance.imports.weapons.headings import OWN_COLUMNS
-from balance.study.armoury import Armoury
-from balance.study.roster import Profile
-from balance.study.weapon import D6, SAVAGE, Weapon
+from balance.listings.armoury import Armoury
+from balance.listings.roster import Profile
+from balance.listings.weapon import D6, SAVAGE, ListedWeapon
 
 WEAPON_COLUMNS = OWN_COLUMNS
 CHARACTER_KEYS = {
@@ -18,7 +18,7 @@ CHARACTER_KEYS = {
 }
 
 
-def weapon_row(weapon: Weapon) -> dict[str, Any]:
+def weapon_row(weapon: ListedWeapon) -> dict[str, Any]:
     """Every column, with None for those that say nothing of this weapon."""
     fire = weapon.fire or (NOT_AUTOMATIC if weapon.extra.get("automatic") is False else None)
     scale = weapon.extra.get("weapon_scale", "character") if weapon.game == D6 else None

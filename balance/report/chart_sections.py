@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from balance.analysis import choices, phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
-from balance.combat.fighter import DOWN
-from balance.combat.metrics import ENEMY, PARTY, metric
+from balance.engine.fighter import DOWN
+from balance.engine.metrics import ENEMY, PARTY, metric
 from balance.report import chart_kinds, fights, figure_tables, series, study_charts
 from balance.report.document import Block, Entry, Figure, Heading, Paragraph
 from balance.report.figure_tables import FIRST_RANKED, badge, chunks, held

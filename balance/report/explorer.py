@@ -10,7 +10,7 @@ from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import main_metrics
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.report import answer, series
 from balance.report.document import Block, Explorer, Points
 from balance.report.looks import MARKERS

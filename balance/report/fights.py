@@ -8,13 +8,13 @@ from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.even import even_fight, headcount_key
-from balance.combat.metrics import ENEMY, PARTY, THEIRS
+from balance.engine.metrics import ENEMY, PARTY, THEIRS
 from balance.report import series
 from balance.report.document import Block, Entry, Paragraph, Points, table
 from balance.report.figure_tables import MOST_ROWS, Rows, cell_badge, figure_entry, held, of_panels
 from balance.report.series import Series, Where
 from balance.study.cell import Cell
-from balance.study.named import Entrant, NamedForm
+from balance.study.named import LineupEntry, NamedForm
 
 FIGHTERS_ABREAST, MOST_FIGHTERS, MOST_EVENS = 7, 28, 3
 # What is told of each fighter, and the side's total where it is told as a share.
@@ -33,7 +33,7 @@ _FALLS_BACK = "fires single shots, since "
 _UNREMARKABLE = (None, 0, "none", "0D", "character", "bottomless")
 
 
-def entrants(cell: Cell) -> list[Entrant]:
+def entrants(cell: Cell) -> list[LineupEntry]:
     return [each for each in cell.form.lineup if each.character.count] if isinstance(cell.form, NamedForm) else []
 
 
@@ -41,7 +41,7 @@ def fighters(cells: Sequence[Cell], side: str) -> list[str]:
     return list(dict.fromkeys(each.name for cell in cells for each in entrants(cell) if each.side == side))
 
 
-def _keys(cell: Cell, entrant: Entrant, names: Sequence[str]) -> str:
+def _keys(cell: Cell, entrant: LineupEntry, names: Sequence[str]) -> str:
     values = {name: cell.value(f"{entrant.side}.{entrant.name}.{name}") for name in names}
     shown = {
         name: value for name, value in values.items() if value not in _UNREMARKABLE and (name, value) != ("actions", 1)
@@ -49,7 +49,7 @@ def _keys(cell: Cell, entrant: Entrant, names: Sequence[str]) -> str:
     return words.capital(phrases.situation(shown))
 
 
-def _line(cell: Cell, entrant: Entrant) -> list[Entry | str]:
+def _line(cell: Cell, entrant: LineupEntry) -> list[Entry | str]:
     character: Any = entrant.character
     traits = [f"like {entrant.profile.name}"] if entrant.profile and entrant.profile.name != entrant.name else []
     traits += ["Wild Card"] * getattr(character, "wild_card", False) + ["leads"] * getattr(character, "leads", False)

@@ -10,7 +10,7 @@ from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import MEDIANS, main_metrics
-from balance.combat.metrics import THEIRS, metric
+from balance.engine.metrics import THEIRS, metric
 from balance.report import series
 from balance.report.document import Block, Entry, Paragraph, Table, table
 from balance.report.looks import mark

@@ -7,7 +7,7 @@ from balance.analysis import choices, editions, phrases, words, worth
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import Row
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.report import chart_sections, rule_words, series
 from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
 from balance.report.figure_tables import cell_badge, held

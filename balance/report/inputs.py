@@ -7,14 +7,14 @@ from balance import __version__
 from balance.analysis import words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.sameness import list_same_results
-from balance.combat.metrics import THEIRS
+from balance.engine.metrics import THEIRS
+from balance.listings.weapon import ListedWeapon
 from balance.report.document import Block, Heading, Listing, Paragraph, Points, table
 from balance.report.fights import entrants
 from balance.report.figure_tables import Rows
 from balance.study.cell import Cell
 from balance.study.rulebook import D6
 from balance.study.study import Study
-from balance.study.weapon import Weapon
 
 MOST_NOTES = 30
 
@@ -50,7 +50,7 @@ def section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
     yield Listing(study.text.strip(), file=file)
 
 
-def _weapons(cell: Cell) -> Iterator[Weapon]:
+def _weapons(cell: Cell) -> Iterator[ListedWeapon]:
     if cell.encounter.named:
         return (each.weapon for each in entrants(cell) if each.weapon)
     names = (cell.value(key) for key in ("weapon", THEIRS + "weapon"))

@@ -8,7 +8,7 @@ from balance.analysis import phrases, review, words
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.review import JudgedClaim, JudgedExploit, dependence
 from balance.analysis.verdicts import Verdict
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.report import chart_sections, figure_tables
 from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
 from balance.report.figure_tables import Rows

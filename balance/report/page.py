@@ -15,7 +15,7 @@ import jinja2
 from markupsafe import Markup
 
 from balance.analysis import phrases
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.report import explorer, series
 from balance.report.document import Block, Document, Entry, Explorer, Heading, Paragraph, Table
 

@@ -5,16 +5,16 @@ from typing import Any
 
 from balance.analysis import words
 from balance.analysis.comparison import spoken
-from balance.combat.character import BaseRule
-from balance.d6.autofire import Autofire, Concentrated, Saturation, Spray, Sweep
-from balance.d6.firearms import Burst, Chart, Stepped
-from balance.d6.rule import Rule
-from balance.d6.scenario import D6Scenario
 from balance.dice.codes import NO_DICE, CodeOrCount, DieCode
+from balance.engine.character import BaseRule
+from balance.games.d6.autofire import Autofire, Concentrated, Saturation, Spray, Sweep
+from balance.games.d6.firearms import Burst, Chart, Stepped
+from balance.games.d6.rule import Rule
+from balance.games.d6.scenario import D6Scenario
+from balance.games.savage.pour_it_on import RapidFire
+from balance.games.savage.rule import SavageRule
 from balance.keys import Key, keys_of
 from balance.report.document import Entry
-from balance.savage.pour_it_on import RapidFire
-from balance.savage.rule import SavageRule
 
 _OLD_RULE = "high-damage-dice-flat"
 

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.report.looks import COLOURS, MARKERS, Look
 from balance.study.cell import Cell
 

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 
 from balance.analysis import choices, phrases, words
 from balance.analysis.comparison import Comparison, spoken
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.errors import InputError, named
 from balance.report import chart_kinds
 from balance.report.series import (

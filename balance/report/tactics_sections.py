@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from balance.analysis import phrases, sharp_play, words
+from balance.analysis import best_play_findings, phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.tactics import Tactics, list_names, never_used, roll_rivals, tactics_in
-from balance.combat.metrics import PARTY
-from balance.play.words import sentence
+from balance.engine.metrics import PARTY
 from balance.report import series
 from balance.report.document import Block, Entry, Heading, Listing, Paragraph, Points, Table, table
 from balance.report.figure_tables import Rows, badge, entry, held
 from balance.study.cell import Cell
+from balance.wording.tactics import sentence
 
 MOST_ROWS, MOST_WAYS = 40, 8
 SELDOM = 0.005
@@ -87,8 +87,8 @@ def _listed(every: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
 
 def _ways(every: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
     """Where he may switch between rules, how much he uses each."""
-    switching = [each for each in every if sharp_play.switches(each)]
-    shares = [sharp_play.ways(each) for each in switching]
+    switching = [each for each in every if best_play_findings.switches(each)]
+    shares = [best_play_findings.ways(each) for each in switching]
     ways = list(dict.fromkeys(way for own in shares for way, share in own.items() if share >= SELDOM))
     if len(switching) > 1 and len(ways) <= MOST_WAYS:
         rows: Rows = [
@@ -111,15 +111,17 @@ def _by_fighter(every: Iterable[Tactics]) -> list[list[Tactics]]:
 
 
 def main_ways(part: Comparison) -> list[str]:
-    ours = (each for each in of_cells(part, part.plan.cells) if each.side == PARTY and sharp_play.switches(each))
+    ours = (
+        each for each in of_cells(part, part.plan.cells) if each.side == PARTY and best_play_findings.switches(each)
+    )
     fighters = [own for own in _by_fighter(ours) if own[1:]]
-    return sharp_play.main_ways(fighters[0]) if len(fighters) == 1 else []  # several are left to the table
+    return best_play_findings.main_ways(fighters[0]) if len(fighters) == 1 else []  # several are left to the table
 
 
 def _traps(every: Sequence[Tactics]) -> Iterator[str]:
     for own in _by_fighter(every):
         variant, side = own[0].cell.variant, own[0].side
-        if traps := sharp_play.traps(own):
+        if traps := best_play_findings.traps(own):
             who = own[0].given.name if own[0].cell.encounter.named else "best play" if side == PARTY else "the enemy"
             where = {1: "", 2: " and in both situations"}.get(len(own), f" and in all {len(own)} situations")
             worse = f"{':' * (len(traps) > 1)} {'; '.join(traps)}"
@@ -129,7 +131,7 @@ def _traps(every: Sequence[Tactics]) -> Iterator[str]:
 def findings(part: Comparison, cells: Iterable[Cell]) -> list[str]:
     """What our side's best play gains."""
     ours = [each for each in of_cells(part, cells) if each.searched and each.side == PARTY]
-    return sharp_play.gains(ours)
+    return best_play_findings.gains(ours)
 
 
 def blocks(part: Comparison, cells: Sequence[Cell]) -> Iterator[Paragraph | Points | Table]:
@@ -173,7 +175,7 @@ def sharp_use(part: Comparison) -> Iterator[Block]:
     roll_rivals(ours)
 
     def row(each: Tactics) -> list[Entry | str]:
-        name, traps = each.goal.metric, "; ".join(sharp_play.traps([each]))
+        name, traps = each.goal.metric, "; ".join(best_play_findings.traps([each]))
         figures = (entry(each.figure(fight), name) for fight in (each.as_listed, None))
         gain = entry(each.gain_over(each.as_listed), name, signed=True)
         return [_who(each, ours), Entry(f"{each.words}.", traps and f"Traps: {traps}."), *figures, gain]

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
-from balance.combat.character import BaseRule
-from balance.combat.scenario import Scenario
-from balance.d6.firearms import Chart
-from balance.d6.ladder import Ladder
-from balance.d6.scenario import D6Scenario
+from balance.engine.character import BaseRule
+from balance.engine.scenario import Scenario
 from balance.errors import InputError
-from balance.house.worked import Worked, worked
+from balance.games.d6.firearms import Chart
+from balance.games.d6.ladder import Ladder
+from balance.games.d6.scenario import D6Scenario
+from balance.house.worked import ExampleTable, worked
 from balance.keys import keys_of
 from balance.report import rule_words, series
 from balance.report.document import Block, Entry, Listing, Paragraph, Table, table
@@ -49,8 +49,10 @@ def _uses(cells: Sequence[Cell]) -> Iterator[Use]:
         for band, foes in ((encounter.party, encounter.enemy), (encounter.enemy, encounter.party)):
             theirs = band is encounter.enemy and not encounter.named
             for group in (group for group in band.groups if group.fires and group.count):
-                ground = band.ground
-                scenario = encounter.game.scenario.between(group, foes.members[0], ground, foes.layout, ground.distance)
+                settings = band.settings
+                scenario = encounter.game.scenario.between(
+                    group, foes.members[0], settings, foes.layout, settings.distance
+                )
                 rules = (line.rule for line in (group.usual, *group.lines) if line.rule)
                 yield from (Use(rule, scenario, cell, theirs, group.name) for rule in rules)
 
@@ -135,7 +137,7 @@ def _charts(part: Comparison, uses: Sequence[Use]) -> Iterator[Block]:
 
 def _written(uses: Sequence[Use], known: Sequence[Use]) -> Iterator[Block]:
     """Each written rule as its author wrote it, and worked through, so that a slip is seen."""
-    found: dict[BaseRule, Worked] = {}
+    found: dict[BaseRule, ExampleTable] = {}
     for use in uses:
         if use.rule not in found and all(use.rule != each.rule for each in known):
             try:

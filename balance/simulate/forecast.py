@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 
-from balance.combat.encounter import Encounter
+from balance.engine.encounter import Encounter
 from balance.errors import InputError
-from balance.play.search import turns
+from balance.search.search import turns
 from balance.simulate.job import jobs_for
 from balance.study.study import Effort
 

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from balance.combat.encounter import Encounter
 from balance.dice.sobol import GROUPS
+from balance.engine.encounter import Encounter
 from balance.simulate.margin import chance_margin, ends, errors_of
 from balance.simulate.tally import Tally, tally_block
 from balance.study.study import Effort

@@ -9,11 +9,11 @@ from contextlib import closing, nullcontext
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from balance.combat.encounter import Encounter
+from balance.engine.encounter import Encounter
 from balance.errors import InputError
 from balance.keys import key
 from balance.kinds import Whole
-from balance.play.search import Found, lesson_size, played, search
+from balance.search.search import Found, lesson_size, played, search
 from balance.simulate.forecast import BLOCK, LONG, LONGEST_RUN, core_seconds, search_seconds, spoken
 from balance.simulate.job import jobs_for
 from balance.simulate.progress import Progress, progress_bar, unseen

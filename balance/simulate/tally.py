@@ -9,14 +9,14 @@ from typing import Self
 
 import numpy as np
 
-from balance.combat.encounter import Encounter
-from balance.combat.fight import Fight
-from balance.combat.metrics import metric
-from balance.combat.per_trial import bounds, varies
 from balance.dice.codes import PerTrial
 from balance.dice.luck import AfterFreaks, Luck
 from balance.dice.pools import Array
 from balance.dice.sobol import GROUPS
+from balance.engine.encounter import Encounter
+from balance.engine.fight import Fight
+from balance.engine.metrics import metric
+from balance.engine.per_trial import bounds, varies
 
 SPREADS = ("damage", "ammo", "bonus")
 LARGEST_SPREAD = 10_000  # higher totals are counted here, and those below 0 at 0
@@ -195,7 +195,7 @@ def _fought(fight: Fight) -> Tally:
 def _lines_taken(fight: Fight) -> Counter[tuple[str, int, int]]:
     taken: Counter[tuple[str, int, int]] = Counter()
     for name, side in zip(fight.encounter.sides, (fight.us, fight.them), strict=True):
-        for number, group in enumerate(side.band.groups):
+        for number, group in enumerate(side.spec.groups):
             for line in range(len(group.lines) + 1 if group.lines else 0):
                 rounds = np.broadcast_to(side.score["line", number, line], fight.luck.size)
                 taken[name, number, line] = int(_counted(rounds, fight.luck).sum(dtype=np.int64))

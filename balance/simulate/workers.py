@@ -11,7 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from itertools import islice
 from typing import Any, TypeVar
 
-from balance.simulate.parcel import packed
+from balance.simulate.pickling import packed
 
 T = TypeVar("T")
 Tasks = Mapping[int, Callable[[], T]]

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from balance.combat.encounter import Encounter
+from balance.engine.encounter import Encounter
 from balance.keys import Key
-from balance.study.armoury import Armoury
+from balance.listings.armoury import Armoury
+from balance.study.catalogue import Catalogue
 from balance.study.flat import FlatForm
 from balance.study.keypaths import is_named, overridden
 from balance.study.lines import check_goals
 from balance.study.named import NamedForm
-from balance.study.shelf import Shelf
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,18 +19,18 @@ class Cell:
     variant: str
     swept: Mapping[str, Any]  # the combination, as tables show it
     given: Mapping[str, Any]  # every key that the study gives, by its path
-    shelf: Shelf
+    catalogue: Catalogue
     form: FlatForm | NamedForm
 
     @classmethod
-    def of(cls, variant: str, swept: Mapping[str, Any], given: Mapping[str, Any], shelf: Shelf) -> "Cell":
+    def of(cls, variant: str, swept: Mapping[str, Any], given: Mapping[str, Any], catalogue: Catalogue) -> "Cell":
         """Keys that nobody's rule takes are passed over."""
-        form = (NamedForm if is_named(given) else FlatForm)(given, shelf, swept)
+        form = (NamedForm if is_named(given) else FlatForm)(given, catalogue, swept)
         check_goals(form.encounter)
-        return cls(variant, swept, given, shelf, form)
+        return cls(variant, swept, given, catalogue, form)
 
     def changed(self, changes: Mapping[str, Any]) -> "Cell":
-        return Cell.of(self.variant, self.swept, overridden(self.given, changes), self.shelf)
+        return Cell.of(self.variant, self.swept, overridden(self.given, changes), self.catalogue)
 
     @property
     def encounter(self) -> Encounter:
@@ -42,7 +42,7 @@ class Cell:
 
     @property
     def armoury(self) -> Armoury:
-        return self.shelf.armoury
+        return self.catalogue.armoury
 
     @property
     def keys(self) -> dict[str, Key]:

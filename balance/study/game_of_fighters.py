@@ -4,38 +4,38 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from balance.combat.encounter import Game
+from balance.engine.encounter import Game
 from balance.errors import InputError
 from balance.keys import Key, keys_of
 from balance.kinds import compact
+from balance.study.catalogue import Catalogue
 from balance.study.keypaths import listed, split
 from balance.study.rulebook import GAMES, SAVAGE
-from balance.study.shelf import Shelf
 
 
-def tell_game(given: Mapping[str, Any], shelf: Shelf) -> Game | None:
+def tell_game(given: Mapping[str, Any], catalogue: Catalogue) -> Game | None:
     """By the surest sign among the fighters' keys. Keys of the other game are then refused like any others."""
     pairs = [(split(path)[2], value) for path, values in given.items() for value in listed(values)]
     for find_signs in (_in_names, _in_keys, _in_spelling):
         for word, value in pairs:
-            if len(games := set(find_signs(word, value, shelf))) == 1:
+            if len(games := set(find_signs(word, value, catalogue))) == 1:
                 return games.pop()
     return None
 
 
-def _in_names(word: str, value: Any, shelf: Shelf) -> Iterator[Game]:
+def _in_names(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
     with suppress(InputError):  # a name that nothing has is refused later, with its place
         if word in ("like", "weapon"):
-            found = shelf.roster.find(value) if word == "like" else shelf.armoury.find(value)
+            found = catalogue.roster.find(value) if word == "like" else catalogue.armoury.find(value)
             yield from (game for game in GAMES if game.name == found.game)
         if word == "tactics":
-            yield from (entry.game for entry in shelf.rules_in_tactics({word: value}))
+            yield from (entry.game for entry in catalogue.rules_in_tactics({word: value}))
 
 
-def _in_keys(word: str, value: Any, shelf: Shelf) -> Iterator[Game]:
+def _in_keys(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
     """The games that have the key, and can read the value."""
     for game in GAMES:
-        holders = (game.character, game.ground, shelf.rulebook.built_in(game.books_rule).rule)
+        holders = (game.character, game.settings, catalogue.rulebook.built_in(game.books_rule).rule)
         if any(_can_read(keys_of(holder).get(word), value) for holder in holders):
             yield game
 
@@ -50,7 +50,7 @@ def _can_read(key: Key | None, value: Any) -> bool:
     return True
 
 
-def _in_spelling(word: str, value: Any, shelf: Shelf) -> Iterator[Game]:
+def _in_spelling(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
     """D6 could read a skill of "d6" as 1D, but nobody writes it so."""
     if word == "skill" and compact(value).startswith("d"):
         yield SAVAGE

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
-from balance.combat.character import SideKeys, drill_of
-from balance.d6.firearms import Stepped
-from balance.d6.rule import Rule
+from balance.engine.character import SideKeys, drill_of
 from balance.errors import quoted
+from balance.games.d6.firearms import Stepped
+from balance.games.d6.rule import Rule
 from balance.keys import keys_of
 from balance.kinds import slug
+from balance.study.catalogue import Catalogue
 from balance.study.cell import Cell
 from balance.study.keypaths import SIDES, fighters_of, is_named, split
 from balance.study.rulebook import words_of
-from balance.study.shelf import Shelf
 from balance.study.tactics import LINE_KEYS
 
 
@@ -20,36 +20,36 @@ def _has_points(his: Any) -> bool:
     return bool(getattr(his, "character_points", 0) or getattr(his, "bennies", 0))
 
 
-def _can_spend(ground: Any, his: Any) -> bool:
-    dodge = his.spends_on_dodge and not ground.dodging.static
-    resistance = his.spends_on_resistance and ground.resistance == "rolled"
+def _can_spend(settings: Any, his: Any) -> bool:
+    dodge = his.spends_on_dodge and not settings.dodging.static
+    resistance = his.spends_on_resistance and settings.resistance == "rolled"
     return bool(not his.character_points or his.spends_on_attack or dodge or resistance)
 
 
-def _may_tie(ground: Any, his: Any) -> bool:
-    return bool(ground.harm == "chart" or his.vehicle)
+def _may_tie(settings: Any, his: Any) -> bool:
+    return bool(settings.harm == "chart" or his.vehicle)
 
 
-def _pays_to_dodge(ground: Any, his: Any) -> bool:
-    return bool(his.dodge and not ground.dodging.static)
+def _pays_to_dodge(settings: Any, his: Any) -> bool:
+    return bool(his.dodge and not settings.dodging.static)
 
 
 # For each: when it has a say, given the fight's ground and one fighter, and the same in words.
 _NEEDS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
-    "body_points": (lambda ground, his: ground.harm == "body-points", 'harm = "body-points"'),
-    "damage_chart": (lambda ground, his: ground.harm == "chart", 'harm = "chart"'),
+    "body_points": (lambda settings, his: settings.harm == "body-points", 'harm = "body-points"'),
+    "damage_chart": (lambda settings, his: settings.harm == "chart", 'harm = "chart"'),
     "tie_stuns": (_may_tie, 'harm = "chart"'),
-    "stacking": (lambda ground, his: ground.harm != "body-points", "a `harm` other than body-points"),
-    "band_number": (lambda ground, his: not ground.dodging.top_numbers, 'defence = "star-wars" or "added"'),
+    "stacking": (lambda settings, his: settings.harm != "body-points", "a `harm` other than body-points"),
+    "band_number": (lambda settings, his: not settings.dodging.top_numbers, 'defence = "star-wars" or "added"'),
     "dodge_costs_action": (_pays_to_dodge, "a `dodge` that is rolled, and a static one is free"),
-    "dodge_mode": (lambda ground, his: bool(his.dodge or ground.dodging.static), "a `dodge`"),
-    "range_mod": (lambda ground, his: ground.distance is not None, "a `distance`"),
+    "dodge_mode": (lambda settings, his: bool(his.dodge or settings.dodging.static), "a `dodge`"),
+    "range_mod": (lambda settings, his: settings.distance is not None, "a `distance`"),
     "character_points": (_can_spend, 'a roll that is made, such as spend_on = "attack"'),
-    "spend_on": (lambda ground, his: _has_points(his), "`character_points` or `bennies` to spend"),
-    "spend_below": (lambda ground, his: _has_points(his), "`character_points` to spend"),
-    "resilient": (lambda ground, his: not his.target_wild_card, "an Extra, and not a Wild Card"),
-    "vigor": (lambda ground, his: bool(his.bennies and his.soaks), "`bennies` to soak with"),
-    "recoil": (lambda ground, his: his.fires and not his.mounted, "mounted = false"),
+    "spend_on": (lambda settings, his: _has_points(his), "`character_points` or `bennies` to spend"),
+    "spend_below": (lambda settings, his: _has_points(his), "`character_points` to spend"),
+    "resilient": (lambda settings, his: not his.target_wild_card, "an Extra, and not a Wild Card"),
+    "vigor": (lambda settings, his: bool(his.bennies and his.soaks), "`bennies` to soak with"),
+    "recoil": (lambda settings, his: his.fires and not his.mounted, "mounted = false"),
 }
 # These have a say only where somebody's steps are put to one of these uses.
 _USES = {
@@ -74,7 +74,7 @@ def _need_of_the_fight(word: str, cell: Cell) -> str:
     if word in _USES:
         # A rule of the user's may lay covering fire too, or mean anything by the word.
         uses = (rule.use if isinstance(rule, Stepped) else "" for rule in _rules_in(cell))
-        theirs = (rule for rule in _rules_in(cell) if not cell.shelf.rulebook.find(rule.name).built_in)
+        theirs = (rule for rule in _rules_in(cell) if not cell.catalogue.rulebook.find(rule.name).built_in)
         if not (any(use in _USES[word] for use in uses) or any(theirs)):
             return " or ".join(f'use = "{use}"' for use in _USES[word])
     if word not in words_of(cell.encounter.game):
@@ -93,7 +93,7 @@ def _overruled(path: str, given: Collection[str], cell: Cell) -> bool:
     side, fighter, word = split(path)
     if fighter or not is_named(given):
         return False
-    if word in keys_of(SideKeys) and word not in cell.shelf.hidden:
+    if word in keys_of(SideKeys) and word not in cell.catalogue.hidden:
         return not side and all(f"{each}.{word}" in given for each in SIDES)
     return all(
         f"{each}.{name}.{word}" in given or (not side and f"{each}.{word}" in given)
@@ -107,7 +107,7 @@ def why_idle(path: str, cells: Sequence[Cell]) -> str:
     side, fighter, word = split(path)
     if all(_overruled(path, cell.given, cell) for cell in cells):
         return f"{path} changes nothing, since every fighter{f' in the {side}' * bool(side)} has `{word}` given already"
-    if word in cells[0].shelf.hidden:
+    if word in cells[0].catalogue.hidden:
         return ""
     if all(_need_of_the_fight(word, cell) for cell in cells):
         return f"{path} changes nothing here: it needs {_need_of_the_fight(word, cells[0])}"
@@ -117,7 +117,7 @@ def why_idle(path: str, cells: Sequence[Cell]) -> str:
     for cell in cells:
         bands = cell.encounter.sides
         under = (his for each in ([side] if side in SIDES else SIDES) for his in bands[each].groups)
-        if any(has_a_say(band.ground, his) for his in under if fighter in ("", his.name) for band in bands.values()):
+        if any(has_a_say(band.settings, his) for his in under if fighter in ("", his.name) for band in bands.values()):
             return ""
     return f"{path} changes nothing here: it needs {needs}"
 
@@ -140,14 +140,14 @@ def idle_in_tactics(cells: Sequence[Cell]) -> Iterator[str]:
         yield f"tactics {quoted(name)}: `{word}` changes nothing, since no rule in use takes it; give the line a `rule`"
 
 
-def unused(defined: Sequence[tuple[str, Any]], cells: Sequence[Cell], shelf: Shelf) -> Iterator[str]:
+def unused(defined: Sequence[tuple[str, Any]], cells: Sequence[Cell], catalogue: Catalogue) -> Iterator[str]:
     """Of the rules and tactics that a study defines itself. An included file may hold more than one study needs."""
     if not defined:
         return
     given = ((split(path)[2], value) for cell in cells for path, value in cell.given.items())
     chosen = {(word, slug(value)) for word, value in given if word in ("rule", "tactics")}
-    lines = (line for each in shelf.tactics.values() for line in each)
-    chosen |= {("rule", entry.name) for line in lines for entry in line.rules(shelf.rulebook)}
+    lines = (line for each in catalogue.tactics.values() for line in each)
+    chosen |= {("rule", entry.name) for line in lines for entry in line.rules(catalogue.rulebook)}
     for word, name in defined:
         if (word, slug(name)) not in chosen:
             yield f"nobody uses the {word} {quoted(name)}; to choose it, give {word} = {quoted(name)} in a [[variant]]"

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from balance.combat.metrics import ENEMY, PARTY, THEIRS
+from balance.engine.metrics import ENEMY, PARTY, THEIRS
 from balance.errors import InputError, quoted, suggestion, within
+from balance.games.savage.scenario import printed
 from balance.kinds import Slashed, Text, slug
-from balance.savage.scenario import printed
 
 MOST_CELLS = 20_000
 SIDES = (PARTY, ENEMY)

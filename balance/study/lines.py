@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from balance.combat.actions import Firing
-from balance.combat.character import FIRE, BaseRule, Character
-from balance.combat.encounter import Encounter, Game
+from balance.engine.actions import Firing
+from balance.engine.character import FIRE, BaseRule, Character
+from balance.engine.encounter import Encounter, Game
 from balance.errors import quoted, within
-from balance.play.goal import Goal
+from balance.search.goal import Goal
+from balance.study.catalogue import Catalogue
 from balance.study.options import check_count, options_of, spread_out
-from balance.study.shelf import Shelf
-from balance.study.tactics import Habits
+from balance.study.tactics import TacticDefaults
 
 
 def why_not(game: Game, rule: BaseRule, scenario: Any) -> str:
@@ -19,9 +19,9 @@ def why_not(game: Game, rule: BaseRule, scenario: Any) -> str:
     return firing.unavailable(rule, scenario)
 
 
-def with_tactics(character: Character, habits: Habits, shelf: Shelf, under_fire: bool) -> Character:
-    name, best = shelf.list_of_tactics(character.tactics), character.play == "best"
-    tactics, lines = shelf.tactics[name] if name else (), []
+def with_tactics(character: Character, habits: TacticDefaults, catalogue: Catalogue, under_fire: bool) -> Character:
+    name, best = catalogue.list_of_tactics(character.tactics), character.play == "best"
+    tactics, lines = catalogue.tactics[name] if name else (), []
     with within(f"tactics {quoted(name)}"):
         if best:
             check_count(tactics, "shorten the lists in its lines")

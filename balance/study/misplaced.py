@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from balance.combat.character import SideKeys
-from balance.combat.encounter import Game
-from balance.combat.metrics import THEIRS
+from balance.engine.character import SideKeys
+from balance.engine.encounter import Game
+from balance.engine.metrics import THEIRS
 from balance.errors import InputError, quoted, suggestion
 from balance.keys import Key, keys_of
 from balance.kinds import slug
@@ -54,7 +54,7 @@ def _cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Rulebook, 
         return f'a fighter is a table of his keys, as in {side}.{his} = {{ like = "…" }} or {side}.{his}.like = "…"'
     if word in _WHOLE_STUDY:
         return "this key is for the whole study; move it to the top of the file"
-    if side and word in (keys_of(game.ground) if named else WHOLE_FIGHT):
+    if side and word in (keys_of(game.settings) if named else WHOLE_FIGHT):
         return f"this key is for the whole fight; move it out of {side}"
     if fighter and word in keys_of(SideKeys):
         return f"this key is for a whole side; write {side}.{word}"

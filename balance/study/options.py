@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from balance.combat.character import FIRE, Character, Line
+from balance.engine.character import FIRE, Character, RoundPlan
 from balance.errors import InputError
 from balance.keys import keys_of
 from balance.study.keypaths import listed
-from balance.study.tactics import Habits, Tactic
+from balance.study.tactics import Tactic, TacticDefaults
 
 MOST_OPTIONS = 200
 ACTIONS = (1, 2, 3)
@@ -28,7 +28,7 @@ def spread_out(tactic: Tactic) -> Iterator[Tactic]:
         yield replace(tactic, keys=dict(zip(tactic.keys, values, strict=True)))
 
 
-def _from_his_rule(character: Character, habits: Habits, under_fire: bool) -> list[Tactic]:
+def _from_his_rule(character: Character, habits: TacticDefaults, under_fire: bool) -> list[Tactic]:
     entry, usual, game = habits.entry, habits.usual, habits.game
     if not (entry and usual.rule):
         return []
@@ -61,14 +61,16 @@ def _from_his_rule(character: Character, habits: Habits, under_fire: bool) -> li
     ]
 
 
-def options_of(character: Character, habits: Habits, lines: Sequence[Line], under_fire: bool) -> tuple[Line, ...]:
+def options_of(
+    character: Character, habits: TacticDefaults, lines: Sequence[RoundPlan], under_fire: bool
+) -> tuple[RoundPlan, ...]:
     """First comes what his own keys say. With nothing else that he could ever do, he has no options."""
     own = [habits.line(Tactic(None, FIRE, {}))]
     if getattr(character, "force_points", 0):
         own.append(habits.line(Tactic(None, FIRE, {"force_point": True})))
     offered = lines or [habits.line(each) for each in _from_his_rule(character, habits, under_fire)]
 
-    def possible(line: Line) -> bool:
+    def possible(line: RoundPlan) -> bool:
         doing = habits.game.doings.get(line.do)
         return doing is not None and (character.fires or not doing.needs_a_gun) and bool(line.rule or line.do != FIRE)
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from balance.combat.character import drill_of
-from balance.combat.metrics import ENEMY, PARTY, THEIRS
+from balance.engine.character import drill_of
+from balance.engine.metrics import ENEMY, PARTY, THEIRS
 from balance.errors import quoted
-from balance.savage.pour_it_on import RapidFire
-from balance.savage.rule import MOST_ROF
+from balance.games.savage.pour_it_on import RapidFire
+from balance.games.savage.rule import MOST_ROF
 from balance.study.cell import Cell
 from balance.study.keypaths import split
 from balance.study.rulebook import SAVAGE
@@ -28,7 +28,7 @@ def _unspent_force_points(cell: Cell) -> Iterator[str]:
 
 
 def _armour_alone(cells: Sequence[Cell]) -> Iterator[str]:
-    for cell in (cell for cell in cells if cell.encounter.game == SAVAGE and "armour" not in cell.shelf.hidden):
+    for cell in (cell for cell in cells if cell.encounter.game == SAVAGE and "armour" not in cell.catalogue.hidden):
         swept = {split(path)[2]: path for path in cell.swept}
         if "armour" in swept and "toughness" not in swept:
             yield (

@@ -7,23 +7,23 @@ from functools import cache, cached_property, lru_cache
 from importlib.metadata import entry_points
 from typing import Any, TypeVar
 
-from balance.combat.character import BaseRule, SideKeys
-from balance.combat.encounter import Game
-from balance.d6 import rule as d6_rule
-from balance.d6.autofire import Concentrated, Saturation, Spray, Sweep
-from balance.d6.firearms import Burst, Chart
-from balance.d6.game import D6 as D6
-from balance.d6.rule import Rule
+from balance.engine.character import BaseRule, SideKeys
+from balance.engine.encounter import Game
 from balance.errors import InputError, named, quoted
+from balance.games.d6 import rule as d6_rule
+from balance.games.d6.autofire import Concentrated, Saturation, Spray, Sweep
+from balance.games.d6.firearms import Burst, Chart
+from balance.games.d6.game import D6 as D6
+from balance.games.d6.rule import Rule
+from balance.games.savage import rule as savage_rule
+from balance.games.savage.game import SAVAGE as SAVAGE
+from balance.games.savage.pour_it_on import RapidFire
+from balance.games.savage.rule import SavageRule
 from balance.house.drills import rule_class
 from balance.house.shelf import BOOKS, read_shelved, shelved
 from balance.house.written import Written
 from balance.keys import Key, key, keys_of
 from balance.kinds import Name, Text, slug
-from balance.savage import rule as savage_rule
-from balance.savage.game import SAVAGE as SAVAGE
-from balance.savage.pour_it_on import RapidFire
-from balance.savage.rule import SavageRule
 from balance.study.refused import REFUSED_KEYS, REFUSED_NAMES
 
 R = TypeVar("R", bound=type[BaseRule])

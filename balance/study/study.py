@@ -9,17 +9,17 @@ from typing import Any
 from balance.errors import InputError, named, quoted, within
 from balance.keys import Keys, key, keys_of, spelled
 from balance.kinds import Anything, Name, Number, Text
+from balance.listings.armoury import Armoury
+from balance.listings.roster import Roster
 from balance.paths import users_path
-from balance.play.search import turns
-from balance.study.armoury import Armoury
+from balance.search.search import turns
+from balance.study.catalogue import Catalogue, found_or_none
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit, Style
 from balance.study.idle import unused
 from balance.study.keypaths import MOST_CELLS, SIDES, flattened, listed, overridden
 from balance.study.own_rules import Included
-from balance.study.roster import Roster
 from balance.study.rulebook import BUILT_IN_RULES, words_of
-from balance.study.shelf import Shelf, found_or_none
 from balance.study.sweep import Sweep
 
 MOST_PARTS = 100
@@ -172,7 +172,7 @@ class Study:
         roster = _roster(self.characters_path, self.armoury) if self.characters_path else Roster()
         self.included = included(keys.include, folder)
         rulebook = self.included.rulebook(keys.rules)
-        self.shelf = Shelf(rulebook, self.armoury, roster, self.included.lists(keys.tactics, rulebook))
+        self.catalogue = Catalogue(rulebook, self.armoury, roster, self.included.lists(keys.tactics, rulebook))
         # A program may hand every rule that it has to each comparison, so only a file's count.
         own = {"rule": keys.rules, "tactics": keys.tactics} if text else {}
         self._defined = [(word, each) for word, names in own.items() for each in names or ()]
@@ -206,7 +206,7 @@ class Study:
                 self._add(keys, overridden(scenario, flattened(keys.scenario or {}, scenario)))
 
     def _add(self, keys: PartKeys, scenario: dict[str, Any]) -> None:
-        sweep = Sweep(scenario, _tables(keys.variant), self.shelf)
+        sweep = Sweep(scenario, _tables(keys.variant), self.catalogue)
         if sweep.size + sum(part.sweep.size for part in self.parts) > MOST_CELLS:
             raise InputError(f"the parts come to more than the limit of {MOST_CELLS:,} cells")
         _check_searches(sweep.played_best + sum(part.sweep.played_best for part in self.parts))
@@ -237,10 +237,15 @@ class Study:
         entrants = (each for cell in cells for each in cell.form.lineup)
         found = [
             *(sheet.warnings if sheet else ()),
-            *self.shelf.roster.warnings({each.profile.name for each in entrants if each.profile}),
-            *(each for entry in self.shelf.rulebook.own.values() if entry.written for each in entry.written.warnings),
+            *self.catalogue.roster.warnings({each.profile.name for each in entrants if each.profile}),
+            *(
+                each
+                for entry in self.catalogue.rulebook.own.values()
+                if entry.written
+                for each in entry.written.warnings
+            ),
             *(each for part in self.parts for each in part.sweep.warnings),
-            *unused(self._defined, cells, self.shelf),
+            *unused(self._defined, cells, self.catalogue),
         ]
         return list(dict.fromkeys([*found, *(warning for each in stated for warning in each.warnings)]))
 

@@ -9,6 +9,7 @@ from typing import Any
 from balance.errors import InputError, named, quoted, within
 from balance.keys import Key, unknown_key
 from balance.kinds import slug
+from balance.study.catalogue import Catalogue, found_or_none
 from balance.study.cell import Cell
 from balance.study.idle import idle_in_tactics, idle_keys
 from balance.study.keypaths import (
@@ -25,7 +26,6 @@ from balance.study.keypaths import (
 from balance.study.misplaced import not_taken
 from balance.study.pitfalls import list_pitfalls
 from balance.study.rulebook import one_game
-from balance.study.shelf import Shelf, found_or_none
 from balance.study.variant import Variant
 
 MOST_VARIANTS = 500
@@ -34,7 +34,7 @@ MOST_VARIANTS = 500
 class Sweep:
     """The cells of one comparison, and the keys that they differ in."""
 
-    def __init__(self, scenario: Mapping[str, Any], tables: Sequence[Any], shelf: Shelf) -> None:
+    def __init__(self, scenario: Mapping[str, Any], tables: Sequence[Any], catalogue: Catalogue) -> None:
         tables = tables or ([{}] if is_named(scenario) else [])  # a party and an enemy are a comparison by themselves
         if not 0 < len(tables) <= MOST_VARIANTS:
             raise InputError(
@@ -42,19 +42,19 @@ class Sweep:
                 'each a [[variant]] with a line such as rule = "single"'
             )
         self._scenario = scenario
-        self._variants = Variant.list_of(tables, scenario, shelf)
+        self._variants = Variant.list_of(tables, scenario, catalogue)
         self.variants = [variant.name for variant in self._variants]
         self.game = one_game(variant.game for variant in self._variants)
         rules = [entry for variant in self._variants for entry in variant.rules]
-        shelf = shelf.beside(rules)  # a rule of the user's may have a key called `tactics`
-        self.shelf = shelf.beside(
-            [*rules, *(entry for each in self._variants for entry in each.rules_in_tactics(shelf))]
+        catalogue = catalogue.beside(rules)  # a rule of the user's may have a key called `tactics`
+        self.catalogue = catalogue.beside(
+            [*rules, *(entry for each in self._variants for entry in each.rules_in_tactics(catalogue))]
         )
-        self.armoury = shelf.armoury
+        self.armoury = catalogue.armoury
         self._keys = {}
         for variant in self._variants:
             with within(f"variant {quoted(variant.name)}"):
-                self._keys[variant.name] = variant.keys(self.shelf)
+                self._keys[variant.name] = variant.keys(self.catalogue)
         self.keys = {name: each for keys in self._keys.values() for name, each in keys.items()}
         self._check_names_and_keys()
         self._lists = {variant.name: self._lists_of(variant) for variant in self._variants}
@@ -83,7 +83,7 @@ class Sweep:
     def _check_taken(self, given: Mapping[str, Any], known: Mapping[str, Key], whose: str) -> None:
         for name, value in keys_only(given).items():
             if name != "return_fire" and split(name)[2] != "rule" and name not in known:
-                raise not_taken(name, value, known, self.game, self.shelf.rulebook, whose)
+                raise not_taken(name, value, known, self.game, self.catalogue.rulebook, whose)
 
     def _swept(self, name: str, value: Any) -> bool:
         every_weapon = split(name)[2] == "weapon" and slug(value) == "all"
@@ -105,7 +105,7 @@ class Sweep:
         cells = 0
         for variant in self._variants:
             lists, keys = self._lists[variant.name], self._keys[variant.name]
-            paths = [path for path in variant.given if split(path)[2] == "play" and "play" not in self.shelf.hidden]
+            paths = [path for path in variant.given if split(path)[2] == "play" and "play" not in self.catalogue.hidden]
             plays = [lists.get(path) or [self.shown(path, variant.given[path], keys)] for path in paths]
             others = math.prod(len(values) for name, values in lists.items() if name not in paths)
             cells += others * sum("best" in each for each in product(*plays))
@@ -129,9 +129,9 @@ class Sweep:
         keys, given = self._keys[variant.name], variant.given
         for name, value in keys_only(given).items():
             yield from filter(None, (keys[name].doubt(name, each) for each in listed(value) if name in keys))
-            if variant.named and split(name)[2] in self.shelf.hidden:
+            if variant.named and split(name)[2] in self.catalogue.hidden:
                 yield f"{name} goes to the rule that has a key of that name, and not to the fighters"
-        words = {split(name)[2] for name in given} - self.shelf.hidden
+        words = {split(name)[2] for name in given} - self.catalogue.hidden
         if "play_for" in words and "play" not in words:
             yield 'play_for has no say unless play = "best"'
         for side in ("", "return_fire."):
@@ -160,8 +160,8 @@ class Sweep:
         word = split(name)[2]
         if name not in self.keys and word != "rule":
             raise unknown_key(name, self.keys)
-        if self.shelf.holds_a_name(word):
-            return self.shelf.name_in(word, value)
+        if self.catalogue.holds_a_name(word):
+            return self.catalogue.name_in(word, value)
         each = (keys or {}).get(name) or self.keys[name]
         return each.show(each.read(name, value))
 
@@ -191,7 +191,7 @@ class Sweep:
     def _cell(self, variant: Variant, swept: dict[str, Any]) -> Cell:
         given = variant.given | swept
         own = {name: given[name] for name in variant.own if name in given}
-        return Cell.of(variant.name, swept, overridden(given, own), self.shelf)
+        return Cell.of(variant.name, swept, overridden(given, own), self.catalogue)
 
     @property
     def cells(self) -> list[Cell]:

@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.combat.character import FIRE, BaseRule, Line
-from balance.combat.declaration import CONDITION_NAMES
-from balance.combat.encounter import Game
-from balance.combat.scenario import TARGETING
-from balance.d6.autofire import LEVELS
-from balance.d6.character import D6Character
+from balance.engine.character import FIRE, BaseRule, RoundPlan
+from balance.engine.declaration import CONDITION_NAMES
+from balance.engine.encounter import Game
+from balance.engine.scenario import TARGETING
 from balance.errors import InputError, named, quoted, within
 from balance.formula import Formula, Sort
+from balance.games.d6.autofire import LEVELS
+from balance.games.d6.character import D6Character
 from balance.keys import Key, key, keys_of, spelled, unknown_key
 from balance.kinds import Anything, Text, slug
-from balance.play.words import doing
 from balance.study.keypaths import is_list, listed
 from balance.study.rulebook import GAMES, Entry, Rulebook
+from balance.wording.tactics import doing
 
 MOST_LISTS = MOST_LINES = 100
 DOINGS = tuple(dict.fromkeys(do for game in GAMES for do in game.doings))
@@ -106,18 +106,18 @@ def _read_line(number: int, table: Any, rulebook: Rulebook) -> Tactic:
 
 
 @dataclass(frozen=True)
-class Habits:
+class TacticDefaults:
     """What a fighter's lines fall back on, and what decides whether he can ever carry one out."""
 
     game: Game
     rulebook: Rulebook
-    usual: Line
+    usual: RoundPlan
     entry: Entry | None  # his own rule
     keys: Mapping[str, Any]  # all that were given for him
     scenario: Any  # as he sees it when the fight begins
     aim_at: Callable[[Any], str | range]  # reads a `targeting`
 
-    def line(self, tactic: Tactic) -> Line:
+    def line(self, tactic: Tactic) -> RoundPlan:
         keys = tactic.keys
         if swept := [word for word, value in keys.items() if is_list(value)]:
             raise InputError(f'{swept[0]} holds a list, which stands for options only under play = "best"')
@@ -130,7 +130,7 @@ class Habits:
             own["dodge_mode"].read("dodge_mode", keys["dodge_mode"]) if "dodge_mode" in keys else self.usual.dodge_mode
         )
         fires = tactic.do == FIRE
-        line = Line(
+        line = RoundPlan(
             rule=self._rule(tactic) if fires else None,
             actions=own["actions"].read("actions", keys.get("actions", self.usual.actions)) if fires else 1,
             targeting=self.aim_at(keys["targeting"]) if "targeting" in keys else self.usual.targeting,

@@ -17,14 +17,14 @@ from balance.files import as_text
 from balance.study.load import from_text
 from balance.study.study import Part
 from balance.study.toml_text import MOST_BYTES, parsed, tidied
-from balance.workbench import bringing, mistakes, starters
+from balance.workbench import importing, mistakes, starters
 from balance.workbench.cards import Edit
 from balance.workbench.draft import Draft
 from balance.workbench.edits import edited
 from balance.workbench.figures import Data
 from balance.workbench.form import form_of
+from balance.workbench.incremental import SLICE_SECONDS, Roller
 from balance.workbench.outline import Address
-from balance.workbench.rolling import SLICE_SECONDS, Roller
 from balance.workbench.run import Run, refuse_endless
 from balance.workbench.table import Table, value_at
 
@@ -80,16 +80,16 @@ class Bench:
 
     def weapons(self, text: str, name: str, data: str) -> Data:
         with self._dropped(name, data) as path:
-            return bringing.weapons(self._draft(tidied(text)), path)
+            return importing.weapons(self._draft(tidied(text)), path)
 
     def characters(self, text: str, side: list[Any], name: str, data: str) -> Data:
         """Pasted text has no `name`."""
         draft = self._draft(tidied(text))
         table = Table(value_at(draft.study.typed, tuple(side)), tuple(side))
         if not name:
-            return bringing.characters(draft, table, _bytes(data).decode())
+            return importing.characters(draft, table, _bytes(data).decode())
         with self._dropped(name, data) as path:
-            return bringing.characters(draft, table, path)
+            return importing.characters(draft, table, path)
 
     @contextmanager
     def _dropped(self, name: str, data: str) -> Iterator[Path]:

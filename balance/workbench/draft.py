@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from balance.combat.scenario import TARGETING
+from balance.engine.scenario import TARGETING
 from balance.keys import Key, keys_of
 from balance.kinds import Text, slug
-from balance.study.armoury import built_in_weapons
+from balance.listings.armoury import built_in_weapons
+from balance.listings.roster import built_in_characters
+from balance.study.catalogue import Catalogue
 from balance.study.keypaths import SIDES, listed
-from balance.study.roster import built_in_characters
 from balance.study.rulebook import D6, Entry
-from balance.study.shelf import Shelf
 from balance.study.study import Part
 from balance.workbench.table import Table
 
@@ -21,19 +21,19 @@ class Draft:
     def __init__(self, study: Table, part: int, plan: Part | None) -> None:
         """`part` numbers the one that the form is for. `plan` is that part as it last was without a mistake."""
         self.study, self.plan, self.parts = study, plan, study.tables("part")
-        self.shelf = plan.sweep.shelf if plan else Shelf()
+        self.catalogue = plan.sweep.catalogue if plan else Catalogue()
         self.part = self.parts[part if part < len(self.parts) else 0] if self.parts else study
         self.comparison = self.part if "variant" in self.part else study  # the table that holds the variants
         self.variants = self.comparison.tables("variant")
         self.scenarios = [each.table("scenario") for each in ([study, self.part] if self.parts else [study])]
         self.scenario = {name: value for table in self.scenarios for name, value in table.items()}
         self.named = any(side in table for table in (*self.scenarios, *self.variants) for side in SIDES)
-        self._rules = {entry.name: entry for entry in self.shelf.rulebook.at_hand()}
+        self._rules = {entry.name: entry for entry in self.catalogue.rulebook.at_hand()}
         used = [entry for table in (*self.variants, *self.scenarios) for entry in self.rules_in(table)]
         self.game = used[0].game if used else plan.sweep.game if plan else D6
         self.rules = {name: entry for name, entry in self._rules.items() if entry.game == self.game}
         self.in_use = used or [self.rules[self.game.books_rule if self.named else self.game.plain_rule]]
-        own, cast = self.shelf.armoury.sheet, self.shelf.roster.cast
+        own, cast = self.catalogue.armoury.sheet, self.catalogue.roster.cast
         self.weapons = [each for each in (*(own.weapons if own else ()), *built_in_weapons()) if self._suits(each)]
         self.profiles = [
             each for each in (*(cast.characters if cast else ()), *built_in_characters()) if self._suits(each)
@@ -51,7 +51,7 @@ class Draft:
         return bool(thing.game == self.game.name)
 
     def _lists(self) -> list[str]:
-        rules = {name: self.shelf.rules_in_tactics({"tactics": name}) for name in self.shelf.tactics}
+        rules = {name: self.catalogue.rules_in_tactics({"tactics": name}) for name in self.catalogue.tactics}
         return [name for name, named in rules.items() if all(each.game == self.game for each in named)]
 
     def fighters(self, side: str) -> list[str]:

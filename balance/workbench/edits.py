@@ -8,7 +8,7 @@ from typing import Any
 from balance.errors import InputError, quoted
 from balance.kinds import slug
 from balance.study.keypaths import SIDES
-from balance.workbench import splices
+from balance.workbench import toml_edit
 from balance.workbench.cards import Edit
 from balance.workbench.outline import Address
 from balance.workbench.table import Table, value_at
@@ -25,7 +25,7 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
             text = _made(text, each["do"], tuple(each["address"]), each.get("value"))
         # The focus only says which situation comes first, so it gives way when a sweep loses that situation.
         for address in _focus_astray(text) - astray:
-            text = splices.without(text, address)
+            text = toml_edit.without(text, address)
     except (tomllib.TOMLDecodeError, LookupError, RecursionError):
         raise InputError("The form can't make that change in this text; make it in the study's text instead.") from None
     return text
@@ -45,19 +45,19 @@ def _value(text: str, address: Address) -> Any:
 def _made(text: str, do: str, address: Address, value: Any) -> str:
     if do == "add":
         if isinstance(lone := _value(text, address), dict):  # [variant], where [[variant]] is needed for a second
-            text = splices.with_item(splices.without(text, address), address, lone)
-        return splices.with_item(text, address, _typed(value) if isinstance(value, str) else value)
+            text = toml_edit.with_item(toml_edit.without(text, address), address, lone)
+        return toml_edit.with_item(text, address, _typed(value) if isinstance(value, str) else value)
     if do == "raise":
-        return splices.raised(text, address)
+        return toml_edit.raised(text, address)
     if do == "rename":
         return _renamed(text, address, value)
     if do == "table":
-        return splices.with_table(text, address, value)
+        return toml_edit.with_table(text, address, value)
     before = _variants_name(text, address)
     if do == "remove":
-        text = splices.without(text, address)
+        text = toml_edit.without(text, address)
     else:
-        text = splices.with_value(text, address, _typed(value) if do == "type" else value)
+        text = toml_edit.with_value(text, address, _typed(value) if do == "type" else value)
     if before and (after := _variants_name(text, address)):
         text = _mentions_changed(text, _MENTIONS["variant"], before, after)
     return text
@@ -84,7 +84,7 @@ def _mentions_changed(text: str, keys: Iterable[str], old: str, new: str) -> str
     for address, value in _leaves(tomllib.loads(text)) if old != new else ():
         key = next(step for step in reversed(address) if isinstance(step, str))
         if slug(key, "_") in keys and slug(value) == slug(old):
-            text = splices.with_value(text, address, new)
+            text = toml_edit.with_value(text, address, new)
     return text
 
 
@@ -100,12 +100,12 @@ def _renamed(text: str, address: Address, name: str) -> str:
             if kind in SIDES
             else (lambda at: at[:-2] == address[:-2] and at[-1] == old)
         )
-        text = splices.renamed(text, same, name)
+        text = toml_edit.renamed(text, same, name)
         for at, value in _leaves(tomllib.loads(text)):
             if str(at[-1]) in ("metric", "per", "change_along") and str(value).startswith(f"{kind}.{old}."):
-                text = splices.with_value(text, at, value.replace(f".{old}.", f".{name}.", 1))
+                text = toml_edit.with_value(text, at, value.replace(f".{old}.", f".{name}.", 1))
         return _mentions_changed(text, ("targeting",) * (kind in SIDES), str(old), name)
-    text = splices.renamed(text, lambda at: at == address, name)
+    text = toml_edit.renamed(text, lambda at: at == address, name)
     unnamed = [each for each in Table(tomllib.loads(text)).tables("variant") if "name" not in each]
     if kind == "rules" and any(slug(each.get("rule")) == slug(old) for each in unnamed):
         text = _mentions_changed(text, _MENTIONS["variant"], str(old), slug(name))

@@ -13,8 +13,8 @@ from balance.keys import Key
 from balance.kinds import Anything, Choice, Flag, Kind, Number, Text, slug
 from balance.workbench.cards import Action, Field, Menu, Mistake, edit
 from balance.workbench.outline import Address
-from balance.workbench.splices import written
 from balance.workbench.table import Table
+from balance.workbench.toml_edit import written
 
 Options = Mapping[str, Iterable[str]]  # by key, the names that it may take in this study
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from balance.combat.character import SideKeys
+from balance.engine.character import SideKeys
 from balance.keys import keys_of
 from balance.study.keypaths import SIDES
 from balance.study.rulebook import D6, SAVAGE
@@ -94,7 +94,7 @@ def _changes(draft: Draft) -> Iterator[Action]:
         edits = [edit("set", table.at("return_fire"), theirs), *longer]
         yield Action("The targets shoot back", edits, "A fight of several rounds between two rows of equals.")
     # A fighter's key that is given for everybody would win over what each is like.
-    edits = removing(flat - named - {*keys_of(game.ground)}, [*draft.scenarios, *draft.variants])
+    edits = removing(flat - named - {*keys_of(game.settings)}, [*draft.scenarios, *draft.variants])
     edits += removing(named | {"weapon"}, draft.scenarios)
     edits += [edit("table", table.at(side), fighters) for side, fighters in SIDES_TO_START[game.name].items()]
     about = "Named fighters, each with his own keys, in place of the shooter and the targets."

@@ -10,7 +10,7 @@ from balance.analysis.estimate import Estimate
 from balance.analysis.even import headcount_key
 from balance.analysis.tactics import list_names
 from balance.analysis.verdicts import FAILS, PASSES, judge
-from balance.combat.metrics import ENEMY, PARTY, metric
+from balance.engine.metrics import ENEMY, PARTY, metric
 from balance.report import answer, fights, reasons, series, tactics_sections, variants
 from balance.report.document import Block, Heading, Listing, Paragraph, Points
 from balance.report.looks import MARKERS

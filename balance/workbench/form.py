@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from balance.combat.metrics import metric
+from balance.engine.metrics import metric
 from balance.keys import Key, keys_of
 from balance.kinds import Text
 from balance.report.looks import Look, mark

@@ -8,17 +8,17 @@ from balance.analysis import tables
 from balance.analysis.comparison import Comparison, spoken
 from balance.analysis.csv_file import as_csv
 from balance.analysis.sameness import list_same_results
-from balance.combat.encounter import Encounter
+from balance.engine.encounter import Encounter
 from balance.errors import InputError, within
 from balance.kinds import Whole
 from balance.report import series
 from balance.simulate import forecast
 from balance.simulate.simulator import Simulator
-from balance.simulate.trace import tell
 from balance.study.study import Effort, Part, Study
+from balance.wording.trace import tell
 from balance.workbench import figures
 from balance.workbench.figures import Data
-from balance.workbench.rolling import FIRST_TRIALS, Roller, stages
+from balance.workbench.incremental import FIRST_TRIALS, Roller, stages
 
 MOST_NOTES = 30
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from balance.analysis import phrases
-from balance.combat.character import SideKeys
+from balance.engine.character import SideKeys
 from balance.errors import InputError
 from balance.keys import Key, keys_of
 from balance.kinds import Text, slug
@@ -23,28 +23,28 @@ RETURN_FIRE = "Their fire at us. So its targets, dodge and strength are ours."
 
 def _groups(draft: Draft, scope: Scope) -> dict[str, Mapping[str, Key]]:
     """The keys that a scope takes, apart from the rules' own."""
-    game, shelf = draft.game, draft.shelf
+    game, catalogue = draft.game, draft.catalogue
     rule = {"rule": Key(Text(), game.plain_rule, "The rule to fire by.")}
     if not draft.named:
-        keys = {**shelf.visible(keys_of(game.scenario)), "weapon": WEAPON}
+        keys = {**catalogue.visible(keys_of(game.scenario)), "weapon": WEAPON}
         if scope == "return_fire":
             return {"Their fire": rule | {name: key for name, key in keys.items() if name not in WHOLE_FIGHT}}
         return {"The situation": keys | rule}
-    his = {"weapon": WEAPON, **rule, **shelf.visible(keys_of(game.character))}
+    his = {"weapon": WEAPON, **rule, **catalogue.visible(keys_of(game.character))}
     if scope == "fighter":
         return {"His own": his}
     if scope == "side":
         return {"The side": keys_of(SideKeys), "Each of its fighters": his}
-    return {"The whole fight": shelf.visible(keys_of(game.ground)), "Everybody": {**keys_of(SideKeys), **his}}
+    return {"The whole fight": catalogue.visible(keys_of(game.settings)), "Everybody": {**keys_of(SideKeys), **his}}
 
 
 def _inherited(draft: Draft, table: Table) -> dict[str, Any]:
     """What a table's `like` and `weapon` stand for."""
     keys: dict[str, Any] = {}
     with suppress(InputError):
-        if profile := draft.shelf.like(table.get("like"), draft.game):
+        if profile := draft.catalogue.like(table.get("like"), draft.game):
             keys = {**(profile.weapon.keys() if profile.weapon else {}), **profile.keys}
-        if weapon := draft.shelf.weapon(table.get("weapon", keys.get("weapon")), draft.game):
+        if weapon := draft.catalogue.weapon(table.get("weapon", keys.get("weapon")), draft.game):
             keys = {**keys, **weapon.keys(), "weapon": weapon.name}
     return {name: value for name, value in keys.items() if value is not None}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from balance.combat.declaration import CONDITION_NAMES
+from balance.engine.declaration import CONDITION_NAMES
 from balance.kinds import slug
 from balance.study.tactics import LINE_KEYS
 from balance.workbench.cards import Action, Card, Edit, Menu, button, edit, removal

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from balance.combat.fight import Fight
-from balance.d6.odds import WHOLE_HIT, expect_hits
 from balance.dice.codes import DieCode
 from balance.dice.luck import Luck
+from balance.engine.fight import Fight
+from balance.games.d6.odds import WHOLE_HIT, expect_hits
 from tests.helpers import encounter_of
 from tests.slow.d6_dice import Code, chance_of_margin
 

@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 from balance.dice.luck import Luck
 from balance.dice.pools import d6_pools, exploding
 from balance.dice.sampler import Table
-from balance.savage.dice import SIDES
+from balance.games.savage.dice import SIDES
 
 
 def icepool_pool(dice, wild_die):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.combat.runs import results_of
+from tests.engine.runs import results_of
 
 FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
 CASES = [json.loads(line) for path in FILES for line in path.read_text(encoding="utf-8").splitlines()]

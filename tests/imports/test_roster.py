@@ -1,8 +1,8 @@
 import pytest
 
 from balance.errors import InputError
-from balance.study.armoury import Armoury
-from balance.study.roster import Cast, Profile, Roster, built_in_characters
+from balance.listings.armoury import Armoury
+from balance.listings.roster import Cast, Profile, Roster, built_in_characters
 
 
 def test_a_name_is_found_in_any_case_and_a_near_one_is_offered():

@@ -13,16 +13,16 @@ from balance.errors import InputError
 from balance.imports import read_sheet
 from balance.imports.source import MOST_BYTES
 from balance.imports.weapons import MOST_WEAPONS
-from balance.study.weapon import Sheet, Weapon
+from balance.listings.weapon import ListedWeapon, Sheet
 
 SHEETS = Path(__file__).parent / "sheets"
 THREE = (
-    Weapon("Wasp Pistol", "3D+1", (10, 30, 60), 12, "semi"),
-    Weapon("Marché Carbine", "5D", (25, 50, 250), 30, "auto"),
-    Weapon("Rifle, Heavy", "6D+2", (30, 100, 300), 20, "burst"),
+    ListedWeapon("Wasp Pistol", "3D+1", (10, 30, 60), 12, "semi"),
+    ListedWeapon("Marché Carbine", "5D", (25, 50, 250), 30, "auto"),
+    ListedWeapon("Rifle, Heavy", "6D+2", (30, 100, 300), 20, "burst"),
 )
 PLAIN = {"name": "Gun", "damage": "4D", "range": "3-10/30/60", "ammo": "6", "fire": "semi"}
-GUN = Weapon("Gun", "4D", (10, 30, 60), 6, "semi")
+GUN = ListedWeapon("Gun", "4D", (10, 30, 60), 6, "semi")
 
 
 @pytest.fixture
@@ -68,10 +68,10 @@ def test_every_shape_gives_the_same_weapons(file):
 def test_odd_rows():
     sheet = read_sheet(SHEETS / "odd-rows.csv")
     assert sheet.weapons == (
-        Weapon("Scattergun", "6D/5D/3D", (10, 20, 40), 8, None),
-        Weapon("Tower Gun", "8D", (50, 250, 1000), None, None),
-        Weapon("Field Cannon", "7D", (1000, 2000, 4000), 40, None),
-        Weapon("=1+1 <b>Gun</b> #x $5$", "4D", (10, 30, 60), 6, None),
+        ListedWeapon("Scattergun", "6D/5D/3D", (10, 20, 40), 8, None),
+        ListedWeapon("Tower Gun", "8D", (50, 250, 1000), None, None),
+        ListedWeapon("Field Cannon", "7D", (1000, 2000, 4000), 40, None),
+        ListedWeapon("=1+1 <b>Gun</b> #x $5$", "4D", (10, 30, 60), 6, None),
     )
     assert [(name, cause.split(";")[0]) for name, cause in sheet.left_out] == [
         ("Shock Pistol", 'row 5, column "damage" has "4D (stun)": stun-only damage is not modelled'),
@@ -186,7 +186,7 @@ def test_headings(typed, text):
 
 
 def test_a_name_and_damage_are_enough(typed):
-    assert typed("name,damage\nGun,4D").weapons == (Weapon("Gun", "4D", None, None, None),)
+    assert typed("name,damage\nGun,4D").weapons == (ListedWeapon("Gun", "4D", None, None, None),)
 
 
 @pytest.mark.parametrize(
@@ -232,8 +232,8 @@ def test_files_that_are_refused_by_name(typed, text, cause):
 def test_our_own_columns_read_back(typed):
     sheet = typed("name,damage,short,medium,long,magazine,fire\n'-X,6D/5D/3D,0.1,3.05,1000000,,\nY,4D,,,,100000,bolt\n")
     assert sheet.weapons == (
-        Weapon("-X", "6D/5D/3D", (0.1, 3.05, 1_000_000), None, None),
-        Weapon("Y", "4D", None, 100_000, "bolt"),
+        ListedWeapon("-X", "6D/5D/3D", (0.1, 3.05, 1_000_000), None, None),
+        ListedWeapon("Y", "4D", None, 100_000, "bolt"),
     )
     assert [type(end) for end in sheet.weapons[0].bands] == [float, float, int]
 
@@ -254,7 +254,7 @@ def test_workbook_with_a_cover_and_cells_of_every_type(book, saved):
         [None, "Broken", 4, 0, 10, 30, 60, "#REF!"],
         [None, "Unworked", 4, 0, 10, 30, 60, "=2*6"],
     )
-    assert sheet.weapons == (Weapon("1911", "4D+1", (1.25, 2.5, 1000), 7, "auto"),)
+    assert sheet.weapons == (ListedWeapon("1911", "4D+1", (1.25, 2.5, 1000), 7, "auto"),)
     dated, broken, unworked = (cause for _, cause in sheet.left_out)
     assert dated.startswith('worksheet "Guns", row 4, column "Short" has "2024-03-10": a spreadsheet turned')
     assert broken.startswith('worksheet "Guns", row 5, column "Ammo" has "#REF!"')
@@ -328,7 +328,7 @@ def test_5000_rows_load_in_two_seconds(table):
     start = time.process_time()
     sheet = table(PLAIN, *([f"Gun {n}", "4D+1", f"3-10/30/{60 + n} m", n + 1, "auto"] for n in range(5000)))
     assert time.process_time() - start < 2
-    assert sheet.weapons[4999:] == (Weapon("Gun 4999", "4D+1", (10, 30, 5059), 5000, "auto"),)
+    assert sheet.weapons[4999:] == (ListedWeapon("Gun 4999", "4D+1", (10, 30, 5059), 5000, "auto"),)
 
 
 def test_size_limits(typed):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.combat.runs import figures_of
+from tests.engine.runs import figures_of
 from tests.helpers import figures, is_near, scene, score, states, told
 
 WILD, HOLD = "Shooting Wild Die", "to hold fire"

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import balance
-from balance.combat.fight import Fight
 from balance.dice.luck import Luck
+from balance.engine.fight import Fight
 from balance.simulate import job
 from tests.helpers import encounter_of, figures
 

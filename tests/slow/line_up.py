@@ -9,7 +9,7 @@ from .tactics import read_line
 
 
 def built_in(file):
-    games = tomllib.loads((Path(__file__).parents[2] / "balance/study" / file).read_text(encoding="utf-8"))
+    games = tomllib.loads((Path(__file__).parents[2] / "balance/listings" / file).read_text(encoding="utf-8"))
     return games["D6"] | games["Savage Worlds"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import balance
-from balance.study.armoury import built_in_weapons
+from balance.listings.armoury import built_in_weapons
 from balance.study.load import load
 from tests.helpers import cell_of, encounter_of
 

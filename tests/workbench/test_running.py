@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from balance.workbench import rolling
+from balance.workbench import incremental as rolling
 from tests.workbench.studies import ATTACK, BEST
 
 PRECISE = ATTACK.replace("trials = 20_000", "precision = 0.004")

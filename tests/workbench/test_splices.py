@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from balance.study.load import BUILT_IN_FOLDER
-from balance.workbench import splices
+from balance.workbench import toml_edit
 from balance.workbench.outline import Outline
 
 AWKWARD = '''\
@@ -83,24 +83,24 @@ def change_at_random(text, luck):
     do = luck.choice(["set", "set", "remove", "rename", "raise"]) if address else "set"
     if do == "remove":
         del holder[step]
-        return splices.without(text, address), table, True
+        return toml_edit.without(text, address), table, True
     if do == "rename" and isinstance(step, str):
         holder[name] = holder.pop(step)
-        return splices.renamed(text, lambda each: each == address, name), table, False
+        return toml_edit.renamed(text, lambda each: each == address, name), table, False
     if do == "raise" and isinstance(step, int) and step and address[0] not in ("check", "part"):
         holder[step - 1], holder[step] = holder[step], holder[step - 1]
-        return splices.raised(text, address), table, False
+        return toml_edit.raised(text, address), table, False
     if isinstance(now, list):
         now.append({"rule": value})
-        return splices.with_item(text, address, {"rule": value}), table, False
+        return toml_edit.with_item(text, address, {"rule": value}), table, False
     if isinstance(now, dict):
         deeper = (name, "inner")[: luck.randint(1, 2)]
-        how = luck.choice([splices.with_value, splices.with_table, splices.with_item])
-        value = value if how is splices.with_value else {"a": value}
-        at(now, deeper[:-1])[deeper[-1]] = [value] if how is splices.with_item else value
+        how = luck.choice([toml_edit.with_value, toml_edit.with_table, toml_edit.with_item])
+        value = value if how is toml_edit.with_value else {"a": value}
+        at(now, deeper[:-1])[deeper[-1]] = [value] if how is toml_edit.with_item else value
         return how(text, (*address, *deeper), value), table, False
     holder[step] = value
-    return splices.with_value(text, address, value), table, True
+    return toml_edit.with_value(text, address, value), table, True
 
 
 def comments(text):
@@ -130,24 +130,24 @@ def test_the_outline_finds_every_value():
     ("change", "before", "after"),
     [
         (
-            lambda text: splices.with_value(text, ("title",), "New"),
+            lambda text: toml_edit.with_value(text, ("title",), "New"),
             'title = "Quotes \\" and # and ] and é 🎲"  # after',
             'title = "New"  # after',
         ),
         (
-            lambda text: splices.with_value(text, ("scenario", "rounds"), 3),
+            lambda text: toml_edit.with_value(text, ("scenario", "rounds"), 3),
             "empty = {}\n",
             "empty = {}\nrounds = 3\n",
         ),
-        (lambda text: splices.without(text, ("scenario", "party", "A")), 'party.A.skill = "4D"   # dotted\n', ""),
-        (lambda text: splices.without(text, ("variant", 0)), '  { rule = "single" },  # the baseline\n', ""),
-        (lambda text: splices.without(text, ("scenario", "return_fire", "damage")), ',damage="5D"', ""),
+        (lambda text: toml_edit.without(text, ("scenario", "party", "A")), 'party.A.skill = "4D"   # dotted\n', ""),
+        (lambda text: toml_edit.without(text, ("variant", 0)), '  { rule = "single" },  # the baseline\n', ""),
+        (lambda text: toml_edit.without(text, ("scenario", "return_fire", "damage")), ',damage="5D"', ""),
         (
-            lambda text: splices.with_item(text, ("variant",), {"rule": "burst"}),
+            lambda text: toml_edit.with_item(text, ("variant",), {"rule": "burst"}),
             "} } }\n]",
             '} } },\n  { rule = "burst" },\n]',
         ),
-        (lambda text: splices.without(text, ("check", 0)), '[[check]]\nmetric = "p_down"\n', ""),
+        (lambda text: toml_edit.without(text, ("check", 0)), '[[check]]\nmetric = "p_down"\n', ""),
     ],
 )
 def test_a_change_touches_nothing_else(change, before, after):

@@ -18,8 +18,8 @@ from balance.imports.documents import is_foundry, text_at, things
 from balance.imports.source import MOST_BYTES, Source, read_source, text_source
 from balance.imports.typed import label, read_name
 from balance.imports.weapons.foundry import kind
-from balance.study.armoury import Armoury
-from balance.study.roster import Cast, Profile
+from balance.listings.armoury import Armoury
+from balance.listings.roster import Cast, Profile
 
 MOST_CHARACTERS = 5_000
 

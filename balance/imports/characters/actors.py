@@ -7,14 +7,14 @@ from typing import Any
 
 from balance.dice.codes import DieCode
 from balance.errors import InputError, within
+from balance.games.savage.dice import Roll
 from balance.imports.characters.person import Person
 from balance.imports.documents import Record, at, foundry_fields, records, text_at
 from balance.imports.typed import plain, read_name, shown
 from balance.imports.weapons.cells import read_bonus, read_scale_in_pips
 from balance.imports.weapons.entry import Entry
 from balance.imports.weapons.foundry import item_entry, kind
-from balance.savage.dice import Roll
-from balance.study.weapon import D6, SAVAGE
+from balance.listings.weapon import D6, SAVAGE
 
 PEOPLE = ("character", "npc", "creature")
 _SHOOTING = ("shooting", "disparar", "tir", "schiessen", "sparare", "atirar", "strzelanie", "стрельба")

@@ -10,7 +10,7 @@ from balance.imports.characters import gear
 from balance.imports.characters.blocks import ALL_STATS, Block
 from balance.imports.characters.person import Person
 from balance.imports.typed import plain, shown
-from balance.study.weapon import D6
+from balance.listings.weapon import D6
 
 _CODE = r"\d++d\d*+(?: ?\+ ?\d++(?!d)|-\d++(?!d))?(?![a-z])"
 _SKILL = re.compile(rf"([^,;.]{{0,120}}?)(?<![\w+-])({_CODE})(?: ?[(\[] ?({_CODE})(?: (?:in|with) armou?r)? ?[)\]])?")

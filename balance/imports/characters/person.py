@@ -6,19 +6,19 @@ from typing import Any
 
 from balance.dice.codes import NO_DICE, Code, CodeByRange, DieCode
 from balance.errors import InputError, within
+from balance.games.savage.dice import Damage, Roll, Trait
 from balance.imports.typed import shown
 from balance.imports.weapons.entry import Entry
 from balance.kinds import Whole
-from balance.savage.dice import Damage, Roll, Trait
-from balance.study.roster import Profile
-from balance.study.weapon import D6, Weapon
+from balance.listings.roster import Profile
+from balance.listings.weapon import D6, ListedWeapon
 
 UNSKILLED = Roll((4,), -2)
 POINTS = Whole(0, 10_000)
 MOST_POINTS = 100  # that a study takes
 
 
-def mean_damage(weapon: Weapon) -> float:
+def mean_damage(weapon: ListedWeapon) -> float:
     """At short range."""
     if weapon.game == D6:
         code = CodeByRange().read(weapon.damage)[0]
@@ -32,7 +32,7 @@ class Person:
     name: str
     game: str
     keys: dict[str, Any] = field(default_factory=dict)
-    weapon: Weapon | None = None
+    weapon: ListedWeapon | None = None
     notes: list[str] = field(default_factory=list)
 
     def profile(self) -> Profile:
@@ -61,7 +61,7 @@ class Person:
         self.take(weapon)
         return entry
 
-    def take(self, weapon: Weapon) -> None:
+    def take(self, weapon: ListedWeapon) -> None:
         self.weapon = weapon
         assumed = ["a bottomless magazine"] * (not weapon.magazine) + ["no range bands"] * (not weapon.bands)
         if scale := weapon.extra.get("weapon_scale"):

@@ -3,12 +3,12 @@
 import re
 
 from balance.errors import InputError, within
+from balance.games.savage.dice import Roll, Trait
 from balance.imports.characters import gear
 from balance.imports.characters.blocks import Block
 from balance.imports.characters.person import Person
 from balance.imports.typed import plain, shown
-from balance.savage.dice import Roll, Trait
-from balance.study.weapon import SAVAGE
+from balance.listings.weapon import SAVAGE
 
 
 def read_toughness(text: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from balance.dice.codes import Code, DieCode
 from balance.errors import InputError, quoted
+from balance.games.savage.dice import Trait
 from balance.imports.characters.d6_text import Skill, skill_for
 from balance.imports.characters.gear import Armour, read_armour
 from balance.imports.characters.person import POINTS, Person
@@ -16,9 +17,8 @@ from balance.imports.weapons import cells, headings
 from balance.imports.weapons.entry import BANDS, Cell, Entry, Row
 from balance.imports.weapons.table import section_title, spilling
 from balance.imports.weapons.unmodelled import Unmodelled
-from balance.savage.dice import Trait
-from balance.study.armoury import Armoury
-from balance.study.weapon import D6, SAVAGE, Weapon
+from balance.listings.armoury import Armoury
+from balance.listings.weapon import D6, SAVAGE, ListedWeapon
 
 _SYNONYMS = {
     "name": "name charactername character npc npcname pc fighter who nom nombre nome",
@@ -132,7 +132,7 @@ def _arm(person: Person, row: Row, armoury: Armoury) -> None:
         person.take(_over(listed, own, given) if listed else own)
 
 
-def _over(listed: Weapon, own: Weapon, given: set[str]) -> Weapon:
+def _over(listed: ListedWeapon, own: ListedWeapon, given: set[str]) -> ListedWeapon:
     """A weapon from the armoury, where a figure given outright wins."""
     extra: dict[str, Any] = dict(listed.extra)
     extra |= {

@@ -11,7 +11,7 @@ from balance.imports.weapons.game import doubts, game_of
 from balance.imports.weapons.headings import is_header
 from balance.imports.weapons.listed import document_entries
 from balance.imports.weapons.table import table_entries
-from balance.study.weapon import Sheet, Weapon
+from balance.listings.weapon import ListedWeapon, Sheet
 
 MOST_WEAPONS = 20_000
 
@@ -40,7 +40,7 @@ def _counted(lists: Iterable[Iterable[Entry]]) -> list[list[Entry]]:
 
 
 def _sheet(lists: Iterable[Sequence[Entry]]) -> Sheet:
-    weapons: dict[str, tuple[Weapon, str]] = {}
+    weapons: dict[str, tuple[ListedWeapon, str]] = {}
     left_out: dict[tuple[str, str], str] = {}  # by name and cause, so that a repeat counts once
     notes: list[str] = []
     for entries in lists:

@@ -3,13 +3,13 @@
 import re
 from functools import lru_cache
 
-from balance.d6.scenario import SCALES
 from balance.dice.codes import CodeByRange, DieCode
 from balance.errors import InputError
+from balance.games.d6.scenario import SCALES
+from balance.games.savage.dice import Damage
 from balance.imports.typed import NOTE, NOTHING, NUMBER, by_either_mark, number, read_yes, without_notes
 from balance.kinds import Whole
-from balance.savage.dice import Damage
-from balance.study.weapon import D6, SAVAGE
+from balance.listings.weapon import D6, SAVAGE
 
 NOT_AUTOMATIC = "not auto"  # all that is known of its fire mode
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from balance.errors import InputError
 from balance.imports.typed import UNSAVED, label, plain, read_name, shown
 from balance.imports.weapons import cells, ranges, unmodelled
-from balance.study.weapon import D6, SAVAGE, Weapon
+from balance.listings.weapon import D6, SAVAGE, ListedWeapon
 
 T = TypeVar("T")
 
@@ -62,7 +62,7 @@ class Row:
 class Entry(Row):
     game: str = ""  # when the source itself tells it
 
-    def weapon(self, game: str = D6) -> Weapon:
+    def weapon(self, game: str = D6) -> ListedWeapon:
         """`game` is that of the list as a whole."""
         self._refuse_unmodelled()
         if self.fault:
@@ -74,12 +74,12 @@ class Entry(Row):
         if game == SAVAGE:
             magazine = magazine or self._highest("", cells.SHOTS, 0, 100_000) or None
             extra = {"ap": self.ap, "max_rof": self.rof, "mounted": False}
-            return Weapon(name, damage, bands, magazine, None, game, extra)
+            return ListedWeapon(name, damage, bands, magazine, None, game, extra)
         fire = self.read("fire", cells.read_fire) or self.read("automatic", cells.read_automatic)
         keys: dict[str, Any] = {} if (scale := self._scale()) == "character" else {"weapon_scale": scale}
         if fire == cells.NOT_AUTOMATIC:
             fire, keys["automatic"] = None, False
-        return Weapon(name, damage, bands, magazine, fire, game, keys)
+        return ListedWeapon(name, damage, bands, magazine, fire, game, keys)
 
     @property
     def ap(self) -> int:

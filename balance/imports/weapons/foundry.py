@@ -7,7 +7,7 @@ from typing import Any
 from balance.imports.documents import Record, at, foundry_fields, records, text_at
 from balance.imports.typed import plain
 from balance.imports.weapons.entry import BANDS, Cell, Entry
-from balance.study.weapon import D6, SAVAGE
+from balance.listings.weapon import D6, SAVAGE
 
 _OD6S = {
     "type": "subtype",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from balance.imports.typed import plain, without_notes
 from balance.imports.weapons.entry import Entry
-from balance.study.weapon import D6, SAVAGE, Weapon
+from balance.listings.weapon import D6, SAVAGE, ListedWeapon
 
 
 def game_of(entries: Sequence[Entry]) -> tuple[str, bool]:
@@ -20,7 +20,7 @@ def game_of(entries: Sequence[Entry]) -> tuple[str, bool]:
     return D6, False
 
 
-def doubts(weapons: Sequence[Weapon]) -> list[str]:
+def doubts(weapons: Sequence[ListedWeapon]) -> list[str]:
     """A warning, if weapons that were taken for D6 have ranges like those of Savage Worlds."""
     bands = [weapon.bands for weapon in weapons if weapon.bands]
     if bands and all(medium == 2 * short and long == 2 * medium for short, medium, long in bands):

@@ -1,0 +1,76 @@
+"""Pour It On: restraint, running short, duds and suppression for crank guns."""
+
+from typing import Any
+
+import numpy as np
+
+from balance.dice.codes import PerTrial
+from balance.errors import InputError
+from balance.games.savage.dice import SUCCESS
+from balance.games.savage.rule import MOST_ROF, SavageRule, Trigger, Volley
+from balance.keys import key
+from balance.kinds import Rising, Slashed, Whole
+
+
+class RapidFire(SavageRule):
+    max_rof: int = key(3, "The gun's rate of fire.", low=1, high=MOST_ROF)
+    rof: int = key(
+        None,
+        "The rate of fire that the shooter wants.",
+        kind=Whole(1, MOST_ROF),
+        unset="maximum",
+        options=range(1, MOST_ROF + 1),
+    )
+    rof_shots: Slashed = key("1/5/10/20/40/50", "Shots fired at each ROF.", kind=Rising(Whole(1, 1000), 6, 6, False))
+    gunnery: bool = key(False, "The Gunnery Edge: holds fire without a roll.")
+    restraint: bool = key(True, "When false the house rule is off, and nobody rolls to hold fire.")
+    restraint_number: int = key(SUCCESS, "The Spirit total that holds fire.", low=1, high=30)
+    self_clearing: bool = key(True, "The gun throws out a dud by itself; any other takes an action to clear.")
+    suppress_from: int = key(2, "The least ROF rolled that makes the survivors test Spirit.", low=1, high=MOST_ROF)
+    shorting: str = key(
+        "one-class",
+        "A gun short of shots falls one ROF class, or to the ROF that its shots would pay for.",
+        choices=("one-class", "affordable"),
+        ruling=True,
+    )
+    duds: bool = key(True, "A 1 on the Spirit die leaves a dud in the gun.", ruling=True)
+    dud_volley: str = key(
+        "rof-1", "A volley with a dud rolls as ROF 1, or one class lower.", choices=("rof-1", "one-class"), ruling=True
+    )
+    suppression: bool = key(True, "Volleys can make the targets scatter.", ruling=True)
+
+    def _settle(self) -> dict[str, Any]:
+        if (self.rof or 0) > self.max_rof:
+            raise InputError(f"rof = {self.rof}: above max_rof = {self.max_rof}; expected 1 to {self.max_rof}")
+        return {"rof": self.rof or self.max_rof}
+
+    def fire(self, trigger: Trigger) -> Volley:
+        poured_on: PerTrial = np.False_
+        fumbled: PerTrial = np.False_
+        if self.rof < self.max_rof and self.restraint and not self.gunnery:
+            total, spirit_die = trigger.spirit()
+            poured_on, fumbled = total < self.restraint_number, spirit_die == 1
+        rof = self.rof + (self.max_rof - self.rof) * poured_on
+        cost = np.take(self.rof_shots, rof - 1)
+        shots = np.minimum(cost, trigger.loaded)
+        rof = self.with_dud(self.running_short(rof, shots, cost), shots, trigger.dud)
+        return Volley(
+            rof=rof,
+            shots=shots,
+            wasted=np.maximum(shots - self.rof_shots[self.rof - 1], 0),
+            poured_on=poured_on,
+            leaves_dud=fumbled & (trigger.loaded > shots) & self.duds,
+            jams=False if self.self_clearing else trigger.dud,
+            suppresses=(rof >= self.suppress_from) & self.suppression,
+        )
+
+    def running_short(self, rof: PerTrial, shots: PerTrial, cost: PerTrial) -> PerTrial:
+        if self.shorting == "one-class":
+            return np.maximum(rof - (shots < cost), 1)
+        return np.clip(np.searchsorted(self.rof_shots, shots, "right"), 1, rof)
+
+    def with_dud(self, rof: PerTrial, shots: PerTrial, dud: PerTrial) -> PerTrial:
+        if not dud.any():
+            return rof
+        volley = 1 if self.dud_volley == "rof-1" else np.maximum(rof - 1, 1)
+        return np.where(dud, volley * (shots > 1), rof)

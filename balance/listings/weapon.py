@@ -1,0 +1,47 @@
+"""A weapon, from the armoury or from a designer's sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+D6, SAVAGE = "D6", "Savage Worlds"
+
+
+@dataclass(frozen=True)
+class ListedWeapon:
+    name: str
+    damage: str  # as the `damage` key reads it: "5D", or "6D/5D/3D" by range
+    bands: tuple[float, float, float] | None  # where short, medium and long range end, in metres
+    magazine: int | None  # None is bottomless
+    fire: str | None  # semi, burst, auto or bolt; None when its source doesn't say
+    game: str = D6
+    extra: Mapping[str, Any] = field(default_factory=dict)  # further keys that it sets
+
+    @classmethod
+    def of(cls, name: str, game: str, row: Mapping[str, Any]) -> "ListedWeapon":
+        """From a line of the built-in armoury or roster."""
+        extra = {key: value for key, value in row.items() if key not in ("damage", "bands", "magazine", "fire")}
+        bands = tuple(row.get("bands", ())) or None
+        return cls(name, row["damage"], bands, row.get("magazine"), row.get("fire"), game, extra)
+
+    def keys(self) -> dict[str, Any]:
+        """The study keys that `weapon = NAME` stands for."""
+        keys: dict[str, Any] = {"damage": self.damage, "magazine": self.magazine, **self.extra}
+        if self.bands:
+            keys["bands"] = "/".join(map(str, self.bands))
+        if self.fire:
+            keys["automatic"] = self.fire == "auto"
+        return keys
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What was understood of a weapon sheet."""
+
+    weapons: tuple[ListedWeapon, ...]
+    left_out: tuple[tuple[str, str], ...]  # each unusable row's name, and its row, column and cause in words
+    notes: tuple[str, ...] = ()  # what was assumed or not applied
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.notes, *(f"{name} is left out: {reason}" for name, reason in self.left_out)]

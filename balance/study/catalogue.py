@@ -1,0 +1,102 @@
+"""Everything that a study can name: rules, weapons, characters and lists of tactics."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
+
+from balance.engine.encounter import Game
+from balance.errors import InputError, named, quoted, within
+from balance.keys import Key, keys_of
+from balance.kinds import Text, slug
+from balance.listings.armoury import Armoury
+from balance.listings.roster import Profile, Roster
+from balance.listings.weapon import ListedWeapon
+from balance.study.keypaths import listed
+from balance.study.rulebook import Entry, Rulebook, words_of
+from balance.study.tactics import Tactic
+
+T = TypeVar("T")
+
+
+def found_or_none(key: str, name: Any, find: Callable[[Any], T], words: Iterable[str] = ("none",)) -> T | None:
+    """What a name names. "none" names nothing, unless the user has called something so."""
+    if name is None:
+        return None
+    with within(f"{key} = {quoted(name)}"):
+        text = Text().read(name)
+    try:
+        return find(text)
+    except InputError:
+        if slug(name) in words:
+            return None
+        raise
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    rulebook: Rulebook = field(default_factory=Rulebook)
+    armoury: Armoury = field(default_factory=Armoury)
+    roster: Roster = field(default_factory=Roster)
+    tactics: Mapping[str, tuple[Tactic, ...]] = field(default_factory=dict)
+    # Keys of ours that a user's rule has too. In a comparison with that rule, the word is the rule's alone.
+    hidden: frozenset[str] = frozenset()
+
+    def beside(self, entries: Iterable[Entry]) -> Self:
+        """For a comparison of these rules."""
+        own = (each for each in entries if not each.built_in)
+        return replace(
+            self, hidden=frozenset(word for each in own for word in keys_of(each.rule) if word in words_of(each.game))
+        )
+
+    def visible(self, keys: Mapping[str, T]) -> dict[str, T]:
+        return {word: each for word, each in keys.items() if word not in self.hidden}
+
+    def keys(self, entry: Entry) -> dict[str, Key]:
+        """Every key that a rule takes in the flat form."""
+        return {**self.visible(entry.keys), **keys_of(entry.rule)}
+
+    def weapon(self, name: Any, game: Game) -> ListedWeapon | None:
+        weapon = found_or_none("weapon", name, self.armoury.find)
+        if weapon and weapon.game != game.name:
+            raise InputError(
+                f"weapon = {quoted(weapon.name)}: a {weapon.game} weapon, but the rule is a {game.name} rule"
+            )
+        return weapon
+
+    def like(self, name: Any, game: Game) -> Profile | None:
+        profile = found_or_none("like", name, self.roster.find)
+        if profile and profile.game != game.name:
+            raise InputError(
+                f"like = {quoted(profile.name)}: a {profile.game} character, but the fight is {game.name}; "
+                "one fight can't hold both games"
+            )
+        return profile
+
+    def list_of_tactics(self, name: Any) -> str | None:
+        if isinstance(name, Mapping):
+            raise InputError(
+                "tactics: here it takes a list's name. Define the list at the top of a study, as [[tactics.NAME]], "
+                "or in a file given to `include`"
+            )
+        return found_or_none("tactics", name, lambda word: named(word, self.tactics, "list of tactics"))
+
+    def rules_in_tactics(self, keys: Mapping[str, Any]) -> list[Entry]:
+        """Those that the lines name, in any list that `tactics` is swept over."""
+        names = filter(None, map(self.list_of_tactics, listed(self.visible(keys).get("tactics"))))
+        return [entry for name in names for tactic in self.tactics[name] for entry in tactic.rules(self.rulebook)]
+
+    def name_in(self, word: str, value: Any) -> str | None:
+        """The one spelling of a value of `rule`, `weapon`, `like` or `tactics`."""
+        if word == "rule":
+            return self.rulebook.find(value).name
+        if word == "tactics":
+            return self.list_of_tactics(value) or "none"
+        found: Any = found_or_none(word, value, self.armoury.find if word == "weapon" else self.roster.find)
+        return str(found.name) if found else "none"
+
+    def holds_a_name(self, word: str) -> bool:
+        return word in ("rule", "weapon", "like", "tactics") and word not in self.hidden
+
+
+def keys_of_weapon(weapon: ListedWeapon | None) -> dict[str, Any]:
+    return {"bursts": weapon.fire not in ("semi", "bolt"), **weapon.keys()} if weapon else {}

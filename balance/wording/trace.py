@@ -1,0 +1,46 @@
+"""One trial of the bulk run, fought alone by the same code, and told."""
+
+import numpy as np
+
+from balance.dice.luck import Luck
+from balance.engine.encounter import Encounter
+from balance.engine.events import lines_of
+from balance.engine.fight import Fight
+from balance.engine.side import Side
+from balance.wording.tactics import sentence
+
+
+def traced_fight(encounter: Encounter, seed: int, trial: int) -> Fight:
+    """Trials count from 0."""
+    fight = Fight(encounter, Luck(seed, trial, 1), story=[])
+    for _ in fight.play():
+        pass
+    return fight
+
+
+def _states(fight: Fight, side: Side) -> str:
+    row = (fight.fighter(side, place).seen() for place in range(side.count))
+    return "; ".join(f"{each}: {each.state}" for each in row)
+
+
+def _tactics(encounter: Encounter) -> list[str]:
+    groups = (group for band in encounter.sides.values() for group in band.groups if group.count and group.lines)
+    return [f"{group.name}'s {'best play' if group.options else 'tactics'}: {sentence(group)}." for group in groups]
+
+
+def tell(encounter: Encounter, seed: int, trial: int) -> list[str]:
+    fight = traced_fight(encounter, seed, trial)
+
+    def figure(metric: str) -> int:
+        return int(np.max(fight.result(metric)))
+
+    if figure("p_win") or figure("p_loss"):
+        ending = "They are all down." if figure("p_win") else "We are all down."
+    elif encounter.two_sided or figure("p_contact"):
+        ending = f"A draw: both sides still stand after round {fight.number}."
+    else:
+        ending = "The firing ends."
+    sides = (fight.them, fight.us) if encounter.two_sided else (fight.them,)
+    totals = ", ".join(f"{name} {figure(name)}" for name in ("hits", "damage", "downs", "ammo"))
+    states = (f"  {_states(fight, side)}." for side in sides)
+    return [*_tactics(encounter), *lines_of(fight.story or ()), "", ending, *states, f"  Our fire: {totals}."]
