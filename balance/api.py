@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 
 from balance.analysis import words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.tuning import tuned
+from balance.english import show_value
 from balance.errors import InputError, quoted, within
 from balance.frames import frame
 from balance.kinds import Whole
@@ -77,7 +78,7 @@ def _traced_cell(part: Part, variant: str | None, where: dict[str, Any]) -> Cell
     for name, value in situation.items():
         if cell.value(name) != value:  # only other variants have it
             own = dict.fromkeys(each.value(name) for each in part.sweep.by_variant[cell.variant])
-            has = "does not take this key" if None in own else f"has only {', '.join(map(spoken, own))}"
+            has = "does not take this key" if None in own else f"has only {', '.join(map(show_value, own))}"
             raise InputError(f"{name} = {quoted(value)}: variant {quoted(cell.variant)} {has}")
     return cell
 

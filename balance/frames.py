@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 
 from balance.analysis import phrases, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.gaps import remarks
 from balance.analysis.tables import MEDIANS, RESULT_COLUMNS, Row, main_metrics
 from balance.engine.metrics import PARTY, metric, of_a_fighter
+from balance.english import capitalise, show_value
 from balance.study.cell import Cell
 
 
@@ -36,7 +37,7 @@ def wide(part: Comparison, labelled: bool = False) -> pd.DataFrame:
     metrics = _shown_metrics(part)
 
     def row(cell: Cell) -> Row:
-        keys = {name: "" if (value := cell.value(name)) is None else spoken(value) for name in part.sweep.values}
+        keys = {name: "" if (value := cell.value(name)) is None else show_value(value) for name in part.sweep.values}
         figures = {name: words.figure(part.estimate(cell, name), name) for name in metrics}
         difference = part.estimate(cell, lead) - part.estimate(part.plan.baseline_of(cell), lead)
         medians = {
@@ -51,7 +52,7 @@ def wide(part: Comparison, labelled: bool = False) -> pd.DataFrame:
     table = pd.DataFrame([row(cell) for cell in part.plan.cells])
     if labelled:
         labels = {name: metric(name).label for name in metrics}
-        labels |= {name: words.capital(phrases.key_name(name)) for name in part.sweep.values if "." in name}
+        labels |= {name: capitalise(phrases.key_name(name)) for name in part.sweep.values if "." in name}
         labels |= {f"median {name}": f"Median {label.lower()}" for name, label in MEDIANS.items()}
         table = table.rename(columns={**labels, f"{lead} diff": f"{labels[lead]}, over baseline"})
     return table if table["note"].any() else table.drop(columns="note")
@@ -66,6 +67,6 @@ def readable(table: pd.DataFrame) -> Iterator[list[str]]:
             if name in RESULT_COLUMNS and isinstance(value, float)
             else ""
             if value is None
-            else spoken(value)
+            else show_value(value)
             for name, value in row.items()
         ]

@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # From the bottom up. A module may import from its own layer and from those below.
 LAYERS = [
-    {"errors", "paths", "files", "kinds", "keys", "dice", "formula"},
+    {"errors", "english", "paths", "files", "kinds", "keys", "dice", "formula"},
     {"engine"},
     {"games"},
     {"house", "imports", "study", "search", "listings", "wording"},

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.analysis import choices, phrases, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.gaps import apart, left_out, shots
+from balance.english import capitalise, join_words, show_value
 from balance.study.cell import Cell
 
 ENOUGH = f"Each declaration is the least that comes within {choices.NEGLIGIBLE_GAIN:.0%} of the most that any gave."
@@ -23,7 +24,7 @@ class Pick:
     at_the_end: bool  # nothing greater was tried
 
     def declared(self, cell: Cell | None = None) -> str:
-        return " and ".join(spoken((cell or self.cell).swept[key]) for key in self.keys)
+        return " and ".join(show_value((cell or self.cell).swept[key]) for key in self.keys)
 
     @property
     def name(self) -> str:
@@ -65,8 +66,8 @@ class Choice:
 
     def sentences(self) -> Iterator[str]:
         part, leaders = self.part, self.leaders
-        opening = words.capital(phrases.opening(self.situation, f"going by {words.noun(self.name)},"))
-        names = words.joined(pick.name for pick in leaders)
+        opening = capitalise(phrases.opening(self.situation, f"going by {words.noun(self.name)},"))
+        names = join_words(pick.name for pick in leaders)
         if not self.picks:
             yield f"{opening} there is nothing to choose from."
         elif len(self.picks) == 1:
@@ -77,7 +78,7 @@ class Choice:
             yield f"{opening} it is too close to call between {names}."
         figures = apart(self.name, *(part.estimate(pick.cell, self.name) for pick in self.picks))
         for pick, figure in zip(self.picks, figures, strict=True):
-            close = words.joined((pick.declared(cell) for cell in pick.close), "or")
+            close = join_words((pick.declared(cell) for cell in pick.close), "or")
             doubt = f" More trials might make it {close}." if close else ""
             more = " More was not tried, and may help." * pick.at_the_end
             yield f"{pick.name} gives {figure}, for {shots(part, pick.cell)} on average.{more}{doubt}"

@@ -8,6 +8,7 @@ from balance.analysis import phrases, words
 from balance.analysis.tactics import Tactics, roll_rivals
 from balance.engine.character import RoundPlan
 from balance.engine.metrics import metric
+from balance.english import join_words
 from balance.search.choices import Choice, list_choices
 from balance.study.cell import Cell
 from balance.study.lines import why_not
@@ -52,7 +53,7 @@ def main_ways(every: Sequence[Tactics]) -> list[str]:
         only = [
             phrases.any_of(key, own) for key, own in seen.items() if {each.cell.swept[key] for each in every} - {*own}
         ]
-        return f", all with {words.joined(only)}" if only else ""
+        return f", all with {join_words(only)}" if only else ""
 
     first = every[0].cell
     who = f"{every[0].given.name} under" if first.encounter.named else "A sharp player with"
@@ -141,7 +142,7 @@ def gains(every: Sequence[Tactics]) -> list[str]:
     said = [f"{where} takes {words.noun(name)} from {before}{listed} to {after}."]
     if large := [under(each) for each in ranked if _is_large(each)]:
         size = f"{100 * LARGE_CHANCE:g} points" if metric(name).probability else f"{LARGE_SHARE:.0%}"
-        whose = f" under {words.joined(large, most=10)}" * (len(ranked) > 1)
+        whose = f" under {join_words(large, most=10)}" * (len(ranked) > 1)
         said[0] += (
             f" The gain is large (over {size}){whose}{', so the obvious use is a poor guide there' * (not lines)}."
         )

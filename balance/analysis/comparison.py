@@ -9,6 +9,7 @@ from balance.analysis.cell_figures import CellFigures
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.engine.encounter import Encounter
 from balance.engine.metrics import metric
+from balance.english import show_value
 from balance.errors import named
 from balance.search.search import is_reliable
 from balance.simulate.simulator import Simulator
@@ -100,12 +101,10 @@ class Comparison:
     def option(self, cell: Cell, besides: Iterable[str]) -> str:
         """A cell's name among others in its situation: its variant, and the other swept keys that it depends on."""
         taken = self.sweep.keys_of(cell.variant)
-        own = [f"{name} {spoken(value)}" for name, value in cell.swept.items() if name not in besides and name in taken]
+        own = [
+            f"{name} {show_value(value)}" for name, value in cell.swept.items() if name not in besides and name in taken
+        ]
         return f"{cell.variant} ({' and '.join(own)})" if own else cell.variant
-
-
-def spoken(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def simulated(study: Study, simulator: Simulator) -> list[Comparison]:

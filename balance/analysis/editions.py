@@ -8,6 +8,7 @@ from balance.analysis.phrases import EDITION_NAMES, quoted
 from balance.analysis.rulings import overtaking
 from balance.analysis.tactics import settled
 from balance.analysis.worth import tried
+from balance.english import join_words, spell_number
 from balance.games.d6.editions import EDITIONS
 from balance.study.cell import Cell
 
@@ -39,20 +40,20 @@ def overtakes(risers: dict[str, list[str]]) -> str:
     """Those that pass the same others are named together."""
     alike: dict[str, list[str]] = {}
     for riser, passed in risers.items():
-        alike.setdefault(words.joined(map(quoted, passed)), []).append(quoted(riser))
-    return "; ".join(f"{words.joined(who)} overtake{'s' * (len(who) == 1)} {whom}" for whom, who in alike.items())
+        alike.setdefault(join_words(map(quoted, passed)), []).append(quoted(riser))
+    return "; ".join(f"{join_words(who)} overtake{'s' * (len(who) == 1)} {whom}" for whom, who in alike.items())
 
 
 def summary(order: dict[str, dict[str, list[str]]], metric: str, home: str = "") -> str:
     """Where the order changes from that of the `home` edition, and where it holds."""
     changing = [EDITION_NAMES[each] for each, risers in order.items() if risers]
     keeping = [EDITION_NAMES[each] for each, risers in order.items() if not risers]
-    every = f"of the {words.spelt(len(order))} other editions"
+    every = f"of the {spell_number(len(order))} other editions"
     if not changing:
         found = f"No variant surely changes places in {f'any {every}' if keeping[1:] else keeping[0]}"
     elif not keeping:
         found = f"Some variants change places in {f'each {every}' if changing[1:] else changing[0]}"
     else:
-        found = f"Some variants change places in {words.joined(changing)}"
-        found += f", but none surely does in {words.joined(keeping, 'or')}"
+        found = f"Some variants change places in {join_words(changing)}"
+        found += f", but none surely does in {join_words(keeping, 'or')}"
     return f"{found} (ranked by {words.noun(metric)}{f', against {home}' * bool(home)})."

@@ -8,6 +8,7 @@ from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.engine.metrics import metric
+from balance.english import join_words
 from balance.study.cell import Cell
 
 
@@ -23,7 +24,7 @@ def apart(name: str, *figures: Estimate) -> list[str]:
 
 def who(cells: Iterable[Cell]) -> str:
     names = dict.fromkeys(phrases.quoted(cell.variant) for cell in cells)
-    return words.joined(names, most=len(names) + 1)
+    return join_words(names, most=len(names) + 1)
 
 
 def shots(part: Comparison, cell: Cell) -> str:

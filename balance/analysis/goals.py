@@ -8,12 +8,13 @@ from itertools import dropwhile, islice
 from typing import Any
 
 from balance.analysis import phrases, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.gaps import apart, left_out, who
 from balance.analysis.tuning import MOST_VALUES
 from balance.analysis.verdicts import FAILS, PASSES, SHORT_SEARCH, UNDECIDED, outcome
 from balance.engine.metrics import metric
+from balance.english import show_value
 from balance.errors import InputError, named
 from balance.study.cell import Cell
 from balance.study.checks import Check
@@ -31,7 +32,7 @@ class Limit:
     at_the_end: bool  # the key goes no higher
 
     def __str__(self) -> str:
-        return "none" if self.place < 0 else spoken(self.value) + " or more" * self.at_the_end
+        return "none" if self.place < 0 else show_value(self.value) + " or more" * self.at_the_end
 
 
 def _changed(cell: Cell, key: str, value: Any) -> Cell | None:
@@ -98,7 +99,7 @@ class Goal:
             low, high, stride = high + 1, min(high + stride, len(values)), 2 * stride
         past = bisect_left(range(len(values)), True, low, high, key=lambda place: standing(place) != YES)
         after = standing(past) if past < len(values) else ""
-        doubt = f"at {spoken(values[past])}, {after}" if after in (CLOSE, CUT_OFF, SHORT) else ""
+        doubt = f"at {show_value(values[past])}, {after}" if after in (CLOSE, CUT_OFF, SHORT) else ""
         return Limit(past - 1, values[past - 1] if past else None, doubt, not after)
 
     def sentences(self, cells: list[Cell]) -> Iterator[str]:

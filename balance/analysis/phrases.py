@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from balance.analysis import words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.engine.metrics import THEIRS
+from balance.english import capitalise, count_things, join_words, pluralise_name, show_value, spell_number
 from balance.study.cell import Cell
 from balance.study.keypaths import SIDES, split
 
@@ -92,7 +92,7 @@ def key_name(key: str) -> str:
     side, fighter, word = split(key)
     if side in SIDES:
         counted = fighter and word == "count"
-        return f"number of {words.plural(fighter)}" if counted else f"{fighter or f'the {side}'}'s {key_name(word)}"
+        return f"number of {pluralise_name(fighter)}" if counted else f"{fighter or f'the {side}'}'s {key_name(word)}"
     bare = key.removeprefix(THEIRS)
     if key in _NAMES or bare == key:
         return _NAMES.get(key, key.replace("_", " "))
@@ -111,12 +111,12 @@ def _row(layout: str, who: str) -> str:
         return who
     if gap is None:
         return f"{who} over {len(layout)} spaces ({layout})"
-    return f"{who} {words.counted(gap, 'space')} apart" if gap else f"{who} side by side"
+    return f"{who} {count_things(gap, 'space')} apart" if gap else f"{who} side by side"
 
 
 def tick(key: str, value: Any) -> str:
     """A value on an axis or over a column, where the key is named nearby."""
-    bare, text = key.removeprefix(THEIRS), spoken(value)
+    bare, text = key.removeprefix(THEIRS), show_value(value)
     if bare == "layout" and set(text) <= {"X", "."}:
         count, gap = text.count("X"), _gap(text)
         return str(count) if count == 1 or gap == 0 else f"{count}, {gap} apart" if gap else text
@@ -131,14 +131,14 @@ def phrase(key: str, value: Any) -> str:
     """A key and its value, to follow "with"."""
     side, fighter, word = split(key)
     if fighter and word == "count" and isinstance(value, int):
-        return f"{words.spelt(value)} {fighter if value == 1 else words.plural(fighter)}"
+        return f"{spell_number(value)} {fighter if value == 1 else pluralise_name(fighter)}"
     if side in SIDES:
         return f"{phrase(word, value)} for {fighter or f'the {side}'}"
-    bare, text = key.removeprefix(THEIRS), spoken(value)
+    bare, text = key.removeprefix(THEIRS), show_value(value)
     if bare in ("targets", "layout") and text != "none":
         layout = text if bare == "layout" else "X" * value
         count = layout.count("X")
-        who = words.counted(count, "target") if bare == key else f"{words.spelt(count)} on our side"
+        who = count_things(count, "target") if bare == key else f"{spell_number(count)} on our side"
         return _row(layout, who) if bare == "layout" else who
     if bare != key:
         return f"{phrase(bare, value)} for {'us' if bare in DEFENCES else 'them'}"
@@ -147,11 +147,11 @@ def phrase(key: str, value: Any) -> str:
     if text in ("none", "false"):
         return f"no {key_name(key)}"
     if isinstance(value, int) and key == "bennies":
-        return f"{words.spelt(value)} Bennies"
+        return f"{spell_number(value)} Bennies"
     if isinstance(value, int) and key == "loaded":
-        return f"{words.counted(value, 'shot')} loaded"
+        return f"{count_things(value, 'shot')} loaded"
     if isinstance(value, int) and key in _COUNTED:
-        return words.counted(value, _COUNTED[key])
+        return count_things(value, _COUNTED[key])
     return key_name(key) if value is True else _FORMS[key].format(text) if key in _FORMS else f"{key_name(key)} {text}"
 
 
@@ -163,7 +163,7 @@ def any_of(key: str, values: Iterable[Any]) -> str:
         before, said = [*before, said[0][0]], [each[1:] for each in said]
     while min(map(len, said)) > 1 and len({each[-1] for each in said}) == 1:
         after, said = [said[0][-1], *after], [each[:-1] for each in said]
-    return " ".join([*before, words.joined(map(" ".join, said), "or"), *after])
+    return " ".join([*before, join_words(map(" ".join, said), "or"), *after])
 
 
 def span(key: str, first: Any, last: Any) -> str:
@@ -176,14 +176,14 @@ def span(key: str, first: Any, last: Any) -> str:
 
 def situation(where: Mapping[str, Any]) -> str:
     """Such as "skill 6D, medium range and three targets"."""
-    return words.joined((phrase(key, value) for key, value in where.items()), most=40)
+    return join_words((phrase(key, value) for key, value in where.items()), most=40)
 
 
 def opening(where: Mapping[str, Any], sentence: str) -> str:
     """A sentence led by its situation. A variant's name keeps its case, so only our own first words get a capital."""
     if where:
         return f"With {situation(where)}, {sentence}"
-    return words.capital(sentence) if sentence.startswith(("the ", "their ", "there ")) else sentence
+    return capitalise(sentence) if sentence.startswith(("the ", "their ", "there ")) else sentence
 
 
 def own_keys(part: Comparison, cell: Cell, besides: Iterable[str]) -> dict[str, Any]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
 
-from balance.analysis import phrases, words
+from balance.analysis import phrases
 from balance.analysis.comparison import Comparison
 from balance.analysis.tables import Row
 from balance.analysis.verdicts import FAILS, PASSES, UNDECIDED, Verdict, judge
+from balance.english import join_words
 from balance.errors import InputError
 from balance.study.cell import Cell
 from balance.study.checks import Exploit, Style
@@ -40,11 +41,11 @@ def dependence(verdict: Verdict) -> str:
         if any(PASSES in line and len(line) > 1 for line in lines.values()):
             turning.append("the rule" if name == "variant" else phrases.key_name(name))
             if safe := [value for value, outcomes in by_value.items() if outcomes == {PASSES} and value is not None]:
-                names = words.joined(map(phrases.quoted, safe), "or") if name == "variant" else ""
+                names = join_words(map(phrases.quoted, safe), "or") if name == "variant" else ""
                 always.append(names or phrases.any_of(name, safe))
     held = sum(outcome == PASSES for _, outcome in cases)
     where = f", and always with {', or with '.join(always)}" if always else ""
-    return f"Depends on {words.joined(turning) or 'the case'}: it holds in {held} of {len(cases)} cases{where}."
+    return f"Depends on {join_words(turning) or 'the case'}: it holds in {held} of {len(cases)} cases{where}."
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import warnings
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from balance.analysis import words
 from balance.analysis.comparison import Comparison
+from balance.english import join_words
 from balance.errors import quoted
 from balance.study.cell import Cell
 from balance.study.idle import why_idle
@@ -37,7 +37,7 @@ def _describe(part: Comparison, key: str, cells: Sequence[Cell]) -> Iterator[str
         yield f"{key} changes nothing here: its {len(groups[0])} values give the very same figures"
     elif split(key)[2] not in ("weapon", "like"):  # a list of weapons often has two that fire alike
         for values in (each for each in groups if len(each) > 1):
-            yield f"{key} = {words.joined(map(quoted, values), most=6)} give the very same figures"
+            yield f"{key} = {join_words(map(quoted, values), most=6)} give the very same figures"
 
 
 def _group_alike_values(part: Comparison, key: str, cells: Sequence[Cell]) -> list[list[Any]]:

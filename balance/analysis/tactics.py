@@ -15,6 +15,7 @@ from balance.analysis.tables import Row
 from balance.engine.character import FIRE, Character, RoundPlan
 from balance.engine.encounter import Encounter
 from balance.engine.metrics import PARTY, THEIRS, metric
+from balance.english import join_words
 from balance.search.goal import Goal
 from balance.search.search import Found
 from balance.study.cell import Cell
@@ -184,7 +185,7 @@ def never_used(tactics: Tactics) -> str:
     """A sentence, or nothing."""
     if not (lines := tactics.never_used):
         return ""
-    return f"{'Lines' if lines[1:] else 'Line'} {words.joined(lines)} {'are' if lines[1:] else 'is'} never used."
+    return f"{'Lines' if lines[1:] else 'Line'} {join_words(lines)} {'are' if lines[1:] else 'is'} never used."
 
 
 def _remarks(tactics: Tactics, name: str) -> Iterator[str]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.analysis.tables import Row
 from balance.analysis.verdicts import FAILS, PASSES, outcome
+from balance.english import join_words
 from balance.errors import InputError, quoted
 from balance.keys import unknown_key
 from balance.study.cell import Cell
@@ -87,9 +87,9 @@ class _Search:
         if not self.reliable:
             yield "the search for best play was too short to trust"
         if self.close:
-            yield f"too close to call: {words.joined(self.close)}"
+            yield f"too close to call: {join_words(self.close)}"
         if self.untried:
-            yield f"could not try {words.joined(self.untried, most=4)} ({self.why})"
+            yield f"could not try {join_words(self.untried, most=4)} ({self.why})"
 
 
 def _search(

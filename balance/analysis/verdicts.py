@@ -11,6 +11,7 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.analysis.tables import Row
 from balance.engine.metrics import metric
+from balance.english import join_words
 from balance.errors import InputError, quoted
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit
@@ -102,7 +103,7 @@ class Verdict:
             what = f"{which} of {_SPREAD_NAMES[check.metric]}"
         else:
             what = " ÷ ".join(words.label(name) for name in (check.metric, check.per) if name)
-        who = words.joined(dict.fromkeys(cell.variant for cell in check.cells), most=4)
+        who = join_words(dict.fromkeys(cell.variant for cell in check.cells), most=4)
         if check.rivals:
             others = check.rivals[0] if len(check.rivals) == 1 else f"the best of {len(check.rivals)} others"
             who += f" {'minus' if check.minus else '÷'} {others}"
@@ -119,7 +120,7 @@ class Verdict:
         cases = f", in {'all' if self.check.holds_in == 'every' else 'any of'} {len(self.findings)} cases"
         blanks = [f"{self.blanks:,} more (no figure, since {_NOTHING_TO_DIVIDE})"] if self.blanks else []
         left = [*blanks, *self.check.passed_over]
-        besides = f" It passes over {words.joined(left, most=4)}." if left else ""
+        besides = f" It passes over {join_words(left, most=4)}." if left else ""
         return f"{self.subject}: {self.limits}{cases if self.findings[1:] else ''}.{besides} {self.doubt}".strip()
 
     @property

@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from balance.analysis.comparison import spoken
 from balance.analysis.estimate import Estimate
 from balance.engine.metrics import metric, of_a_fighter
+from balance.english import show_value
 
 MISSING = "–"
 _COUNTS = ("shots", "shooting dice", "targets", "hits", "reloads", "rounds", "times", "enem", "pips")
@@ -77,20 +77,8 @@ def rounds(estimate: Estimate, most: int) -> str:
     return " to ".join(ends)
 
 
-def joined(items: Iterable[Any], last: str = "and", most: int = 6) -> str:
-    words = [spoken(item) for item in items]
-    if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1} more"]
-    comma = "; " if any("," in word for word in words) else ", "
-    return (
-        f"{comma.join(words[:-1])}{';' if comma == '; ' else ''} {last} {words[-1]}"
-        if len(words) > 1
-        else "".join(words)
-    )
-
-
 def setting(keys: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} {spoken(value)}" for name, value in keys.items())
+    return ", ".join(f"{name} {show_value(value)}" for name, value in keys.items())
 
 
 def label(name: str) -> str:
@@ -135,25 +123,6 @@ def exact(estimate: Estimate, name: str, signed: bool = False) -> str:
     return f"{value}{' points' * (chance and signed)} (95% interval {low} to {high})"
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def unticked(text: str) -> str:
     """A message or a key's help, without the marks that set keys apart in a terminal."""
     return re.sub(r"`(\w+)`", r"\1", text)
-
-
-def plural(name: str) -> str:
-    """Of a fighter's name, where adding an s is safe."""
-    return name + "s" * bool(re.search(r"[a-z](?<![sxzhfy])(?<!man)$", name))
-
-
-def spelt(count: int) -> str:
-    small = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-    return small[count] if 0 <= count < len(small) else f"{count:,}"
-
-
-def counted(count: int, thing: str) -> str:
-    """Such as "one shot", "three targets" or "30 shots"."""
-    return f"{spelt(count)} {thing}{'s' * (count != 1)}"

@@ -7,6 +7,7 @@ from balance.analysis import advice, choices, gaps, goals, phrases, words
 from balance.analysis.comparison import Comparison
 from balance.display.figures import setting, small_print
 from balance.display.shown import Block
+from balance.english import capitalise, join_words
 from balance.errors import InputError, named, quoted, within
 from balance.report import series, tactics_sections
 from balance.report.answer import change, sentences
@@ -76,14 +77,14 @@ def _advice_along(part: Comparison, name: str, key: str, where: Where) -> Iterat
     rows = [
         [
             Entry(phrases.tick(key, value)),
-            Entry(words.joined((pick.cell.variant for pick in choice.leaders), "or") or words.MISSING),
+            Entry(join_words((pick.cell.variant for pick in choice.leaders), "or") or words.MISSING),
             *(_declared(choice, each) for each in variants),
         ]
         for value, choice in zip(values, columns, strict=True)
     ]
-    heads = [f"{each}: {words.joined(map(phrases.key_name, declaring[each]))}" for each in variants]
+    heads = [f"{each}: {join_words(map(phrases.key_name, declaring[each]))}" for each in variants]
     yield Table(
-        [words.capital(phrases.key_name(key)), f"Best for {words.noun(name)}", *heads],
+        [capitalise(phrases.key_name(key)), f"Best for {words.noun(name)}", *heads],
         rows,
         [2, 2, *[1.0] * len(heads)],
     )
@@ -120,7 +121,7 @@ def verdict(goal: goals.Goal, raising: str | None, where: Where) -> Iterator[Blo
     columns = {
         "": [Entry(cell.variant) for cell in usable],
         "Goal met": [Entry(goal.standing(cell)) for cell in usable],
-        words.capital(words.label(goal.name)): [Entry(goal.figure(cell)) for cell in usable],
+        capitalise(words.label(goal.name)): [Entry(goal.figure(cell)) for cell in usable],
     }
     if any(map(goal.unfinished, usable)):
         columns["Unfinished"] = [Entry(words.number(goal.unfinished(cell), chance=True)) for cell in usable]

@@ -11,6 +11,7 @@ from balance.analysis.tables import main_metrics
 from balance.display.shown import Block, Panels
 from balance.display.sketch import sketch
 from balance.engine.metrics import METRICS, metric
+from balance.english import join_words
 from balance.errors import named
 from balance.report import series
 from balance.report.document import Entry, Paragraph, Table, table
@@ -43,7 +44,7 @@ def _missing(key: str, lines: dict[str, dict[Any, Cell]]) -> Iterator[str]:
             whose.setdefault((reason, values), []).append(variant)
     for (reason, values), variants in whose.items():
         none = len(variants) == len(lines) > 1
-        subject = "Nothing can" if none else f"{words.joined(map(phrases.quoted, variants))} can't"
+        subject = "Nothing can" if none else f"{join_words(map(phrases.quoted, variants))} can't"
         yield f"{subject} be used with {phrases.any_of(key, values)}: {reason}."
 
 

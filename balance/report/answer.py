@@ -9,6 +9,7 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.even import headcount_key
 from balance.analysis.verdicts import SHORT_SEARCH
+from balance.english import capitalise, count_things, join_words, spell_number
 from balance.report import fights, figure_tables, series
 from balance.report.document import Block
 from balance.report.series import Where
@@ -82,14 +83,14 @@ def _against(part: Comparison, ranked: list[Cell], base: Cell, name: str) -> Ite
     for cell in told:
         sentence = change(part, cell, base, name, deadliest=leaders == [cell] and len(gains) > 1)
         if cell is moved[0] and (close := [phrases.option(part, each) for each in leaders if each not in told]):
-            sentence += f" It is too close to rank against {words.joined(close)}."
+            sentence += f" It is too close to rank against {join_words(close)}."
         if cell is told[-1] and (between := len(moved) - len(told)):
-            sentence += f" {words.capital(words.spelt(between))} others lie between these two."
+            sentence += f" {capitalise(spell_number(between))} others lie between these two."
         yield sentence
     if len(level) == 1:
         yield change(part, level[0], base, name)
     elif level:
-        who = words.joined(phrases.option(part, cell) for cell in level)
+        who = join_words(phrases.option(part, cell) for cell in level)
         figure = _figure(part, base, name)
         yield f"{who} can't be told from {phrases.option(part, base)} in {words.noun(name)} ({figure})."
 
@@ -107,14 +108,14 @@ def _missing(part: Comparison, cells: Sequence[Cell], name: str) -> Iterator[str
             why = "nobody goes down" if name in cell.encounter.metrics else "this fight does not measure it"
             what = f"can't be used here ({cell.unavailable})" if cell.unavailable else f"can give no figure: {why}"
             reasons.setdefault(what, []).append(phrases.option(part, cell))
-    yield from (f"{words.joined(who)} {what}." for what, who in reasons.items())
+    yield from (f"{join_words(who)} {what}." for what, who in reasons.items())
 
 
 def _unfinished(part: Comparison, cells: Sequence[Cell], name: str) -> Iterator[str]:
     """A low chance of winning may only mean that the fights were cut off."""
     ranked = part.ranked(cells, "p_draw") if name in ("p_win", "p_loss") else []
     if ranked and part.estimate(worst := ranked[-1], "p_draw").value >= MANY_UNFINISHED:
-        share, rounds = _figure(part, worst, "p_draw"), words.counted(worst.encounter.rounds, "round")
+        share, rounds = _figure(part, worst, "p_draw"), count_things(worst.encounter.rounds, "round")
         who = phrases.option(part, worst)
         yield f"With {who}, {share} of fights are neither won nor lost when they end, after at most {rounds}."
 
@@ -123,7 +124,7 @@ def _thrift(part: Comparison, cells: Sequence[Cell]) -> Iterator[str]:
     ranked, thrifty = part.ranked(cells, "ammo_per_down"), part.leaders(cells, "ammo_per_down")
     if ranked and ranked[-1] not in thrifty:
         least, most = (_figure(part, cell, "ammo_per_down") for cell in (ranked[0], ranked[-1]))
-        who = words.joined((phrases.option(part, cell) for cell in thrifty), "or", 4)
+        who = join_words((phrases.option(part, cell) for cell in thrifty), "or", 4)
         dearest = phrases.option(part, ranked[-1])
         least = "about " * (len(thrifty) > 1) + least
         yield f"Each target down costs from {least} shots with {who} to {most} with {dearest}."
@@ -140,7 +141,7 @@ def _ranking(part: Comparison, where: Where, name: str, key: str) -> Iterator[st
     if len(order) > 1:
         leaders = part.leaders(order, name)
         first, last = (_figure(part, cell, name) for cell in (order[0], order[-1]))
-        who = words.joined(map(named, leaders), most=3) + ", too close to rank" * (len(leaders) > 1)
+        who = join_words(map(named, leaders), most=3) + ", too close to rank" * (len(leaders) > 1)
         end = f"; at the other end is {named(order[-1])}, at {last}" * (order[-1] not in leaders)
         rest = {each: where[each] for each in part.sweep.shared if each != key}
         yield phrases.opening(rest, f"the {words.extreme(name)} here, {first}, is with {who}{end}.")
@@ -205,7 +206,7 @@ def main_table(part: Comparison, where: Where | None = None, metric: str | None 
 
 
 def _shares(counts: Counter[str]) -> str:
-    return words.joined(f"{what} in {count:,}" for what, count in counts.items() if count)
+    return join_words(f"{what} in {count:,}" for what, count in counts.items() if count)
 
 
 def _record(part: Comparison, variant: str, name: str) -> Iterator[str]:
@@ -219,7 +220,7 @@ def _record(part: Comparison, variant: str, name: str) -> Iterator[str]:
         who = phrases.quoted(variant)
         subject = who if name in _DEADLY else f"{words.noun(name)} with {who}"
         shares = f"{max(found, key=found.__getitem__)} in every one" if len(+found) == 1 else _shares(found)
-        cases = f"{words.counted(count, 'case')} {'swept' if count == len(gaps) else 'where both have a figure'}"
+        cases = f"{count_things(count, 'case')} {'swept' if count == len(gaps) else 'where both have a figure'}"
         yield f"Against {phrases.quoted(part.plan.baseline)}, over the {cases}, {subject} is {shares}."
 
 
@@ -270,7 +271,7 @@ def overall(part: Comparison, metric: str | None = None) -> list[str]:
         found = [] if series.axes_of(part) == ["edition"] else list(_winners(part, name))  # `_order` has said it
     if dead := [each for each in choices.dead_options(part) if each in map(phrases.quoted, part.sweep.variants)]:
         why = "as another option does more at no greater cost"
-        found.append(f"Never worth a player's taking in the situations swept, {why}: {words.joined(dead)}.")
+        found.append(f"Never worth a player's taking in the situations swept, {why}: {join_words(dead)}.")
     axes = series.axes_of(part)
     sole = len(axes) == 1 and axes[0] not in ("edition", headcount_key(part))  # those have sentences of their own
     return [*_order(part, name), *_trend(part, name, axes if sole else _asked(part)), *found]

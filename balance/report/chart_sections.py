@@ -11,6 +11,7 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.engine.fighter import DOWN
 from balance.engine.metrics import ENEMY, PARTY, metric
+from balance.english import capitalise, join_words
 from balance.report import chart_kinds, fights, figure_tables, series, study_charts
 from balance.report.document import Block, Entry, Figure, Heading, Paragraph
 from balance.report.figure_tables import FIRST_RANKED, badge, chunks, held
@@ -115,7 +116,7 @@ def _curves(part: Comparison, key: str) -> Iterator[Block]:
     panels = [
         panel(partial(study_charts.curve, part=part, name=name, key=key, where={}), _tall(part, key)) for name in names
     ]
-    unmoved = words.joined(map(words.noun, flat), "or")
+    unmoved = join_words(map(words.noun, flat), "or")
     same = f" Changing {phrases.key_name(key)} makes no difference to {unmoved}." * bool(flat)
     level = " A variant that does not depend on it is a level line." * any(
         key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in series.cells_at(part).values()
@@ -129,7 +130,7 @@ def _crossed(part: Comparison, key: str, second: str) -> Iterator[Block]:
     name, values = part.plan.metric, series.along(part, second)[0]
     if len(values) > MOST_PANELS:
         return
-    places = {words.capital(phrases.phrase(second, value)): {second: value} for value in values}
+    places = {capitalise(phrases.phrase(second, value)): {second: value} for value in values}
     lines = (series.series_along(part, name, key, part.sweep.values[key], at) for at in places.values())
     top = max(chart_kinds.top_of(each, metric(name).probability) for each in lines)
 
@@ -221,7 +222,7 @@ def outcomes(part: Comparison, level: int) -> Iterator[Block]:
 def trade_off(part: Comparison) -> Iterator[Block]:
     options, keys = choices.frontier(part, {}), choices.circumstances(part)
     if len(options) > 1:
-        edge = words.joined((phrases.option(part, cell, keys) for cell, rival in options if not rival), most=8)
+        edge = join_words((phrases.option(part, cell, keys) for cell, rival in options if not rival), most=8)
         free = [name for name in part.sweep.values if name not in keys]
         caption = f"The dashed frontier joins those that nothing surely outdoes for the same shots or fewer: {edge}."
         if sum(not rival for _, rival in options) == 1:

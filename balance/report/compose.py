@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Iterator, Sequence
 
-from balance.analysis import phrases, review, words
+from balance.analysis import phrases, review
 from balance.analysis.comparison import Comparison
 from balance.analysis.editions import edition_of
 from balance.analysis.even import headcount_key
 from balance.analysis.rulings import rulings_that_matter
 from balance.analysis.verdicts import judge
+from balance.english import join_words
 from balance.report import (
     answer,
     chart_sections,
@@ -55,7 +56,7 @@ class Composer:
         games = {part.sweep.game.name: part.sweep.game.terms for part in self.parts}
         if D6.name in games:
             played = dict.fromkeys(filter(None, (edition_of(cell) for part in self.parts for cell in part.plan.cells)))
-            editions = words.joined(phrases.EDITION_NAMES[each] for each in played)
+            editions = join_words(phrases.EDITION_NAMES[each] for each in played)
             pips = "A pip is +1 on a roll, and three pips count as 1D."
             games[D6.name] = f"Played by the rules of {editions}. {games[D6.name]} {pips}"
         return Paragraph(" ".join(f"{name}: " * (len(games) > 1) + terms for name, terms in games.items()), small=True)

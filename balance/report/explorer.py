@@ -7,10 +7,11 @@ from itertools import product
 from typing import Any
 
 from balance.analysis import phrases, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import main_metrics
 from balance.engine.metrics import metric
+from balance.english import join_words, show_value
 from balance.report import answer, series
 from balance.report.document import Block, Explorer, Points
 from balance.report.looks import MARKERS
@@ -65,12 +66,12 @@ class Offer:
     @property
     def left_out(self) -> str:
         left = [
-            f"{len(missing):,} of the {len(values):,} values of {key} ({words.joined(missing)})"
+            f"{len(missing):,} of the {len(values):,} values of {key} ({join_words(missing)})"
             for key, values in self.part.sweep.values.items()
             if (missing := [value for value in values if value not in self.values[key]])
         ]
         if metrics := [name for name in self.part.plan.metrics if name not in self.metrics]:
-            left.append(f"the metrics {words.joined(metrics, most=len(metrics))}")
+            left.append(f"the metrics {join_words(metrics, most=len(metrics))}")
         return f"The study is too large for the page to hold whole. Left to the CSV: {'; '.join(left)}." if left else ""
 
     @property
@@ -80,7 +81,7 @@ class Offer:
             {
                 "name": key,
                 "words": phrases.key_name(key),
-                "values": [spoken(value) for value in values],  # as the study and the address spell them
+                "values": [show_value(value) for value in values],  # as the study and the address spell them
                 "labels": [phrases.tick(key, value) for value in values],
                 "focus": values.index(self.part.plan.focus[key]),
                 **self._axis(key),

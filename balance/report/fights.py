@@ -9,6 +9,7 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.even import even_fight, headcount_key
 from balance.engine.metrics import ENEMY, PARTY, THEIRS
+from balance.english import capitalise, count_things, join_words
 from balance.report import series
 from balance.report.document import Block, Entry, Paragraph, Points, table
 from balance.report.figure_tables import MOST_ROWS, Rows, cell_badge, figure_entry, held, of_panels
@@ -46,7 +47,7 @@ def _keys(cell: Cell, entrant: LineupEntry, names: Sequence[str]) -> str:
     shown = {
         name: value for name, value in values.items() if value not in _UNREMARKABLE and (name, value) != ("actions", 1)
     }
-    return words.capital(phrases.situation(shown))
+    return capitalise(phrases.situation(shown))
 
 
 def _line(cell: Cell, entrant: LineupEntry) -> list[Entry | str]:
@@ -54,11 +55,11 @@ def _line(cell: Cell, entrant: LineupEntry) -> list[Entry | str]:
     traits = [f"like {entrant.profile.name}"] if entrant.profile and entrant.profile.name != entrant.name else []
     traits += ["Wild Card"] * getattr(character, "wild_card", False) + ["leads"] * getattr(character, "leads", False)
     who = Entry(entrant.name if character.count == 1 else f"{character.count} × {entrant.name}", ", ".join(traits))
-    shots = character.magazine and words.counted(character.magazine, "shot")
+    shots = character.magazine and count_things(character.magazine, "shot")
     gun = ", ".join(filter(None, (entrant.weapon.name if entrant.weapon else "", shots)))
     attack = Entry(_keys(cell, entrant, _ATTACK), gun) if character.fires else Entry("Does not fire")
     points = _keys(cell, entrant, _POINTS)
-    spent = f"spent on {words.joined(character.spend_on)}" * bool(points)
+    spent = f"spent on {join_words(character.spend_on)}" * bool(points)
     return [who, attack, _keys(cell, entrant, _DEFENCE), Entry(points or words.MISSING, spent)]
 
 
@@ -72,10 +73,8 @@ def _sentences(notes: Iterable[str]) -> str:
             barred.setdefault(reason, []).append(rule)
         else:
             told.append(words.unticked(note.rstrip(".")))
-    told += [
-        f"fires single shots in place of {words.joined(rules, 'or')}, which {why}" for why, rules in barred.items()
-    ]
-    return ". ".join([*told[:1], *map(words.capital, told[1:])])
+    told += [f"fires single shots in place of {join_words(rules, 'or')}, which {why}" for why, rules in barred.items()]
+    return ". ".join([*told[:1], *map(capitalise, told[1:])])
 
 
 def _notes(part: Comparison) -> Iterator[str]:
@@ -88,7 +87,7 @@ def _notes(part: Comparison) -> Iterator[str]:
         alike.setdefault(_sentences(his), []).append(name)
     alike.pop("", None)
     for text, (name, *others) in alike.items():
-        yield f"{name}: {text}." + f" The same goes for {words.joined(others, most=12)}." * bool(others)
+        yield f"{name}: {text}." + f" The same goes for {join_words(others, most=12)}." * bool(others)
 
 
 def line_up(part: Comparison) -> Iterator[Block]:
@@ -167,7 +166,7 @@ def likeliest(part: Comparison, cell: Cell, word: str) -> tuple[str, Estimate] |
     if len(chances) < 2 or not (top := max(chances.values(), key=lambda each: each.value)).value > 0:
         return None
     close = [name for name, each in chances.items() if (top - each).sign <= 0]
-    return "" if len(close) == len(chances) else words.joined(close, "or"), top
+    return "" if len(close) == len(chances) else join_words(close, "or"), top
 
 
 def _span(chances: Iterable[Estimate]) -> str:
@@ -179,7 +178,7 @@ def who_pays(part: Comparison, where: Where) -> Iterator[str]:
     cells = [cell for cell in series.cells_at(part, where).values() if not cell.unavailable]
 
     def under(some: Collection[Cell]) -> str:
-        named = words.joined((phrases.option(part, cell) for cell in some), most=3)
+        named = join_words((phrases.option(part, cell) for cell in some), most=3)
         return f" under {'every variant' if len(some) == len(cells) else named}" * (len(cells) > 1)
 
     for word, what in (("p_fallen", "to fall"), ("p_first_fallen", "to fall first")):
@@ -210,7 +209,7 @@ def even_sentence(part: Comparison) -> Iterator[str]:
         ends = f"from {told[others[0]]} to {told[others[-1]]}"
         yield f"{what} {told[first]}. Under the other variants it runs {ends}.{held(part, key)}"
     elif told:
-        yield f"{what} {words.joined(told.values())}.{held(part, key)}"
+        yield f"{what} {join_words(told.values())}.{held(part, key)}"
 
 
 def even_table(part: Comparison, key: str) -> Iterator[Block]:

@@ -11,6 +11,7 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import MEDIANS, main_metrics
 from balance.engine.metrics import THEIRS, metric
+from balance.english import capitalise
 from balance.report import series
 from balance.report.document import Block, Entry, Paragraph, Table, table
 from balance.report.looks import mark
@@ -140,7 +141,7 @@ def ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> I
             for value, own in cells.items()
         ]
         heads = [metric(each).label if alone else variant for variant, each in columns]
-        first = f"{words.capital(phrases.key_name(key))}, ranked by {words.label(name)}"
+        first = f"{capitalise(phrases.key_name(key))}, ranked by {words.label(name)}"
         found = table({first: 2.5}, rows, heads)
         yield found if most <= FIRST_RANKED else _dense(found)
     cuts = [f"the first {most} of {len(values):,}" + f", with {chosen}," * (len(cells) > most)] * (
@@ -177,7 +178,7 @@ def along(part: Comparison, key: str, panels: Panels) -> Iterator[Block]:
     values = series.along(part, key)[0]
     places = range(0, len(values), math.ceil(len(values) / MOST_VALUES))
     heads = {place: phrases.tick(key, values[place]) for place in places}
-    yield from of_panels(part, words.capital(phrases.key_name(key)), heads, panels, "The figures in these charts")
+    yield from of_panels(part, capitalise(phrases.key_name(key)), heads, panels, "The figures in these charts")
     if len(places) < len(values):
         yield Paragraph(f"The tables have {len(places)} of the {len(values):,} values; the CSV has all.", small=True)
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis import choices, editions, phrases, words, worth
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import Row
 from balance.engine.metrics import metric
+from balance.english import capitalise, join_words, show_value
 from balance.report import chart_sections, rule_words, series
 from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
 from balance.report.figure_tables import cell_badge, held
@@ -29,7 +30,7 @@ def _searched(part: Comparison) -> bool:
 def what_to_choose(part: Comparison, level: int) -> Iterator[Block]:
     blocks = [*chart_sections.trade_off(part), *chart_sections.leader_maps(part)]
     dead = [
-        f"{option} is never worth taking: in each situation it loses to {words.joined(rivals, 'or', 3)}."
+        f"{option} is never worth taking: in each situation it loses to {join_words(rivals, 'or', 3)}."
         for option, rivals in choices.dead_options(part).items()
     ]
     if len(dead) > MOST_DEAD:
@@ -56,7 +57,7 @@ def _plateaus(part: Comparison) -> Iterator[str]:
                 )
                 found.setdefault(finding, []).append(phrases.quoted(row["variant"]))
         rest = held(part, key, *(name for name in part.sweep.values if name not in part.sweep.shared))
-        yield from (f"For {words.joined(who)}, {finding}.{rest}" for finding, who in found.items())
+        yield from (f"For {join_words(who)}, {finding}.{rest}" for finding, who in found.items())
 
 
 def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
@@ -90,7 +91,7 @@ def worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
             [badges[variant], *(gains.get((variant, kind), words.MISSING) for kind in kinds)]
             for variant in dict.fromkeys(variant for variant, _ in gains)
         ]
-        yield table({"Variant": 1.5, **{words.capital(kind): 1 for kind in kinds}}, rows)
+        yield table({"Variant": 1.5, **{capitalise(kind): 1 for kind in kinds}}, rows)
 
 
 def other_editions(parts: Sequence[Comparison]) -> tuple[list[str], list[Block]]:
@@ -122,7 +123,7 @@ def ruled_on(part: Comparison) -> list[Cell]:
 def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
     name = part.plan.metric
     aside = "".join(
-        f" Setting {row['ruling']} to {spoken(row['changed_to'])} {row['note']}, and is left aside."
+        f" Setting {row['ruling']} to {show_value(row['changed_to'])} {row['note']}, and is left aside."
         for row in rows
         if row["note"]
     )
@@ -136,15 +137,15 @@ def ruling_sentence(part: Comparison, rows: Sequence[Row]) -> str:
         for row in rows
         if row["ruling"] != top["ruling"] and max(abs(row["low"]), abs(row["high"])) >= size
     ]
-    close = f" It is too close to rank against {words.joined(dict.fromkeys(rivals))}." if rivals else ""
+    close = f" It is too close to rank against {join_words(dict.fromkeys(rivals))}." if rivals else ""
     reversing = dict.fromkeys(row["ruling"] for row in rows if row["reverses"])
     order = (
-        f" The order of the variants changes with {words.joined(reversing)}."
+        f" The order of the variants changes with {join_words(reversing)}."
         if reversing
         else " No ruling surely changes the order of the variants." * (len(part.sweep.variants) > 1)
     )
     who = phrases.quoted(top["variant"])
-    change = f"changing it to {spoken(top['changed_to'])} moves {words.noun(name)} by {shift} for {who}"
+    change = f"changing it to {show_value(top['changed_to'])} moves {words.noun(name)} by {shift} for {who}"
     return f"The ruling that matters most is {top['ruling']}: {change}.{close}{order}{aside}"
 
 
@@ -156,14 +157,15 @@ def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block
     name = part.plan.metric
     yield Heading("Rulings that matter", level)
     tried = [phrases.quoted(cell.variant) for cell in ruled_on(part)]
-    only = f" Only {words.joined(tried, most=10)} were tried." * (1 < len(tried) < len(part.sweep.variants))
+    only = f" Only {join_words(tried, most=10)} were tried." * (1 < len(tried) < len(part.sweep.variants))
     what = "A ruling settles something that the rule text leaves open; the last section lists those in force."
     yield Paragraph(f"{what} {ruling_sentence(part, rows)}{only}{held(part)}{SAME_TACTICS * _searched(part)}")
     moving = [row for row in rows if _estimate(row).sign or row["reverses"]]
     entries: list[list[Entry | str]] = [
         [
             Entry(
-                f"{row['ruling']} = {spoken(row['changed_to'])}", words.unticked(part.sweep.keys[row["ruling"]].help)
+                f"{row['ruling']} = {show_value(row['changed_to'])}",
+                words.unticked(part.sweep.keys[row["ruling"]].help),
             ),
             row["variant"],
             words.with_margin(_estimate(row), name, signed=True),
@@ -177,4 +179,4 @@ def rulings(part: Comparison, rows: Sequence[Row], level: int) -> Iterator[Block
     if idle := [
         name for name in dict.fromkeys(row["ruling"] for row in rows) if name not in {row["ruling"] for row in moving}
     ]:
-        yield Paragraph(f"No sure effect here: {words.joined(idle, most=30)}.", small=True)
+        yield Paragraph(f"No sure effect here: {join_words(idle, most=30)}.", small=True)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from balance import __version__
 from balance.analysis import words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.sameness import list_same_results
 from balance.engine.metrics import THEIRS
+from balance.english import join_words, show_value
 from balance.listings.weapon import ListedWeapon
 from balance.report.document import Block, Heading, Listing, Paragraph, Points, table
 from balance.report.fights import entrants
@@ -37,7 +38,7 @@ def section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
     yield Heading("Rulings in force", 2)
     rows: Rows = []
     for name, each in {name: each for part in parts for name, each in part.sweep.keys.items() if each.ruling}.items():
-        values = dict.fromkeys(spoken(value) for cell in cells if (value := cell.value(name)) is not None)
+        values = dict.fromkeys(show_value(value) for cell in cells if (value := cell.value(name)) is not None)
         if "." not in name or any(name in cell.given for cell in cells):
             rows.append([name, ", ".join(values), words.unticked(each.help)])
     yield table({"Ruling": 2, "In force": 1.6, "Meaning": 6}, rows)
@@ -45,7 +46,7 @@ def section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
     file = f"{study.name}.toml"
     typed = file if re.fullmatch(r"[\w.-]+", file) else f'"{file}"'  # the quotes that every shell takes
     files = [path.name for path in (study.sheet_path, study.characters_path, study.included.path) if path]
-    needs = f", with {words.joined(files)} where it looks for {'them' if files[1:] else 'it'}" * bool(files)
+    needs = f", with {join_words(files)} where it looks for {'them' if files[1:] else 'it'}" * bool(files)
     yield Paragraph(f"To run it again, save this text as {file}{needs}, then: balance report {typed}{study.flags}")
     yield Listing(study.text.strip(), file=file)
 
@@ -61,7 +62,7 @@ def _weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
     weapons = (each for part in parts if part.sweep.game is D6 for cell in part.plan.cells for each in _weapons(cell))
     silent = dict.fromkeys(each.name for each in weapons if "automatic" not in each.keys())  # noqa: SIM118
     if silent:
-        yield f"No fire mode is listed for {words.joined(silent)}, so the study's key “automatic” decides."
+        yield f"No fire mode is listed for {join_words(silent)}, so the study's key “automatic” decides."
 
 
 def _unavailable(parts: Sequence[Comparison]) -> Iterator[str]:
@@ -69,4 +70,4 @@ def _unavailable(parts: Sequence[Comparison]) -> Iterator[str]:
     for cell in (cell for part in parts for cell in part.plan.cells if cell.unavailable):
         reasons.setdefault(cell.variant, []).append(cell.unavailable)
     for variant, found in reasons.items():
-        yield f"{variant} is unavailable in {len(found):,} of its cells: {words.joined(dict.fromkeys(found), 'or', 3)}."
+        yield f"{variant} is unavailable in {len(found):,} of its cells: {join_words(dict.fromkeys(found), 'or', 3)}."

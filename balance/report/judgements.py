@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from balance.analysis import phrases, review, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.review import JudgedClaim, JudgedExploit, dependence
 from balance.analysis.verdicts import Verdict
 from balance.engine.metrics import metric
+from balance.english import join_words, show_value
 from balance.report import chart_sections, figure_tables
 from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
 from balance.report.figure_tables import Rows
@@ -26,7 +27,7 @@ def _standing(word: str) -> Entry:
 
 
 def _quoted(names: Sequence[str]) -> str:
-    return words.joined((f"“{name}”" for name in names), most=MOST_NAMED)
+    return join_words((f"“{name}”" for name in names), most=MOST_NAMED)
 
 
 def tally(noun: str, standings: Sequence[str]) -> str:
@@ -40,7 +41,7 @@ def tally(noun: str, standings: Sequence[str]) -> str:
     if len(counts) == 1:
         subject = f"All {len(standings)} {noun}s" if standings[1:] else f"The {noun}"
         return f"{subject} {verb(standings[0], len(standings))}."
-    shares = words.joined(f"{count} {verb(word, count)}" for word, count in counts.items())
+    shares = join_words(f"{count} {verb(word, count)}" for word, count in counts.items())
     return f"Of {len(standings)} {noun}s, {shares}."
 
 
@@ -93,7 +94,7 @@ def scorecard(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
 
 
 def _keys(keys: Mapping[str, Any]) -> str:
-    return " and ".join(f"{name} = {spoken(value)}" for name, value in keys.items())
+    return " and ".join(f"{name} = {show_value(value)}" for name, value in keys.items())
 
 
 def worst_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
@@ -107,7 +108,7 @@ def worst_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
     worst = sorted((each for each in confirmed if not each.needs), key=lambda each: -abs(each.downs_moved))
     if confirmed:
         yield Heading("The worst exploits", brief=True)
-        only = [f"Only under an unusual ruling: {words.joined(unusual, most=MOST_NAMED)}."] * bool(unusual)
+        only = [f"Only under an unusual ruling: {join_words(unusual, most=MOST_NAMED)}."] * bool(unusual)
         yield Points([*map(sentence, worst[:WORST_EXPLOITS]), *only])
     if worst:
         ranked = "Those under the default rulings are ranked by how far the fix moves the number of targets down."

@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from typst import TypstError
 
 from balance import __version__
-from balance.analysis import tables, words
+from balance.analysis import tables
 from balance.analysis.comparison import Comparison
 from balance.analysis.csv_file import as_csv
+from balance.english import join_words
 from balance.errors import InputError, named, quoted
 from balance.paths import users_path
 from balance.report.compose import Composer
@@ -158,9 +159,9 @@ def _run(study: Study) -> str:
         f"precision {effort.precision:g}" if effort.precision else f"{effort.trials:,} trials"
         for effort in (part.effort for part in study.parts)
     )
-    by = f", by {words.joined(swept)}" if swept else ""
-    effort = words.joined(efforts, "or").capitalize()
-    return f"{words.joined(variants)}{by}. {effort}, seed {study.seed}, version {__version__}."
+    by = f", by {join_words(swept)}" if swept else ""
+    effort = join_words(efforts, "or").capitalize()
+    return f"{join_words(variants)}{by}. {effort}, seed {study.seed}, version {__version__}."
 
 
 def _links(name: str, report: Report) -> dict[str, str]:

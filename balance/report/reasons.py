@@ -4,6 +4,7 @@ import math
 
 from balance.analysis import phrases, words
 from balance.analysis.verdicts import Verdict
+from balance.english import join_words
 from balance.study.checks import Check
 
 _SPREADS = {
@@ -36,7 +37,7 @@ def _plain(verdict: Verdict, value: float) -> str:
 def _finding(verdict: Verdict) -> str:
     check, telling = verdict.check, verdict.telling
     who, what, value = phrases.quoted(telling.cell.variant), _measure(check), telling.figure.value
-    rival = words.joined(map(phrases.quoted, check.rivals), "and", 4)
+    rival = join_words(map(phrases.quoted, check.rivals), "and", 4)
     rival = f"the highest of {rival}" if check.rivals[1:] else rival
     if not telling.figure.known:
         return f"there is no figure for {what} with {who}"
@@ -99,4 +100,4 @@ def small_print(verdict: Verdict) -> str:
     notes = [f"95% interval: {low.removesuffix(' points')} to {high}."] * (low != high and math.isfinite(figure.high))
     left = [f"{verdict.blanks:,} cases with no figure"] * bool(verdict.blanks) + list(verdict.check.passed_over)
     notes += filter(None, [verdict.doubt])
-    return " ".join(notes + [f"It passes over {words.joined(left, most=4)}."] * bool(left))
+    return " ".join(notes + [f"It passes over {join_words(left, most=4)}."] * bool(left))

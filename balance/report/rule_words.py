@@ -3,10 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from balance.analysis import words
-from balance.analysis.comparison import spoken
 from balance.dice.codes import NO_DICE, CodeOrCount, DieCode
 from balance.engine.character import BaseRule
+from balance.english import count_things, join_words, show_value
 from balance.games.d6.autofire import Autofire, Concentrated, Saturation, Spray, Sweep
 from balance.games.d6.firearms import Burst, Chart, Stepped
 from balance.games.d6.rule import Rule
@@ -53,31 +52,31 @@ def _chart(rule: Chart) -> str:
 
 def _burst(rule: Burst) -> str:
     total = rule.burst_bonus * rule.burst_steps
-    steps = f"{words.counted(rule.burst_steps, 'step')}, each buying {_buys(rule, rule.burst_bonus)}"
+    steps = f"{count_things(rule.burst_steps, 'step')}, each buying {_buys(rule, rule.burst_bonus)}"
     gain = f"{_bonus(total)} damage" if rule.use == "damage" else f"{steps}, at {rule.burst_harder} harder to hit"
     dodge = f"costs {_dodge(total)} of dodge" if rule.burst_penalty else "costs no dodge"
-    return f"Fires {words.counted(rule.burst_size, 'shot')} for {gain}, whatever the roll, and {dodge}."
+    return f"Fires {count_things(rule.burst_size, 'shot')} for {gain}, whatever the roll, and {dodge}."
 
 
 def _concentrated(rule: Concentrated) -> str:
     most = rule.step_bonus * (rule.shots // rule.shots_per_step)
     return (
-        f"Fires {words.counted(rule.shots, 'shot')} at one target. Every {rule.margin_step} of margin adds "
-        f"{_bonus(rule.step_bonus)} damage, once for every {words.counted(rule.shots_per_step, 'shot')}: "
+        f"Fires {count_things(rule.shots, 'shot')} at one target. Every {rule.margin_step} of margin adds "
+        f"{_bonus(rule.step_bonus)} damage, once for every {count_things(rule.shots_per_step, 'shot')}: "
         f"at most {_bonus(most)}."
     )
 
 
 def _spray(rule: Spray) -> str:
     return (
-        f"Fires {words.counted(rule.shots, 'shot')} at one target, for {_bonus(rule.aim().bonus)} on the attack roll "
-        f"({_bonus(rule.step_bonus)} for every {words.counted(rule.shots_per_step, 'shot')}) and no more damage."
+        f"Fires {count_things(rule.shots, 'shot')} at one target, for {_bonus(rule.aim().bonus)} on the attack roll "
+        f"({_bonus(rule.step_bonus)} for every {count_things(rule.shots_per_step, 'shot')}) and no more damage."
     )
 
 
 def _sweep(rule: Sweep) -> str:
     return (
-        f"One roll along the row, at {words.counted(rule.shots_per_space, 'shot')} a space. The first target needs "
+        f"One roll along the row, at {count_things(rule.shots_per_space, 'shot')} a space. The first target needs "
         f"a margin of {rule.margin_step}, the second {2 * rule.margin_step}, and so on."
     )
 
@@ -86,15 +85,15 @@ def _saturation(rule: Saturation) -> str:
     damage = f", for {_bonus(rule.level_damage)} damage" * (rule.level_damage != NO_DICE)
     extra = f"; a margin of {rule.extra_margin} adds {_bonus(rule.extra_damage)}" * (rule.extra_damage != NO_DICE)
     return (
-        f"One roll for an area, at {words.counted(rule.level_shots, 'shot')} a space for at least "
-        f"{words.counted(rule.min_spaces, 'space')}. "
+        f"One roll for an area, at {count_things(rule.level_shots, 'shot')} a space for at least "
+        f"{count_things(rule.min_spaces, 'space')}. "
         f"Each target is hit on a margin of {rule.level_margin}{damage}{extra}."
     )
 
 
 def _rapid_fire(rule: RapidFire) -> str:
     def rate(rof: int) -> str:
-        return f"ROF {rof} ({words.counted(rule.rof_shots[rof - 1], 'shot')})"
+        return f"ROF {rof} ({count_things(rule.rof_shots[rof - 1], 'shot')})"
 
     if rule.rof == rule.max_rof:
         return f"Fires at the gun's full {rate(rule.rof)}."
@@ -136,8 +135,8 @@ def rule_sentence(rule: BaseRule) -> str:
         about = (written.about if written else source(rule).__doc__) or f"A house rule, {rule.name}."
         about = " ".join(about.strip().split("\n\n")[0].split())
         about += "." * about[-1:].isalnum()
-        own = (f"{name} = {spoken(each.show(getattr(rule, name)))}" for name, each in _own_keys(rule).items())
-        return about + (f" Here {keys}." if (keys := words.joined(own, most=12)) else "")
+        own = (f"{name} = {show_value(each.show(getattr(rule, name)))}" for name, each in _own_keys(rule).items())
+        return about + (f" Here {keys}." if (keys := join_words(own, most=12)) else "")
     eased = isinstance(rule, Autofire) and rule.recoil_gear and not isinstance(rule, Spray)
     gear = f" Recoil gear takes {rule.recoil_gear} off each margin." if isinstance(rule, Autofire) and eased else ""
     return f"{_TOLD[source(rule)](rule)}{gear}"
@@ -148,7 +147,7 @@ def _own_keys(rule: BaseRule) -> dict[str, Any]:
 
 
 def _shown(key: Key, value: Any) -> str:
-    text = spoken(key.show(value))
+    text = show_value(key.show(value))
     return text.removeprefix("+") if isinstance(key.kind, CodeOrCount) else text
 
 
@@ -161,7 +160,7 @@ def starting_point(rule: BaseRule, given: Collection[str], title: str) -> str:
     ]
     if changes:
         start = "Changes" if title == rule.name else f"Starts from {rule.name}, and changes"
-        return f"{start} {words.joined(changes, most=12)}."
+        return f"{start} {join_words(changes, most=12)}."
     old = " This is what D6 Firearms calls “the old rule”." * (rule.name == _OLD_RULE)
     return (f"The rule is {rule.name}." * (title != rule.name) + old).strip()
 
@@ -189,5 +188,5 @@ def level_entry(rule: Chart, scenario: D6Scenario, level: int) -> Entry:
     cost = _shots(
         DieCode(0, 1) if shots == NO_DICE else shots
     ) + f", −{str(dodge).lstrip('+')}\N{NO-BREAK SPACE}dodge" * (dodge != NO_DICE)
-    gain = _bonus(rule.step_bonus * steps) if rule.use == "damage" else words.counted(steps, "step")
+    gain = _bonus(rule.step_bonus * steps) if rule.use == "damage" else count_things(steps, "step")
     return Entry("miss" if missed else gain if steps else "no bonus", cost)

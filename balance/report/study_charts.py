@@ -11,8 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from balance.analysis import choices, phrases, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.engine.metrics import metric
+from balance.english import capitalise, join_words, show_value
 from balance.errors import InputError, named
 from balance.report import chart_kinds
 from balance.report.series import (
@@ -71,7 +72,7 @@ def by_round(ax: Axes, part: Comparison, name: str, where: Where) -> str:
 def ranked(ax: Axes, part: Comparison, name: str, key: str, where: Where, rows: slice = slice(MOST_RANKED)) -> str:
     values, title, chance = ranking(part, name, key, where), metric(name).label, metric(name).probability
     top = chart_kinds.top_of(series_along(part, name, key, values, where), chance)
-    series, labels = series_along(part, name, key, values[rows], where), [spoken(value) for value in values[rows]]
+    series, labels = series_along(part, name, key, values[rows], where), [show_value(value) for value in values[rows]]
     chart_kinds.dots(ax, series, labels, title=title, chance=chance, top=top)
     return _told(f"{title}, ranked by {phrases.key_name(key)}", name, series, labels)
 
@@ -122,7 +123,7 @@ def harm(ax: Axes, levels: Sequence[str], shares: Mapping[str, Sequence[float]],
     title = "How the targets end up"
     chart_kinds.shares(ax, list(shares), list(shares.values()), colours, title=title)
     told = (
-        f"{name}: {words.joined((f'{share:.0%} {level}' for level, share in zip(levels, row, strict=True)), most=9)}."
+        f"{name}: {join_words((f'{share:.0%} {level}' for level, share in zip(levels, row, strict=True)), most=9)}."
         for name, row in shares.items()
     )
     return " ".join([f"{title}.", *told])
@@ -148,7 +149,7 @@ def frontier(ax: Axes, part: Comparison, where: Where) -> str:
         f"{phrases.option(part, cell, keys)}, {words.number(downs)} down for {words.number(shots)} shots"
         for cell, (shots, downs) in edge.items()
     )
-    return f"Targets down against shots spent. On the frontier: {words.joined(told, most=12)}."
+    return f"Targets down against shots spent. On the frontier: {join_words(told, most=12)}."
 
 
 def map_keys(part: Comparison, where: Where) -> list[str]:
@@ -190,7 +191,7 @@ class LeaderMap:
         across, down = across[:MOST_SQUARES], down[:MOST_RANKED]
         best = f"best choice for {words.label(name)}" if choices.players_choice(part) else words.extreme(name)
         return cls(
-            words.capital(best),
+            capitalise(best),
             phrases.key_name(x),
             phrases.key_name(y),
             [phrases.tick(x, value) for value in across],
@@ -210,7 +211,7 @@ class LeaderMap:
             "a tie" if square[1:] else square[0] for row in self.grid[rows] for square in row if square
         ).most_common()
         by = " and ".join(filter(None, (self.x, self.y)))
-        return f"{self.title}, by {by}: {words.joined(f'{who} in {count}' for who, count in wins) or 'no figures'}."
+        return f"{self.title}, by {by}: {join_words(f'{who} in {count}' for who, count in wins) or 'no figures'}."
 
 
 def _axes(ax: Axes | None, height: float = 3.8) -> Axes:

@@ -6,6 +6,7 @@ from balance.analysis import best_play_findings, phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.tactics import Tactics, list_names, never_used, roll_rivals, tactics_in
 from balance.engine.metrics import PARTY
+from balance.english import capitalise
 from balance.report import series
 from balance.report.document import Block, Entry, Heading, Listing, Paragraph, Points, Table, table
 from balance.report.figure_tables import Rows, badge, entry, held
@@ -34,7 +35,7 @@ def _who(tactics: Tactics, among: Sequence[Tactics]) -> Entry:
     name = tactics.given.name if cell.encounter.named else "We" if tactics.side == PARTY else "They"
     detail = ": ".join(filter(None, (name * several, phrases.situation(keys))))
     if detail and _one_variant(among):
-        return Entry(words.capital(detail))
+        return Entry(capitalise(detail))
     return badge(tactics.part, cell.variant, detail)
 
 
@@ -99,7 +100,7 @@ def _ways(every: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
             for each, own in zip(switching, shares, strict=True)
         ]
         yield Paragraph("The share of his rounds that goes on each way of firing:")
-        yield table({_heading(switching): 2.8}, rows, [words.capital(way) for way in ways])
+        yield table({_heading(switching): 2.8}, rows, [capitalise(way) for way in ways])
 
 
 def _by_fighter(every: Iterable[Tactics]) -> list[list[Tactics]]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from balance.analysis import phrases, words
+from balance.analysis import phrases
 from balance.analysis.comparison import Comparison
 from balance.engine.character import BaseRule
 from balance.engine.scenario import Scenario
+from balance.english import capitalise, count_things, join_words
 from balance.errors import InputError
 from balance.games.d6.firearms import Chart
 from balance.games.d6.ladder import Ladder
@@ -64,8 +65,8 @@ def _who_fires_how(cell: Cell) -> str:
         for group in band.groups:
             if group.count and (usual := group.usual.rule):
                 by_rule.setdefault("single shots" if is_plain(usual) else usual.name, []).append(group.name)
-        ways = [f"{rule} ({words.joined(names)})" if len(by_rule) > 1 else rule for rule, names in by_rule.items()]
-        told.append(f"The {side} {f'uses {words.joined(ways)}' if ways else 'does not fire'}.")
+        ways = [f"{rule} ({join_words(names)})" if len(by_rule) > 1 else rule for rule, names in by_rule.items()]
+        told.append(f"The {side} {f'uses {join_words(ways)}' if ways else 'does not fire'}.")
     return " ".join(told)
 
 
@@ -83,7 +84,7 @@ def _setting(cell: Cell, cells: Sequence[Cell]) -> str:
     }
     fires_by = {line.rule.name for line in cell.encounter.party.groups[0].lines if line.rule}
     others = sorted(fires_by - {cell.value("rule")}) if not cell.encounter.named else []
-    switching = f" Its tactics may switch to {words.joined(others, 'or')}." * bool(others)
+    switching = f" Its tactics may switch to {join_words(others, 'or')}." * bool(others)
     return f" With {phrases.situation(own)}." * bool(own) + switching
 
 
@@ -154,7 +155,7 @@ def _written(uses: Sequence[Use], known: Sequence[Use]) -> Iterator[Block]:
             yield Paragraph(each.caption)
             longest = [max(map(len, column)) for column in zip(*each.rows, strict=True)]
             widths = [1.2, *(max(letters / 12, 1) for letters in longest[1:])]
-            yield Table(list(map(words.capital, each.columns)), [list(map(Entry, row)) for row in each.rows], widths)
+            yield Table(list(map(capitalise, each.columns)), [list(map(Entry, row)) for row in each.rows], widths)
         if tables[MOST_WORKED:]:
             yield Paragraph(f"{len(tables) - MOST_WORKED} more settings of its keys are not worked.", small=True)
 
@@ -171,11 +172,11 @@ def _rule_rows(uses: Sequence[Use], every: Sequence[Use]) -> Iterator[list[Entry
             len(settings) > 2 and len(set(firers.values())) == 1 and len({use.cell for use in settings.values()}) == 1
         )
         for text, use in list(settings.items())[: 1 if options else None]:
-            whose = words.joined(firers[text]) * (use.cell.encounter.named and len(settings) > 1)
+            whose = join_words(firers[text]) * (use.cell.encounter.named and len(settings) > 1)
             # The variant's own setting is described above, but he may choose it too.
             his = (each.rule for each in every if (each.cell, each.fighter) == (use.cell, use.fighter))
             choices = len({*settings, *(rule_sentence(rule) for rule in his if rule.name == name)})
-            detail = f"one of {words.counted(choices, 'setting')} to choose from" if options else whose
+            detail = f"one of {count_things(choices, 'setting')} to choose from" if options else whose
             start = starting_point(use.rule, use.given, name)
             yield [Entry(name, detail or "as they fire it" * use.theirs), Entry(text, start)]
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from balance.analysis.comparison import spoken
 from balance.dice.codes import Code
+from balance.english import show_value
 from balance.errors import InputError
 from balance.keys import Key
 from balance.kinds import Anything, Choice, Flag, Kind, Number, Text, slug
@@ -25,7 +25,7 @@ LONG_TEXT = 1000  # a key that may be longer gets several lines
 
 
 def shown(value: Any) -> str:
-    return written(value) if isinstance(value, Mapping | list) else spoken(value)
+    return written(value) if isinstance(value, Mapping | list) else show_value(value)
 
 
 @lru_cache(maxsize=256)
@@ -72,9 +72,12 @@ def field(
 ) -> Field:
     """`given` is None where the study leaves the key out. `options` are the names that a text may take here."""
     values = [] if given is None else given if isinstance(given, list) and sweeps else [given]
-    choices = [*map(spoken, [*options] or key.kind.options())]
+    choices = [*map(show_value, [*options] or key.kind.options())]
     made = Field(name, address, _control(key.kind, bool(choices)), [], "Ruling: " * key.ruling + key.help)
-    made.default, made.accepts = spoken(key.show(key.default)), "" if isinstance(key.kind, Anything) else key.accepts
+    made.default, made.accepts = (
+        show_value(key.show(key.default)),
+        "" if isinstance(key.kind, Anything) else key.accepts,
+    )
     made.options = list(dict.fromkeys([key.unset, *choices])) if key.unset and choices else choices
     made.swept = sweeps and isinstance(given, list)
     read = []
@@ -89,7 +92,7 @@ def field(
     now = read[-1] if read else key.default
     made.ladder = [] if choices else _nearby(key, now)[0]
     if sweeps:
-        made.sweep = _sweep(key, now, spoken(key.show(now)), made.options)
+        made.sweep = _sweep(key, now, show_value(key.show(now)), made.options)
     if any(isinstance(value, Mapping | list) for value in values):
         made.control, made.swept, made.values, made.sweep = "fixed", False, [shown(given)], []
     return made
@@ -132,7 +135,7 @@ def dotted_fields(table: Table, values: Mapping[str, list[Any]], *, lists: bool,
         if isinstance(value, dict):
             found += dotted_fields(Table(value, address), values, lists=lists, prefix=f"{prefix}{name}.")
         else:
-            options = map(spoken, known.get(slug(prefix + name), ()))
+            options = map(show_value, known.get(slug(prefix + name), ()))
             found.append(field(prefix + name, address, UNDECLARED, value, sweeps=lists, options=options))
     return found
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from balance.analysis import phrases, review, words
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.even import headcount_key
 from balance.analysis.tactics import list_names
 from balance.analysis.verdicts import FAILS, PASSES, judge
 from balance.engine.metrics import ENEMY, PARTY, metric
+from balance.english import capitalise, show_value
 from balance.report import answer, fights, reasons, series, tactics_sections, variants
 from balance.report.document import Block, Heading, Listing, Paragraph, Points
 from balance.report.looks import MARKERS
@@ -29,9 +30,9 @@ def lead(part: Comparison, where: Where, name: str) -> Data:
         "situation": [
             {
                 "key": key,
-                "label": words.capital(phrases.key_name(key)),
-                "values": [{"name": spoken(each), "label": phrases.tick(key, each)} for each in values],
-                "value": spoken(situation[key]),
+                "label": capitalise(phrases.key_name(key)),
+                "values": [{"name": show_value(each), "label": phrases.tick(key, each)} for each in values],
+                "value": show_value(situation[key]),
             }
             for key, values in part.sweep.values.items()
             if len(values) > 1

@@ -5,10 +5,11 @@ from dataclasses import astuple
 from functools import partial
 
 from balance.analysis import tables
-from balance.analysis.comparison import Comparison, spoken
+from balance.analysis.comparison import Comparison
 from balance.analysis.csv_file import as_csv
 from balance.analysis.sameness import list_same_results
 from balance.engine.encounter import Encounter
+from balance.english import show_value
 from balance.errors import InputError, within
 from balance.kinds import Whole
 from balance.report import series
@@ -45,7 +46,7 @@ class Run:
         """`where` and `metric` are what the reader picked, maybe before the study changed under them."""
         self.study, self.roller, self.plan = study, roller, plan
         swept = plan.sweep.values
-        self.where = {key: value for key in swept for value in swept[key] if spoken(value) == where.get(key)}
+        self.where = {key: value for key in swept for value in swept[key] if show_value(value) == where.get(key)}
         self.metric = metric if metric in plan.metrics else plan.metric
         self._cells = _runs(sorted(study.parts, key=lambda part: part is not plan))
         self._trials_shown = 0
