@@ -7,12 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from balance.analysis import words
 from balance.analysis.comparison import Comparison
-from balance.analysis.tuning import tuned
+from balance.analysis.tuning import tune_key
 from balance.english import show_value
-from balance.errors import InputError, quoted, within
-from balance.frames import frame
+from balance.errors import InputError, quote_value, within
+from balance.frames import make_frame
 from balance.kinds import Whole
 from balance.results import Results
 from balance.simulate.simulator import Simulator
@@ -20,19 +19,21 @@ from balance.study.cell import Cell
 from balance.study.keypaths import is_list
 from balance.study.load import from_keywords, load
 from balance.study.study import Effort, Part, Study
+from balance.wording import words
 from balance.wording.trace import tell
+from balance.wording.tuning import make_tuning_rows
 
 
-def warned(study: Study) -> Study:
+def give_warnings(study: Study) -> Study:
     for warning in study.warnings:
         warnings.warn(warning, stacklevel=3)
     return study
 
 
-def _study(study: str | PathLike[str] | Results, **effort: Any) -> Study:
+def _load_study(study: str | PathLike[str] | Results, **effort: Any) -> Study:
     """The study in a file, or the one behind some results."""
     if not isinstance(study, Results):
-        return warned(load(study, **effort))
+        return give_warnings(load(study, **effort))
     if any(value is not None for value in effort.values()):
         raise InputError("results keep their own trials and seed; give others to `compare` or `run`")
     return study._study
@@ -53,7 +54,7 @@ def compare(
     `focus`, `rules`, `include` and `characters` mean what they do at the top of a study file.
     """
     study = from_keywords(rules, keys, trials=trials, precision=precision, seed=seed)
-    return Results(warned(study), Simulator(workers, executor))
+    return Results(give_warnings(study), Simulator(workers, executor))
 
 
 def run(
@@ -66,20 +67,22 @@ def run(
     executor: Executor | None = None,
 ) -> Results:
     """Run a study file, or a built-in study by name. The results don't depend on `workers` or `executor`."""
-    return Results(warned(load(study, trials=trials, precision=precision, seed=seed)), Simulator(workers, executor))
+    return Results(
+        give_warnings(load(study, trials=trials, precision=precision, seed=seed)), Simulator(workers, executor)
+    )
 
 
 def _traced_cell(part: Part, variant: str | None, where: dict[str, Any]) -> Cell:
     for name, value in where.items():
         if is_list(value):
-            raise InputError(f"{name} = {quoted(value)}: a trace tells one cell, so give one value")
+            raise InputError(f"{name} = {quote_value(value)}: a trace tells one cell, so give one value")
     situation = part.sweep.situation(where)
     cell = part.focused(situation)[part.sweep.variant(variant or part.sweep.variants[0])]
     for name, value in situation.items():
         if cell.value(name) != value:  # only other variants have it
             own = dict.fromkeys(each.value(name) for each in part.sweep.by_variant[cell.variant])
             has = "does not take this key" if None in own else f"has only {', '.join(map(show_value, own))}"
-            raise InputError(f"{name} = {quoted(value)}: variant {quoted(cell.variant)} {has}")
+            raise InputError(f"{name} = {quote_value(value)}: variant {quote_value(cell.variant)} {has}")
     return cell
 
 
@@ -94,18 +97,20 @@ def trace(
     **where: Any,
 ) -> str:
     """Tell one trial of a study's run, counting from 1. Swept keys pick the cell, or else the focus does."""
-    loaded = _study(study, trials=trials, seed=seed)
+    loaded = _load_study(study, trials=trials, seed=seed)
     with within(loaded.source):
         chosen = loaded.part(part)
         cell = _traced_cell(chosen, variant, where)
-        Simulator(1).seconds([(cell.encounter, Effort(loaded.seed, 1))])  # refuses a trial or a search without end
+        Simulator(1).estimate_seconds(
+            [(cell.encounter, Effort(loaded.seed, 1))]
+        )  # refuses a trial or a search without end
         with within(f"trial = {trial}"):
             number = Whole(1, chosen.effort.trials).read(trial)
-        place = ", ".join(filter(None, (cell.variant, words.setting(cell.swept))))
+        place = ", ".join(filter(None, (cell.variant, words.format_keys(cell.swept))))
         if cell.unavailable:
             raise InputError(f"{place}: there is no trial to tell, as the attack is unavailable: {cell.unavailable}")
         simulator = study._parts[0].simulator if isinstance(study, Results) else Simulator()
-        encounter = simulator.played(cell.encounter, chosen.effort)
+        encounter = simulator.apply_best_play(cell.encounter, chosen.effort)
     return "\n".join([f"{place}: trial {number:,} of seed {loaded.seed}", *tell(encounter, loaded.seed, number - 1)])
 
 
@@ -124,7 +129,8 @@ def tune(
     workers: int | None = None,
 ) -> pd.DataFrame:
     """For each swept combination, the smallest value of a number or die code that surely meets the goal."""
-    loaded = _study(study, trials=trials, precision=precision, seed=seed)
+    loaded = _load_study(study, trials=trials, precision=precision, seed=seed)
     with within(loaded.source):
-        rows = list(tuned(Comparison(loaded.part(part), Simulator(workers)), variant, key, metric, at_least, at_most))
-    return frame(rows, list(rows[0]))
+        tuning = tune_key(Comparison(loaded.part(part), Simulator(workers)), variant, key, metric, at_least, at_most)
+        rows = list(make_tuning_rows(tuning))
+    return make_frame(rows, list(rows[0]))

@@ -33,7 +33,7 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
         raise InputError(f"the file can't be read: {error.strerror}") from None
 
 
-def as_text(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # With no sample to judge the text by, it takes the first that fits. It would read "Gun™" in UTF-8 as Windows-1252.
@@ -45,26 +45,26 @@ def as_text(data: bytes) -> str:
 
 def read_text(path: Path, most_bytes: int) -> str:
     """A text file, in UTF-8, UTF-16 or Windows-1252. Errors don't name it: wrap the call in `within(path)`."""
-    return as_text(read_bytes(path, most_bytes))
+    return decode_text(read_bytes(path, most_bytes))
 
 
 def has_heading(text: str, is_heading: IsHeading) -> bool:
     """Whether a text is a table, going by its first rows."""
-    return any(any(map(is_heading, _first_rows(text, separator))) for separator in _SEPARATORS)
+    return any(any(map(is_heading, _read_first_rows(text, separator))) for separator in _SEPARATORS)
 
 
 def read_rows(text: str, is_heading: IsHeading = lambda row: False) -> list[list[str]]:
     """The rows of a CSV or TSV file. Empty rows stay, so that rows count as they do in a spreadsheet."""
 
     def fit(separator: str) -> tuple[bool, int]:
-        rows = _first_rows(text, separator)
+        rows = _read_first_rows(text, separator)
         return any(map(is_heading, rows)), sum(len(row) > 1 for row in rows)
 
     if hint := re.match(r'"?sep=([^\r\n" ])"?[,;\t]*(\r\n?|\n)', text, re.IGNORECASE):  # Excel hides this line
         separator, text = hint[1], text[hint.end() :]
     else:
         separator = max(_SEPARATORS, key=fit)
-    lines = io.StringIO(_nicknames_quoted(text, separator), newline="")
+    lines = io.StringIO(_quote_nicknames(text, separator), newline="")
     rows: list[list[str]] = []
     try:
         # Strictly, since a quotation mark left open would swallow the rows after it.
@@ -76,12 +76,12 @@ def read_rows(text: str, is_heading: IsHeading = lambda row: False) -> list[list
     return rows
 
 
-def _first_rows(text: str, separator: str) -> list[list[str]]:
+def _read_first_rows(text: str, separator: str) -> list[list[str]]:
     lines = io.StringIO(text[:_SAMPLE], newline="")
     return list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1000))
 
 
-def _nicknames_quoted(text: str, separator: str) -> str:
+def _quote_nicknames(text: str, separator: str) -> str:
     """With quotation marks round each cell such as `"Big" Bertha`, whose own are part of its text."""
     end = re.escape(separator) + r"\r\n"
     cell = rf'(?<![^{end}]) *+(?:("(?:[^"]++|"")*+") *(?![^{end}])|("[^"{end}]*+"[^{end}]*))'

@@ -5,16 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
-from balance.analysis.gaps import remarks
-from balance.analysis.tables import MEDIANS, RESULT_COLUMNS, Row, main_metrics
-from balance.engine.metrics import PARTY, metric, of_a_fighter
+from balance.analysis.tables import MEDIANS, RESULT_COLUMNS, Row, list_main_metrics
+from balance.engine.metrics import PARTY
 from balance.english import capitalise, show_value
 from balance.study.cell import Cell
+from balance.study.metrics import describe_metric, split_metric
+from balance.wording import phrases, words
+from balance.wording.variants import say_remarks
 
 
-def frame(rows: Iterable[Row], columns: Sequence[str]) -> pd.DataFrame:
+def make_frame(rows: Iterable[Row], columns: Sequence[str]) -> pd.DataFrame:
     """A key's column keeps its whole numbers whole, even where some rows have none."""
     listed = list(rows)
 
@@ -25,45 +26,51 @@ def frame(rows: Iterable[Row], columns: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame({name: column(name) for name in columns})
 
 
-def _shown_metrics(part: Comparison) -> list[str]:
+def _list_shown_metrics(part: Comparison) -> list[str]:
     """The main ones and, where a party of several is fired on, who falls."""
-    falls = [name for name in part.plan.metrics if of_a_fighter(name)[::2] == (PARTY, "p_fallen")]
-    return list(dict.fromkeys([*main_metrics(part), *(falls if falls[1:] and "p_loss" in part.plan.metrics else ())]))
+    falls = [name for name in part.plan.metrics if split_metric(name)[::2] == (PARTY, "p_fallen")]
+    return list(
+        dict.fromkeys([*list_main_metrics(part), *(falls if falls[1:] and "p_loss" in part.plan.metrics else ())])
+    )
 
 
-def wide(part: Comparison, labelled: bool = False) -> pd.DataFrame:
+def make_wide_frame(part: Comparison, labelled: bool = False) -> pd.DataFrame:
     """Variants down and the main metrics across, as text, under their keys' names or their labels."""
     lead, fights = part.plan.metric, any(cell.encounter.rounds > 1 for cell in part.plan.cells)
-    metrics = _shown_metrics(part)
+    metrics = _list_shown_metrics(part)
 
     def row(cell: Cell) -> Row:
         keys = {name: "" if (value := cell.value(name)) is None else show_value(value) for name in part.sweep.values}
-        figures = {name: words.figure(part.estimate(cell, name), name) for name in metrics}
+        figures = {name: words.format_figure(part.estimate(cell, name), name) for name in metrics}
         difference = part.estimate(cell, lead) - part.estimate(part.plan.baseline_of(cell), lead)
         medians = {
-            f"median {name}": words.rounds(part.percentile(cell, name, 0.5), cell.encounter.rounds)
+            f"median {name}": words.format_rounds(part.percentile(cell, name, 0.5), cell.encounter.rounds)
             for name in MEDIANS
             if fights
         }
-        versus = "baseline" if cell.variant == part.plan.baseline else words.with_margin(difference, lead, signed=True)
-        note = f"unavailable: {cell.unavailable}" if cell.unavailable else " ".join(remarks([cell], sources=False))
+        versus = (
+            "baseline"
+            if cell.variant == part.plan.baseline
+            else words.format_with_margin(difference, lead, signed=True)
+        )
+        note = f"unavailable: {cell.unavailable}" if cell.unavailable else " ".join(say_remarks([cell], sources=False))
         return {"variant": cell.variant, **keys, **figures, **medians, f"{lead} diff": versus, "note": note}
 
     table = pd.DataFrame([row(cell) for cell in part.plan.cells])
     if labelled:
-        labels = {name: metric(name).label for name in metrics}
-        labels |= {name: capitalise(phrases.key_name(name)) for name in part.sweep.values if "." in name}
+        labels = {name: describe_metric(name).label for name in metrics}
+        labels |= {name: capitalise(phrases.name_key(name)) for name in part.sweep.values if "." in name}
         labels |= {f"median {name}": f"Median {label.lower()}" for name, label in MEDIANS.items()}
         table = table.rename(columns={**labels, f"{lead} diff": f"{labels[lead]}, over baseline"})
     return table if table["note"].any() else table.drop(columns="note")
 
 
-def readable(table: pd.DataFrame) -> Iterator[list[str]]:
+def format_rows(table: pd.DataFrame) -> Iterator[list[str]]:
     """A tidy table's rows as text, with chances as percentages."""
     for row in table.to_dict("records"):
         chance = "distribution" in row or str(row.get("metric")).rpartition(".")[2].startswith("p_")
         yield [
-            words.number(value, chance, str(name).startswith("diff"))
+            words.format_number(value, chance, str(name).startswith("diff"))
             if name in RESULT_COLUMNS and isinstance(value, float)
             else ""
             if value is None

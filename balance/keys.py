@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, Self
+from functools import cache, lru_cache
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from balance.dice.codes import Code
-from balance.errors import InputError, quoted, suggestion, within
-from balance.kinds import Choice, Flag, Kind, Name, Number, Text, Whole, slug
+from balance.errors import InputError, at_key, quote_value, suggest_word, within
+from balance.kinds import Choice, Flag, Kind, Name, Number, Text, Whole, slugify
+
+
+@lru_cache(maxsize=4096)
+def _read_text(kind: Kind, text: str) -> Any:
+    """Every cell of a sweep reads the same few texts."""
+    return kind.read(text)
 
 
 @dataclass(frozen=True)
@@ -26,11 +32,11 @@ class Key:
         return self.kind.accepts + (f", or {self.unset}" if self.unset else "")
 
     def unsets(self, value: Any) -> bool:
-        return bool(self.unset) and (value is None or slug(value) in ("none", slug(self.unset)))
+        return bool(self.unset) and (value is None or slugify(value) in ("none", slugify(self.unset)))
 
     def doubt(self, name: str, value: Any) -> str:
         """A warning where a reader would take "none" for zero, or nothing."""
-        if self.unset in (None, "none") or isinstance(self.kind, Text) or value is None or slug(value) != "none":
+        if self.unset in (None, "none") or isinstance(self.kind, Text) or value is None or slugify(value) != "none":
             return ""
         return f'{name} = "none" means {self.unset}, not zero; write "{self.unset}" to say so, or give a figure'
 
@@ -38,8 +44,8 @@ class Key:
         """Somebody may be called None, so a key that holds a name leaves that word for its reader to look up first."""
         if self.unsets(value) and (value is None or not isinstance(self.kind, Name)):
             return None
-        with within(f"{name} = {quoted(value)}"):
-            return self.kind.read(value)
+        with within(at_key(name, value)):
+            return _read_text(self.kind, value) if type(value) is str else self.kind.read(value)
 
     def show(self, value: Any) -> Any:
         """A value as it stands in a table, in a form that reads back the same."""
@@ -76,45 +82,47 @@ def key(
     return Key(kind, declared.read("the default", default), help, ruling, declared.unset, chosen)
 
 
-def keys_of(holder: type) -> Mapping[str, Key]:
+def list_keys(holder: type) -> Mapping[str, Key]:
     """The keys that a class declares or inherits."""
-    return _keys_of(holder)
+    return _collect_keys(holder)
 
 
 @cache
-def _keys_of(holder: type) -> Mapping[str, Key]:
+def _collect_keys(holder: type) -> Mapping[str, Key]:
     attributes = {name: value for base in reversed(holder.__mro__) for name, value in vars(base).items()}
     return {name: value for name, value in attributes.items() if isinstance(value, Key)}
 
 
-_defaults: Any = cache(lambda holder: {name: each.default for name, each in _keys_of(holder).items()})
+_defaults: Any = cache(lambda holder: {name: each.default for name, each in _collect_keys(holder).items()})
 
 
-def unknown_key(name: str, known: Sequence[str] | Mapping[str, Any]) -> InputError:
-    return InputError(f"unknown key {quoted(name)}. {suggestion(name, known)}")
+def refuse_unknown_key(name: str, known: Sequence[str] | Mapping[str, Any]) -> InputError:
+    return InputError(f"unknown key {quote_value(name)}. {suggest_word(name, known)}", key=name)
 
 
-def spelled(table: Any) -> dict[str, Any]:
+def normalise_keys(table: Any) -> dict[str, Any]:
     """A table with its keys in their one spelling."""
     if not isinstance(table, Mapping):
-        raise InputError(f"expected a table of keys, not {quoted(table)}")
+        raise InputError(f"expected a table of keys, not {quote_value(table)}")
     result: dict[str, Any] = {}
     for name, value in table.items():
-        if slug(name, "_") in result:
-            raise InputError(f"{slug(name, '_')} is given twice")
-        result[slug(name, "_")] = value
+        if slugify(name, "_") in result:
+            raise InputError(f"{slugify(name, '_')} is given twice")
+        result[slugify(name, "_")] = value
     return result
 
 
 class Keys:
     """A frozen, validated set of values for the keys that its class declares."""
 
+    _derived: ClassVar[tuple[str, ...]] = ()  # further values that `_settle` gives, and that count for equality
+
     def __init__(self, /, **given: Any) -> None:
-        declared = keys_of(type(self))
+        declared = list_keys(type(self))
         values = dict(_defaults(type(self)))
         for name, value in given.items():
             if name not in declared:
-                raise unknown_key(name, declared)
+                raise refuse_unknown_key(name, declared)
             values[name] = declared[name].read(name, value)
         vars(self).update(values)
         vars(self).update(self._settle())
@@ -128,12 +136,23 @@ class Keys:
             vars(made).update(layer)
         return made
 
+    @classmethod
+    def settle(cls, values: Mapping[str, Any]) -> Self:
+        """From values that were read already, of which it takes its own. They are checked against each other."""
+        made = cls.made_of({name: values[name] for name in list_keys(cls) if name in values})
+        vars(made).update(made._settle())
+        return made
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some values changed, as they are."""
+        return self.made_of(vars(self), changes)
+
     def _settle(self) -> dict[str, Any]:
         """Check keys against each other, and return the values of those that follow from others."""
         return {}
 
     def _values(self) -> tuple[Any, ...]:
-        return (type(self), *(getattr(self, name) for name in keys_of(type(self))))
+        return (type(self), *(getattr(self, name) for name in (*list_keys(type(self)), *self._derived)))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is frozen: {name} can't be set")

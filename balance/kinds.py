@@ -12,12 +12,12 @@ from typing import Any
 from balance.errors import InputError
 
 
-def slug(name: object, joint: str = "-") -> str:
+def slugify(name: object, joint: str = "-") -> str:
     """One spelling for `Point Blank`, `point_blank` and `point-blank`."""
     return re.sub(r"[\s_\-‐-―−]+", joint, unicodedata.normalize("NFKC", str(name)).strip().casefold())
 
 
-def compact(value: object) -> str:
+def squeeze(value: object) -> str:
     """A die code in lower case, with any dash as a minus. A space goes, unless it would join two numbers into one."""
     text = " ".join(unicodedata.normalize("NFKC", str(value)).split())
     return re.sub(r"[‐-―−]", "-", re.sub(r"(?<!\d) | (?!\d)", "", text)).lower()
@@ -62,7 +62,7 @@ class Number(Kind):
         if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
             raise self.refusal()
         try:
-            text = re.sub(r" (?=\d{3}(?!\d))", "", compact(value))  # 1 000 000
+            text = re.sub(r" (?=\d{3}(?!\d))", "", squeeze(value))  # 1 000 000
             number = int(text) if text.isdecimal() else float(text)  # a long seed must not be rounded
         except ValueError:
             raise self.refusal() from None
@@ -97,7 +97,7 @@ class Flag(Kind):
     accepts = "true or false"
 
     def read(self, value: Any) -> bool:
-        word = slug(value)
+        word = slugify(value)
         if word not in ("true", "yes", "on", "false", "no", "off"):
             raise self.refusal()
         return word in ("true", "yes", "on")
@@ -117,7 +117,7 @@ class Choice(Kind):
     def read(self, value: Any) -> str:
         for joint in ("-", ""):  # OpenD6 is open-d6
             for name in self.names:
-                if slug(name, joint) == slug(value, joint):
+                if slugify(name, joint) == slugify(value, joint):
                     return name
         raise self.refusal()
 
@@ -202,7 +202,7 @@ class Several(Kind):
         return f"one or more of {', '.join(self.names)}, between slashes"
 
     def read(self, value: Any) -> Slashed:
-        words = {slug(part) for part in str(value).split("/")}
+        words = {slugify(part) for part in str(value).split("/")}
         if not words <= set(self.names):
             raise self.refusal()
         return Slashed(name for name in self.names if name in words)

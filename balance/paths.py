@@ -4,18 +4,18 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from balance.errors import InputError, quoted
+from balance.errors import InputError, quote_value
 
 LONGEST_NAME = 255
 
 
-def users_path(typed: str | os.PathLike[str]) -> Path:
+def expand_path(typed: str | os.PathLike[str]) -> Path:
     """`~/` is the home folder, but `~draft` is just a name. A path that no file could have is refused.
 
     What is returned can be asked whether it exists without an error.
     """
     if not isinstance(typed, str | os.PathLike):
-        raise InputError(f"expected a path, not {quoted(typed)}")
+        raise InputError(f"expected a path, not {quote_value(typed)}")
     path = Path(typed)
     if path.parts[:1] == ("~",) or not os.path.lexists(path):
         path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises where there is no such user)
@@ -26,5 +26,5 @@ def users_path(typed: str | os.PathLike[str]) -> Path:
             path.stat()
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"{quoted(str(typed))} can't be used as a path: {str(reason).lower()}") from None
+        raise InputError(f"{quote_value(str(typed))} can't be used as a path: {str(reason).lower()}") from None
     return path

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 from balance.analysis.comparison import Comparison
-from balance.analysis.tactics import tactics_in
+from balance.analysis.tactics import list_tactics
 from balance.simulate.simulator import Simulator
 from balance.study.load import from_keywords
 
@@ -20,7 +20,7 @@ def lines() -> Iterator[str]:
     start = time.process_time()
     simulator.search([(plan.cells[0].encounter, plan.effort)])
     seconds = time.process_time() - start
-    (found,) = tactics_in(Comparison(plan, simulator), plan.cells[0])
+    (found,) = list_tactics(Comparison(plan, simulator), plan.cells[0])
     what = f"the search, over {len(found.given.options)} options"
     yield line(what, f"{seconds:.1f} seconds", f"about {SECONDS} seconds", seconds <= 1.2 * SECONDS)
     wins = (found.figure(each).value for each in (found.as_listed, found.with_single_option, None))

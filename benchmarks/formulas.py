@@ -3,14 +3,15 @@
 import tomllib
 from collections.abc import Iterator
 
-from balance.house.shelf import COPIES
+from balance.games.d6.game import D6
 
 from .fight import HERO
 from .lines import at_least, speed
 from .race import check, package, race
 
 TITLE = "The standard rule, written as formulas"
-WRITTEN = tomllib.loads((COPIES / "standard.toml").read_text(encoding="utf-8"))  # it hides the built-in one
+COPY = D6().folder / "copies" / "standard.toml"
+WRITTEN = tomllib.loads(COPY.read_text(encoding="utf-8"))  # it hides the built-in one
 CASES = {"attacks": ({"rule": "standard", "skill": "6D", "armour": "1D"}, 4_000_000), "fights": (HERO, 300_000)}
 
 

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import balance
-from balance.cli.reference import key_rows
-from balance.engine.character import SideKeys
-from balance.engine.encounter import Game
-from balance.engine.metrics import FIGHTERS_METRICS, METRICS
-from balance.keys import Key, keys_of
+from balance.cli.reference import list_key_rows
+from balance.engine.keys import SideKeys
+from balance.engine.metrics import Metric
+from balance.games.common.game import Game
+from balance.games.registry import GAMES
+from balance.keys import Key, list_keys
 from balance.study.checks import Check, Claim, Exploit, Style
-from balance.study.rulebook import BUILT_IN_RULES, GAMES, WEAPON
+from balance.study.flat_keys import list_flat_keys
+from balance.study.rulebook import WEAPON, list_built_in_rules
 from balance.study.study import StudyKeys
-from balance.study.tactics import LINE_KEYS
+from balance.study.tactics import list_line_keys
 
 DOCS = Path(__file__).parent
 
@@ -22,48 +24,53 @@ def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _keys(title: str, keys: Mapping[str, Key], note: str = "") -> str:
-    rows = [(f"`{name}`", *rest) for name, *rest in key_rows(keys)]
+    rows = [(f"`{name}`", *rest) for name, *rest in list_key_rows(keys)]
     return "\n".join(
         filter(None, (f"{title}\n", note and f"{note}\n", _table(("Key", "Default", "Meaning", "Takes"), rows)))
     )
 
 
 def _own(holder: type, base: type) -> dict[str, Key]:
-    return {name: each for name, each in keys_of(holder).items() if name not in keys_of(base)}
+    return {name: each for name, each in list_keys(holder).items() if name not in list_keys(base)}
 
 
 def _named(game: Game) -> dict[str, Key]:
-    flat = keys_of(game.scenario)
-    return {name: each for name, each in keys_of(game.character).items() if each != flat.get(name)}
+    flat = list_flat_keys(game)
+    return {name: each for name, each in game.fighter_keys.items() if each != flat.get(name)}
+
+
+def _metrics(metrics: Mapping[str, Metric]) -> str:
+    rows = ((f"`{name}`", each.label, each.meaning) for name, each in metrics.items())
+    return _table(("Metric", "In reports", "Meaning"), rows)
 
 
 def key_reference() -> str:
+    rules = list_built_in_rules()
     sections = [
         "# Keys and metrics\n\nWritten by `make docs` from the declarations in the code.\n",
-        _keys("## The top of a study file", keys_of(StudyKeys)),
+        _keys("## The top of a study file", list_keys(StudyKeys)),
     ]
     for game in GAMES:
-        sections.append(_keys(f"## Every {game.name} rule", {"weapon": WEAPON, **keys_of(game.scenario)}))
+        sections.append(_keys(f"## Every {game.name} rule", {"weapon": WEAPON, **list_flat_keys(game)}))
         sections.append(_keys(f"### A named {game.name} fighter", _named(game), "Those above that are his own, and:"))
-        for source in dict.fromkeys(entry.source for entry in BUILT_IN_RULES if entry.game is game):
-            first, *presets = (entry for entry in BUILT_IN_RULES if entry.source is source)
+        for source in dict.fromkeys(entry.source for entry in rules if entry.game == game):
+            first, *presets = (entry for entry in rules if entry.source is source)
             names = ", ".join(f"`{entry.name}`" for entry in (first, *presets))
             note = f"The defaults are those of `{first.name}`; `balance rules RULE` has the others'." * bool(presets)
-            sections += [_keys(f"### {names}", keys_of(first.rule), note)] * bool(keys_of(source))
+            sections += [_keys(f"### {names}", list_keys(first.rule), note)] * bool(list_keys(source))
     sections += [
-        _keys("## `party` and `enemy`", keys_of(SideKeys), "Fighters by name, any fighter's key for all of them, and:"),
-        _keys("## A line of tactics", LINE_KEYS, "What a line leaves out comes from the fighter's own keys."),
-        _keys("## `[[check]]`", keys_of(Check)),
+        _keys(
+            "## `party` and `enemy`", list_keys(SideKeys), "Fighters by name, any fighter's key for all of them, and:"
+        ),
+        _keys("## A line of tactics", list_line_keys(), "What a line leaves out comes from the fighter's own keys."),
+        _keys("## `[[check]]`", list_keys(Check)),
         _keys("## `[[claim]]` and `[[exploit]]`", _own(Claim, Check) | _own(Exploit, Check), "Those of a check, and:"),
-        _keys("## `[[style]]`", keys_of(Style)),
+        _keys("## `[[style]]`", list_keys(Style)),
         "## Metrics\n\nMeans over trials, after the last round. A two-sided fight has those of the enemy's fire too, "
         "as `return_fire.NAME`.\n",
-        _table(("Metric", "In reports", "Meaning"), ((f"`{name}`", m.label, m.meaning) for name, m in METRICS.items())),
+        _metrics({name: m for game in GAMES for name, m in game.metrics.items() if name not in game.curves_alone}),
         "Each named fighter has these, as `party.NAME.p_fallen` or `enemy.NAME.p_fallen`:\n",
-        _table(
-            ("Metric", "In reports", "Meaning"),
-            ((f"`{name}`", m.label, m.meaning) for name, m in FIGHTERS_METRICS.items()),
-        ),
+        _metrics({name: m for game in GAMES for name, m in game.fighters_metrics.items()}),
     ]
     return "\n".join(sections)
 

@@ -5,8 +5,9 @@ import numpy as np
 
 import balance
 from balance.dice.luck import Luck
-from balance.engine.events import lines_of
+from balance.engine.events import tell_events
 from balance.engine.fight import Fight
+from balance.games.d6.python_rule import D6Scenario
 from balance.study.load import BUILT_IN_FOLDER, from_keywords
 
 
@@ -35,6 +36,17 @@ def encounter_of(rule, **keys):
     return cell_of(rule, **keys).encounter
 
 
+def scenario_of(encounter, side="party"):
+    """A D6 side's first fighter against the other's, as a rule in Python sees it."""
+    return D6Scenario(encounter.match(side, encounter.sides[side].members[0]))
+
+
+def first_fighters(encounter):
+    """The first of each side, as the fight begins."""
+    fight = Fight(encounter, Luck(0, 0, 1))
+    return fight.get_fighter(fight.us, 0), fight.get_fighter(fight.them, 0)
+
+
 class GivenDice(Luck):
     """One trial whose rolls are given, in order, by what they are for."""
 
@@ -58,13 +70,13 @@ def scene(rule, rolls, **keys):
 
 
 def told(fight):
-    return lines_of(fight.story)
+    return tell_events(fight.story)
 
 
 def states(fight):
     """Each enemy's harm, in words."""
-    return [fight.fighter(fight.them, place).condition() for place in range(fight.them.count)]
+    return [fight.get_fighter(fight.them, place).describe_harm() for place in range(fight.them.count)]
 
 
 def score(fight, metric):
-    return int(np.max(fight.result(metric)))
+    return int(np.max(fight.read_result(metric)))

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 
 import balance
 from balance.analysis.estimate import Estimate
-from balance.analysis.gaps import apart
-from balance.analysis.words import counted
-from balance.frames import readable
+from balance.english import count_things
+from balance.frames import format_rows
+from balance.wording.words import format_apart
 
 SHOTS = [3, 6, 9, 12, 18, 24]
 SQUAD = {"skill": "3D", "dodge": "6D", "strength": "3D"}
@@ -111,7 +111,7 @@ def test_no_gap_is_named_within_the_noise():
     ],
 )
 def test_figures_that_differ_look_different(metric, values, texts):
-    assert apart(metric, *(Estimate(value, value, value) for value in values)) == texts
+    assert format_apart(metric, *(Estimate(value, value, value) for value in values)) == texts
 
 
 def test_nearest():
@@ -136,7 +136,7 @@ def test_advice_follows_its_stated_rule(skill, metric, keys):
     values, declared = figures(results, metric, "variant", "shots").value, []
     for rule in ("concentrated", "spray"):
         declared.append(min(shots for shots in SHOTS if values[rule, shots] >= 0.99 * values[rule].max()))
-        assert f"- {rule} ({counted(declared[-1], 'shot')}) gives" in results.advice(metric)
+        assert f"- {rule} ({count_things(declared[-1], 'shot')}) gives" in results.advice(metric)
     assert [int(each.rstrip("+?")) for each in row(results.advice(metric, x="skill"), skill)[1:]] == declared
 
 
@@ -155,7 +155,7 @@ def test_the_limit_is_found_whatever_the_squad():
     for squad, opening in ((1, "Yes"), (9, "No: the chance that we lose is over 60%")):
         verdict = results.verdict("p_loss", at_most="60%", raising="targets", targets=squad)
         assert verdict.startswith(opening)
-        assert f"With concentrated, the goal is met up to {counted(most, 'target')}" in verdict
+        assert f"With concentrated, the goal is met up to {count_things(most, 'target')}" in verdict
 
 
 def test_the_ends_of_a_limit():
@@ -218,7 +218,7 @@ def test_a_fighters_figures_by_his_path(party):
     assert row(party.show("party.twin.p_fallen", x="enemy.guard.count"), "standard") == texts
     assert row(party.show("party.Twin.p_fallen", enemy={"Guard": {"count": 4}}), "standard")[0].startswith(texts[2])
     assert all(text in repr(party) and f"<td>{text}</td>" in party._repr_html_() for text in texts)
-    assert texts[0] in {cell for line in readable(party.table) if "party.Twin.p_fallen" in line for cell in line}
+    assert texts[0] in {cell for line in format_rows(party.table) if "party.Twin.p_fallen" in line for cell in line}
     line = party.plot("party.Twin.p_fallen", Figure().subplots(), x="enemy.guard.count").lines[1]
     assert list(line.get_ydata()) == list(chances)
 

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 IDLE = re.compile(
     r"""(^|/)(__pycache__|RECORD|sboms)(/|$) | \.(pyi|pxd|a|h|c)$
     | ^numpy/(.*/)?(tests|testing|f2py|include|_examples|_pyinstaller|doc|fft|polynomial|lapack_lite)[/.]
-    | ^balance/(cli|display|report/templates|report/(\w*chart\w*|compose|page|pdf|publish|style))[/.]
+    | ^balance/(cli|display|report/templates|report/(compose|drawing|fonts|page|pdf|plots|publish|style))[/.]
     | ^(bin|_pyrepl|unittest|multiprocessing|xmlrpc|wsgiref|http|sqlite3|dbm|zoneinfo|logging/(config|handlers))[/.]
     | ^(bdb|pdb|pydoc|doctest|pickletools|profile|pstats|trace|optparse|plistlib|webbrowser|wave|compileall)\.py
     | ^(mailbox|imaplib|smtplib|poplib|ftplib|socketserver|tarfile|_pyio|_pydatetime|_pydecimal|urllib/request)\.py

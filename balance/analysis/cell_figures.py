@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from balance.analysis.estimate import UNKNOWN, Estimate, percentile
+from balance.analysis.estimate import UNKNOWN, Estimate, estimate_percentile
 from balance.engine.encounter import Encounter
 from balance.simulate.tally import LARGEST_SPREAD, Tally
-from balance.simulate.wilson import wilson
+from balance.simulate.wilson import compute_wilson_interval
 
 # Counts of lucky events: as with a chance, none seen is never shown as none possible.
 _CHANCY = ("hits", "downs", "kills")
@@ -46,7 +46,7 @@ class CellFigures:
 
     def _work_out(self, name: str, after: int) -> Estimate:
         tally = self.tally
-        (sums, most), source = tally.summed(name, after), (tally, name, after)
+        (sums, most), source = tally.get_sums(name, after), (tally, name, after)
         if name in tally.chances:
             return Estimate.chance(sums, tally.trials, tally.chances[name], source)
         varied = most and sum(sums.tolist()) != most * tally.trials
@@ -54,16 +54,16 @@ class CellFigures:
 
     def _swing(self, name: str, after: int, always: int) -> int:
         """How far a figure that never varied could: 0 for a burst's three shots, but not for damage without a hit."""
-        if name.rpartition(".")[2] in _CHANCY or not (freaks := self.tally.in_freaks(name, after)):
+        if name.rpartition(".")[2] in _CHANCY or not (extremes := self.tally.get_extremes(name, after)):
             return max(always, 1)
-        return 0 if freaks == [always, always] else max(*freaks, always)
+        return 0 if extremes == [always, always] else max(*extremes, always)
 
     def percentile(self, spread: str, share: float) -> Estimate:
         """Where the totals were cut off, the interval reaches as far past the cut as the truth might."""
         tally = self.tally
         if (totals := tally.spreads.get(spread)) is None:
             return self._rounds_until({"rounds_to_down": "p_down", "rounds_to_wipe": "p_wipe"}[spread], share)
-        found = percentile(totals.counts, tally.trials, share)
+        found = estimate_percentile(totals.counts, tally.trials, share)
         low = min(found.low, totals.least) if found.low == 0 else found.low
         return replace(
             found, low=low, high=max(found.high, totals.most) if found.high == LARGEST_SPREAD else found.high
@@ -71,14 +71,14 @@ class CellFigures:
 
     def _rounds_until(self, event: str, share: float) -> Estimate:
         tally, rounds = self.tally, self.encounter.rounds
-        by_round = [int(tally.summed(event, after + (rounds > 1))[0].sum()) for after in range(rounds)]
+        by_round = [int(tally.get_sums(event, after + (rounds > 1))[0].sum()) for after in range(rounds)]
         counts = np.diff([0, 0, *by_round])
         # A fight that we have lost will never get there, but one that was stopped might in the very next round.
         stopped = tally.trials - by_round[-1]
         if self.encounter.two_sided:
-            stopped = min(stopped, int(tally.summed("p_draw")[0].sum()))
-        soonest = percentile(np.append(counts, stopped), tally.trials, share).low
-        return replace(percentile(counts, tally.trials, share), low=soonest)
+            stopped = min(stopped, int(tally.get_sums("p_draw")[0].sum()))
+        soonest = estimate_percentile(np.append(counts, stopped), tally.trials, share).low
+        return replace(estimate_percentile(counts, tally.trials, share), low=soonest)
 
     def at_least(self, spread: str, totals: Iterable[int]) -> list[Estimate]:
         trials, seen = self.tally.trials, self.tally.spreads[spread]
@@ -86,5 +86,11 @@ class CellFigures:
         for total in totals:
             count = int(seen.counts[total:].sum())
             at_most = int(seen.counts[-1]) if LARGEST_SPREAD < total <= seen.most else count
-            found.append(Estimate(count / trials, wilson(count, trials)[0], wilson(at_most, trials)[1]))
+            found.append(
+                Estimate(
+                    count / trials,
+                    compute_wilson_interval(count, trials)[0],
+                    compute_wilson_interval(at_most, trials)[1],
+                )
+            )
         return found

@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from balance.analysis import phrases
 from balance.analysis.comparison import Comparison
 from balance.analysis.tables import Row
-from balance.errors import named
-from balance.games.d6.autofire import Autofire
-from balance.games.d6.firearms import Stepped
-from balance.keys import keys_of
+from balance.engine.rule import BuiltInRule
+from balance.errors import find_name
 from balance.study.cell import Cell
 
 # An option is dead only if another is no worse in all of these too.
@@ -22,9 +19,9 @@ NEGLIGIBLE_GAIN = 0.01
 _PLAYERS = ("rule", "use", "max_steps", "shots", "level", "rof", "actions", "targeting", "tactics")
 
 
-def best_choices(part: Comparison, metric: str, among: str = "variant") -> Iterator[Row]:
+def find_best_choices(part: Comparison, metric: str, among: str = "variant") -> Iterator[Row]:
     """The best variant in each situation or, with a swept key as `among`, each variant's best value of it."""
-    among = named(among, ["variant", *part.sweep.values], "swept key")
+    among = find_name(among, ["variant", *part.sweep.values], "swept key")
     keys = [name for name in part.sweep.shared if name != among]
     for situation, cells in part.situations(keys).items():
         if among == "variant":
@@ -44,28 +41,30 @@ def best_choices(part: Comparison, metric: str, among: str = "variant") -> Itera
             }
 
 
-def circumstances(part: Comparison) -> list[str]:
+def list_circumstances(part: Comparison) -> list[str]:
     """The swept keys that happen to a shooter, as against those that a shooter chooses."""
-    rules = {type(cell.encounter.rule) for cell in part.plan.cells}
-    chosen = {"rule", *(name for rule in rules for name, each in keys_of(rule).items() if not each.ruling)}
+    rules = (rule for cell in part.plan.cells if (rule := cell.encounter.rule))
+    chosen = {"rule", *(name for rule in rules for name, each in rule.declared_keys.items() if not each.ruling)}
     return [name for name in part.sweep.shared if name not in chosen]
 
 
-def _rule_set(cell: Cell) -> type | None:
+def _get_rule_set(cell: Cell) -> object:
     """The house rules that an attack belongs to. A plain shot belongs to all."""
     rule = cell.encounter.rule
-    if rule is None or (rule.name == "single" and "single" not in cell.catalogue.rulebook.own):
-        return None
-    return next((each for each in (Autofire, Stepped) if isinstance(rule, each)), type(rule))
+    return None if rule is None or rule.is_plain else rule.family
 
 
-def alternatives(cell: Cell, other: Cell) -> bool:
+def are_alternatives(cell: Cell, other: Cell) -> bool:
     """Whether one player, in one game, could choose between two cells. In a party, no one player does."""
     if cell.encounter.named or other.encounter.named:
         return False
-    if len({_rule_set(cell), _rule_set(other)} - {None}) > 1 or cell.encounter.two_sided != other.encounter.two_sided:
+    if (
+        len({_get_rule_set(cell), _get_rule_set(other)} - {None}) > 1
+        or cell.encounter.two_sided != other.encounter.two_sided
+    ):
         return False
-    presets = keys_of(type(cell.encounter.rule)) if isinstance(cell.encounter.rule, Stepped) else {}
+    # Built-in rules of one family may differ in nothing but their defaults.
+    presets = rule.declared_keys if isinstance(rule := cell.encounter.rule, BuiltInRule) else {}
     for name in {*cell.given, *other.given, *presets}:
         if name not in _PLAYERS:
             values = {cell.value(name), other.value(name)}
@@ -74,17 +73,17 @@ def alternatives(cell: Cell, other: Cell) -> bool:
     return True
 
 
-def players_choice(part: Comparison) -> bool:
+def is_players_choice(part: Comparison) -> bool:
     """Whether the variants are one player's options, so that one can be called best.
 
     One house rule beside a plain shot is a designer's question: should the game have it?
     """
     cells = list(part.plan.focused().values())
-    several = len({cell.encounter for cell in cells if _rule_set(cell)}) > 1
-    return several and all(alternatives(*pair) for pair in combinations(cells, 2))
+    several = len({cell.encounter for cell in cells if _get_rule_set(cell)}) > 1
+    return several and all(are_alternatives(*pair) for pair in combinations(cells, 2))
 
 
-def _beaten_by(part: Comparison, cell: Cell, options: Iterable[Cell], metrics: Sequence[str]) -> Cell | None:
+def _find_better(part: Comparison, cell: Cell, options: Iterable[Cell], metrics: Sequence[str]) -> Cell | None:
     """An option that is surely better in one of the metrics and surely no worse in the rest."""
     for other in options:
         leads = [part.lead(other, cell, name) for name in metrics]
@@ -93,56 +92,55 @@ def _beaten_by(part: Comparison, cell: Cell, options: Iterable[Cell], metrics: S
     return None
 
 
-def frontier(part: Comparison, where: dict[str, Any]) -> list[tuple[Cell, Cell | None]]:
+def find_frontier(part: Comparison, where: dict[str, Any]) -> list[tuple[Cell, Cell | None]]:
     """Each option in one situation, fewest shots first, with one that downs more for no more shots, if any does."""
-    keys = circumstances(part)
+    keys = list_circumstances(part)
     cells = part.situations(keys)[tuple(where.get(name, part.plan.focus[name]) for name in keys)]
     options = part.ranked(cells, "ammo")
-    return [(cell, _beaten_by(part, cell, options, ("downs", "ammo"))) for cell in options]
+    return [(cell, _find_better(part, cell, options, ("downs", "ammo"))) for cell in options]
 
 
-def frontier_rows(part: Comparison, where: dict[str, Any]) -> Iterator[Row]:
-    keys = circumstances(part)
-    for cell, rival in frontier(part, where):
+def make_frontier_rows(part: Comparison, where: dict[str, Any]) -> Iterator[Row]:
+    keys = list_circumstances(part)
+    for cell, rival in find_frontier(part, where):
         figures = part.estimate(cell, "downs").figures("downs") | part.estimate(cell, "ammo").figures("ammo")
         beaten_by = rival and part.option(rival, keys)
         yield {"option": part.option(cell, keys), **figures, "on_frontier": rival is None, "beaten_by": beaten_by}
 
 
-def _dead(
+def _find_dead(
     part: Comparison, named: Callable[[Cell], str], comparable: Callable[[Cell, Cell], bool]
 ) -> dict[str, tuple[str, ...]]:
     merit = part.plan.merit
     metrics = [merit, *(name for name in _ALSO_WEIGHED if name in part.plan.metrics)]
     rivals: dict[str, list[str]] = {}
     alive: set[str] = set()
-    for cells in part.situations(circumstances(part)).values():
+    for cells in part.situations(list_circumstances(part)).values():
         options = part.ranked(cells, merit)
         for cell in options:
             others = (other for other in options if comparable(cell, other))
-            if (name := named(cell)) not in alive and (rival := _beaten_by(part, cell, others, metrics)):
+            if (name := named(cell)) not in alive and (rival := _find_better(part, cell, others, metrics)):
                 rivals.setdefault(name, []).append(named(rival))
             else:
                 alive.add(name)
     return {name: tuple(dict.fromkeys(by)) for name, by in rivals.items() if name not in alive}
 
 
-def never_worth(part: Comparison) -> Iterator[Row]:
+def find_never_worth(part: Comparison) -> Iterator[Row]:
     """The options that another beats, at no greater cost, in every situation where they can be used."""
-    keys = circumstances(part)
-    dead = _dead(part, lambda cell: part.option(cell, keys), lambda *_: True)
+    keys = list_circumstances(part)
+    dead = _find_dead(part, lambda cell: part.option(cell, keys), lambda *_: True)
     yield from ({"option": name, "beaten_by": by} for name, by in dead.items())
 
 
-def dead_options(part: Comparison) -> dict[str, tuple[str, ...]]:
-    """Those that a player would never take, each with what he would take instead."""
-    keys = circumstances(part)
-    return _dead(part, lambda cell: phrases.option(part, cell, keys), alternatives)
+def find_dead_options(part: Comparison, name_option: Callable[[Cell], str]) -> dict[str, tuple[str, ...]]:
+    """Those that a player would never take, each with what he would take instead. Cells of one name are one option."""
+    return _find_dead(part, name_option, are_alternatives)
 
 
-def plateaus(part: Comparison, key: str, metric: str) -> Iterator[Row]:
+def find_plateaus(part: Comparison, key: str, metric: str) -> Iterator[Row]:
     """The least value of a key past which no swept value gains as much as 1%. None while the last still may."""
-    key = named(key, part.sweep.values, "swept key")
+    key = find_name(key, part.sweep.values, "swept key")
     lines: dict[tuple[Any, ...], list[Cell]] = {}
     for cell in part.plan.cells:
         if key in cell.swept and key in part.sweep.keys_of(cell.variant) and part.estimate(cell, metric).known:
@@ -158,3 +156,10 @@ def plateaus(part: Comparison, key: str, metric: str) -> Iterator[Row]:
         )
         found = next(flat, None)
         yield {**dict(place), key: found and found.swept[key], **part.estimate(found or cells[-1], metric).figures()}
+
+
+def find_own_keys(part: Comparison, cell: Cell, besides: Iterable[str]) -> dict[str, Any]:
+    """The swept keys that have a say in a cell, but for some."""
+    wanted = set(cell.swept).difference(besides)
+    taken = part.sweep.keys_of(cell.variant) if wanted else set()
+    return {key: value for key, value in cell.swept.items() if key in wanted and key in taken}

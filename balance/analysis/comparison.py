@@ -8,13 +8,13 @@ from typing import Any
 from balance.analysis.cell_figures import CellFigures
 from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.engine.encounter import Encounter
-from balance.engine.metrics import metric
 from balance.english import show_value
-from balance.errors import named
+from balance.errors import find_name
 from balance.search.search import is_reliable
 from balance.simulate.simulator import Simulator
 from balance.simulate.tally import Tally
 from balance.study.cell import Cell
+from balance.study.metrics import describe_metric
 from balance.study.study import Effort, Part, Study
 
 REMEMBERED = 2048  # cells whose estimates are kept
@@ -26,7 +26,7 @@ class Comparison:
         self.effort = effort or plan.effort
         # Twice over, since a cell is far quicker to look up than an encounter, and many cells may share one.
         self.figures: Callable[[Encounter], CellFigures] = lru_cache(maxsize=REMEMBERED)(
-            lambda each: CellFigures(simulator.played(each, self.effort), simulator.tally(each, self.effort))
+            lambda each: CellFigures(simulator.apply_best_play(each, self.effort), simulator.tally(each, self.effort))
         )
         self._figures: Callable[[Cell], CellFigures] = lru_cache(maxsize=REMEMBERED)(
             lambda cell: self.figures(cell.encounter)
@@ -54,7 +54,7 @@ class Comparison:
         return self._figures(cell).tally
 
     def metric(self, name: str | None) -> str:
-        return named(name, self.plan.metrics, "metric") if name else self.plan.metric
+        return find_name(name, self.plan.metrics, "metric") if name else self.plan.metric
 
     def estimate(self, cell: Cell | None, name: str) -> Estimate:
         return UNKNOWN if cell is None or cell.unavailable else self._figures(cell).estimate(name)
@@ -65,13 +65,15 @@ class Comparison:
 
     def lead(self, cell: Cell, other: Cell, name: str) -> Estimate:
         """By how much one cell is better for the shooter than another."""
-        first, second = (cell, other) if metric(name).more_is_better else (other, cell)
+        first, second = (cell, other) if describe_metric(name).more_is_better else (other, cell)
         return self.estimate(first, name) - self.estimate(second, name)
 
     def ranked(self, cells: Iterable[Cell], name: str) -> list[Cell]:
         """Those that have the figure, best first."""
         known = [cell for cell in cells if self.estimate(cell, name).known]
-        return sorted(known, key=lambda cell: self.estimate(cell, name).value, reverse=metric(name).more_is_better)
+        return sorted(
+            known, key=lambda cell: self.estimate(cell, name).value, reverse=describe_metric(name).more_is_better
+        )
 
     def leaders(self, cells: Iterable[Cell], name: str) -> list[Cell]:
         """The best, and those that the intervals can't tell from it."""
@@ -107,7 +109,7 @@ class Comparison:
         return f"{cell.variant} ({' and '.join(own)})" if own else cell.variant
 
 
-def simulated(study: Study, simulator: Simulator) -> list[Comparison]:
+def simulate_study(study: Study, simulator: Simulator) -> list[Comparison]:
     """Every part of a study, with all its cells run."""
     simulator.simulate(
         (cell.encounter, part.effort) for part in study.parts for cell in part.cells if not cell.unavailable

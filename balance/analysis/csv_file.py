@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from balance.errors import InputError, quoted, within
+from balance.errors import InputError, quote_value, within
 from balance.files import read_rows, read_text
-from balance.kinds import slug
+from balance.kinds import slugify
 
 MOST_BYTES = 200_000_000
 FIGURES = ("value", "low", "high")
@@ -21,7 +21,7 @@ Figures = tuple[float, ...]
 _FORMULA = re.compile(r"'*(?![+-]\d+$)[=+\-@]")
 
 
-def _field(value: Any) -> str:
+def _format_field(value: Any) -> str:
     if isinstance(value, float):
         return "" if math.isnan(value) else f"{value:.10g}"
     if isinstance(value, str):
@@ -33,28 +33,28 @@ def as_csv(rows: Iterable[Mapping[Any, Any]], columns: Sequence[str]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows((_field(row.get(name)) for name in columns) for row in rows)
+    writer.writerows((_format_field(row.get(name)) for name in columns) for row in rows)
     return text.getvalue()
 
 
-def _name(text: str) -> str:
+def _read_name(text: str) -> str:
     """A cell that names a row, without the mark that kept it from being a formula."""
     return unicodedata.normalize("NFC", text[1:] if text.startswith("'") and _FORMULA.match(text) else text)
 
 
-def resaved(text: str) -> str:
+def normalise_cell(text: str) -> str:
     """One spelling for all that a spreadsheet may make of a cell: 1.10 and 1,1, or true and TRUE."""
     if re.fullmatch(r"[+-]?(\d+([.,]\d+)?|[.,]\d+)", text):
         return f"{float(text.replace(',', '.')):.15g}"
     return text.lower() if text.lower() in ("true", "false") else text
 
 
-def _figure(text: str) -> float:
+def _read_figure(text: str) -> float:
     return float(text.replace(",", ".").replace("−", "-")) if text else math.nan
 
 
-def _heading(text: str) -> str:
-    return text if "." in text else slug(text, "_")  # a dotted key may hold a fighter's name
+def _read_heading(text: str) -> str:
+    return text if "." in text else slugify(text, "_")  # a dotted key may hold a fighter's name
 
 
 def read_results(path: Path) -> dict[Keys, Figures]:
@@ -65,7 +65,7 @@ def read_results(path: Path) -> dict[Keys, Figures]:
             for number, row in enumerate(read_rows(read_text(path, MOST_BYTES)), 1)
         ]
         for start, (_, row) in enumerate(rows):  # noqa: B007 (the place is wanted after the loop)
-            names = list(map(_heading, row))
+            names = list(map(_read_heading, row))
             if {"variant", *FIGURES} <= set(names) and ("metric" in names or "distribution" in names):
                 break
         else:
@@ -83,15 +83,15 @@ def read_results(path: Path) -> dict[Keys, Figures]:
             cells = {name: cell for name, cell in zip(names, row, strict=False) if name and cell}
             if not cells:
                 continue
-            keys = {"metric" if name == measure else name: _name(cells[name]) for name in key_names & cells.keys()}
+            keys = {"metric" if name == measure else name: _read_name(cells[name]) for name in key_names & cells.keys()}
             try:
-                figures = tuple(_figure(cells.get(name, "")) for name in FIGURES)
+                figures = tuple(_read_figure(cells.get(name, "")) for name in FIGURES)
             except ValueError:
                 raise InputError(
-                    f"row {number}: value, low and high must be plain numbers or empty: {quoted(','.join(row))}"
+                    f"row {number}: value, low and high must be plain numbers or empty: {quote_value(','.join(row))}"
                 ) from None
             if not {"variant", "metric"} <= keys.keys() or 0 < sum(map(math.isnan, figures)) < len(FIGURES):
-                raise InputError(f"row {number} is incomplete: {quoted(','.join(row))}")
+                raise InputError(f"row {number} is incomplete: {quote_value(','.join(row))}")
             if (place := tuple(sorted(keys.items()))) in results:
                 raise InputError(f"row {number} repeats an earlier row's variant, keys and metric")
             results[place] = figures

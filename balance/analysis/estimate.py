@@ -8,8 +8,14 @@ import numpy as np
 
 from balance.dice.pools import Array
 from balance.dice.sobol import GROUPS
-from balance.simulate.margin import chance_margin, ends, errors_of, margin, unseen
-from balance.simulate.wilson import wilson
+from balance.simulate.margin import (
+    bound_unseen_chance,
+    compute_chance_margin,
+    compute_group_errors,
+    compute_interval,
+    compute_margin,
+)
+from balance.simulate.wilson import compute_wilson_interval
 
 _NO_ERRORS = np.zeros(GROUPS)
 
@@ -30,16 +36,28 @@ class Estimate:
         value = (total := sum(sums.tolist())) / trials
         if not swing:
             return cls(value, value, value, trials, source=source)
-        errors, floor = errors_of(sums, total, trials) if total else _NO_ERRORS, swing * unseen(trials)
-        return cls(value, *ends(value, margin(errors, trials, floor)), trials, errors, floor, source)
+        errors, floor = (
+            compute_group_errors(sums, total, trials) if total else _NO_ERRORS,
+            swing * bound_unseen_chance(trials),
+        )
+        return cls(
+            value, *compute_interval(value, compute_margin(errors, trials, floor)), trials, errors, floor, source
+        )
 
     @classmethod
     def chance(cls, sums: Array, trials: int, among: int = 1, source: Hashable = None) -> "Estimate":
         """A group's chance is counted `among` its members. They share a trial's luck, so the floor is that of one."""
         value = (total := sum(sums.tolist())) / (trials * among)
-        errors, floor = errors_of(sums, total, trials) if total else _NO_ERRORS, unseen(trials)
+        errors, floor = compute_group_errors(sums, total, trials) if total else _NO_ERRORS, bound_unseen_chance(trials)
         errors = errors / among if among > 1 else errors
-        return cls(value, *ends(value, chance_margin(errors, trials, value), 1), trials, errors, floor, source)
+        return cls(
+            value,
+            *compute_interval(value, compute_chance_margin(errors, trials, value), 1),
+            trials,
+            errors,
+            floor,
+            source,
+        )
 
     @property
     def known(self) -> bool:
@@ -71,7 +89,7 @@ class Estimate:
             return Estimate(value, value, value, trials, source=source)
         # Even two that never differed may do so in a trial that has not come up.
         errors, floor = self.errors - other.errors, max(self.floor, other.floor)
-        half = margin(errors, trials, floor)
+        half = compute_margin(errors, trials, floor)
         return Estimate(value, value - half, value + half, trials, errors, floor, source)
 
     def __truediv__(self, other: "Estimate") -> "Estimate":
@@ -85,16 +103,16 @@ class Estimate:
         trials, source = min(self.trials, other.trials), self._made_with(other, "/")
         if self._is(other):
             return Estimate(1, 1, 1, trials)
-        value = _divided(self.value, other.value)
+        value = _divide(self.value, other.value)
         if math.isnan(value):
             return UNKNOWN
         if not 0 < value < math.inf or (self.low == self.high and other.low == other.high):
-            low, high = _divided(self.low, other.high), _divided(self.high, other.low)
+            low, high = _divide(self.low, other.high), _divide(self.high, other.low)
             return Estimate(value, low, high, trials, floor=0 if value else high, source=source)
         errors = (self.errors - value * other.errors) / other.value
         floor = max(self.floor, value * other.floor) / other.value
         # On a log scale, because a ratio's luck is lopsided when either side is rare.
-        half = margin(errors, trials, floor)
+        half = compute_margin(errors, trials, floor)
         spread = math.exp(min(half / value, 300))
         lopsided = max(value * spread - value - half, 0)
         return Estimate(value, value / spread, value * spread, trials, errors, floor + lopsided, source)
@@ -107,18 +125,18 @@ class Estimate:
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
-def _divided(top: float, bottom: float) -> float:
+def _divide(top: float, bottom: float) -> float:
     return top / bottom if bottom else math.inf if top else 0
 
 
-def percentile(counts: Array, trials: int, share: float) -> Estimate:
+def estimate_percentile(counts: Array, trials: int, share: float) -> Estimate:
     """The least total that so many trials stay at or under. Infinite when too many are missing from `counts`."""
     totals = np.flatnonzero(counts)
     reached = list(zip(totals.tolist(), np.cumsum(counts[totals]).tolist(), strict=True))
 
     def first(end: int | None) -> float:
         for total, count in [(0, 0), *reached]:
-            if (count / trials if end is None else wilson(count, trials)[end]) >= share:
+            if (count / trials if end is None else compute_wilson_interval(count, trials)[end]) >= share:
                 return float(total)
         return math.inf
 

@@ -5,62 +5,71 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from balance.analysis.comparison import Comparison
-from balance.engine.metrics import ENEMY, THEIRS
+from balance.engine.metrics import ENEMY
 from balance.study.cell import Cell
-from balance.study.keypaths import split
+from balance.study.keypaths import split_path
+from balance.study.metrics import THEIRS
+
+
+@dataclass(frozen=True)
+class Crossing:
+    count: float
+    beyond: int = 0  # 1 if it lies over this count, the greatest swept, and -1 if under the least
+
+    @property
+    def size(self) -> float:
+        """To sort by. Counts that read alike are level."""
+        return round(self.count, 1) + self.beyond / 2
 
 
 @dataclass(frozen=True)
 class Even:
-    count: str  # "5.4", "over 10" or "under 2"
-    interval: str  # how far luck may have moved it
+    count: Crossing
+    least: Crossing  # the ends of its interval
+    most: Crossing
     nearest: Cell
 
-    @property
-    def size(self) -> float:
-        """To sort by."""
-        beyond, _, number = self.count.rpartition(" ")
-        return float(number) + {"over": 0.5, "under": -0.5, "": 0}[beyond]
+
+def _is_of_the_enemy(key: str) -> bool:
+    return key == "targets" or split_path(key)[0] == ENEMY
 
 
-def _of_the_enemy(key: str) -> bool:
-    return key == "targets" or split(key)[0] == ENEMY
-
-
-def headcount_key(part: Comparison) -> str | None:
+def find_headcount_key(part: Comparison) -> str | None:
     """The swept key that sets how many fight, if the targets fire back."""
-    counts = (key for key in part.sweep.shared if key in ("targets", THEIRS + "targets") or split(key)[2] == "count")
+    counts = (
+        key for key in part.sweep.shared if key in ("targets", THEIRS + "targets") or split_path(key)[2] == "count"
+    )
     keys = [
         key
         for key in counts
-        if len(part.sweep.values[key]) > 1 and split(key)[2] not in part.plan.cells[0].catalogue.hidden
+        if len(part.sweep.values[key]) > 1 and split_path(key)[2] not in part.plan.cells[0].catalogue.hidden
     ]
-    keys.sort(key=lambda key: not _of_the_enemy(key))
+    keys.sort(key=lambda key: not _is_of_the_enemy(key))
     return keys[0] if keys and part.plan.merit == "p_win" else None
 
 
-def _crossing(counts: Sequence[int], edges: Sequence[float]) -> str:
+def _find_crossing(counts: Sequence[int], edges: Sequence[float]) -> Crossing:
     """Where a line that starts below 0 first reaches it."""
     if edges[0] > 0:
-        return f"under {counts[0]}"
+        return Crossing(counts[0], beyond=-1)
     for (few, short), (more, past) in pairwise(zip(counts, edges, strict=True)):
         if past > 0:
-            return f"{few + (more - few) * short / (short - past):.1f}"
-    return f"over {counts[-1]}"
+            return Crossing(few + (more - few) * short / (short - past))
+    return Crossing(counts[-1], beyond=1)
 
 
-def even_fight(part: Comparison, variant: str, key: str) -> Even | None:
+def find_even_fight(part: Comparison, variant: str, key: str) -> Even | None:
     """Read off a straight line between the counts that were swept."""
     line = (part.plan.focused({key: count})[variant] for count in sorted(part.sweep.values[key]))
     # Where most fights are cut off, equal chances of winning and losing mean nothing.
     cells = [cell for cell in dict.fromkeys(line) if key in cell.swept and part.estimate(cell, "p_draw").value < 0.5]
     if not cells:
         return None
-    wins, loses = ("p_loss", "p_win") if _of_the_enemy(key) else ("p_win", "p_loss")  # the side that grows
+    wins, loses = ("p_loss", "p_win") if _is_of_the_enemy(key) else ("p_win", "p_loss")  # the side that grows
     edges = [part.estimate(cell, wins) - part.estimate(cell, loses) for cell in cells]
     count, least, most = (
-        _crossing([cell.swept[key] for cell in cells], [getattr(edge, end) for edge in edges])
+        _find_crossing([cell.swept[key] for cell in cells], [getattr(edge, end) for edge in edges])
         for end in ("value", "high", "low")
     )
     nearest = min(cells, key=lambda cell: abs(edges[cells.index(cell)].value))
-    return Even(count, f"{least} to {most}" * (least != most), nearest)
+    return Even(count, least, most, nearest)

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
 
-from balance.analysis import phrases
 from balance.analysis.comparison import Comparison
-from balance.analysis.tables import Row
 from balance.analysis.verdicts import FAILS, PASSES, UNDECIDED, Verdict, judge
-from balance.english import join_words
 from balance.errors import InputError
 from balance.study.cell import Cell
 from balance.study.checks import Exploit, Style
@@ -19,19 +16,17 @@ HOLDS, DEPENDS = "holds", "depends"
 MOST_TRIES = 200
 
 
-def standing(verdict: Verdict) -> str:
+def decide_standing(verdict: Verdict) -> str:
     outcomes = {finding.outcome for finding in verdict.findings}
     if verdict.check.holds_in == "every" and {PASSES, FAILS} <= outcomes:
         return DEPENDS
     return HOLDS if verdict.outcome == PASSES else verdict.outcome
 
 
-def dependence(verdict: Verdict) -> str:
-    """The keys that turn a claim with all else equal, and where it holds."""
-    if standing(verdict) != DEPENDS:
-        return ""
+def find_dependence(verdict: Verdict) -> dict[str, list[Any]]:
+    """The keys (or "variant") that turn a claim with all else equal, each with the values where it always holds."""
     cases = [({"variant": each.cell.variant, **each.cell.swept}, each.outcome) for each in verdict.findings]
-    turning, always = [], []
+    turning = {}
     for name in dict.fromkeys(name for keys, _ in cases for name in keys):
         lines: dict[tuple[Any, ...], set[str]] = {}
         by_value: dict[Any, set[str]] = {}
@@ -39,13 +34,10 @@ def dependence(verdict: Verdict) -> str:
             lines.setdefault(tuple(item for item in keys.items() if item[0] != name), set()).add(outcome)
             by_value.setdefault(keys.get(name), set()).add(outcome)
         if any(PASSES in line and len(line) > 1 for line in lines.values()):
-            turning.append("the rule" if name == "variant" else phrases.key_name(name))
-            if safe := [value for value, outcomes in by_value.items() if outcomes == {PASSES} and value is not None]:
-                names = join_words(map(phrases.quoted, safe), "or") if name == "variant" else ""
-                always.append(names or phrases.any_of(name, safe))
-    held = sum(outcome == PASSES for _, outcome in cases)
-    where = f", and always with {', or with '.join(always)}" if always else ""
-    return f"Depends on {join_words(turning) or 'the case'}: it holds in {held} of {len(cases)} cases{where}."
+            turning[name] = [
+                value for value, outcomes in by_value.items() if outcomes == {PASSES} and value is not None
+            ]
+    return turning
 
 
 @dataclass(frozen=True)
@@ -56,14 +48,10 @@ class JudgedClaim:
 
     @property
     def standing(self) -> str:
-        return min(map(standing, self.verdicts), key=(FAILS, DEPENDS, UNDECIDED, HOLDS).index)
-
-    def rows(self) -> Iterator[Row]:
-        for each in self.verdicts:
-            yield {**each.row(), "verdict": self.standing, "test_verdict": standing(each), "note": dependence(each)}
+        return min(map(decide_standing, self.verdicts), key=(FAILS, DEPENDS, UNDECIDED, HOLDS).index)
 
 
-def judged_claims(parts: Sequence[Comparison]) -> list[JudgedClaim]:
+def judge_claims(parts: Sequence[Comparison]) -> list[JudgedClaim]:
     claims: dict[str, JudgedClaim] = {}
     for part in parts:
         for claim in part.plan.claims:
@@ -85,19 +73,8 @@ class JudgedExploit:
     def standing(self) -> str:
         return {FAILS: "confirmed", PASSES: "cleared", UNDECIDED: UNDECIDED}[self.before.outcome]
 
-    def row(self) -> Row:
-        after = self.after.telling.figure.value if self.after else None
-        return {
-            **self.before.row(),
-            "verdict": self.standing,
-            "fix": self.fix,
-            "after": after,
-            "downs_moved": self.downs_moved,
-            "needs": self.needs,
-        }
 
-
-def _fixes(exploit: Exploit) -> Iterator[dict[str, Any]]:
+def _list_fixes(exploit: Exploit) -> Iterator[dict[str, Any]]:
     """Smallest first: one key before two, and the earlier values of each list before the later."""
     for count in (1, 2):
         tries = [
@@ -109,7 +86,7 @@ def _fixes(exploit: Exploit) -> Iterator[dict[str, Any]]:
             yield {name: exploit.fixes[name][place] for name, place in places.items()}
 
 
-def _unusual_rulings(part: Comparison, exploit: Exploit, verdict: Verdict) -> dict[str, Any]:
+def _find_unusual_rulings(part: Comparison, exploit: Exploit, verdict: Verdict) -> dict[str, Any]:
     """Those that its worst cell needs, if the exploit goes away once every ruling is at its default."""
     usual = {name: each.show(each.default) for name, each in part.sweep.keys.items() if each.ruling}
 
@@ -129,10 +106,10 @@ def _unusual_rulings(part: Comparison, exploit: Exploit, verdict: Verdict) -> di
     return {name: value for name, value in worst.items() if goes_without([name])} or worst
 
 
-def judged_exploit(part: Comparison, exploit: Exploit) -> JudgedExploit:
+def judge_exploit(part: Comparison, exploit: Exploit) -> JudgedExploit:
     before = judge(part, exploit)
-    needs = _unusual_rulings(part, exploit, before)
-    for fix in islice(_fixes(exploit), MOST_TRIES if before.outcome == FAILS else 0):
+    needs = _find_unusual_rulings(part, exploit, before)
+    for fix in islice(_list_fixes(exploit), MOST_TRIES if before.outcome == FAILS else 0):
         try:
             after = judge(part, exploit, fix)
         except InputError:  # two values that are each fine may not go together
@@ -144,7 +121,7 @@ def judged_exploit(part: Comparison, exploit: Exploit) -> JudgedExploit:
     return JudgedExploit(before, {}, None, 0, needs)
 
 
-def nearest(part: Comparison, style: Style) -> list[Cell]:
+def find_nearest_to_style(part: Comparison, style: Style) -> list[Cell]:
     """The cell nearest a style's target, and any whose interval leaves room for it to be as near."""
     figures = {cell: part.estimate(cell, style.metric) for cell in part.ranked(style.cells, style.metric)}
     gaps = {cell: [abs(end - style.target) for end in (each.low, each.high)] for cell, each in figures.items()}

@@ -3,28 +3,37 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.analysis.comparison import Comparison
-from balance.analysis.tables import Row
-from balance.analysis.tactics import settled
-from balance.analysis.worth import tried
+from balance.analysis.estimate import Estimate
+from balance.analysis.tactics import fix_best_play
+from balance.analysis.worth import try_changes
 from balance.study.cell import Cell
 
 # These make another edition, not another reading of this one. A study sweeps them to see whether it survives that.
 _ANOTHER_GAME = ("edition", "harm", "stacking", "resistance", "defence", "damage_wild_die")
 
 
-def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) -> list[Row]:
-    cells = [settled(part, cell) for cell in part.ranked(focused, metric)]
+class RulingEffect(NamedTuple):
+    ruling: str
+    changed_to: Any
+    variant: str  # the one that it moves most
+    shift: Estimate
+    reversals: list[tuple[str, str]]  # a variant, and one that it overtakes
+    stops_fire: bool  # it leaves some variant no action to fire with
+
+
+def try_rulings(part: Comparison, metric: str, focused: Iterable[Cell]) -> list[RulingEffect]:
+    cells = [fix_best_play(part, cell) for cell in part.ranked(focused, metric)]
     trials: dict[tuple[str, Any], list[Cell]] = {}
     for name, each in part.sweep.keys.items():
         for option in each.kind.options() if each.ruling and "." not in name and name not in _ANOTHER_GAME else ():
-            changed = [tried(cell, {name: option}) or cell for cell in cells]
+            changed = [try_changes(cell, {name: option}) or cell for cell in cells]
             if any(after.encounter != before.encounter for before, after in zip(cells, changed, strict=True)):
                 trials[name, option] = changed
     part.simulate(cell for changed in trials.values() for cell in changed)
-    rows = []
+    effects = []
     for (name, option), changed in trials.items():
         shifts = {
             before.variant: part.estimate(after, metric) - part.estimate(before, metric)
@@ -36,23 +45,14 @@ def rulings_that_matter(part: Comparison, metric: str, focused: Iterable[Cell]) 
             part.estimate(after, "ammo").value == 0 < part.estimate(before, "ammo").value
             for before, after in zip(cells, changed, strict=True)
         )
-        reverses = tuple(
-            f"{up.variant} overtakes {down.variant}" for up, down in overtaking(part, metric, cells, changed)
-        )
-        rows.append(
-            {
-                "ruling": name,
-                "changed_to": option,
-                "variant": variant,
-                **shifts[variant].figures(),
-                "reverses": reverses,
-                "note": "leaves no action to fire with" * idle,
-            }
-        )
-    return sorted(rows, key=lambda row: 0 if math.isnan(row["value"]) else -abs(row["value"]))
+        reversals = [(up.variant, down.variant) for up, down in find_overtaking(part, metric, cells, changed)]
+        effects.append(RulingEffect(name, option, variant, shifts[variant], reversals, idle))
+    return sorted(effects, key=lambda each: 0 if math.isnan(each.shift.value) else -abs(each.shift.value))
 
 
-def overtaking(part: Comparison, metric: str, ranked: list[Cell], changed: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
+def find_overtaking(
+    part: Comparison, metric: str, ranked: list[Cell], changed: list[Cell]
+) -> Iterator[tuple[Cell, Cell]]:
     """Each cell that was surely behind another and, once both are changed, is surely ahead of it."""
     for (better, new_better), (worse, new_worse) in combinations(zip(ranked, changed, strict=True), 2):
         if part.lead(new_better, new_worse, metric).sign < 0 < part.lead(better, worse, metric).sign:

@@ -1,43 +1,42 @@
 """Swept values whose cells come out the very same, which shows that the key has no say between them."""
 
-import warnings
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.analysis.comparison import Comparison
-from balance.english import join_words
-from balance.errors import quoted
 from balance.study.cell import Cell
-from balance.study.idle import why_idle
-from balance.study.keypaths import split
+from balance.study.idle import explain_idle_key
+from balance.study.keypaths import split_path
 
 
-def list_same_results(part: Comparison, cells: Iterable[Cell] | None = None) -> list[str]:
+class SameResults(NamedTuple):
+    variant: str | None  # None, for a key that every variant sweeps
+    key: str
+    values: list[Any]
+    changes_nothing: bool  # these are all of the key's values
+
+
+def find_same_results(part: Comparison, cells: Iterable[Cell] | None = None) -> Iterator[SameResults]:
     """`cells` are those that were rolled, if not all. A key that the study's own warnings cover is left to them."""
     rolled = [cell for cell in (part.plan.cells if cells is None else cells) if not cell.unavailable]
-    found = [each for key in part.sweep.shared for each in _describe(part, key, rolled)]
+    for key in part.sweep.shared:
+        yield from _find_for_key(part, None, key, rolled)
     for variant in part.sweep.variants:
         own = [cell for cell in rolled if cell.variant == variant]
-        keys = (key for key in (own[0].swept if own else ()) if key not in part.sweep.shared)
-        found += [f"variant {quoted(variant)}: {each}" for key in keys for each in _describe(part, key, own)]
-    return [f"{part.plan.title}: {each}" if part.plan.in_parts else each for each in found]
+        for key in own[0].swept if own else ():
+            if key not in part.sweep.shared:
+                yield from _find_for_key(part, variant, key, own)
 
 
-def warn_of_same_results(part: Comparison, cells: Iterable[Cell] | None = None) -> None:
-    for each in list_same_results(part, cells):
-        warnings.warn(each, stacklevel=4)
-
-
-def _describe(part: Comparison, key: str, cells: Sequence[Cell]) -> Iterator[str]:
+def _find_for_key(part: Comparison, variant: str | None, key: str, cells: Sequence[Cell]) -> Iterator[SameResults]:
     cells = [cell for cell in cells if key in cell.swept]
     groups = _group_alike_values(part, key, cells)
-    if all(len(values) == 1 for values in groups) or why_idle(key, cells):
+    if all(len(values) == 1 for values in groups) or explain_idle_key(key, cells):
         return
     if len(groups) == 1:
-        yield f"{key} changes nothing here: its {len(groups[0])} values give the very same figures"
-    elif split(key)[2] not in ("weapon", "like"):  # a list of weapons often has two that fire alike
-        for values in (each for each in groups if len(each) > 1):
-            yield f"{key} = {join_words(map(quoted, values), most=6)} give the very same figures"
+        yield SameResults(variant, key, groups[0], changes_nothing=True)
+    elif split_path(key)[2] not in ("weapon", "like"):  # a list of weapons often has two that fire alike
+        yield from (SameResults(variant, key, values, changes_nothing=False) for values in groups if len(values) > 1)
 
 
 def _group_alike_values(part: Comparison, key: str, cells: Sequence[Cell]) -> list[list[Any]]:

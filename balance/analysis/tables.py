@@ -7,8 +7,8 @@ import numpy as np
 
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN
-from balance.simulate.tally import LARGEST_SPREAD, Spread, curve_metrics
-from balance.simulate.wilson import wilson
+from balance.simulate.tally import LARGEST_SPREAD, Spread
+from balance.simulate.wilson import compute_wilson_interval
 from balance.study.cell import Cell
 
 Row = dict[str, Any]
@@ -22,7 +22,7 @@ class Tidy(NamedTuple):
     columns: Sequence[str]
 
 
-def tidy(
+def make_tidy(
     parts: Sequence[Comparison],
     in_parts: bool,
     rows_of: Callable[[Comparison, Cell], Iterable[Row]],
@@ -41,37 +41,26 @@ def tidy(
     return Tidy(rows(), [*(["part"] if in_parts else []), "variant", *swept, *columns])
 
 
-def result_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
+def make_curve_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
     baseline = part.plan.baseline_of(cell)
-    for name in cell.encounter.metrics:
-        own = part.estimate(cell, name)
-        note = cell.unavailable and f"unavailable: {cell.unavailable}"
-        note = note or (
-            "nobody went down" if not own.known else "" if baseline else "no one baseline row to compare with"
-        )
-        yield {"metric": name, **own.figures(), **(own - part.estimate(baseline, name)).figures("diff"), "note": note}
-
-
-def curve_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
-    baseline = part.plan.baseline_of(cell)
-    for name in curve_metrics(cell.encounter):
+    for name in cell.encounter.curves:
         others = part.curve(baseline, name) if baseline else []
         for number, own in enumerate(part.curve(cell, name)):
             other = others[number] if number < len(others) else UNKNOWN
             yield {"metric": name, "round": number + 1, **own.figures(), **(own - other).figures("diff")}
 
 
-def median_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
+def make_median_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
     if cell.encounter.rounds > 1 and not cell.unavailable:
         yield from ({"metric": name, **part.percentile(cell, name, 0.5).figures()} for name in MEDIANS)
 
 
-def _totals(spread: Spread) -> Iterator[tuple[int | str, float]]:
+def _count_totals(spread: Spread) -> Iterator[tuple[int | str, float]]:
     for total in np.flatnonzero(spread.counts).tolist():
         yield f"{total} or more" if total == LARGEST_SPREAD < spread.most else total, spread.counts[total]
 
 
-def distribution_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
+def make_distribution_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
     if cell.unavailable:
         return
     tally = part.tally(cell)
@@ -80,14 +69,16 @@ def distribution_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
         "wounds": zip(tally.levels, tally.harm / cell.encounter.targets, strict=True)
     }
     for name in ("damage", "ammo"):
-        counts[name] = _totals(tally.spreads[name])
+        counts[name] = _count_totals(tally.spreads[name])
     for name, outcomes in counts.items():
         for outcome, count in outcomes:
-            figures = dict(zip(FIGURES, (count / tally.trials, *wilson(count, tally.trials)), strict=True))
+            figures = dict(
+                zip(FIGURES, (count / tally.trials, *compute_wilson_interval(count, tally.trials)), strict=True)
+            )
             yield {"distribution": name, "outcome": outcome, **figures}
 
 
-def main_metrics(part: Comparison) -> list[str]:
+def list_main_metrics(part: Comparison) -> list[str]:
     """The few that answer most questions about this kind of study, led by the study's own."""
     wanted = {
         "p_win": ("p_win", "p_loss", "p_draw", "downs", "ammo"),

@@ -8,22 +8,16 @@ from typing import Any
 
 import tomli_w
 
-from balance.analysis import words
 from balance.analysis.comparison import Comparison
-from balance.analysis.estimate import UNKNOWN, Estimate
-from balance.analysis.tables import Row
-from balance.engine.character import FIRE, Character, RoundPlan
+from balance.analysis.estimate import Estimate
+from balance.engine.character import ATTACK, Character, RoundPlan
 from balance.engine.encounter import Encounter
-from balance.engine.metrics import PARTY, THEIRS, metric
-from balance.english import join_words
+from balance.engine.metrics import PARTY
 from balance.search.goal import Goal
 from balance.search.search import Found
 from balance.study.cell import Cell
+from balance.study.metrics import THEIRS
 from balance.study.tactics import Tactic
-from balance.wording.tactics import sentence
-
-COLUMNS = ("fighter", "words", "toml", "used", "never_used", "metric", "value", "low", "high")
-GAINS = ("best_single", "as_listed", "gain", "gain_low", "gain_high")
 
 
 @dataclass(frozen=True)
@@ -56,11 +50,9 @@ class Tactics:
     @property
     def path(self) -> str:
         """What goes before a key of his own."""
-        return f"{self.side}.{self.given.name}." if self.cell.encounter.named else THEIRS * (self.side != PARTY)
-
-    @property
-    def words(self) -> str:
-        return sentence(self.character)
+        if self.cell.encounter.named:
+            return f"{self.side}.{self.given.name}."
+        return "" if self.side == PARTY else THEIRS
 
     @cached_property
     def shares(self) -> list[float]:
@@ -76,14 +68,14 @@ class Tactics:
 
     @cached_property
     def goal(self) -> Goal:
-        return Goal.of(self.cell.encounter, self.side, self.given.play_for)
+        return Goal.of(self.cell.encounter, self.side, self.given.conduct.play_for)
 
     def _following(self, lines: tuple[RoundPlan, ...]) -> Encounter:
-        return self.part.played(self.cell).with_lines(self.side, self.group, lines)
+        return self.part.played(self.cell).give_lines(self.side, self.group, lines)
 
     @cached_property
     def found(self) -> Found:
-        found = self.part.simulator.found(self.cell.encounter, self.part.effort)
+        found = self.part.simulator.find_best_play(self.cell.encounter, self.part.effort)
         return found[self.cell.encounter.searchers.index((self.side, self.group))]
 
     @property
@@ -109,15 +101,15 @@ class Tactics:
 
     def toml(self, name: str) -> str:
         head = tomli_w.dumps({name: 0}).rpartition(" = ")[0]
-        return "\n".join(f"[[tactics.{head}]]\n{tomli_w.dumps(_table(line))}" for line in self.character.lines)
+        return "\n".join(f"[[tactics.{head}]]\n{tomli_w.dumps(_tabulate_line(line))}" for line in self.character.lines)
 
 
-def _table(line: RoundPlan) -> dict[str, Any]:
+def _tabulate_line(line: RoundPlan) -> dict[str, Any]:
     table = {"if": line.condition.text} if line.condition else {}
-    return table | ({"do": line.do} if line.do != FIRE or not line.written else {}) | dict(line.written)
+    return table | ({"do": line.do} if line.do != ATTACK or not line.written else {}) | dict(line.written)
 
 
-def tactics_in(part: Comparison, cell: Cell) -> list[Tactics]:
+def list_tactics(part: Comparison, cell: Cell) -> list[Tactics]:
     """Of each who has tactics or plays his best."""
     groups = ((side, *each) for side, band in cell.encounter.sides.items() for each in enumerate(band.groups))
     return [
@@ -127,12 +119,14 @@ def tactics_in(part: Comparison, cell: Cell) -> list[Tactics]:
     ]
 
 
-def settled(part: Comparison, cell: Cell) -> Cell:
+def fix_best_play(part: Comparison, cell: Cell) -> Cell:
     """The cell with what was found pasted in, so that a change to it is played the same way and needs no search."""
     if not cell.encounter.searchers or "tactics" in cell.catalogue.hidden:
         return cell
     lists, keys = dict(cell.catalogue.tactics), dict[str, str]()
-    for each, name in zip((each for each in tactics_in(part, cell) if each.searched), list_names([part]), strict=False):
+    for each, name in zip(
+        (each for each in list_tactics(part, cell) if each.searched), list_names([part]), strict=False
+    ):
         lists[name] = tuple(Tactic(line.condition, line.do, line.written) for line in each.character.lines)
         keys |= {f"{each.path}tactics": name, f"{each.path}play": "listed"}
     return replace(cell, catalogue=replace(cell.catalogue, tactics=lists)).changed(keys)
@@ -152,11 +146,14 @@ def list_names(parts: Sequence[Comparison]) -> Iterator[str]:
     return (name for number in count(1) if (name := f"best-{number}".removesuffix("-1")) not in taken)
 
 
-def with_names(parts: Sequence[Comparison]) -> dict[Cell, list[tuple[Tactics, str]]]:
+def name_tactics(parts: Sequence[Comparison]) -> dict[Cell, list[tuple[Tactics, str]]]:
     """Every cell's tactics, each with its list's name."""
     names = list_names(parts)
     found = {
-        cell: [(each, next(names) if each.searched else str(each.given.tactics)) for each in tactics_in(part, cell)]
+        cell: [
+            (each, next(names) if each.searched else str(each.given.conduct.tactics))
+            for each in list_tactics(part, cell)
+        ]
         for part in parts
         for cell in part.plan.cells
     }
@@ -164,54 +161,6 @@ def with_names(parts: Sequence[Comparison]) -> dict[Cell, list[tuple[Tactics, st
     return found
 
 
-def row(tactics: Tactics, name: str) -> Row:
-    rivals = (tactics.with_single_option, tactics.as_listed) if tactics.searched else ()
-    single, listed = [tactics.figure(each) for each in rivals] or (UNKNOWN, tactics.figure())
-    return {
-        "fighter": tactics.given.name,
-        "words": tactics.words,
-        "toml": tactics.toml(name),
-        "used": tuple(tactics.shares[:-1]),
-        "never_used": tuple(tactics.never_used),
-        "metric": tactics.goal.metric,
-        **tactics.figure().figures(),
-        "best_single": single.value,
-        "as_listed": listed.value,
-        **(tactics.gain_over(tactics.as_listed) if rivals else UNKNOWN).figures("gain"),
-    }
-
-
-def never_used(tactics: Tactics) -> str:
-    """A sentence, or nothing."""
-    if not (lines := tactics.never_used):
-        return ""
-    return f"{'Lines' if lines[1:] else 'Line'} {join_words(lines)} {'are' if lines[1:] else 'is'} never used."
-
-
-def _remarks(tactics: Tactics, name: str) -> Iterator[str]:
-    cell, goal = tactics.cell, tactics.goal.metric
-    place = (tactics.part.plan.title, cell.variant, words.setting(cell.swept))
-    yield f"{', '.join(filter(None, place))}: {tactics.given.name}"
-    yield f"{tactics.words}."
-    figure = f"{metric(goal).label}: {words.with_margin(tactics.figure(), goal)}"
-    if tactics.searched:
-        single, listed = (
-            words.figure(tactics.figure(each), goal) for each in (tactics.with_single_option, tactics.as_listed)
-        )
-        how = "as listed" if tactics.given.lines else "by his own keys"
-        yield f"{figure}; {single} with the best single option ({tactics.single_option.words}); {listed} {how}."
-    else:
-        yield f"{figure}, as listed."
-    shares = ", ".join(f"{share:.1%}" for share in tactics.shares[:-1])
-    yield f"Share of his rounds, line by line: {shares}. {never_used(tactics)}"
-    if tactics.searched:
-        table, dot, word = (tactics.path + "tactics").rpartition(".")
-        side, _, fighter = table.partition(".")
-        own = ".".join([side, tomli_w.dumps({fighter: 0}).rpartition(" = ")[0]]) if fighter else side
-        yield f'To play it, paste it at the end of the study and set {own}{dot}{word} = "{name}" and play = "listed".'
-
-
-def as_toml(tactics: Tactics, name: str) -> str:
-    """Ready to paste, under comments that say what it is. Listed tactics are in the study already."""
-    comments = "".join(f"# {' '.join(remark.split())}\n" for remark in _remarks(tactics, name))
-    return comments + tactics.toml(name) * tactics.searched
+def falls_through(character: Character) -> bool:
+    """Whether his usual way is a part of his tactics, and not just what is left when the gun is short."""
+    return all(last.condition or last.spends_a_point or last.do != ATTACK for last in character.lines[-1:])

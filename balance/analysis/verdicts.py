@@ -6,30 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
-from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import UNKNOWN, Estimate
-from balance.analysis.tables import Row
-from balance.engine.metrics import metric
-from balance.english import join_words
-from balance.errors import InputError, quoted
+from balance.errors import InputError, quote_value
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit
 
 PASSES, FAILS, UNDECIDED = "passes", "fails", "undecided"
-SHORT_SEARCH = "The search for best play was too short to trust. It needs 1,000 trials or more, and no very large side."
 _ROUNDING = 1e-9
-_NOTHING_TO_DIVIDE = "there was nothing to divide by"
-_SPREAD_NAMES = {
-    "damage": "damage",
-    "ammo": "shots fired",
-    "bonus": "the damage bonus in pips",
-    "rounds_to_down": "rounds to the first down",
-    "rounds_to_wipe": "rounds to the last down",
-}
+NOTHING_TO_DIVIDE = "there was nothing to divide by"
 
 
-def outcome(figure: Estimate, at_least: float | None, at_most: float | None) -> str:
+def decide_outcome(figure: Estimate, at_least: float | None, at_most: float | None) -> str:
     least = -math.inf if at_least is None else at_least - _ROUNDING
     most = math.inf if at_most is None else at_most + _ROUNDING
     if least <= figure.low and figure.high <= most:
@@ -44,10 +32,6 @@ class Finding:
     outcome: str
     room: float  # how far inside the bounds it is; below 0 when outside
     reliable: bool  # it rests on no search for best play that was too short to trust
-
-    @property
-    def place(self) -> str:
-        return ", ".join(filter(None, (self.cell.variant, words.setting(self.cell.swept))))
 
 
 @dataclass(frozen=True)
@@ -67,78 +51,8 @@ class Verdict:
     def outcome(self) -> str:
         return self.telling.outcome
 
-    def number(self, value: float) -> str:
-        check = self.check
-        if check.percentile:
-            return words.number(value)
-        chance = (
-            metric(check.metric).probability and not check.ratio_to and (not check.per or metric(check.per).probability)
-        )
-        chance = chance and not math.isinf(value)
-        signed = bool(check.minus or check.change_along)
-        return words.number(value, chance, signed) + ("×" if check.ratio_to and not math.isnan(value) else "")
 
-    def figure(self, finding: Finding) -> str:
-        figure = finding.figure
-        if not figure.known:
-            return f"no figure, since {_NOTHING_TO_DIVIDE}"
-        value, low, high = map(self.number, (figure.value, figure.low, figure.high))
-        if self.check.metric.startswith("rounds_to") and math.isinf(figure.high):
-            rounds = finding.cell.encounter.rounds
-            if math.isinf(figure.low):
-                return "never, since too many fights are lost first"
-            least = f"over {rounds}" if figure.low > rounds else f"{low} or more"
-            return f"{least}, in fights that were stopped at rounds = {rounds}"
-        if math.isinf(figure.value):
-            bound = f"{low} or more" if figure.value > 0 else f"{high} or less"
-            return f"{value if low == high else bound} (a divisor never came up)"
-        return value if low == high else f"{value} ({low.removesuffix(' points')} to {high.removesuffix(' points')})"
-
-    @property
-    def subject(self) -> str:
-        """What is measured, and for whom."""
-        check = self.check
-        if check.percentile:
-            which = "median" if check.percentile == 50 else f"percentile {check.percentile}"
-            what = f"{which} of {_SPREAD_NAMES[check.metric]}"
-        else:
-            what = " ÷ ".join(words.label(name) for name in (check.metric, check.per) if name)
-        who = join_words(dict.fromkeys(cell.variant for cell in check.cells), most=4)
-        if check.rivals:
-            others = check.rivals[0] if len(check.rivals) == 1 else f"the best of {len(check.rivals)} others"
-            who += f" {'minus' if check.minus else '÷'} {others}"
-        step = f", change with each step of {check.change_along}" if check.change_along else ""
-        return f"{what[0].upper()}{what[1:]} ({who}){step}"
-
-    @property
-    def limits(self) -> str:
-        bounds = {"at least": self.check.at_least, "at most": self.check.at_most}
-        return " and ".join(f"{word} {self.number(bound)}" for word, bound in bounds.items() if bound is not None)
-
-    @property
-    def test(self) -> str:
-        cases = f", in {'all' if self.check.holds_in == 'every' else 'any of'} {len(self.findings)} cases"
-        blanks = [f"{self.blanks:,} more (no figure, since {_NOTHING_TO_DIVIDE})"] if self.blanks else []
-        left = [*blanks, *self.check.passed_over]
-        besides = f" It passes over {join_words(left, most=4)}." if left else ""
-        return f"{self.subject}: {self.limits}{cases if self.findings[1:] else ''}.{besides} {self.doubt}".strip()
-
-    @property
-    def doubt(self) -> str:
-        return "" if self.telling.reliable else SHORT_SEARCH
-
-    def row(self) -> Row:
-        telling = self.telling
-        return {
-            "name": self.check.name,
-            "verdict": self.outcome,
-            "test": self.test,
-            "cell": telling.place,
-            **telling.figure.figures(),
-        }
-
-
-def _against_highest(own: Estimate, others: list[Estimate], dividing: bool) -> Estimate:
+def _compare_with_highest(own: Estimate, others: list[Estimate], dividing: bool) -> Estimate:
     """Any of the others may truly be the highest, if its interval reaches that far."""
     others = [each for each in others if each.known]
     if not others:
@@ -172,7 +86,7 @@ def judge(part: Comparison, check: Check, changes: Mapping[str, Any] | None = No
     def compared(cell: Cell) -> Estimate:
         if not check.rivals:
             return own(cell)
-        return _against_highest(own(cell), [own(other) for other in check.counterparts[cell]], not check.minus)
+        return _compare_with_highest(own(cell), [own(other) for other in check.counterparts[cell]], not check.minus)
 
     def finding(cell: Cell, before: Cell | None) -> Finding:
         if (
@@ -187,14 +101,14 @@ def judge(part: Comparison, check: Check, changes: Mapping[str, Any] | None = No
         rooms += [check.at_most - figure.value] if check.at_most is not None else []
         judged = [cell, before] if before else [cell]
         reliable = part.is_reliable(*(changed(each) for own in judged for each in (own, *check.counterparts[own])))
-        result = outcome(figure, check.at_least, check.at_most) if reliable else UNDECIDED
+        result = decide_outcome(figure, check.at_least, check.at_most) if reliable else UNDECIDED
         return Finding(cell, figure, result, min(rooms) if figure.known else 0, reliable)
 
     findings = [finding(*step) for step in check.steps]
     known = [each for each in findings if each.figure.known]
     if not known and not isinstance(check, Claim | Exploit):  # those never stop a report
         raise InputError(
-            f"check {quoted(check.name)}: no row has a figure, since {_NOTHING_TO_DIVIDE} "
+            f"check {quote_value(check.name)}: no row has a figure, since {NOTHING_TO_DIVIDE} "
             f"in {part.tally(findings[0].cell).trials:,} trials; raise `trials`, or check a difference with `minus`"
         )
     verdict = Verdict(check, known or findings, len(findings) - len(known) if known else 0)

@@ -1,28 +1,39 @@
 """What a rule is worth in the table's own money: damage on a single shot, and Character Points."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
-from balance.analysis import words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.tables import Row
-from balance.analysis.tactics import settled
-from balance.dice.codes import NO_DICE, DieCode
+from balance.analysis.tactics import fix_best_play
 from balance.errors import InputError
-from balance.games.d6.scenario import D6Scenario
 from balance.study.cell import Cell
 from balance.study.rulebook import Rulebook
 
 MOST_PIPS = 30
-NO_BETTER = "as good as a single shot"
 
 
-def tried(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
+class ExchangeRate(NamedTuple):
+    """What a cell is worth, in pips of damage on a single shot. With neither bound, no such shot can be compared."""
+
+    cell: Cell
+    low: int | None = None  # the greatest bonus that it surely beats
+    high: int | None = None  # the least that surely beats it; 0 if it beats none
+    equal: int | None = None  # the only bonus that it can't be told from
+    is_worse: bool = False  # surely, than a shot with no bonus
+    strongest_shot: Cell | None = None  # the one with the greatest bonus tried, if it beats even that
+
+    @property
+    def is_plain_shot(self) -> bool:
+        """Whether it can't be told from a shot with no bonus."""
+        return self.high == 0 and not self.is_worse
+
+
+def try_changes(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
     """A cell with changes of our own making. If they pass a limit, that is no fault of the study's."""
     try:
         return cell.changed(changes)
@@ -30,24 +41,24 @@ def tried(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
         return None
 
 
-def _one_shooter(part: Comparison, cell: Cell) -> Cell:
+def _require_one_shooter(part: Comparison, cell: Cell) -> Cell:
     if cell.encounter.named:
         raise InputError(
             "exchange rates and Character Points are worked out for one shooter, and the study names its fighters; "
             "sweep a fighter's own key instead, such as his damage or skill"
         )
-    return settled(part, cell)
+    return fix_best_play(part, cell)
 
 
-def exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
-    for cell in (_one_shooter(part, each) for each in cells):
+def find_exchange_rates(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[ExchangeRate]:
+    for cell in (_require_one_shooter(part, each) for each in cells):
         if part.estimate(cell, metric).known:
-            yield {"variant": cell.variant, **_exchange_rate(part, cell, metric)}
+            yield _find_exchange_rate(part, cell, metric)
 
 
-def _yardstick(part: Comparison, cell: Cell) -> tuple[Cell, dict[str, Any]]:
+def _make_yardstick(part: Comparison, cell: Cell) -> tuple[Cell, dict[str, Any]]:
     """The cell, and the keys that have its shooter fire ordinary shots: one a round, unless all variants fire more."""
-    keys, rulebook = dict(cell.encounter.game.single_shot), cell.catalogue.rulebook
+    keys, rulebook = dict(part.sweep.game.single_shot), cell.catalogue.rulebook
     if (name := keys["rule"]) in rulebook.own:  # the study's own hides ours, which goes by another name for this
         keys["rule"] = next(alias for number in count() if (alias := f"{name}-{number}") not in rulebook.own)
         ours = replace(rulebook.built_in(name), name=keys["rule"])
@@ -57,72 +68,46 @@ def _yardstick(part: Comparison, cell: Cell) -> tuple[Cell, dict[str, Any]]:
     return cell, keys | cell.catalogue.visible(plain)
 
 
-def _exchange_rate(part: Comparison, cell: Cell, metric: str) -> Row:
+def _find_exchange_rate(part: Comparison, cell: Cell, metric: str) -> ExchangeRate:
     """The damage bonuses that bracket a cell: the greatest that it surely beats, and the least that surely beats it."""
-    scenario = cell.encounter.scenario
-
-    shooter, plainly = _yardstick(part, cell)
+    weapon = cell.encounter.first_attacker.weapon
+    shooter, plainly = _make_yardstick(part, cell)
 
     def single(pips: int) -> Cell | None:
-        return tried(shooter, {**plainly, "damage": scenario.with_damage_bonus(pips)[0]})
+        raised = weapon.add_damage(pips)
+        return try_changes(shooter, {**plainly, "damage": raised[0]}) if raised else None
 
     def lead(pips: int) -> Estimate:
         return part.lead(single(pips) or cell, cell, metric)
 
-    def bonus(pips: int) -> str:
-        return scenario.with_damage_bonus(pips)[1]
-
     # Damage that is already near its limit can't take the whole bonus.
     most = bisect_left(range(MOST_PIPS + 1), True, key=lambda pips: single(pips) is None) - 1
     if most < 0 or not lead(0).known:
-        return {"worth": "no single shot can be compared with it", "low": None, "high": None}
+        return ExchangeRate(cell)
     if lead(0).sign >= 0:
-        return {
-            "worth": "worse than a single shot" if lead(0).sign else NO_BETTER,
-            "low": None,
-            "high": 0,
-        }
+        return ExchangeRate(cell, high=0, is_worse=lead(0).sign > 0)
     if lead(most).sign < 0:
-        hit = words.figure(part.estimate(single(most), "p_hit"), "p_hit")
-        why = f"since a shot of any damage reaches one target at most, and its chance of a hit is {hit}"
-        why = why if most == MOST_PIPS else "which is as much as the limit on dice allows"
-        return {"worth": f"better than {bonus(most)} damage on a single shot, {why}", "low": most, "high": None}
+        return ExchangeRate(cell, low=most, strongest_shot=single(most))
     low = bisect_left(range(most), 0, key=lambda pips: lead(pips).sign) - 1
     high = low + 1 if lead(low + 1).sign > 0 else bisect_left(range(most + 1), 1, low, key=lambda pips: lead(pips).sign)
-    if high == low + 2:
-        worth = f"as good as {bonus(low + 1)} damage"
-    elif high > most:
-        worth = f"better than {bonus(low)} damage"
-    else:
-        worth = f"between {bonus(low) if low else '+0'} and {bonus(high)} damage"
-    return {"worth": f"{worth} on a single shot", "low": low, "high": high if high <= most else None}
+    return ExchangeRate(cell, low, high if high <= most else None, equal=low + 1 if high == low + 2 else None)
 
 
-def _die_cost(skill: DieCode, autofire: DieCode, buying: str) -> int:
-    """Three pips, each at the price that the pips before it leave."""
-    cost = 0
-    for pip in range(3):
-        raised = DieCode(0, pip)
-        own, extra = (skill, autofire + raised) if buying == "Autofire specialisation" else (skill + raised, autofire)
-        dice = own.carried().dice
-        cost += dice if buying == "base skill" else math.ceil((dice + extra.carried().dice) / 2)
-    return max(cost, 1)
+def can_advance(part: Comparison, cell: Cell) -> bool:
+    """Whether the game has points that its shooter could spend on himself."""
+    return part.sweep.game.list_advances(cell.encounter.first_attacker) is not None
 
 
-def character_points(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
+def price_advances(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iterator[Row]:
     """What one more die of each kind costs, and what each point spent on it gains."""
     purchases = []
-    for cell in (_one_shooter(part, each) for each in cells):
-        scenario = cell.encounter.scenario
-        if not isinstance(scenario, D6Scenario):
-            raise InputError("Character Points belong to D6; Savage Worlds has none")
-        autofire = getattr(cell.encounter.rule, "autofire_dice", None)
-        changes = {name: {"skill": scenario.skill + DieCode(1)} for name in ("base skill", "weapon specialisation")}
-        if autofire is not None:
-            changes["Autofire specialisation"] = {"autofire_dice": autofire + DieCode(1)}
-        for name, change in changes.items():
-            if part.estimate(cell, metric).known and (bought := tried(cell, change)):
-                purchases.append((cell, name, _die_cost(scenario.skill, autofire or NO_DICE, name), bought))
+    for cell in (_require_one_shooter(part, each) for each in cells):
+        advances = part.sweep.game.list_advances(cell.encounter.first_attacker)
+        if advances is None:
+            raise InputError(f"Character Points belong to D6; {part.sweep.game.name} has none")
+        for advance in advances:
+            if part.estimate(cell, metric).known and (bought := try_changes(cell, advance.changes)):
+                purchases.append((cell, advance.name, advance.cost, bought))
     part.simulate(bought for *_, bought in purchases)
     for cell, name, cost, bought in purchases:
         gain = part.estimate(bought, metric) - part.estimate(cell, metric)

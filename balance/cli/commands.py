@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import balance
 from balance.cli.grammar import Argument, KeyHelp, command
 from balance.cli.terminal import print_records, print_table
-from balance.errors import InputError, quoted, within
-from balance.paths import users_path
+from balance.errors import InputError, quote_value, within
+from balance.paths import expand_path
 
 if TYPE_CHECKING:
     from balance.analysis.comparison import Comparison
@@ -34,14 +34,14 @@ TABLE = Argument("--table", type=str.lower, choices=_TABLES, default="results", 
 PART = Argument("--part", metavar="TITLE", help="in a study with parts: its title or number")
 
 
-def _effort(args: Namespace) -> dict[str, Any]:
+def _read_effort(args: Namespace) -> dict[str, Any]:
     return {"trials": args.trials, "precision": args.precision, "seed": args.seed}
 
 
 def _print_results(study: "Study", args: Namespace) -> None:
-    from balance.analysis.comparison import simulated
-    from balance.api import warned
-    from balance.frames import wide
+    from balance.analysis.comparison import simulate_study
+    from balance.api import give_warnings
+    from balance.frames import make_wide_frame
     from balance.simulate.simulator import Simulator
 
     if args.table in ("curves", "medians") and all(
@@ -49,12 +49,12 @@ def _print_results(study: "Study", args: Namespace) -> None:
     ):
         raise InputError(f"--table {args.table}: the study has no fight of more than one round; set `rounds`")
     simulator = Simulator(args.workers)
-    results = balance.Results(warned(study), simulator)
+    results = balance.Results(give_warnings(study), simulator)
     if args.format != "table" or args.table != "results":
         print_records(getattr(results, "table" if args.table == "results" else args.table), args.format)
         return
-    for part in simulated(study, simulator):
-        table = wide(part)
+    for part in simulate_study(study, simulator):
+        table = make_wide_frame(part)
         print_table(list(table.columns), table.to_numpy().tolist(), title=part.plan.title)
         print(
             f"\n`diff` is from {part.plan.baseline}, with its 95% interval. {part.sweep.game.terms}\n", file=sys.stderr
@@ -64,7 +64,7 @@ def _print_results(study: "Study", args: Namespace) -> None:
 def _refuse_if_endless(study: "Study", simulator: "Simulator", cells_of: "Callable[[Part], Iterable[Cell]]") -> None:
     """Before the first study is rolled, and not when this one's turn comes."""
     with within(study.source):
-        simulator.seconds(
+        simulator.estimate_seconds(
             (cell.encounter, part.effort) for part in study.parts for cell in cells_of(part) if not cell.unavailable
         )
 
@@ -72,12 +72,13 @@ def _refuse_if_endless(study: "Study", simulator: "Simulator", cells_of: "Callab
 def _print_checks(study: "Study", parts: Sequence["Comparison"]) -> bool:
     """Says how each check came out, and returns whether one failed."""
     from balance.analysis.verdicts import FAILS, judge
+    from balance.wording.verdicts import format_deciding_figure, name_place, say_test
 
     verdicts = [judge(part, each) for part in parts for each in part.plan.checks]
     for verdict in verdicts:
         word = "worst" if verdict.check.holds_in == "every" else "best"
-        print(f"{verdict.outcome.upper()}  {study.name}: {verdict.check.name}\n  {verdict.test}")
-        print(f"  The {word} cell is {verdict.telling.place}: {verdict.figure(verdict.telling)}.")
+        print(f"{verdict.outcome.upper()}  {study.name}: {verdict.check.name}\n  {say_test(verdict)}")
+        print(f"  The {word} cell is {name_place(verdict.telling)}: {format_deciding_figure(verdict)}.")
     return any(verdict.outcome == FAILS for verdict in verdicts)
 
 
@@ -91,15 +92,15 @@ def _print_checks(study: "Study", parts: Sequence["Comparison"]) -> bool:
 )
 def report(args: Namespace) -> int:
     """Write each study as HTML, PDF and CSV, with an index."""
-    from balance.analysis.comparison import simulated
-    from balance.analysis.sameness import warn_of_same_results
-    from balance.api import warned
+    from balance.analysis.comparison import simulate_study
+    from balance.api import give_warnings
     from balance.report.publish import Folder
     from balance.simulate.simulator import Simulator
     from balance.study.load import BUILT_IN, load
+    from balance.wording.sameness import warn_of_same_results
 
     names = [*(BUILT_IN if args.built_in or not args.study else ()), *args.study]
-    studies = [warned(load(name, **_effort(args))) for name in dict.fromkeys(names)]
+    studies = [give_warnings(load(name, **_read_effort(args))) for name in dict.fromkeys(names)]
     folder, simulator = Folder(args.out, args.format), Simulator(args.workers)
     folder.check_names(studies)
     for study in studies:
@@ -107,7 +108,7 @@ def report(args: Namespace) -> int:
     done = []
     for study in studies:
         print(f"Rolling {study.name}", file=sys.stderr)
-        done.append((study, parts := simulated(study, simulator)))
+        done.append((study, parts := simulate_study(study, simulator)))
         for part in parts:
             warn_of_same_results(part)
     print("Drawing the reports", file=sys.stderr)
@@ -123,7 +124,7 @@ def run(args: Namespace) -> None:
     """Print a study's results."""
     from balance.study.load import load
 
-    _print_results(load(args.study, **_effort(args)), args)
+    _print_results(load(args.study, **_read_effort(args)), args)
 
 
 @command(
@@ -141,7 +142,7 @@ def compare(args: Namespace) -> None:
     from balance.study.load import from_keywords
 
     keys = {**args.keys, "baseline": args.baseline, "weapons": args.weapons}
-    _print_results(from_keywords(args.rule, keys, **_effort(args)), args)
+    _print_results(from_keywords(args.rule, keys, **_read_effort(args)), args)
 
 
 @command(
@@ -151,11 +152,11 @@ def compare(args: Namespace) -> None:
 def rules(args: Namespace) -> None:
     """List the rules, or explain one with its keys."""
     from balance.cli import reference
-    from balance.study.study import included
+    from balance.study.study import read_included
 
-    if args.rule and args.rule.lower().endswith(".toml") and not args.include and users_path(args.rule).is_file():
+    if args.rule and args.rule.lower().endswith(".toml") and not args.include and expand_path(args.rule).is_file():
         args.rule, args.include = None, args.rule
-    rulebook = included(args.include, Path()).rulebook(None)
+    rulebook = read_included(args.include, Path()).rulebook(None)
     if args.rule:
         reference.print_rule(rulebook.find(args.rule))
     else:
@@ -185,23 +186,23 @@ def trace(args: Namespace) -> None:
 @command(Argument("file", metavar="FILE", nargs="?"), FORMAT)
 def weapons(args: Namespace) -> None:
     """List the armoury, or what was understood of a file or folder of weapons."""
-    from balance.frames import frame
+    from balance.frames import make_frame
     from balance.imports import read_sheet
-    from balance.imports.listing import WEAPON_COLUMNS, weapon_row
-    from balance.listings.armoury import built_in_weapons
+    from balance.imports.listing import WEAPON_COLUMNS, make_weapon_row
+    from balance.listings.armoury import list_built_in_weapons
 
-    listed = built_in_weapons()
+    listed = list_built_in_weapons()
     if args.file:
-        sheet = read_sheet(users_path(args.file))
+        sheet = read_sheet(expand_path(args.file))
         listed = sheet.weapons
         for warning in sheet.warnings:
             print(f"warning: {args.file}: {warning}", file=sys.stderr)
         if not listed:
             raise InputError(f"{args.file}: none of its rows can be used")
-    rows = [weapon_row(each) for each in listed]
+    rows = [make_weapon_row(each) for each in listed]
     if args.format == "table":
         rows = [row | {"magazine": row["magazine"] or "bottomless"} for row in rows]
-    print_records(frame(rows, WEAPON_COLUMNS), args.format)
+    print_records(make_frame(rows, WEAPON_COLUMNS), args.format)
 
 
 @command(Argument("file", metavar="FILE", nargs="?"), FORMAT)
@@ -209,25 +210,25 @@ def characters(args: Namespace) -> None:
     """List the built-in characters, or what was understood of stat blocks, Foundry actors or a table of them."""
     import json
 
-    from balance.frames import frame
+    from balance.frames import make_frame
     from balance.imports import read_characters
-    from balance.imports.listing import CHARACTER_KEYS, character_row
-    from balance.listings.roster import Cast, built_in_characters
+    from balance.imports.listing import CHARACTER_KEYS, make_character_row
+    from balance.listings.roster import Cast, list_built_in_characters
 
-    cast = read_characters(users_path(args.file)) if args.file else Cast(built_in_characters())
+    cast = read_characters(expand_path(args.file)) if args.file else Cast(list_built_in_characters())
     for warning in cast.warnings:
         print(f"warning: {args.file}: {warning}", file=sys.stderr)
-    rows = [character_row(each) for each in cast.characters]
+    rows = [make_character_row(each) for each in cast.characters]
     games = {game: own for game in CHARACTER_KEYS if (own := [row for row in rows if row["game"] == game])}
     if args.format == "json":
         print(json.dumps(rows, ensure_ascii=False, indent=1))
     elif args.format == "csv":
         keys = dict.fromkeys(key for game in games for key in CHARACTER_KEYS[game])
-        print_records(frame(rows, ["name", "game", *keys]), "csv")
+        print_records(make_frame(rows, ["name", "game", *keys]), "csv")
     else:
         for game, own in games.items():
             print(game)
-            print_records(frame(own, ["name", *CHARACTER_KEYS[game]]), "table")
+            print_records(make_frame(own, ["name", *CHARACTER_KEYS[game]]), "table")
             print()
 
 
@@ -247,19 +248,19 @@ def tune(args: Namespace) -> None:
     goal = {
         name: getattr(args, name) for name in ("variant", "key", "metric", "at_least", "at_most", "part", "workers")
     }
-    print_records(balance.tune(args.study, **goal, **_effort(args)), args.format)
+    print_records(balance.tune(args.study, **goal, **_read_effort(args)), args.format)
 
 
 @command(Argument("study", metavar="STUDY", nargs="+", help=_A_STUDY), *SIMULATES)
 def check(args: Namespace) -> int:
     """Run a study's balance checks, and exit 1 if one fails."""
     from balance.analysis.comparison import Comparison
-    from balance.analysis.sameness import warn_of_same_results
-    from balance.api import warned
+    from balance.api import give_warnings
     from balance.simulate.simulator import Simulator
     from balance.study.load import load
+    from balance.wording.sameness import warn_of_same_results
 
-    studies = [warned(load(name, **_effort(args))) for name in args.study]
+    studies = [give_warnings(load(name, **_read_effort(args))) for name in args.study]
     if not any(part.checks for study in studies for part in study.parts):
         raise InputError(f"{', '.join(args.study)}: there is no [[check]] to run")
     simulator, failed = Simulator(args.workers), False
@@ -278,18 +279,19 @@ def check(args: Namespace) -> int:
 def tactics(args: Namespace) -> None:
     """Print the best play that is found, as TOML to paste into the study."""
     from balance.analysis.comparison import Comparison
-    from balance.analysis.tactics import as_toml, with_names
-    from balance.api import warned
+    from balance.analysis.tactics import name_tactics
+    from balance.api import give_warnings
     from balance.simulate.simulator import Simulator
     from balance.study.load import load
+    from balance.wording.best_play import as_toml
 
-    study, simulator = warned(load(args.study, **_effort(args))), Simulator(args.workers)
+    study, simulator = give_warnings(load(args.study, **_read_effort(args))), Simulator(args.workers)
     cells = [(cell, part.effort) for part in study.parts for cell in part.cells if not cell.unavailable]
     with within(study.source):
         if not (wanted := [(cell.encounter, effort) for cell, effort in cells if cell.encounter.has_tactics]):
             raise InputError('nobody has tactics, or a choice to make; set play = "best" for one who fires')
         simulator.simulate(wanted)
-        found = with_names([Comparison(part, simulator) for part in study.parts])
+        found = name_tactics([Comparison(part, simulator) for part in study.parts])
     sys.stdout.write("\n".join(as_toml(*each) for own in found.values() for each in own))
 
 
@@ -305,12 +307,12 @@ def diff(args: Namespace) -> None:
 )
 def new(args: Namespace) -> None:
     """Write a short study to start from. Never overwrites a file."""
-    from balance.study.load import starting_text
+    from balance.study.load import write_starting_text
 
-    text = starting_text(args.source)
-    path = users_path(args.name if args.name.lower().endswith(".toml") else f"{args.name}.toml")
+    text = write_starting_text(args.source)
+    path = expand_path(args.name if args.name.lower().endswith(".toml") else f"{args.name}.toml")
     if path.name.lower() == ".toml":
-        raise InputError(f"{quoted(args.name)} is not a name for a file")
+        raise InputError(f"{quote_value(args.name)} is not a name for a file")
     with within(path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -323,4 +325,4 @@ def new(args: Namespace) -> None:
         path.unlink()  # or a second try would be told that it exists
         raise OSError(error.errno, error.strerror, str(path)) from None
     print(path)
-    print(f"Edit it, then try: balance report {quoted(str(path))}", file=sys.stderr)
+    print(f"Edit it, then try: balance report {quote_value(str(path))}", file=sys.stderr)

@@ -58,7 +58,7 @@ class KeyHelp(argparse.Action):
         parser.exit()
 
 
-class _Once(argparse.Action):
+class _StoreOnce(argparse.Action):
     """A flag with one value. Given twice, the last wins, as is usual, but not in silence."""
 
     def __call__(self, _: Any, args: argparse.Namespace, value: Any, flag: str | None = None) -> None:
@@ -69,7 +69,7 @@ class _Once(argparse.Action):
         setattr(args, self.dest, value)
 
 
-def parser() -> argparse.ArgumentParser:
+def build_parser() -> argparse.ArgumentParser:
     whole = argparse.ArgumentParser(
         prog="balance",
         description="Roll millions of attacks to compare autofire rules.",
@@ -81,14 +81,14 @@ def parser() -> argparse.ArgumentParser:
         about = each.action.__doc__
         one = parsers.add_parser(name, help=about, description=about, allow_abbrev=False, conflict_handler="resolve")
         for argument in each.arguments:
-            one.add_argument(*argument.names, **{"action": _Once, **argument.settings})
+            one.add_argument(*argument.names, **{"action": _StoreOnce, **argument.settings})
     return whole
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
     chosen = COMMANDS.get(words[0]) if words else None
     rest, keys = _take_keys(words, chosen) if chosen and chosen.takes_keys else (words, {})
-    args = parser().parse_args(rest)
+    args = build_parser().parse_args(rest)
     args.keys = keys
     return args
 
@@ -100,7 +100,7 @@ def _take_keys(words: Sequence[str], chosen: Command) -> tuple[list[str], dict[s
     keys: dict[str, list[Any]] = {}
     named = False  # until the rules or the study have been named, a second word after a flag is one of them
 
-    def value_waits() -> bool:
+    def is_value_next() -> bool:
         return bool(waiting) and not waiting[0].startswith("--") and waiting[0] != "-h"
 
     while waiting:
@@ -110,18 +110,18 @@ def _take_keys(words: Sequence[str], chosen: Command) -> tuple[list[str], dict[s
             rest.append(word)
             named = True
         elif flag in own:
-            rest += [word, waiting.pop(0)] if not equals and value_waits() else [word]
+            rest += [word, waiting.pop(0)] if not equals and is_value_next() else [word]
         else:
-            value = value if equals else waiting.pop(0) if value_waits() else "true"
-            path = _path(flag.removeprefix("--"), to_table=value.startswith("{"))
+            value = value if equals else waiting.pop(0) if is_value_next() else "true"
+            path = _parse_key_path(flag.removeprefix("--"), to_table=value.startswith("{"))
             values = [value]
-            while named and value_waits() and not _is_another_rule(waiting[0], path):
+            while named and is_value_next() and not _is_another_rule(waiting[0], path):
                 values.append(waiting.pop(0))
-            keys.setdefault(".".join(path), []).extend(_value(flag, path, each) for each in values)
+            keys.setdefault(".".join(path), []).extend(_parse_value(flag, path, each) for each in values)
     return rest, {name: values if values[1:] else values[0] for name, values in keys.items()}
 
 
-def _path(flag: str, to_table: bool) -> list[str]:
+def _parse_key_path(flag: str, to_table: bool) -> list[str]:
     """A key's dotted path, in the one spelling of our own words. A fighter's name stays as it was typed."""
     first, *others = flag.split(".")
     path = [first.lower().replace("-", "_"), *others]
@@ -132,14 +132,14 @@ def _path(flag: str, to_table: bool) -> list[str]:
 
 def _is_another_rule(word: str, path: Sequence[str]) -> bool:
     """Rules may be named between the flags, as in `compare single --skill 4D burst`."""
-    from balance.kinds import slug
-    from balance.study.rulebook import rule_names
+    from balance.kinds import slugify
+    from balance.study.rulebook import list_rule_names
 
     sweeps_rules = path[0] in _SIDES and path[-1] == "rule"
-    return not sweeps_rules and slug(word) in rule_names()
+    return not sweeps_rules and slugify(word) in list_rule_names()
 
 
-def _value(flag: str, path: Sequence[str], text: str) -> Any:
+def _parse_value(flag: str, path: Sequence[str], text: str) -> Any:
     if path[0] not in _TABLES or not text.startswith("{"):
         return text
     try:

@@ -12,7 +12,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 
 from balance.cli import commands as commands  # importing them is what declares them
-from balance.cli.grammar import COMMANDS, parse, parser
+from balance.cli.grammar import COMMANDS, build_parser, parse
 from balance.errors import InputError
 
 # 0 and 1 come only from a command that ran to its end, so that a script can trust a check's verdict.
@@ -24,7 +24,7 @@ class _Terminated(BaseException):
 
 
 @contextmanager
-def _stopping_on_sigterm() -> Iterator[None]:
+def _stop_on_sigterm() -> Iterator[None]:
     """Unwind as for Ctrl-C, which stops the workers and removes half-written files."""
 
     def stop(*_: object) -> None:
@@ -45,7 +45,7 @@ def _run(words: Sequence[str]) -> int:
     if sys.stdout is None:
         raise BrokenPipeError
     if not args.command:
-        parser().print_help()
+        build_parser().print_help()
         return 0
     try:
         return COMMANDS[args.command].action(args) or 0
@@ -53,7 +53,7 @@ def _run(words: Sequence[str]) -> int:
         raise RuntimeError("a rule ended the program") from error
 
 
-def _reason(error: Exception) -> str:
+def _explain_failure(error: Exception) -> str:
     match error:
         case BrokenPipeError():
             return "the output was closed before all of it was written"
@@ -69,7 +69,7 @@ def _reason(error: Exception) -> str:
     return f"unexpected {type(error).__name__}: {error}\nSet PYTHONDEVMODE=1 and run it again to see where."
 
 
-def _ended(status: int, message: str) -> int:
+def _finish(status: int, message: str) -> int:
     with suppress(OSError):
         print(message, file=sys.stderr)
     for stream in filter(None, (sys.stdout, sys.stderr)):
@@ -85,7 +85,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with warnings.catch_warnings(), _stopping_on_sigterm():
+        with warnings.catch_warnings(), _stop_on_sigterm():
             warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
             try:
                 return _run(sys.argv[1:] if argv is None else argv)
@@ -93,10 +93,10 @@ def main(argv: Sequence[str] | None = None) -> int:
                 if sys.stdout:
                     sys.stdout.flush()
     except InputError as error:
-        return _ended(BAD_INPUT, f"error: {error}")
+        return _finish(BAD_INPUT, f"error: {error}")
     except KeyboardInterrupt:
-        return _ended(INTERRUPTED, "Stopped.")
+        return _finish(INTERRUPTED, "Stopped.")
     except _Terminated:
-        return _ended(TERMINATED, "Stopped.")
+        return _finish(TERMINATED, "Stopped.")
     except Exception as error:
-        return _ended(FAILED, f"error: {_reason(error)}")
+        return _finish(FAILED, f"error: {_explain_failure(error)}")

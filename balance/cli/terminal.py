@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _writes_to_a_file() -> bool:
+def _is_stdout_a_file() -> bool:
     try:
         return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
     except OSError:  # a program has put a stream of its own in its place
@@ -22,20 +22,20 @@ def _writes_to_a_file() -> bool:
 def print_records(table: "pd.DataFrame", form: str) -> None:
     """A tidy table as `--format` asks."""
     from balance.analysis.csv_file import as_csv
-    from balance.frames import readable
+    from balance.frames import format_rows
 
-    def plain(value: Any) -> Any:
+    def make_json_safe(value: Any) -> Any:
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
     if form == "csv":
         text = as_csv(table.to_dict("records"), list(table.columns))
         # Without the mark Excel misreads all but ASCII. With it, a script that reads a pipe misses the first heading.
-        sys.stdout.write(f"\ufeff{text}" if not text.isascii() and _writes_to_a_file() else text)
+        sys.stdout.write(f"\ufeff{text}" if not text.isascii() and _is_stdout_a_file() else text)
     elif form == "json":
-        records = [{name: plain(value) for name, value in row.items()} for row in table.to_dict("records")]
+        records = [{name: make_json_safe(value) for name, value in row.items()} for row in table.to_dict("records")]
         print(json.dumps(records, ensure_ascii=False, indent=1))
     else:
-        print_table(list(table.columns), readable(table))
+        print_table(list(table.columns), format_rows(table))
 
 
 def print_table(

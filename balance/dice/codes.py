@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from balance.kinds import Kind, Slashed, compact
+from balance.dice.pools import Array
+from balance.kinds import Kind, Slashed, squeeze
 
-# One value for every trial, or an array with a value for each.
-PerTrial: TypeAlias = Any
+# A whole number or a flag: one for every trial, or an array with a value for each.
+PerTrial: TypeAlias = int | Array
 
 
 def is_zero(value: PerTrial) -> bool:
@@ -16,13 +17,13 @@ def is_zero(value: PerTrial) -> bool:
     return isinstance(value, int) and value == 0
 
 
-def _plus(a: PerTrial, b: PerTrial) -> PerTrial:
+def _add(a: PerTrial, b: PerTrial) -> PerTrial:
     if type(b) is int:
         return a + b if b else a
     return b if type(a) is int and not a else a + b
 
 
-def _minus(a: PerTrial, b: PerTrial) -> PerTrial:
+def _subtract(a: PerTrial, b: PerTrial) -> PerTrial:
     return a if type(b) is int and not b else a - b
 
 
@@ -52,7 +53,7 @@ class DieCode:
 
     @property
     def in_pips(self) -> PerTrial:
-        return self.pips if is_zero(self.dice) else _plus(3 * self.dice, self.pips)
+        return self.pips if is_zero(self.dice) else _add(3 * self.dice, self.pips)
 
     def carried(self) -> "DieCode":
         """Every three pips as a die."""
@@ -61,10 +62,10 @@ class DieCode:
     def __add__(self, other: "DieCode") -> "DieCode":
         if other is NO_DICE or self is NO_DICE:
             return self if other is NO_DICE else other
-        return DieCode(_plus(self.dice, other.dice), _plus(self.pips, other.pips))
+        return DieCode(_add(self.dice, other.dice), _add(self.pips, other.pips))
 
     def __sub__(self, other: "DieCode") -> "DieCode":
-        return self if other is NO_DICE else DieCode(_minus(self.dice, other.dice), _minus(self.pips, other.pips))
+        return self if other is NO_DICE else DieCode(_subtract(self.dice, other.dice), _subtract(self.pips, other.pips))
 
     def __mul__(self, times: PerTrial) -> "DieCode":
         if self is NO_DICE or is_zero(times):
@@ -104,7 +105,7 @@ class Code(Kind):
         return f"a die code such as {example}, of up to {self.most}D"
 
     def read(self, value: Any) -> DieCode:
-        text = compact(value)
+        text = squeeze(value)
         if text == "0" or (self.modifier and text == "none"):
             return NO_DICE
         if text.isdecimal():
@@ -122,7 +123,7 @@ class Code(Kind):
         code = DieCode(
             0 if count is None else int(count if count.strip("+-") else count + "1"), int(match["pips"] or 0)
         )
-        if abs(code.dice) > self.most or abs(code.pips) > 3 * self.most:
+        if abs(int(code.dice)) > self.most or abs(int(code.pips)) > 3 * self.most:
             raise self.refusal(f"the limit is {self.most} dice and {3 * self.most} pips")
         if not self.signed and (code.dice < 0 or (self.modifier and code.in_pips < 0)):
             raise self.refusal("it can't be negative")
@@ -148,7 +149,7 @@ class CodeOrCount(Code):
         return f"dice such as 1D, of up to {self.most}D, or a fixed count of up to {3 * self.most}"
 
     def read(self, value: Any) -> DieCode:
-        return super().read(f"+{value}" if compact(value).isdecimal() else value)
+        return super().read(f"+{value}" if squeeze(value).isdecimal() else value)
 
 
 @dataclass(frozen=True)

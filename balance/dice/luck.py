@@ -8,11 +8,11 @@ import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
-from balance.dice.sampler import Table
-from balance.dice.sobol import DIMENSIONS, scrambled
+from balance.dice.sampler import Sampler
+from balance.dice.sobol import DIMENSIONS, scramble_dimension
 
 # Some of a block's trials, in order. A slice stands for all of them, and costs no copy.
-Trials: TypeAlias = slice | Array
+Picks: TypeAlias = slice | Array
 # Side, round, fighter and action, then what the roll is for.
 Purpose: TypeAlias = tuple[str | int, ...]
 
@@ -49,80 +49,82 @@ class Luck:
     Trial i always gets the same draws, however the trials are cut into blocks and whoever else is still fighting.
     """
 
-    freaks = 0  # how many of the block's first trials are no part of the run
+    extremes = 0  # how many of the block's first trials are no part of the run
 
     def __init__(self, seed: int, start: int, size: int) -> None:
         self.seed, self.start, self.size = seed, start, size
-        self._fates: Array | None = None
+        self._trial_keys: Array | None = None
         self._picked: tuple[Any, Any] = None, None
 
-    def roll(self, purpose: Purpose, trials: Trials, table: Table, row: PerTrial = 0) -> Array:
-        return table.totals(self.bits(purpose, trials), row)
+    def roll(self, purpose: Purpose, trials: Picks, table: Sampler, row: PerTrial = 0) -> Array:
+        return table.look_up_totals(self.draw_bits(purpose, trials), row)
 
-    def bits(self, purpose: Purpose, trials: Trials) -> Array:
+    def draw_bits(self, purpose: Purpose, trials: Picks) -> Array:
         """A draw for each trial: an unsigned number, of which the first 32 bits count."""
         if (dimension := _DIMENSION.get(purpose)) is not None:
-            draws = scrambled(self.seed, dimension).draws(self.start, self.size)
+            draws = scramble_dimension(self.seed, dimension).draw(self.start, self.size)
             return draws if isinstance(trials, slice) else draws.take(trials, mode="wrap")
         # A trial's own random number times the purpose's: multiply-shift hashing, which costs nothing for the trials
         # that are left out.
-        if self._fates is None:
-            self._fates = _fates(self.seed, self.start, self.size)
+        if self._trial_keys is None:
+            self._trial_keys = _draw_trial_keys(self.seed, self.start, self.size)
         if isinstance(trials, slice):
-            return self._fates * _multiplier(self.seed, purpose)
+            return self._trial_keys * _hash_purpose(self.seed, purpose)
         if self._picked[0] is not trials:  # one turn makes several rolls
-            self._picked = trials, self._fates.take(trials, mode="wrap")
-        return np.asarray(self._picked[1] * _multiplier(self.seed, purpose))
+            self._picked = trials, self._trial_keys.take(trials, mode="wrap")
+        return np.asarray(self._picked[1] * _hash_purpose(self.seed, purpose))
 
 
-class AfterFreaks(Luck):
-    """A block behind some trials in which one roll in a billion is as likely as one in ten.
+class LuckWithExtremes(Luck):
+    """A block that starts with 256 extreme trials, in which a one-in-a-billion roll is as likely as one in ten.
 
     They show what can happen, not how often. A fight of their own would cost as much again as a small block's.
     """
 
-    freaks = 256
+    extremes = 256
 
     def __init__(self, luck: Luck) -> None:
-        super().__init__(luck.seed, luck.start, self.freaks + luck.size)
+        super().__init__(luck.seed, luck.start, self.extremes + luck.size)
         self._luck = luck
 
-    def bits(self, purpose: Purpose, trials: Trials) -> Array:
+    def draw_bits(self, purpose: Purpose, trials: Picks) -> Array:
         if isinstance(trials, slice):
-            freaks, others = trials, trials
+            extremes, others = trials, trials
         else:
             if self._picked[0] is not trials:
-                first = trials.searchsorted(self.freaks)
-                self._picked = trials, (trials[:first], trials[first:] - self.freaks)
-            freaks, others = self._picked[1]
-        draws = self._luck.bits(purpose, others)
-        return np.concatenate((_freaks(purpose, draws.dtype)[freaks], draws))
+                first = trials.searchsorted(self.extremes)
+                self._picked = trials, (trials[:first], trials[first:] - self.extremes)
+            extremes, others = self._picked[1]
+        draws = self._luck.draw_bits(purpose, others)
+        return np.concatenate((_draw_extremes(purpose, draws.dtype)[extremes], draws))
 
 
 @lru_cache(maxsize=1)  # the cells of a small study all have the same one block
-def _fates(seed: int, start: int, size: int) -> Array:
-    return _generator(seed, start).random_raw(size)
+def _draw_trial_keys(seed: int, start: int, size: int) -> Array:
+    """Return a random 64-bit number for each trial, from which its rolls are hashed."""
+    return _make_generator(seed, start).random_raw(size)
 
 
-def _generator(seed: int, start: int) -> np.random.PCG64DXSM:
+def _make_generator(seed: int, start: int) -> np.random.PCG64DXSM:
     generator = np.random.PCG64DXSM([DIMENSIONS, seed])
     generator.advance(start)
     return generator
 
 
 @lru_cache(maxsize=8192)
-def _multiplier(seed: int, purpose: Purpose) -> np.uint64:
+def _hash_purpose(seed: int, purpose: Purpose) -> np.uint64:
     words = [word if isinstance(word, str) else int(word) for word in (seed, *purpose)]
     return np.uint64(int.from_bytes(hashlib.sha256(ascii(words).encode()).digest()[:8]) | 1)
 
 
 @lru_cache(maxsize=4096)
-def _freaks(purpose: Purpose, width: np.dtype[Any]) -> Array:
-    draws = _freak_fates() * _multiplier(0, purpose)
+def _draw_extremes(purpose: Purpose, width: np.dtype[Any]) -> Array:
+    """Return a roll's draws for the extreme trials: random, but pushed towards the lowest or the highest."""
+    draws = _draw_extreme_keys() * _hash_purpose(0, purpose)
     nearer_an_end: Array = draws.view(np.int64) >> (draws >> 16 & 31).view(np.int64)
     return (nearer_an_end.view(np.uint64) >> 64 - 8 * width.itemsize).astype(width)
 
 
 @cache
-def _freak_fates() -> Array:
-    return _generator(0, 0).random_raw(AfterFreaks.freaks)
+def _draw_extreme_keys() -> Array:
+    return _make_generator(0, 0).random_raw(LuckWithExtremes.extremes)

@@ -14,7 +14,7 @@ NEGLIGIBLE = 2.0**-40
 LESS_HIGHEST = "less the highest"
 
 
-def exploding(sides: int) -> Array:
+def compute_exploding_die(sides: int) -> Array:
     """One die that is rolled again and added on its top face."""
     chances, chance = [0.0], 1 / sides
     while chance > NEGLIGIBLE:
@@ -23,7 +23,7 @@ def exploding(sides: int) -> Array:
     return np.array(chances)
 
 
-def _sums(top_face: int) -> Iterator[Array]:
+def _generate_sums(top_face: int) -> Iterator[Array]:
     """For 0, 1, 2... six-sided dice, the chance of each total with no die above `top_face`."""
     die = np.array([0 < face <= top_face for face in range(7)]) / 6
     total = np.ones(1)
@@ -32,9 +32,9 @@ def _sums(top_face: int) -> Iterator[Array]:
         total = np.convolve(total, die)
 
 
-def _less_highest() -> Iterator[Array]:
+def _generate_less_highest() -> Iterator[Array]:
     yield np.ones(1)
-    for capped in islice(zip(*map(_sums, range(7)), strict=True), 1, None):
+    for capped in islice(zip(*map(_generate_sums, range(7)), strict=True), 1, None):
         pool = np.zeros(len(capped[6]))
         for highest in range(1, 7):
             rest = (capped[highest] - capped[highest - 1])[highest:]
@@ -42,20 +42,20 @@ def _less_highest() -> Iterator[Array]:
         yield pool
 
 
-def _pools(wild_die: str) -> Iterator[Array]:
+def _generate_pools(wild_die: str) -> Iterator[Array]:
     if wild_die == "off":
-        yield from _sums(6)
+        yield from _generate_sums(6)
     yield np.ones(1)
-    wild = exploding(6)
+    wild = compute_exploding_die(6)
     if wild_die == "add":
-        yield from (np.convolve(others, wild) for others in _sums(6))
+        yield from (np.convolve(others, wild) for others in _generate_sums(6))
     wild[1] = 0
-    for others, rest in zip(_sums(6), _less_highest(), strict=True):
+    for others, rest in zip(_generate_sums(6), _generate_less_highest(), strict=True):
         pool = np.convolve(others, wild)
         pool[: len(rest)] += rest / 6  # the Wild Die showed 1, and took the highest other die with it
         yield pool
 
 
-def d6_pools(wild_die: str, count: int) -> list[Array]:
+def compute_d6_pools(wild_die: str, count: int) -> list[Array]:
     """The pools 0D, 1D, 2D... under one reading of the Wild Die, or as plain dice less the highest."""
-    return list(islice(_less_highest() if wild_die == LESS_HIGHEST else _pools(wild_die), count))
+    return list(islice(_generate_less_highest() if wild_die == LESS_HIGHEST else _generate_pools(wild_die), count))

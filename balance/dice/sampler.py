@@ -13,7 +13,7 @@ DRAW_BITS, CELL_BITS = 32, 14
 _SHIFT = DRAW_BITS - CELL_BITS
 
 
-class Table:
+class Sampler:
     """Turns draws into totals, for several distributions: its rows."""
 
     def __init__(self, rows: Sequence[Array]) -> None:
@@ -21,17 +21,17 @@ class Table:
         self._own_edges = [own.view(np.uint64) for own in edges]
         self._edges = np.concatenate([own + (row << DRAW_BITS) for row, own in enumerate(edges)])
         self._starts = np.cumsum([0, *map(len, edges)])
-        self._cells = np.concatenate([self._cells_of(own) for own in edges])
+        self._cells = np.concatenate([self._build_cells(own) for own in edges])
 
     @staticmethod
-    def _cells_of(edges: Array) -> Array:
+    def _build_cells(edges: Array) -> Array:
         """The total for each cell of draws, or -1 where the total changes inside the cell."""
         widths = np.diff(edges >> _SHIFT, prepend=0).clip(0).astype(np.intp)
         cells = np.repeat(np.arange(len(edges), dtype=np.int16), widths)
         cells[edges[edges % (1 << _SHIFT) > 0] >> _SHIFT] = -1
         return cells
 
-    def totals(self, draws: Array, row: PerTrial = 0) -> Array:
+    def look_up_totals(self, draws: Array, row: PerTrial = 0) -> Array:
         """`draws` are unsigned numbers of 32 or 64 bits, of which the first 32 count.
 
         Totals are 16-bit, since a block's time goes on moving its arrays through the cache.
@@ -52,13 +52,13 @@ class Table:
         return totals
 
 
-class _EvenOdds(Table):
+class _EvenOdds(Sampler):
     """Row n gives 0 to n, which needs no table."""
 
     def __init__(self) -> None:
         pass
 
-    def totals(self, draws: Array, row: PerTrial = 0) -> Array:
+    def look_up_totals(self, draws: Array, row: PerTrial = 0) -> Array:
         shares = (draws >> 8 * draws.itemsize - DRAW_BITS).astype(np.uint64, copy=False)
         shares *= np.asarray(row + 1, np.uint64)
         return (shares >> DRAW_BITS).astype(np.int16)

@@ -51,7 +51,7 @@ _STRETCH = GROUPS << _KEPT_BITS
 
 
 @lru_cache(maxsize=DIMENSIONS)
-def directions(dimension: int) -> Array:
+def compute_directions(dimension: int) -> Array:
     """Point n is the exclusive or of the directions at the bits of n."""
     polynomial, *numbers = _STARTS[dimension - 1] if dimension else (1, *[1] * BITS)
     degree = polynomial.bit_length() - 1
@@ -63,14 +63,14 @@ def directions(dimension: int) -> Array:
     return np.array(numbers, np.uint32) << _PLACES[::-1]
 
 
-def _combined(columns: Array, numbers: Array) -> Array:
+def _xor_columns(columns: Array, numbers: Array) -> Array:
     """For each number, and each group, the exclusive or of the columns at the number's bits."""
     bits = numbers[:, None] >> _PLACES[: len(columns)] & 1
     combined: Array = np.bitwise_xor.reduce(bits[:, :, None] * columns, axis=1)
     return combined
 
 
-class Scrambled:
+class ScrambledDimension:
     """One dimension, with a random linear scramble and a random shift for each group (Matoušek, 1998)."""
 
     def __init__(self, seed: int, dimension: int) -> None:
@@ -79,24 +79,26 @@ class Scrambled:
         # Each bit of a point flips some of those below it, which keeps the points as even as they were.
         self._flips, self._dimension = own | noise[:BITS] & (own - 1), dimension
         points = noise[BITS:].repeat(1 << _KEPT_BITS, axis=0)
-        for bit, direction in enumerate(self._directions(0, _KEPT_BITS)):
+        for bit, direction in enumerate(self._scramble_directions(0, _KEPT_BITS)):
             np.bitwise_xor(points[: 1 << bit], direction, out=points[1 << bit : 2 << bit])
         points.flags.writeable = False
         self._first = points
 
-    def _directions(self, start: int, stop: int) -> Array:
+    def _scramble_directions(self, start: int, stop: int) -> Array:
         """Only those asked for, since a short run needs few. The nth has none but its first n bits set."""
-        return _combined(self._flips[-stop:], directions(self._dimension)[start:stop] >> BITS - stop)
+        return _xor_columns(self._flips[-stop:], compute_directions(self._dimension)[start:stop] >> BITS - stop)
 
-    def draws(self, start: int, size: int) -> Array:
+    def draw(self, start: int, size: int) -> Array:
         """32 bits for each of some trials in a row."""
         if start + size <= _STRETCH:
             return self._first.ravel()[start : start + size]
         stretches = np.arange(start // _STRETCH, (start + size - 1) // _STRETCH + 1, dtype=np.uint32)
-        shifts = _combined(self._directions(_KEPT_BITS, _KEPT_BITS + int(stretches[-1]).bit_length()), stretches)
+        shifts = _xor_columns(
+            self._scramble_directions(_KEPT_BITS, _KEPT_BITS + int(stretches[-1]).bit_length()), stretches
+        )
         points: Array = shifts.repeat(len(self._first), axis=0).reshape(-1, _STRETCH)
         points ^= self._first.ravel()
         return points.ravel()[start % _STRETCH :][:size]
 
 
-scrambled = lru_cache(maxsize=4 * DIMENSIONS)(Scrambled)
+scramble_dimension = lru_cache(maxsize=4 * DIMENSIONS)(ScrambledDimension)

@@ -1,1 +1,1 @@
-"""What both games share: sides, turns, magazines, metrics and the order of a fight."""
+"""The order of a fight, over many trials at once. It knows no game: each game is handed to it as `GameRules`."""

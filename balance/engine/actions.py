@@ -1,194 +1,123 @@
-"""What a fighter can spend an action on, in either game."""
+"""What a fighter can spend a round on. An action says when it can be taken, takes itself, and has its own words."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any, ClassVar
-
-import numpy as np
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from balance.dice.codes import PerTrial
-from balance.engine import story
-from balance.engine.character import RoundPlan, drill_of
+from balance.engine.character import Character, Matchup, RoundPlan
 from balance.engine.fighter import Fighter
-from balance.engine.per_trial import anywhere, both, no, one_of, values_of, varies
+from balance.engine.per_trial import no
+from balance.engine.rule import AttackRule
 from balance.engine.side import Side
+from balance.english import show_value, spell_number
+
+F = TypeVar("F", bound=Fighter)
+Options: TypeAlias = Mapping[str, Sequence[Any]]  # keys of a line, each with the values to try
+_TARGETS = {
+    "first": "at the first one standing",
+    "random": "at anybody",
+    "spread": "each at his own target",
+    "most-hurt": "at the most hurt",
+}
 
 
-class Action:
-    """Made once a fight for each character's each line."""
+class Action(Generic[F]):
+    """One is made for each line of each character, as a fight begins. `F` is the game's kind of fighter."""
 
-    needs_a_gun: ClassVar[bool] = True  # not for one who never fires, or who is out of ammunition for good
+    words: ClassVar[str] = ""  # what a line of tactics says to do, such as "take cover"
+    keys: ClassVar[tuple[str, ...]] = ()  # those of the game's `plan_keys` that a line may give it
+    needs_a_weapon: ClassVar[bool] = True  # so it is not for one who never attacks
 
-    def __init__(self, side: Side, character: Any, line: RoundPlan) -> None:
-        self.side, self.character, self.line = side, character, line
-
-    @cached_property
-    def drill(self) -> Any:
-        return self.line.rule and drill_of(self.line.rule)
+    def __init__(self, side: Side, character: Character, plan: RoundPlan) -> None:
+        self.side, self.character, self.plan = side, character, plan
 
     @property
     def times(self) -> int:
         """How many actions of the round go on it."""
         return 1
 
-    def ready(self, fighter: Any) -> PerTrial:
-        """In which trials it can be taken."""
+    def is_ready(self, fighter: F) -> PerTrial:
+        """In which trials it can be taken. Elsewhere its line is passed over."""
+        return True
+
+    def apply(self, fighter: F) -> None:
+        """Take it, on his turn. `fighter` is he in just those trials where he declared it and still stands."""
         raise NotImplementedError
 
-    def apply(self, fighter: Any) -> None:
-        raise NotImplementedError
+    @classmethod
+    def adjust_plan(cls, plan: RoundPlan) -> RoundPlan:
+        """A line's plan, with whatever the action settles for the round."""
+        return plan
+
+    @classmethod
+    def suits(cls, character: Character, plan: RoundPlan) -> bool:
+        """Whether he could ever take it."""
+        return character.fires or not cls.needs_a_weapon
+
+    @classmethod
+    def list_options(cls, character: Character, under_fire: bool) -> Options | None:
+        """What best play tries when he has no tactics: nothing, or each combination of some keys' values."""
+        return {}
+
+    @classmethod
+    def describe(cls, plan: RoundPlan, usual: RoundPlan) -> str:
+        return cls.words
 
 
-class Reload(Action):
-    """Reloading before he has to."""
+class AttackAction(Action[F]):
+    """The action that attacks by a rule. Each game has one, and it is every fighter's usual way to spend a round."""
 
-    def ready(self, fighter: Fighter) -> PerTrial:
-        return fighter.can_reload
-
-    def apply(self, fighter: Fighter) -> None:
-        fighter.reload()
-
-
-class TakeAim(Action):
-    def ready(self, fighter: Fighter) -> PerTrial:
-        return no(fighter.aimed)
-
-    def apply(self, fighter: Fighter) -> None:
-        fighter.aims = True
-        fighter.report(story.does, fighter, "takes aim")
-
-
-class Clear(Action):
-    def ready(self, fighter: Fighter) -> PerTrial:
-        return fighter.jammed
-
-    def apply(self, fighter: Fighter) -> None:
-        fighter.jammed = False
-        fighter.report(story.does, fighter, "clears the gun")
-
-
-class LoseAttack(Action):
-    why: ClassVar[str]
-
-    def ready(self, fighter: Any) -> PerTrial:
-        return fighter.cowed
-
-    def apply(self, fighter: Fighter) -> None:
-        fighter.cowed = False
-        fighter.side.foes.score.add("attacks_denied", fighter.turn, 1)
-        fighter.report(story.loses_attack, fighter, self.why)
-
-
-class Firing(Action):
-    """An attack, unless a chore is due. Each game says what its chores are, and makes the attack."""
-
-    before_reloading: ClassVar[tuple[type[Action], ...]] = ()
-    after_reloading: ClassVar[tuple[type[Action], ...]] = ()
-
-    def __init__(self, side: Side, character: Any, line: RoundPlan) -> None:
-        super().__init__(side, character, line)
-        self.rule: Any = line.rule
-        before, after = (
-            [each(side, character, line) for each in chores] for chores in (self.before_reloading, self.after_reloading)
-        )
-        self.chores = [*before, *[Refill(self)] * bool(character.magazine), *after]
+    keys: ClassVar[tuple[str, ...]] = ("actions", "targeting")
 
     @property
     def times(self) -> int:
-        return self.line.actions
+        return self.plan.actions
 
-    def ready(self, shooter: Fighter) -> PerTrial:
-        return both(no(shooter.beyond), no(self.short(shooter)))
+    def is_ready(self, fighter: F) -> PerTrial:
+        return no(fighter.out_of_range)
 
-    def apply(self, shooter: Fighter) -> None:
-        shooter = shooter.without(one_of(shooter.dry, shooter.beyond))
-        for chore in self.chores if shooter else ():
-            if anywhere(due := chore.ready(shooter)):
-                chore.apply(shooter.only(due))
-                if not (shooter := shooter.only(no(due))):
-                    return
-        if shooter:
-            for scenario, each in self._scenes(shooter):
-                self.attack(each, scenario)
-                if self.character.magazine:
-                    self.check_gun(each, scenario)
+    def is_ready_as_usual(self, fighter: F) -> PerTrial:
+        """In which trials he acts at all, when he has no line of tactics to follow."""
+        return no(fighter.out_of_range)
 
-    def seen_at(self, distance: float | None, group: int | None = None) -> Any:
-        return self.side.scenario(self.character, distance, group)
-
-    def _scenes(self, shooter: Fighter) -> Iterator[tuple[Any, Any]]:
-        """A rule sees one scenario at a time, so trials are taken apart by distance, and by target if it may look."""
-        foes = self.side.foes
-        for distance, each in shooter.by(shooter.distance):
-            if self.drill.sees_target and len(set(foes.looks_like)) > 1:
-                place = each.foe(self.first_rank(each, self.seen_at(distance))).place
-                group = np.take(foes.looks_like, place) if varies(place) else foes.looks_like[place]
-                yield from ((self.seen_at(distance, number), part) for number, part in each.by(group))
-            else:
-                yield self.seen_at(distance), each
-
-    def short(self, shooter: Fighter) -> PerTrial:
-        """Where the gun holds less than the attack declares."""
-        if not self.character.magazine:
-            return False
-        short = np.zeros(len(shooter.turn), bool)
-        for distance, there in values_of(shooter.distance):
-            each = shooter.only(there)
-            lacking = each.loaded < self.declares(each, self.seen_at(distance))
-            if there is True:
-                return lacking
-            short[there] = lacking
-        return short
-
-    def check_gun(self, shooter: Fighter, scenario: Any) -> None:
-        if anywhere(empty := shooter.loaded < self.least(shooter, scenario)):
-            shooter.scores("p_empty", empty)
-        spent = shooter.loaded == 0 if self.character.lines else empty
-        if self.character.spare_magazines is not None:
-            shooter.only(both(spent, shooter.spares == 0)).run_dry()
+    def begin_fight(self, fighter: F) -> None:
+        """Called for his usual way, before anybody declares."""
 
     @classmethod
-    def unavailable(cls, rule: Any, scenario: Any) -> str:
-        """Why the attack can't be made with a full gun against the opening layout, or nothing."""
-        if reason := rule.unavailable(scenario):
-            return str(reason)
-        if scenario.magazine and (shots := cls.shots_with_a_full_gun(drill_of(rule), scenario)) > scenario.magazine:
-            return f"needs {shots} shots, and the magazine holds {scenario.magazine}"
-        return ""
-
-    # What each game fills in.
+    def suits(cls, character: Character, plan: RoundPlan) -> bool:
+        return character.fires and plan.rule is not None
 
     @classmethod
-    def shots_with_a_full_gun(cls, drill: Any, scenario: Any) -> int:
-        raise NotImplementedError
+    def find_obstacle(cls, rule: AttackRule, matchup: Matchup) -> str:
+        """Why the attack can't be made as the fight begins, however ready he is, or nothing."""
+        return rule.find_obstacle(matchup)
 
-    def declares(self, shooter: Any, scenario: Any) -> PerTrial:
-        raise NotImplementedError
+    @classmethod
+    def list_own_options(cls, character: Character) -> list[Mapping[str, Any]]:
+        """The lines that best play may always fall back on. The first, with no keys, is what his own keys say."""
+        return [{}]
 
-    def least(self, shooter: Any, scenario: Any) -> PerTrial:
-        """What the attack would declare against one target."""
-        return self.declares(shooter, scenario)
+    @classmethod
+    def describe(cls, plan: RoundPlan, usual: RoundPlan) -> str:
+        """Whom he attacks goes unsaid where that is as usual."""
+        if plan.rule:
+            words = _describe_rule(plan, plan.rule, usual)
+        elif "rule" in plan.written:
+            words = f"fire {plan.written['rule']}"
+        else:
+            words = "fire" if plan.written else "hold fire"
+        if plan.targeting == usual.targeting:
+            return words
+        whom = _TARGETS.get(str(plan.targeting), f"at {plan.written.get('targeting')}")
+        return f"{words} {whom}"
 
-    def first_rank(self, shooter: Any, scenario: Any) -> PerTrial:
-        raise NotImplementedError
 
-    def attack(self, shooter: Any, scenario: Any) -> None:
-        raise NotImplementedError
-
-
-class Refill(Action):
-    """The gun can't pay for the attack. He reloads if that would help, and otherwise the attack is skipped."""
-
-    def __init__(self, firing: Firing) -> None:
-        super().__init__(firing.side, firing.character, firing.line)
-        self.firing = firing
-
-    def ready(self, shooter: Fighter) -> PerTrial:
-        return self.firing.short(shooter)
-
-    def apply(self, shooter: Fighter) -> None:
-        shooter.scores("p_empty")
-        # With tactics, a few shots may still pay for some other line.
-        spent = both(shooter.spares == 0, shooter.loaded == 0 if self.character.lines else True)
-        shooter.only(spent).run_dry()
-        shooter.only(shooter.can_reload).reload()
+def _describe_rule(plan: RoundPlan, rule: AttackRule, usual: RoundPlan) -> str:
+    times = {1: "", 2: " twice"}.get(plan.actions, f" {spell_number(plan.actions)} times")
+    words, covered = rule.describe_use(times, usual.rule)
+    settings = [
+        f"{name} {show_value(rule.show(name))}"
+        for name, key in rule.declared_keys.items()
+        if name not in covered and (name in plan.written or key.options)
+    ]
+    return f"{words} with {' and '.join(settings)}" if settings else words

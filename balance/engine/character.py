@@ -1,90 +1,121 @@
-"""One fighter as he enters a fight, and a side of them."""
+"""A fighter as he enters a fight, and a side of them. All of it is plain, frozen data."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, count
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
-from balance.engine.scenario import MOST_TARGETS, FightSettings, Gunner, Scenario
+from balance.engine.keys import Conduct, FightSettings, Weapon
+from balance.engine.rule import AttackRule
 from balance.formula import Formula
-from balance.keys import Keys, key, keys_of
-from balance.kinds import Name, Number
+from balance.keys import Keys
 
-FIRE = "fire"
-
-
-class BaseRule(Keys):
-    """A way to fire, with its own keys."""
-
-    name: ClassVar[str]
-    Drill: ClassVar[Any]  # how the fight asks the rule; a capital, so that no key can hide it
-
-    def unavailable(self, scenario: Any) -> str:
-        """Why this weapon can't make the attack at all, or nothing."""
-        return ""
-
-
-def drill_of(rule: BaseRule) -> Any:
-    if "Drilled" not in vars(rule):
-        vars(rule)["Drilled"] = rule.Drill(rule)
-    return vars(rule)["Drilled"]
+ATTACK = "fire"  # the `do` of the action that a fighter takes unless his tactics say otherwise
 
 
 @dataclass(frozen=True)
 class RoundPlan:
-    """A way to spend a round: a line of tactics with all that it leaves out filled in, or a fighter's usual way."""
+    """A way to spend a round: a line of tactics with all that it leaves out filled in, or a fighter's usual way.
 
-    rule: BaseRule | None
-    actions: int
-    targeting: str | range  # a word, or the places of the enemy fighter named
-    dodge_mode: str = "never"
-    do: str = FIRE
-    force_point: bool = False
+    A game's subclass has a field for each further key that its lines take.
+    """
+
+    rule: AttackRule | None = None
+    actions: int = 1
+    targeting: str | range = "first"  # a word, or the places of the enemy fighter named
+    do: str = ATTACK
     condition: Formula | None = None
     written: Mapping[str, Any] = field(default_factory=dict, compare=False)  # its keys, as a study would state them
     words: str = field(default="", compare=False)  # what the line says to do
 
+    @property
+    def spends_a_point(self) -> bool:
+        """Whether it can be followed only while he has some kind of point left."""
+        return False
 
-class Character(Gunner):
-    """One fighter's own skill, gun, defences, points and tactics; with a `count`, those of a group of equals."""
+    def drop_point(self) -> Self:
+        """The same plan, without spending that point."""
+        return self
 
-    count: int = key(1, "How many equals there are; 0 leaves them out.", high=MOST_TARGETS)
-    like: str | None = key(None, "A character from the roster, whose keys it sets.", kind=Name())
-    fires: bool = key(True, "When false, the fighter never attacks.")
-    targeting: Any = replace(keys_of(Gunner)["targeting"], default="random")
+    def drop_declarations(self) -> Self:
+        """Without all that is settled as the round starts. Plans that are then equal are carried out alike."""
+        return self
 
-    name: str = ""
-    usual: RoundPlan  # what his own keys say
+    def describe_manner(self, usual: Self) -> str:
+        """What the game's own keys add to the words of the action."""
+        return ""
+
+
+@dataclass(frozen=True)
+class Character:
+    """One fighter or, with a `count`, a group of equals."""
+
+    name: str
+    body: Keys
+    weapons: tuple[Weapon, ...]
+    conduct: Conduct
+    usual: RoundPlan = field(default_factory=RoundPlan)  # what his own keys say
     lines: tuple[RoundPlan, ...] = ()  # his tactics
     options: tuple[RoundPlan, ...] = ()  # what best play may choose between
 
-    @classmethod
-    def of_flat(cls, firing: Scenario | None, fired_on: Scenario | None) -> list[Self]:
-        """A side of the flat form, whose guns are in one scenario and whose number and defences are in the other."""
-        raise NotImplementedError
-
-    def under(self, settings: Any) -> Self:
-        """With his defences as the rulings of the enemy's fire read them. Those that make no sense are refused."""
-        return self
+    @property
+    def weapon(self) -> Weapon:
+        """His main weapon."""
+        return self.weapons[0]
 
     @property
-    def rules(self) -> list[BaseRule]:
-        """Every rule that he may fire by."""
-        return [
-            line.rule for line in (self.usual, *self.lines, *self.options) if line.rule and self.fires and self.count
-        ]
+    def count(self) -> int:
+        return self.conduct.count
 
-    def but(self, **changes: Any) -> Self:
-        return self.made_of(vars(self), changes)
+    @property
+    def fires(self) -> bool:
+        return self.conduct.fires
 
-    def _values(self) -> tuple[Any, ...]:
-        return (type(self), *sorted(vars(self).items()))
+    @property
+    def rules(self) -> list[AttackRule]:
+        """Every rule that he may attack by."""
+        if not (self.fires and self.count):
+            return []
+        return [plan.rule for plan in (self.usual, *self.lines, *self.options) if plan.rule]
+
+    @cached_property
+    def values(self) -> Mapping[str, Any]:
+        """Each of his keys, whichever part of him holds it."""
+        return vars(self.conduct) | vars(self.weapon) | vars(self.body)
+
+    def change_conduct(self, **changes: Any) -> Self:
+        return replace(self, conduct=self.conduct.but(**changes))
+
+    def settle(self, settings: FightSettings) -> Self:
+        """With his keys as the rulings of the enemy's attacks read them. Any that make no sense there are refused."""
+        return self
 
 
-class SideKeys(Keys):
-    spacing: int = key(0, "Empty spaces between neighbours.", high=20)
-    advance: float = key(0, "Metres that the side closes each round; needs `distance`.", kind=Number(0, 100_000))
+@dataclass(frozen=True)
+class Matchup:
+    """One character attacking another: all that is known of an attack before any die of the fight is rolled."""
+
+    attacker: Character
+    target: Character
+    settings: FightSettings
+    layout: str  # of the target's side: X is a fighter and a dot an empty space
+    distance: float | None
+
+    @cached_property
+    def spaces(self) -> list[int]:
+        """The space that each of the target's side stands in."""
+        return [space for space, mark in enumerate(self.layout) if mark == "X"]
+
+    @property
+    def reach(self) -> int:
+        """How many of them he can engage."""
+        return min(self.attacker.conduct.reach or len(self.spaces), len(self.spaces))
+
+    @property
+    def range(self) -> str:
+        weapon = self.attacker.weapon
+        return weapon.name_range(self.distance) if self.distance is not None and weapon.bands else self.settings.range
 
 
 @dataclass(frozen=True)
@@ -93,7 +124,7 @@ class SideSpec:
 
     groups: tuple[Character, ...]
     layout: str
-    settings: FightSettings  # as it is for this side's fire: the flat form can give each side its own range and rulings
+    settings: FightSettings  # as they are for this side's attacks: each side may have its own range and rulings
     advance: float = 0
 
     @cached_property
@@ -126,5 +157,9 @@ class SideSpec:
         ends = accumulate(group.count for group in self.groups)
         return {group.name: range(end - group.count, end) for group, end in zip(self.groups, ends, strict=True)}
 
-    def places(self, name: str) -> range:
+    def find_places(self, name: str) -> range:
         return self._places.get(name) or range(0)
+
+    def match(self, attacker: Character, foes: "SideSpec") -> Matchup:
+        """One of this side against the first of the other, as the fight begins."""
+        return Matchup(attacker, foes.members[0], self.settings, foes.layout, self.settings.distance)

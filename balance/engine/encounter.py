@@ -1,46 +1,21 @@
 """Everything that decides how a fight goes, apart from the dice."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
 
-from balance.engine.actions import Action
-from balance.engine.character import BaseRule, Character, RoundPlan, SideSpec, drill_of
-from balance.engine.declaration import Declared
-from balance.engine.fighter import Fighter
-from balance.engine.metrics import ENEMY, PARTY, THEIRS, of_a_fighter
-from balance.engine.scenario import FightSettings, Scenario
-
-
-@dataclass(frozen=True)
-class Game:
-    name: str
-    settings: type[FightSettings] = field(compare=False)
-    character: type[Character] = field(compare=False)
-    scenario: type[Scenario] = field(compare=False)
-    fighter: type[Fighter] = field(compare=False)
-    doings: Mapping[str, type[Action]] = field(compare=False)  # by the `do` of a line of tactics
-    whole_turns: bool  # a fighter takes all his actions at once, not one in turn with everybody else
-    metrics: tuple[str, ...]
-    fighters_metrics: tuple[str, ...]
-    plain_rule: str  # return fire's rule, unless it names another
-    books_rule: str  # single shots with no house rule, for a party and an enemy who name none
-    single_shot: dict[str, Any] = field(compare=False)  # the keys of one ordinary shot
-    terms: str  # what "down" and "killed" mean
-    # What is settled once both sides have declared their round.
-    after_declaring: Callable[[Declared, Declared], None] = field(default=lambda party, enemy: None, compare=False)
-
-
-class NoFire(BaseRule):
-    name = "no fire"
+from balance.engine.character import Character, Matchup, RoundPlan, SideSpec
+from balance.engine.digest import make_digest
+from balance.engine.game import GameRules
+from balance.engine.metrics import ENEMY, OF_CLOSING, OF_OUTCOMES, PARTY, Measure, Metric, parse_metric
+from balance.engine.rule import AttackRule
 
 
 @dataclass(frozen=True)
 class Encounter:
-    game: Game
+    game: GameRules
     party: SideSpec
     enemy: SideSpec
+    enemy_prefix: str  # what goes before the name of a metric of the enemy's attacks
     named: bool = False  # the study names the fighters, so each has metrics of his own
 
     def __hash__(self) -> int:
@@ -50,30 +25,22 @@ class Encounter:
     def _hash(self) -> int:
         return hash((self.party, self.enemy))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         """Without what was worked out from it, since a hash holds only in one process."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for equal encounters, in every process."""
+        return make_digest(self)
 
     @property
     def sides(self) -> dict[str, SideSpec]:
         return {PARTY: self.party, ENEMY: self.enemy}
 
-    @cached_property
-    def searchers(self) -> tuple[tuple[str, int], ...]:
-        """The side and the group of each whose best play has yet to be found."""
-        groups = ((side, *each) for side, band in self.sides.items() for each in enumerate(band.groups))
-        return tuple((side, number) for side, number, group in groups if group.options and group.play == "best")
-
     @property
-    def has_tactics(self) -> bool:
-        return any(each.lines or each.options for band in self.sides.values() for each in band.members)
-
-    def with_lines(self, side: str, group: int, lines: tuple[RoundPlan, ...]) -> "Encounter":
-        """The same fight, but for one character's tactics."""
-        groups = list(self.sides[side].groups)
-        groups[group] = groups[group].but(lines=lines, play="listed")
-        band = replace(self.sides[side], groups=tuple(groups))
-        return replace(self, party=band) if side == PARTY else replace(self, enemy=band)
+    def characters(self) -> tuple[Character, ...]:
+        return (*self.party.groups, *self.enemy.groups)
 
     @property
     def rounds(self) -> int:
@@ -93,60 +60,85 @@ class Encounter:
         """How many there are on both sides."""
         return len(self.party.members) + len(self.enemy.members)
 
+    def match(self, side: str, attacker: Character) -> Matchup:
+        """One of a side against the first of the other, as the fight begins."""
+        return self.party.match(attacker, self.enemy) if side == PARTY else self.enemy.match(attacker, self.party)
+
     @property
-    def _first_shooter(self) -> Character:
+    def first_attacker(self) -> Character:
+        """Of the party."""
         return next((each for each in self.party.members if each.fires), self.party.members[0])
 
+    @property
+    def rule(self) -> AttackRule | None:
+        """Our first attacker's."""
+        return self.first_attacker.usual.rule
+
+    # Tactics.
+
     @cached_property
-    def scenario(self) -> Scenario:
-        """The keys as our first shooter's rule sees them as the fight begins."""
-        settings = self.party.settings
-        return self.game.scenario.between(
-            self._first_shooter, self.enemy.members[0], settings, self.enemy.layout, settings.distance
-        )
+    def searchers(self) -> tuple[tuple[str, int], ...]:
+        """The side and the group of each whose best play has yet to be found."""
+        groups = ((side, *each) for side, spec in self.sides.items() for each in enumerate(spec.groups))
+        return tuple((side, number) for side, number, his in groups if his.options and his.conduct.play == "best")
 
     @property
-    def rule(self) -> BaseRule:
-        """Our first shooter's rule."""
-        return self._first_shooter.usual.rule or NoFire()
+    def has_tactics(self) -> bool:
+        return any(each.lines or each.options for each in self.characters if each.count)
 
-    def _firing(self, band: SideSpec) -> Iterator[tuple[Character, list[RoundPlan]]]:
-        for group in band.groups:
-            yield group, [line for line in (*group.lines, *group.options, group.usual) if group.fires and line.rule]
+    def give_lines(self, side: str, group: int, lines: tuple[RoundPlan, ...]) -> "Encounter":
+        """The same fight, but for one character's tactics."""
+        groups = list(self.sides[side].groups)
+        groups[group] = replace(groups[group], lines=lines).change_conduct(play="listed")
+        spec = replace(self.sides[side], groups=tuple(groups))
+        return replace(self, party=spec) if side == PARTY else replace(self, enemy=spec)
 
     @cached_property
     def work(self) -> int:
         """Roughly the most attacks on a target that one trial can hold."""
         total = 0
-        for band, foes in ((self.party, self.enemy), (self.enemy, self.party)):
-            for group, lines in self._firing(band):
-                reach = min(group.reach or len(foes.members), len(foes.members))
-                each = (line.actions * drill_of(line.rule).breadth(reach) for line in lines if line.rule)
-                total += group.count * max(each, default=0)
+        for side, spec in self.sides.items():
+            for his in (group for group in spec.groups if group.fires):
+                reach, plans = self.match(side, his).reach, (*his.lines, *his.options, his.usual)
+                each = (plan.actions * plan.rule.count_most_targets(reach) for plan in plans if plan.rule)
+                total += his.count * max(each, default=0)
         return max(total, 1) * self.rounds
 
-    def _jams(self, band: SideSpec) -> tuple[str, ...]:
-        rules = (line.rule for _, lines in self._firing(band) for line in lines if line.rule)
-        return ("p_jam",) if any(drill_of(rule).jams for rule in rules) else ()
+    # Metrics.
 
     @cached_property
     def metrics(self) -> tuple[str, ...]:
-        names = [*self.game.metrics, *self._jams(self.party)]
+        game = self.game
+        names = game.list_metrics(self.party)
         if self.two_sided:
-            names += ["p_win", "p_loss", "p_draw", "rounds_fought", "p_dry", "attacks_denied"]
-            names += [
-                THEIRS + name for name in (*self.game.metrics, *self._jams(self.enemy), "p_dry", "attacks_denied")
-            ]
+            further = [*game.metrics_of_long_fights, *game.metrics_of_two_sides]
+            names += [*OF_OUTCOMES, *further]
+            names += [self.enemy_prefix + name for name in (*game.list_metrics(self.enemy), *further)]
         elif self.rounds > 1:
-            names += ["rounds_fought", "p_dry"]
+            names += ["rounds_fought", *game.metrics_of_long_fights]
         if self.named:
-            names += ["p_contact", "arrivals"] * (self.party.settings.distance is not None)
-            for side, band in self.sides.items():
-                groups = (group for group in band.groups if group.count)
-                names += [f"{side}.{group.name}.{name}" for group in groups for name in self.game.fighters_metrics]
+            if self.party.settings.distance is not None:
+                names += OF_CLOSING
+            for side, spec in self.sides.items():
+                groups = (group for group in spec.groups if group.count)
+                names += [f"{side}.{group.name}.{name}" for group in groups for name in game.fighters_metrics]
         return tuple(names)
 
-    def divisor(self, metric: str) -> int:
+    @property
+    def curves(self) -> list[str]:
+        """The metrics that are kept round by round."""
+        if self.rounds == 1:
+            return []
+        return [*(name for name in self.game.curves if name in self.metrics), *self.game.curves_alone]
+
+    def parse_metric(self, name: str) -> Measure:
+        return parse_metric(name, self.enemy_prefix)
+
+    def find_metric(self, name: str) -> Metric:
+        """As its own side sees it."""
+        return self.game.find_metric(self.parse_metric(name))
+
+    def count_sharers(self, name: str) -> int:
         """A group's chance of falling is counted over all its members, and then shared among them."""
-        side, name, own = of_a_fighter(metric)
-        return len(self.sides[side].places(name)) if own in ("p_fallen", "p_killed") and side else 1
+        side, fighter, _ = self.parse_metric(name)
+        return len(self.sides[side].find_places(fighter)) if self.find_metric(name).per_member else 1

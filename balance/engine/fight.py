@@ -1,7 +1,7 @@
 """The order of a fight. One action is a fight of one round, so nothing is written twice."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,155 +13,188 @@ from balance.engine.declaration import Declared, Playbook
 from balance.engine.encounter import Encounter
 from balance.engine.events import Event
 from balance.engine.fighter import Fighter
-from balance.engine.per_trial import anywhere, both, no, varies, where
-from balance.engine.results import result
+from balance.engine.per_trial import anywhere, both, no, one_of, varies, where
+from balance.engine.results import read_result
 from balance.engine.side import Side
-from balance.engine.turn import Block, Turn
+from balance.engine.trials import Block, Trials
 
 # Finished trials are dropped once they are this share of the block.
 DROP_FROM = 0.2
 
 
 class Fight:
-    """A block of trials of one encounter. A block of just one trial can be told, event by event, into `story`."""
+    """A block of trials of one encounter. A block of just one trial can be told, event by event, into `story`.
 
-    def __init__(self, encounter: Encounter, luck: Luck, story: list[Event] | None = None) -> None:
-        self.encounter, self.luck, self.story = encounter, luck, story
-        self.block = Block(luck, story)
-        made_up, named = encounter.game.scenario, encounter.named
-        self.us = Side("us", encounter.party, self.block, made_up, under_fire=encounter.two_sided, named=named)
-        self.them = Side("them", encounter.enemy, self.block, made_up, under_fire=True, named=named)
+    Trials may differ in their fighters' numbers and the distance. `others` are then further encounters that differ from
+    the first in nothing else, and `cell` says which each trial belongs to, counting the first as 0.
+    """
+
+    def __init__(
+        self,
+        encounter: Encounter,
+        luck: Luck,
+        story: list[Event] | None = None,
+        *,
+        others: Sequence[Encounter] = (),
+        cell: PerTrial = 0,
+    ) -> None:
+        self.encounter, self.game, self.luck, self.story = encounter, encounter.game, luck, story
+        self.block = Block(luck, story, cell)
+        cells, named = (encounter, *others), encounter.named
+        self.us = Side("us", [each.party for each in cells], self.block, under_fire=encounter.two_sided, named=named)
+        self.them = Side("them", [each.enemy for each in cells], self.block, under_fire=True, named=named)
         self.us.foes, self.them.foes = self.them, self.us
+        actions, conditions = self.game.actions, self.game.conditions
         self.playbooks = {
-            side: [Playbook(side, group, encounter.game.doings) for group in range(len(side.spec.groups))]
+            side: [Playbook(side, group, actions, conditions) for group in range(len(side.spec.groups))]
             for side in (self.us, self.them)
         }
-        self.number = 0  # of the round
-        self._met: PerTrial = False  # contact
-        self._dropped: Counter[str] = Counter()
-        for side in self.playbooks:
-            self.fighter(side, 0).distance = side.spec.settings.distance or 0
+        self.round_number = 0
+        self._in_contact: PerTrial = False
+        self._dropped: Counter[str] = Counter()  # the census of the trials that have left the block
 
     def close(self) -> None:
         """Free its arrays now. The sides refer to each other, so Python would keep many blocks' worth for a while."""
         for side in self.playbooks:
             vars(side).clear()
 
-    def fighter(self, side: Side, place: int, action: int = 0) -> Fighter:
+    def get_fighter(self, side: Side, place: int, action: int = 0) -> Fighter:
         """One fighter, in every trial that is still in the block."""
-        turn = Turn(self.block, (side.label, self.number, place, action))
-        return self.encounter.game.fighter(side, place, turn)
+        return self.game.fighter(side, place, Trials(self.block, (side.label, self.round_number, place, action)))
+
+    def _list_row(self, side: Side) -> list[tuple[Fighter, Playbook]]:
+        playbooks = self.playbooks[side]
+        return [(self.get_fighter(side, place), playbooks[group]) for place, group in enumerate(side.spec.group_at)]
 
     @property
-    def _everyone(self) -> Turn:
-        return Turn(self.block, ("both", self.number, 0, 0))
+    def _every_trial(self) -> Trials:
+        return Trials(self.block, ("both", self.round_number, 0, 0))
 
     @property
     def live(self) -> PerTrial:
-        turn = self._everyone
-        return both(both(self.us.fallen(turn) < self.us.count, self.them.fallen(turn) < self.them.count), no(self._met))
-
-    @property
-    def over(self) -> bool:
-        return not anywhere(self.live)
+        """The trials in which the fight is still going."""
+        trials, us, them = self._every_trial, self.us, self.them
+        both_stand = both(us.count_fallen(trials) < us.count, them.count_fallen(trials) < them.count)
+        return both(both_stand, no(self._in_contact))
 
     def play(self) -> Iterator[int]:
         """Fight on, pausing after each round, until every trial has ended."""
-        while self.number < self.encounter.rounds and not self.over:
-            self.number += 1
+        while self.round_number < self.encounter.rounds and anywhere(self.live):
+            self.round_number += 1
             self._drop_finished()
-            self._round()
-            yield self.number
+            we_lead = self._declare_round()
+            self._take_actions(we_lead)
+            if self.us.advances or self.them.advances:
+                self._advance()
+            yield self.round_number
 
-    def _round(self) -> None:
-        game, everyone, live = self.encounter.game, self._everyone, self.live
-        self.us.score.add("rounds_fought", everyone, live)
-        we_lead = self._initiative()
-        everyone.report(story.round_begins, self.number, self.encounter.two_sided, we_lead)
-        for side, playbooks in self.playbooks.items():
-            if self.number > 1:
-                game.fighter.begin_round(side)
+    def _declare_round(self) -> PerTrial:
+        """Returns the trials in which the party has the initiative."""
+        live, we_lead = self.live, self._roll_initiative()
+        self.us.score.add("rounds_fought", self._every_trial, live)
+        self._every_trial.record(story.tell_round, self.round_number, self.encounter.two_sided, we_lead)
+        self.us.has_initiative, self.them.has_initiative = we_lead, no(we_lead)
+        rows = [self._list_row(side) for side in self.playbooks]
+        for side, row in zip(self.playbooks, rows, strict=True):
+            side.round_number = self.round_number
+            if self.round_number > 1:
+                self.game.fighter.begin_round(side)
             else:
-                for place, group in enumerate(side.spec.group_at):
-                    playbooks[group].begin_fight(self.fighter(side, place))
-        for side, first in ((self.us, we_lead), (self.them, no(we_lead))):
-            for place, group in enumerate(side.spec.group_at):
-                fighter = self.fighter(side, place)
-                self.playbooks[side][group].declare(fighter, self.number, first, both(live, no(fighter.down)))
-        game.after_declaring(self._declared(self.us), self._declared(self.them))
-        most = max(max(each.times) for playbooks in self.playbooks.values() for each in playbooks)
-        for action in range(1 if game.whole_turns else most):
-            self._take_turns(self.us, action, we_lead)
-            # Targets who don't shoot back use their turn only to recover for the next round.
-            if self.encounter.two_sided or self.number < self.encounter.rounds:
-                self._take_turns(self.them, action, True)
-                self._take_turns(self.us, action, no(we_lead))
-        if self.us.spec.advance or self.them.spec.advance:
-            self._advance()
+                for fighter, playbook in row:
+                    playbook.begin_fight(fighter)
+        for row in rows:
+            for fighter, playbook in row:
+                playbook.declare(fighter, both(live, no(fighter.down)))
+        declared: list[Declared] = [[(each, playbook.list_declared(each)) for each, playbook in row] for row in rows]
+        self.game.react(*declared)
+        return we_lead
 
-    def _declared(self, side: Side) -> Declared:
-        row = ((self.fighter(side, place), group) for place, group in enumerate(side.spec.group_at))
-        return [(fighter, self.playbooks[side][group].declared(fighter)) for fighter, group in row]
-
-    def _initiative(self) -> PerTrial:
+    def _roll_initiative(self) -> PerTrial:
         initiative = self.us.spec.settings.initiative if self.encounter.two_sided else "shooter"
         if initiative == "random":
-            return self._everyone.roll(("initiative",), EVEN_ODDS, 1) == 0
+            we_lead: PerTrial = self._every_trial.roll(("initiative",), EVEN_ODDS, 1) == 0
+            return we_lead
         return initiative == "shooter"
 
+    def _take_actions(self, we_lead: PerTrial) -> None:
+        most = max(max(each.times) for playbooks in self.playbooks.values() for each in playbooks)
+        for action in range(1 if self.game.whole_turns else most):
+            self._take_turns(self.us, action, we_lead)
+            # Targets who don't attack use their turn only to recover for the next round.
+            if self.encounter.two_sided or self.round_number < self.encounter.rounds:
+                self._take_turns(self.them, action, True)
+                self._take_turns(self.us, action, no(we_lead))
+
     def _take_turns(self, side: Side, action: int, due: PerTrial) -> None:
-        whole_turns = self.encounter.game.whole_turns
-        for place, group in enumerate(side.spec.group_at if anywhere(due) else ()):
+        if not anywhere(due):
+            return
+        for place, group in enumerate(side.spec.group_at):
             playbook = self.playbooks[side][group]
-            if not whole_turns and action >= max(playbook.times):
-                continue
-            fighter = self.fighter(side, place, action)
-            fighter = fighter.only(both(both(due, self.live), no(fighter.down)))
-            if fighter and action == 0:
-                fighter = fighter.begin_turn()
-            if fighter:
-                playbook.act(fighter, action)
-            for further in range(1, max(playbook.times) if whole_turns else 0):
-                fighter = type(fighter)(side, place, fighter.turn.at(side.label, self.number, place, further))
-                if fighter := fighter.only(side.foes.standing(fighter.turn) > 0):
-                    playbook.act(fighter, further)
+            if self.game.whole_turns or action < max(playbook.times):
+                fighter = self.get_fighter(side, place, action)
+                if fighter := fighter.only(both(both(due, self.live), no(fighter.down))):
+                    self._take_turn(fighter, playbook, action)
+
+    def _take_turn(self, fighter: Fighter, playbook: Playbook, action: int) -> None:
+        if action == 0 and not (fighter := fighter.begin_turn()):
+            return
+        playbook.act(fighter, action)
+        side, place = fighter.side, int(fighter.place)
+        for further in range(1, max(playbook.times) if self.game.whole_turns else 0):
+            fighter = type(fighter)(side, place, fighter.trials.move_to(side.label, self.round_number, place, further))
+            if fighter := fighter.only(side.foes.count_standing(fighter.trials) > 0):
+                playbook.act(fighter, further)
 
     def _advance(self) -> None:
-        everyone, live, metres = self._everyone, self.live, 0.0
-        for side in self.playbooks:
-            row = (self.fighter(side, place) for place in range(side.count))
-            moves: PerTrial = False
-            for fighter in row:
-                moves = moves | no(fighter.down | fighter.ducked)
-            metres = metres + side.spec.advance * moves
-        left = self.fighter(self.us, 0).distance - metres
-        left = left.round(6) if varies(left) else round(left, 6)  # so that 0.1 three times closes 0.3
-        for side in self.playbooks:
-            self.fighter(side, 0).distance = left
+        trials, live = self._every_trial, self.live
+        ours, theirs = self.get_fighter(self.us, 0), self.get_fighter(self.them, 0)
+        gained = ours.advance * self._can_move(self.us) + theirs.advance * self._can_move(self.them)
+        left = np.round(ours.distance - gained, 6)  # so that 0.1 three times closes 0.3
+        ours.distance = theirs.distance = left
         contact = both(live, left <= 0)
-        self._met = self._met | contact
-        self.us.score.add("p_contact", everyone, contact)
-        self.us.score.add("arrivals", everyone, where(contact, self.them.standing(everyone)))
-        everyone.only(live).report(story.closes_in, left, contact)
+        self._in_contact = self._in_contact | contact
+        self.us.score.add("p_contact", trials, contact)
+        self.us.score.add("arrivals", trials, where(contact, self.them.count_standing(trials)))
+        trials.only(live).record(story.tell_closing, left, contact)
+
+    def _can_move(self, side: Side) -> PerTrial:
+        moves: PerTrial = False
+        for fighter, _ in self._list_row(side):
+            moves = one_of(moves, no(one_of(fighter.down, fighter.held_back)))
+        return moves
 
     def _drop_finished(self) -> None:
         live = self.live
         if not varies(live) or np.count_nonzero(live) > (1 - DROP_FROM) * len(live):
             return
-        census, trials = self.encounter.game.fighter.census, live.nonzero()[0]
-        self._dropped.update(census(self.them))
+        take_census, indices = self.game.fighter.take_census, live.nonzero()[0]
+        self._dropped.update(take_census(self.them))
         for side in self.playbooks:
-            side.keep(trials)
-        self.block.keep(trials)
-        self._dropped.subtract(census(self.them))
-        self._met = False
+            side.keep(indices)
+        self.block.keep(indices)
+        self._dropped.subtract(take_census(self.them))
+        self._in_contact = False
 
-    def census(self) -> dict[str, int]:
+    def take_census(self) -> dict[str, int]:
         """How many enemies ended in each state, over all trials."""
-        counts = self.encounter.game.fighter.census(self.them)
+        counts = self.game.fighter.take_census(self.them)
         return {name: count + self._dropped[name] for name, count in counts.items()}
 
-    def result(self, metric: str) -> PerTrial:
+    def read_result(self, name: str) -> PerTrial:
         """A metric as it stands now: an array with a value for each trial, or a plain 0."""
-        value = result(metric, self.us, self.them)
-        return value if varies(value) else np.full(self.luck.size, value, np.min_scalar_type(value)) if value else 0
+        measure = self.encounter.parse_metric(name)
+        return self._fill_out(read_result(measure, self.game.find_metric(measure), self.us, self.them))
+
+    def read_total(self, name: str) -> PerTrial:
+        """One of the party's scores, which need not be a metric, in the same form."""
+        return self._fill_out(self.us.score[name])
+
+    def _fill_out(self, value: PerTrial) -> PerTrial:
+        if varies(value) or not value:
+            return value if varies(value) else 0
+        return np.full(self.luck.size, value, np.min_scalar_type(value))
+
+    def score_only(self, name: str) -> None:
+        """Save time by keeping no total but the one that a metric is read from."""
+        measure = self.encounter.parse_metric(name)
+        self.us.score.only = self.them.score.only = self.game.find_metric(measure).total or measure.word

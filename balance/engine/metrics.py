@@ -1,9 +1,9 @@
-"""Every figure that a study reports, with its words."""
+"""The figures that every fight has, and how a metric's name says whose it is."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
-THEIRS = "return_fire."
 PARTY, ENEMY = "party", "enemy"
 
 
@@ -11,82 +11,76 @@ PARTY, ENEMY = "party", "enemy"
 class Metric:
     label: str
     meaning: str
-    more_is_better: bool = True  # for the shooter
-    probability: bool = False
+    more_is_better: bool = True  # for the side whose figure it is; a cost is one of which less is better
+    probability: bool = False  # the chance that its total is above 0
+    total: str = ""  # the score that it is read from, if not the one of its own name
+    ratio: tuple[str, str] | None = None  # the two metrics whose means it divides, since no one trial has it
+    their_label: str = ""  # as the enemy's figure, where "we" and "they" must change places
+    per_member: bool = False  # for a group, it is the mean over its members
 
 
-def _chance(label: str, meaning: str, more_is_better: bool = True) -> Metric:
-    return Metric(label, meaning, more_is_better, probability=True)
+def define_chance(
+    label: str, meaning: str, more_is_better: bool = True, *, total: str = "", their_label: str = ""
+) -> Metric:
+    return Metric(label, meaning, more_is_better, True, total, their_label=their_label)
 
 
-METRICS = {
-    "p_hit": _chance("Chance of a hit", "At least one target was hit."),
-    "p_down": _chance("Chance of a down", "At least one target is down."),
-    "p_kill": _chance("Chance of a kill", "At least one target was killed (D6)."),
-    "p_wipe": _chance("Chance all are down", "Every target is down."),
+# A game's attack adds to the scores "hits" and "damage". The engine keeps "downs" and the rest.
+OF_ATTACKS = {
+    "p_hit": define_chance("Chance of a hit", "At least one target was hit.", total="hits"),
+    "p_down": define_chance("Chance of a down", "At least one target is down.", total="downs"),
+    "p_wipe": define_chance(
+        "Chance all are down", "Every target is down.", total="downs", their_label="Chance we are all down"
+    ),
     "hits": Metric("Hits", "Each hit of each attack counts."),
-    "downs": Metric("Targets down", "How many targets are down at the end."),
-    "kills": Metric("Targets killed", "How many targets were killed (D6)."),
+    "downs": Metric("Targets down", "How many targets are down at the end.", their_label="Our side's downs"),
     "damage": Metric("Expected damage", "The damage totals of all hits, before resistance."),
-    "net_damage": Metric("Damage past resistance", "Damage less resistance, each hit at least 0 (D6)."),
-    "ammo": Metric("Shots fired", "Rounds of ammunition spent.", False),
-    "reloads": Metric("Reloads", "Actions spent reloading.", False),
-    "ammo_per_down": Metric("Shots per down", "Mean `ammo` over mean `downs`; empty when nobody went down.", False),
-    "defence_penalty": Metric("Dodge given up (pips)", "Over all attacks, with 1D counted as 3 (D6).", False),
-    "rattled": Metric("Times rattled", "How many times covering fire rattled a target (D6)."),
-    "pinned": Metric("Times pinned", "How many times covering fire pinned a target (D6)."),
-    "p_pour_on": _chance("Chance of pouring it on", "Restraint failed at least once (Savage Worlds).", False),
-    "p_dud": _chance("Chance of a dud", "A dud was left in the gun (Savage Worlds).", False),
-    "p_scatter": _chance("Chance they scatter", "The targets scattered at least once (Savage Worlds)."),
-    "shots_wasted": Metric("Shots wasted", "Shots fired beyond those that the shooter wanted (Savage Worlds).", False),
-    "dice_rolled": Metric("Shooting dice rolled", "The ROF actually rolled, over all attacks (Savage Worlds)."),
-    "p_win": _chance("Chance we win", "They are all down (two-sided fights)."),
-    "p_loss": _chance("Chance we lose", "We are all down (two-sided fights).", False),
-    "p_draw": _chance("Chance unfinished", "Both sides still stand after `rounds` (two-sided fights).", False),
+}
+OF_OUTCOMES = {
+    "p_win": define_chance("Chance we win", "They are all down (two-sided fights).", total="downs"),
+    "p_loss": define_chance("Chance we lose", "We are all down (two-sided fights).", False, total="downs"),
+    "p_draw": define_chance(
+        "Chance unfinished", "Both sides still stand after `rounds` (two-sided fights).", False, total="downs"
+    ),
     "rounds_fought": Metric("Rounds fought", "An unfinished fight counts all of its `rounds`.", False),
-    "p_dry": _chance("Chance we run dry", "One of ours ran out of ammunition for good.", False),
-    "attacks_denied": Metric("Enemy attacks lost", "Their attacks lost to wounds, pinning or scattering."),
-    "p_jam": _chance("Chance of a jam", "A gun jammed at least once, under a rule that can jam.", False),
-    "p_contact": _chance("Chance of contact", "The sides met, with `advance`, before either was down.", False),
+}
+OF_CLOSING = {
+    "p_contact": define_chance("Chance of contact", "The sides met, with `advance`, before either was down.", False),
     "arrivals": Metric("Enemies who arrive", "The enemies standing at contact; 0 without it.", False),
 }
-OF_EVERY_GAME = ("p_hit", "p_down", "p_wipe", "hits", "downs", "damage", "ammo", "reloads", "ammo_per_down")
-# Of each named fighter, as `party.NAME.p_fallen`.
-FIGHTERS_METRICS = {
-    "p_fallen": _chance("chance of falling", "He ends down; for a group, the mean over its members.", False),
-    "p_killed": _chance("chance of being killed", "He ends killed (D6); for a group, the mean.", False),
-    "p_first_fallen": _chance("chance of falling first", "He, or one of the group, is the side's first down.", False),
+OF_EVERY_GAME = OF_ATTACKS | OF_OUTCOMES | OF_CLOSING
+# Of each named fighter, as in `party.NAME.p_fallen`.
+OF_EVERY_FIGHTER = {
+    "p_fallen": Metric(
+        "chance of falling", "He ends down; for a group, the mean over its members.", False, True, per_member=True
+    ),
+    "p_first_fallen": define_chance(
+        "chance of falling first", "He, or one of the group, is the side's first down.", False
+    ),
     "downs": Metric("enemies put down", "For a group, its total."),
-    "ammo": Metric("shots fired", "For a group, its total.", False),
-    "points_spent": Metric("points spent", "Character Points, Force Points and Bennies together.", False),
 }
-# Under their fire, "we" and "they" change places.
-_THEIR_LABELS = {
-    "downs": "Our side's downs",
-    "p_wipe": "Chance we are all down",
-    "p_scatter": "Chance we scatter",
-    "p_dry": "Chance they run dry",
-    "attacks_denied": "Our attacks lost",
-}
-# Only ever a curve.
-EMPTY = _chance("Chance the first magazine is empty", "A shooter's first load can't pay for another attack.", False)
+
+
+class Measure(NamedTuple):
+    """A metric's name, taken apart."""
+
+    side: str
+    fighter: str  # nothing, for a figure of the whole side
+    word: str
+
+    def describe(self, own: Metric) -> Metric:
+        """The metric of its word, as the party sees it."""
+        if self.fighter:
+            own = replace(own, label=f"{self.fighter}: {own.label}")
+        elif self.side == ENEMY:
+            own = replace(own, label=own.their_label or f"Their fire: {own.label.lower()}")
+        return own if self.side == PARTY else replace(own, more_is_better=not own.more_is_better)
 
 
 @lru_cache(maxsize=4096)
-def of_a_fighter(name: str) -> tuple[str, str, str]:
-    """The side, the fighter and the last word of a path such as `party.Han.ammo`. With no fighter, nothing for him."""
+def parse_metric(name: str, enemy_prefix: str) -> Measure:
     side, _, rest = name.partition(".")
     fighter, _, word = rest.rpartition(".")
-    return (side, fighter, word) if side in (PARTY, ENEMY) and fighter else ("", "", name)
-
-
-def metric(name: str) -> Metric:
-    side, fighter, word = of_a_fighter(name)
-    if side:
-        his = FIGHTERS_METRICS[word]
-        return replace(his, label=f"{fighter}: {his.label}", more_is_better=his.more_is_better == (side == PARTY))
-    if name.startswith(THEIRS):
-        ours = METRICS[name.removeprefix(THEIRS)]
-        label = _THEIR_LABELS.get(name.removeprefix(THEIRS), f"Their fire: {ours.label.lower()}")
-        return replace(ours, label=label, more_is_better=not ours.more_is_better)
-    return EMPTY if name == "p_empty" else METRICS[name]
+    if side in (PARTY, ENEMY) and fighter:
+        return Measure(side, fighter, word)
+    return Measure(ENEMY if name.startswith(enemy_prefix) else PARTY, "", name.removeprefix(enemy_prefix))

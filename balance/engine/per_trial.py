@@ -4,16 +4,25 @@ A plain number stays plain, so that what is the same in every trial costs nothin
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
+from balance.dice.pools import Array
 
-# Whether a value differs from trial to trial. It is asked so often that it is not a Python function.
-varies: Callable[[PerTrial], bool] = partial(type.__instancecheck__, np.ndarray)
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+    def varies(value: object) -> TypeIs[Array]:
+        """Whether a value differs from trial to trial."""
+
+else:  # it is asked so often that it must not be a Python function
+    varies = partial(type.__instancecheck__, np.ndarray)
+
+V = TypeVar("V", PerTrial, DieCode)
 _LONG, _FEW_VALUES = 4096, 16
 
 
@@ -55,7 +64,7 @@ def where(mask: PerTrial, amount: PerTrial) -> PerTrial:
     return amount * mask if varies(amount) else mask.astype(np.int32) * amount if amount else 0
 
 
-def either(mask: PerTrial, chosen: PerTrial, otherwise: PerTrial) -> PerTrial:
+def either(mask: PerTrial, chosen: V, otherwise: V) -> V:
     """`np.where` for whole numbers, without its branches: several times faster on random masks."""
     if not varies(mask):
         return chosen if mask else otherwise
@@ -64,11 +73,22 @@ def either(mask: PerTrial, chosen: PerTrial, otherwise: PerTrial) -> PerTrial:
     return where(mask, chosen) if is_zero(otherwise) else otherwise + where(mask, chosen - otherwise)
 
 
+def pick(index: PerTrial, values: Sequence[V]) -> V:
+    """One of a few values, by its place among them."""
+    if not varies(index):
+        return values[index]
+    picked = values[0]
+    for place, value in enumerate(values[1:], 1):
+        if value is not picked:
+            picked = either(index == place, value, picked)
+    return picked
+
+
 def _as_arrays(first: PerTrial, second: PerTrial) -> tuple[Any, Any]:
     """numpy finds the larger of two long arrays many times faster than that of an array and a number."""
     if not varies(first):
         first, second = second, first
-    if varies(second):
+    if varies(second) or not varies(first):
         return first, second
     return first, first.dtype.type(second) if first.size < _LONG else np.full(first.shape, second, first.dtype)
 
@@ -81,18 +101,18 @@ def smaller(first: PerTrial, second: PerTrial) -> PerTrial:
     return np.minimum(*_as_arrays(first, second)) if varies(first) or varies(second) else min(first, second)
 
 
-def round_again(rank: PerTrial, count: PerTrial) -> PerTrial:
+def wrap_round(rank: PerTrial, count: PerTrial) -> PerTrial:
     """A rank in a row of `count`, going round again past its end. Remainders are slow, and seldom needed."""
     return rank if everywhere(rank < count) else rank % count
 
 
-def bounds(value: PerTrial) -> tuple[int, int]:
+def find_bounds(value: PerTrial) -> tuple[int, int]:
     if not varies(value):
         return int(value), int(value)
     return int(value.item(value.argmin())), int(value.item(value.argmax()))  # quicker than min and max
 
 
-def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
+def split_values(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
     """Each value that some trial has, and which trials have it."""
     if not varies(value):
         yield value, True
@@ -110,16 +130,16 @@ def values_of(value: PerTrial) -> Iterator[tuple[Any, PerTrial]]:
             yield each, mask
 
 
-def combinations(*values: PerTrial) -> tuple[list[tuple[int, ...]], PerTrial]:
+def list_combinations(*values: PerTrial) -> tuple[list[tuple[int, ...]], PerTrial]:
     """The combinations of some whole numbers that occur, and the place of each trial's own in that list."""
-    ends = [bounds(value) for value in values]
+    ends = [find_bounds(value) for value in values]
     sizes = [most - least + 1 for least, most in ends]
     if max(sizes) == 1:
         return [tuple(least for least, _ in ends)], 0
     packed: PerTrial = 0
     for value, (least, _), size in zip(values, ends, sizes, strict=True):
         if size > 1:
-            packed = packed * size + (value.astype(np.intp) - least)
+            packed = packed * size + (np.asarray(value, np.intp) - least)
     if math.prod(sizes) > _LONG:
         present, which = np.unique(packed, return_inverse=True)
     else:
@@ -129,17 +149,18 @@ def combinations(*values: PerTrial) -> tuple[list[tuple[int, ...]], PerTrial]:
     return list(zip(*(each.tolist() for each in columns), strict=True)), which
 
 
-def row(rows: PerTrial, rank: int) -> PerTrial:
+def take_row(rows: V, rank: int) -> V:
     """One target's values, from an array with a row for each target or from a value for all of them."""
     if isinstance(rows, DieCode):
-        return rows if rows is NO_DICE else DieCode(row(rows.dice, rank), row(rows.pips, rank))
+        return rows if rows is NO_DICE else DieCode(take_row(rows.dice, rank), take_row(rows.pips, rank))
     if not varies(rows) or rows.ndim < 2:
         return rows
     values = rows[rank if len(rows) > 1 else 0]
-    return values if len(values) > 1 and values.strides[0] else values[0].item()
+    own: PerTrial = values if len(values) > 1 and values.strides[0] else values[0].item()
+    return own
 
 
-def stacked(values: list[PerTrial]) -> Any:
+def stack_rows(values: list[PerTrial]) -> Array:
     """A row for each target; one column where every trial is the same."""
     if len(values) == 1:
         return np.asarray(values[0], np.int32).reshape(1, -1)

@@ -1,90 +1,105 @@
-"""What changes in a fight: whole-number columns, by fighter and trial."""
+"""What changes in a fight: columns of numbers, by fighter and trial."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Self, overload
 
 import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
+from balance.engine.character import SideSpec
 from balance.engine.per_trial import varies
-from balance.engine.turn import Block, Turn
+from balance.engine.trials import Block, Trials
 
 _PLAIN = frozenset({bool, int, float})
 
 
 class FighterRef:
-    """Somebody on a side, in each trial of a turn: the same place in the row, or one for each trial."""
+    """Somebody on a side, in some trials: at the same place in the row, or at one for each trial."""
 
-    def __init__(self, state: "State", place: PerTrial, turn: Turn) -> None:
-        self.state, self.place, self.turn = state, place, turn
-        self._cells: Array | None = None
+    def __init__(self, state: "State", place: PerTrial, trials: Trials) -> None:
+        self.state, self.place, self.trials = state, place, trials
+        self._flat_index: Array | None = None
 
     def __bool__(self) -> bool:
-        return self.turn.size > 0
+        return self.trials.size > 0
 
     @property
-    def cells(self) -> Array:
-        if self._cells is None:
-            width, trials = self.turn.block.width, self.turn.trials
-            self._cells = self.place.astype(np.intp) * width + (np.arange(width) if trials is None else trials)
-        return self._cells
+    def flat_index(self) -> Array:
+        """Where his value for each trial lies in a column."""
+        if self._flat_index is None:
+            width, indices = self.trials.block.width, self.trials.indices
+            self._flat_index = np.asarray(self.place, np.intp) * width + (
+                np.arange(width) if indices is None else indices
+            )
+        return self._flat_index
 
 
 class Column:
     """Declared on a game's fighter, and then read and set like any attribute.
 
     `start` is what it holds as the fight begins, or gives that from a character. One `of_the_side` is the same for
-    all its fighters. One that is `kept_as` a narrower type takes less of the cache, which large sides are short of.
+    all its fighters, and its `start` is given the side. One that is `kept_as` a narrower type takes less of the cache,
+    which large sides are short of.
     """
 
     def __init__(
-        self, dtype: type, start: int | Callable[[Any], Any] = 0, *, of_the_side: bool = False, kept_as: Any = None
+        self,
+        dtype: type,
+        start: int | Callable[[Any], float] = 0,
+        *,
+        of_the_side: bool = False,
+        kept_as: type | None = None,
     ) -> None:
         self.dtype, self.start, self.of_the_side, self.kept_as = dtype, start, of_the_side, kept_as or dtype
 
-    def __get__(self, spot: FighterRef | None, owner: type) -> PerTrial:
-        if spot is None:
+    @overload
+    def __get__(self, ref: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, ref: FighterRef, owner: type) -> PerTrial: ...
+    def __get__(self, ref: FighterRef | None, owner: type) -> Any:
+        if ref is None:
             return self
-        held = spot.state[self]
-        return held if type(held) in _PLAIN else self._pick(held, spot)
+        held = ref.state[self]
+        return held if type(held) in _PLAIN else self._pick(held, ref)
 
-    def _pick(self, held: Any, spot: FighterRef) -> PerTrial:
-        place, trials = 0 if self.of_the_side else spot.place, spot.turn.trials
+    def _pick(self, held: Any, ref: FighterRef) -> Any:
+        place, indices = 0 if self.of_the_side else ref.place, ref.trials.indices
         if type(held) is list:
             return np.array(held, self.dtype).take(place) if varies(place) else held[place]
         if varies(place):
-            return held.take(spot.cells).astype(self.dtype, copy=False)
-        return (held[place] if trials is None else held[place].take(trials)).astype(self.dtype, copy=trials is None)
+            return held.take(ref.flat_index).astype(self.dtype, copy=False)
+        return (held[place] if indices is None else held[place].take(indices)).astype(self.dtype, copy=indices is None)
 
-    def __set__(self, spot: FighterRef, value: PerTrial) -> None:
-        state, place, trials = spot.state, 0 if self.of_the_side else spot.place, spot.turn.trials
-        if not spot.turn.size:
+    def __set__(self, ref: FighterRef, value: PerTrial | float) -> None:
+        state, place, indices = ref.state, 0 if self.of_the_side else ref.place, ref.trials.indices
+        if not ref.trials.size:
             return
-        if not varies(held := state[self]):
+        held = state[self]
+        if not isinstance(held, np.ndarray):
             if not varies(value):
-                if (held[place] if type(held) is list and not varies(place) else held) == _plain(value):
+                if (held[place] if type(held) is list and not varies(place) else held) == _make_plain(value):
                     return
-                if trials is None and not varies(place):
-                    values = list(state.by_fighter(self))
-                    values[place] = _plain(value)
-                    state[self] = _shortest(values)
+                if indices is None and not varies(place):
+                    values = list(state.list_by_fighter(self))
+                    values[place] = _make_plain(value)
+                    state[self] = _shorten(values)
                     return
-            held = state.whole(self)
+            held = state.expand(self)
         if varies(value):
             value = value.astype(self.kept_as, copy=False)  # far quicker than casting as they are scattered
         if varies(place):
-            held.reshape(-1)[spot.cells] = value
+            held.reshape(-1)[ref.flat_index] = value
         else:
-            held[place][spot.turn.picks] = value
+            held[place][ref.trials.picks] = value
 
 
-def _plain(value: Any) -> Any:
+def _make_plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _shortest(values: list[Any]) -> Any:
-    return _plain(values[0]) if values.count(values[0]) == len(values) else values
+def _shorten(values: list[Any]) -> Any:
+    return _make_plain(values[0]) if values.count(values[0]) == len(values) else values
 
 
 class State(dict[Column, Any]):
@@ -93,33 +108,36 @@ class State(dict[Column, Any]):
     Most never differ from trial to trial, and so cost next to nothing.
     """
 
-    def __init__(self, block: Block, characters: Sequence[Any]) -> None:
-        self.block, self.characters = block, characters
+    def __init__(self, block: Block, specs: Sequence[SideSpec]) -> None:
+        """`specs` are the side as it is in each cell of the block."""
+        self.block, self.specs = block, specs
 
     def __missing__(self, column: Column) -> Any:
-        if callable(start := column.start):
-            self[column] = _shortest([start(each) for each in self.characters[: self._rows(column)]])
-        else:
+        if not callable(start := column.start):
             self[column] = bool(start) if column.dtype is bool else start
+            return self[column]
+        by_cell = [list(map(start, [spec] if column.of_the_side else spec.members)) for spec in self.specs]
+        if by_cell.count(by_cell[0]) == len(by_cell):
+            self[column] = _shorten(by_cell[0])
+        else:
+            self[column] = np.array(by_cell, column.kept_as).T.take(self.block.cell, axis=1)
         return self[column]
 
-    def _rows(self, column: Column) -> int:
-        return 1 if column.of_the_side else len(self.characters)
-
-    def by_fighter(self, column: Column) -> list[Any]:
+    def list_by_fighter(self, column: Column) -> list[Any]:
         """A column that is the same in every trial."""
         held = self[column]
-        return held if type(held) is list else [held] * self._rows(column)
+        return held if type(held) is list else [held] * (1 if column.of_the_side else len(self.specs[0].members))
 
-    def whole(self, column: Column) -> Array:
-        """The column itself, with a row for each fighter."""
-        if not self.touched(column):
-            self[column] = np.array(self.by_fighter(column), column.kept_as)[:, None].repeat(self.block.width, axis=1)
+    def expand(self, column: Column) -> Array:
+        """The column as an array, with a row for each fighter. Changing the array changes the column."""
+        if not self.differs(column):
+            values: Array = np.array(self.list_by_fighter(column), column.kept_as)
+            self[column] = values[:, None].repeat(self.block.width, axis=1)
         array: Array = self[column]
         return array
 
-    def touched(self, column: Column) -> bool:
-        """Whether the column differs between trials."""
+    def differs(self, column: Column) -> bool:
+        """Whether the column may differ between trials."""
         return varies(self[column])
 
     def reset(self, *columns: Column) -> None:
@@ -131,6 +149,6 @@ class State(dict[Column, Any]):
         self[target] = self[source]
         del self[source]
 
-    def keep(self, trials: Array) -> None:
+    def keep(self, indices: Array) -> None:
         """Drop every other trial."""
-        self.update({column: held.take(trials, axis=1) for column, held in self.items() if varies(held)})
+        self.update({column: held.take(indices, axis=1) for column, held in self.items() if varies(held)})

@@ -1,41 +1,42 @@
-"""Whom to shoot: a rank among the enemies who stand, where 0 is the first."""
+"""Whom to attack: a rank among the enemies who stand, where 0 is the first."""
 
 from balance.dice.codes import PerTrial
 from balance.dice.sampler import EVEN_ODDS
 from balance.engine.fighter import Fighter
-from balance.engine.per_trial import either, round_again, smaller
-from balance.engine.ranks import size_of
+from balance.engine.per_trial import either, smaller, wrap_round
+from balance.engine.ranks import count_places
 
 
-def within_reach(shooter: Fighter) -> PerTrial:
-    foes = shooter.side.foes
-    return smaller(foes.standing(shooter.turn), shooter.character.reach or foes.count)
+def count_within_reach(attacker: Fighter) -> PerTrial:
+    foes = attacker.side.foes
+    return smaller(foes.count_standing(attacker.trials), attacker.character.conduct.reach or foes.count)
 
 
-def rank_of_target(shooter: Fighter, targeting: str | range) -> PerTrial:
-    if targeting == "first" or shooter.side.foes.count == 1 or shooter.character.reach == 1:
+def pick_rank(attacker: Fighter, targeting: str | range) -> PerTrial:
+    side, trials = attacker.side, attacker.trials
+    if targeting == "first" or side.foes.count == 1 or attacker.character.conduct.reach == 1:
         return 0
     if targeting == "most-hurt":
-        return _most_hurt(shooter)
-    choice = within_reach(shooter)
+        return _pick_most_hurt(attacker)
+    choice = count_within_reach(attacker)
     if targeting == "spread":
-        return round_again(shooter.side.standing_before(shooter.turn, shooter.place, who_fire=True), choice)
-    anybody = shooter.turn.roll(("target",), EVEN_ODDS, choice - 1)
+        return wrap_round(side.count_standing_before(trials, int(attacker.place), who_attack=True), choice)
+    anybody = trials.roll(("target",), EVEN_ODDS, choice - 1)
     if isinstance(targeting, str):
         return anybody
-    first, past = (shooter.side.foes.standing_before(shooter.turn, end) for end in (targeting.start, targeting.stop))
+    first, past = (side.foes.count_standing_before(trials, end) for end in (targeting.start, targeting.stop))
     return either(first < smaller(past, choice), first, anybody)
 
 
-def _most_hurt(shooter: Fighter) -> PerTrial:
+def _pick_most_hurt(attacker: Fighter) -> PerTrial:
     """The first of equals."""
-    foes, turn, reach = shooter.side.foes, shooter.turn, shooter.character.reach
-    if not (hurt := shooter.hurt_foes()):
+    foes, trials, reach = attacker.side.foes, attacker.trials, attacker.character.conduct.reach
+    if not (hurt := attacker.find_hurt_foes()):
         return 0
-    worst = standing = foes.who_stand(turn)
+    worst = standing = foes.find_standing(trials)
     if reach and reach < foes.count:
-        worst = standing & foes.ranks.before(foes.place_of(turn, reach - 1) + 1)
+        worst = standing & foes.ranks.make_set_before(foes.find_place(trials, reach - 1) + 1)
     for places in hurt:
-        worse = worst & turn.of_all(places)
-        worst = worse | worst * (size_of(worse) == 0)
-    return size_of(standing & foes.ranks.before(foes.ranks.nth(worst, 0)))
+        worse = worst & trials.take(places)
+        worst = worse | worst * (count_places(worse) == 0)
+    return count_places(standing & foes.ranks.make_set_before(foes.ranks.find_nth(worst, 0)))

@@ -63,7 +63,7 @@ def multiply(a: PerTrial, b: PerTrial) -> PerTrial:
 def divide(a: PerTrial, b: PerTrial) -> PerTrial:
     if isinstance(b, int):
         return a // b if b else 0
-    return a // (b + (b == 0)) * (b != 0)
+    return np.asarray(a // (b + (b == 0)) * (b != 0))
 
 
 def least(*values: PerTrial) -> PerTrial:
@@ -82,10 +82,10 @@ def choose(chosen: PerTrial, test: PerTrial, other: PerTrial) -> PerTrial:
 
 def total(value: PerTrial, standing: PerTrial) -> PerTrial:
     """`standing` has a row for each engaged target."""
-    return held((value * number(standing)).sum(axis=0, dtype=np.int64))
+    return held(np.asarray(value * number(standing)).sum(axis=0, dtype=np.int64))
 
 
 def highest(value: PerTrial, standing: PerTrial) -> PerTrial:
     # The first row counts even in a trial with nobody left, whose attack is never made.
-    rows = np.broadcast_to(number(value), np.broadcast_shapes(np.shape(value), standing.shape))
-    return number(choose(rows, standing, rows[0]).max(axis=0))
+    rows = np.broadcast_to(number(value), np.broadcast_shapes(np.shape(value), np.shape(standing)))
+    return number(np.max(choose(rows, standing, rows[0]), axis=0))

@@ -6,7 +6,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
-from balance.errors import InputError, quoted
+from balance.errors import InputError, quote_value
 from balance.formula.meaning import OF_AN_ATTACK, Engagement, Meaning, Sort, Term
 from balance.formula.syntax import parse
 
@@ -34,7 +34,7 @@ class Formula:
         those functions or DIE_CODES can't be used here, in words that follow it: "is not known until after the roll".
         """
         if not isinstance(written, str | int | float):
-            raise InputError(f'expected a formula in quotes, such as "1 + 2", not {quoted(written)}')
+            raise InputError(f'expected a formula in quotes, such as "1 + 2", not {quote_value(written)}')
         text = str(written).lower() if isinstance(written, bool) else str(written)
         meaning = Meaning(text, names, granted, withheld)
         term = meaning.of(parse(text), wanted)

@@ -1,4 +1,4 @@
-"""Weapon lists and characters from other sources. A value is read rightly, or left out with the reason."""
+"""Read weapon lists and characters from other sources. A value that is unclear is left out, with the reason."""
 
 from balance.imports.characters import characters_in, read_characters
 from balance.imports.weapons import read_sheet

@@ -1,4 +1,4 @@
-"""JSON and YAML as plain lists and mappings, and the things that they list."""
+"""Parse JSON and YAML into plain lists and mappings, and find the records in them."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from balance.errors import InputError
-from balance.imports.typed import cell_text, shown
+from balance.imports.text import format_cell, quote_text
 
 MOST_DEPTH = 50
 MOST_VALUES = 1_000_000  # in a YAML file, with its aliases written out
@@ -14,116 +14,128 @@ MOST_VALUES = 1_000_000  # in a YAML file, with its aliases written out
 Record = Mapping[str, Any]
 
 
-class Document(NamedTuple):
+class SourceDocument(NamedTuple):
+    """A value parsed from JSON or YAML, with its place in the file for messages."""
+
     place: str  # such as "line 7"
     value: Any
-    fault: str = ""
-    keys: tuple[str, ...] = ()  # that it is filed under, from the top: ("pistols", "wasp")
+    fault: str = ""  # why it could not be parsed
+    keys: tuple[str, ...] = ()  # the keys that lead to it, outermost first: ("pistols", "wasp")
 
 
-class PastLimit(InputError):
-    pass
+class LimitError(InputError):
+    """The input is too large or too deep. Unlike other errors in one file, this stops a whole folder from loading."""
 
 
 _TOO_DEEP = f"the file is nested deeper than the limit of {MOST_DEPTH} levels"
 
 
-def at(value: Any, path: str) -> Any:
-    """What lies at a dotted path, or None."""
+def get_path(value: Any, path: str) -> Any:
+    """Return the value at a dotted path such as "damage.score", or None if there is none."""
     for key in path.split("."):
         value = value.get(key) if isinstance(value, dict) else None
     return value
 
 
-def text_at(value: Any, path: str) -> str:
-    return cell_text(at(value, path))
+def get_text_at(value: Any, path: str) -> str:
+    """Return the value at a dotted path as text, which is empty if there is none."""
+    return format_cell(get_path(value, path))
 
 
-def records(value: Any) -> list[dict[str, Any]]:
-    """The mappings in a list."""
+def list_records(value: Any) -> list[dict[str, Any]]:
+    """Return the mappings in a list. Anything but a list has none."""
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 def is_foundry(record: Record) -> bool:
+    """Whether a record looks like an item or actor from Foundry VTT."""
     fields = record.get("system") or record.get("data")
     return "_id" in record or "_key" in record or ("type" in record and isinstance(fields, dict))
 
 
-def foundry_fields(record: Record) -> Any:
+def get_foundry_fields(record: Record) -> Any:
+    """Return the part of a Foundry record that holds the game system's own fields."""
     return record.get("system") or record.get("data")  # "data" in older files
 
 
-def things(documents: Iterable[Document], is_thing: Callable[[Record], bool]) -> Iterator[Document]:
-    """The wanted mappings, whatever lists and mappings they are filed in, and their neighbours that have a name."""
+def find_records(documents: Iterable[SourceDocument], is_wanted: Callable[[Record], bool]) -> Iterator[SourceDocument]:
+    """Yield every mapping that `is_wanted` accepts, however deeply it is nested in lists and mappings.
 
-    def search(document: Document, depth: int, listed: bool) -> Iterator[Document]:
+    Documents with a fault are yielded too, and so is a mapping with a "name" that sits beside a wanted one, so that the
+    caller can say why it was left out.
+    """
+
+    def search(document: SourceDocument, depth: int, beside_wanted: bool) -> Iterator[SourceDocument]:
         place, value, fault, keys = document
         if depth > MOST_DEPTH:
-            raise PastLimit(_TOO_DEEP)
-        if fault or (isinstance(value, dict) and is_thing(value)):
+            raise LimitError(_TOO_DEEP)
+        if fault or (isinstance(value, dict) and is_wanted(value)):
             yield document
             return
         pairs = value.items() if isinstance(value, dict) else enumerate(value, 1) if isinstance(value, list) else ()
-        inner = [(key, each) for key, each in pairs if each and isinstance(each, list | dict)]
-        among = any(isinstance(each, dict) and is_thing(each) for _, each in inner)
+        children = [(key, each) for key, each in pairs if each and isinstance(each, list | dict)]
+        any_wanted = any(isinstance(each, dict) and is_wanted(each) for _, each in children)
         found = False
-        for key, each in inner:
-            step, filed = (f"item {key}", keys) if isinstance(key, int) else (shown(key), (*keys, key))
-            for thing in search(Document(f"{place}, {step}".lstrip(", "), each, "", filed), depth + 1, among):
+        for key, each in children:
+            step, inner_keys = (f"item {key}", keys) if isinstance(key, int) else (quote_text(key), (*keys, key))
+            child = SourceDocument(f"{place}, {step}".lstrip(", "), each, "", inner_keys)
+            for record in search(child, depth + 1, any_wanted):
                 found = True
-                yield thing
-        if listed and not found and isinstance(value, dict) and "name" in value:
+                yield record
+        if beside_wanted and not found and isinstance(value, dict) and "name" in value:
             yield document
 
     for document in documents:
-        for thing in search(document, 0, False):
-            yield thing if thing.place else thing._replace(place="item 1")
+        for record in search(document, 0, False):
+            yield record if record.place else record._replace(place="item 1")
 
 
 def is_json(text: str) -> bool:
+    """Whether the text starts as JSON does. It may still be invalid."""
     return bool(re.match(r'[\s\[]*+\{\s*+"|\s*+(?:\[\s*+\]|\{\s*+\})\s*+$|(?:\s*+\[){9}', text))
 
 
-def json_documents(text: str) -> list[Document]:
-    """One JSON value, or a Foundry pack with one a line."""
-    whole = _json("", text)
+def parse_json(text: str) -> list[SourceDocument]:
+    """Parse one JSON value, or a Foundry pack that has one value on each line."""
+    whole = _parse_json_value("", text)
     if not whole.fault:
-        return [] if at(whole.value, "$$deleted") else [whole]
+        return [] if get_path(whole.value, "$$deleted") else [whole]
     lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
     if not any(line.startswith('{"') and line.rstrip().endswith("}") for _, line in lines[:20]):
         raise InputError(f"this is not valid JSON: {whole.value}")
     # Foundry saves a change or a deletion by adding a line with the same id.
-    each_line = (_json(f"line {number}", line) for number, line in lines)
-    latest = {text_at(each.value, "_id") or each.place: each for each in each_line}
-    return [each for each in latest.values() if not at(each.value, "$$deleted")]
+    each_line = (_parse_json_value(f"line {number}", line) for number, line in lines)
+    latest = {get_text_at(each.value, "_id") or each.place: each for each in each_line}
+    return [each for each in latest.values() if not get_path(each.value, "$$deleted")]
 
 
-def _json(place: str, text: str) -> Document:
+def _parse_json_value(place: str, text: str) -> SourceDocument:
+    """Parse one value. Invalid JSON gives a document with a fault, whose value is the parser's message."""
     try:
-        return Document(place, json.loads(text))
+        return SourceDocument(place, json.loads(text))
     except RecursionError:
-        raise PastLimit(_TOO_DEEP) from None
+        raise LimitError(_TOO_DEEP) from None
     except ValueError as error:
-        return Document(place, str(error), "it is not a whole JSON item")
+        return SourceDocument(place, str(error), "it is not a whole JSON item")
 
 
-def yaml_documents(text: str) -> list[Document]:
-    """Every scalar stays as typed, so 010 is not octal and No is not false. No tag is obeyed."""
+def parse_yaml(text: str) -> list[SourceDocument]:
+    """Parse YAML, keeping scalars as text, so that 010 is not octal and No is not false. Tags are ignored."""
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
     try:
-        values = list(_yaml_values(YAML(typ="base").parse(text)))
+        values = list(_build_yaml_values(YAML(typ="base").parse(text)))
     except YAMLError as error:
         line = f"line {mark.line + 1}: " if (mark := getattr(error, "problem_mark", None)) else ""
         raise InputError(
             f"{line}this is not valid YAML: {getattr(error, 'problem', 'it holds a control character')}"
         ) from None
-    return [Document(f"document {n}" if values[1:] else "", value) for n, value in enumerate(values, 1)]
+    return [SourceDocument(f"document {n}" if len(values) > 1 else "", value) for n, value in enumerate(values, 1)]
 
 
-def _yaml_values(events: Iterator[Any]) -> Iterator[Any]:
-    """Built from the parser's events, so that the limits hold before anything large or deep is made."""
+def _build_yaml_values(events: Iterator[Any]) -> Iterator[Any]:
+    """Build each document from the parser's events, so as to check the limits before anything large is made."""
     anchors: dict[str, tuple[Any, int]] = {}
     count = 0
 
@@ -134,9 +146,9 @@ def _yaml_values(events: Iterator[Any]) -> Iterator[Any]:
             raise InputError(f"line {event.start_mark.line + 1}: the alias names nothing that comes before it")
         count += anchors[event.anchor][1] if kind == "AliasEvent" else 1
         if count > MOST_VALUES:
-            raise PastLimit(f"with its aliases written out, the file is past the limit of {MOST_VALUES:,} values")
+            raise LimitError(f"with its aliases written out, the file is past the limit of {MOST_VALUES:,} values")
         if depth > MOST_DEPTH:
-            raise PastLimit(_TOO_DEEP)
+            raise LimitError(_TOO_DEEP)
         if kind == "AliasEvent":
             return anchors[event.anchor][0]
         if kind == "ScalarEvent":
@@ -145,7 +157,7 @@ def _yaml_values(events: Iterator[Any]) -> Iterator[Any]:
             parts = []
             while not type(inner := next(events)).__name__.endswith("EndEvent"):
                 parts.append(build(inner, depth + 1))
-            value = parts if kind == "SequenceStartEvent" else _mapping(parts, event.start_mark.line + 1)
+            value = parts if kind == "SequenceStartEvent" else _build_mapping(parts, event.start_mark.line + 1)
         if event.anchor:
             anchors[event.anchor] = value, count - before
         return value
@@ -155,13 +167,14 @@ def _yaml_values(events: Iterator[Any]) -> Iterator[Any]:
             yield build(next(events), 0)
 
 
-def _mapping(parts: list[Any], line: int) -> dict[str, Any]:
+def _build_mapping(parts: list[Any], line: int) -> dict[str, Any]:
+    """Build a mapping from alternating keys and values, and apply YAML's merge key, `<<`."""
     mapping: dict[str, Any] = {}
-    for key, value in zip(map(cell_text, parts[::2]), parts[1::2], strict=True):
+    for key, value in zip(map(format_cell, parts[::2]), parts[1::2], strict=True):
         if key in mapping:
-            raise InputError(f"the mapping at line {line} has the key {shown(key)} twice; rename or delete one")
+            raise InputError(f"the mapping at line {line} has the key {quote_text(key)} twice; rename or delete one")
         mapping[key] = value
     merged = mapping.pop("<<", None)
-    for other in records(merged if isinstance(merged, list) else [merged]):
+    for other in list_records(merged if isinstance(merged, list) else [merged]):
         mapping = other | mapping
     return mapping

@@ -1,4 +1,4 @@
-"""Weapons and characters as rows, spelt as a study takes them."""
+"""The rows that `balance weapons` and `balance characters` print, with values written as in a study file."""
 
 from typing import Any
 
@@ -18,16 +18,16 @@ CHARACTER_KEYS = {
 }
 
 
-def weapon_row(weapon: ListedWeapon) -> dict[str, Any]:
-    """Every column, with None for those that say nothing of this weapon."""
+def make_weapon_row(weapon: ListedWeapon) -> dict[str, Any]:
+    """Return a value for every column, with None where the column does not apply to this weapon."""
     fire = weapon.fire or (NOT_AUTOMATIC if weapon.extra.get("automatic") is False else None)
     scale = weapon.extra.get("weapon_scale", "character") if weapon.game == D6 else None
     figures = (weapon.name, weapon.damage, *(weapon.bands or [None] * 3), weapon.magazine, fire, weapon.game, scale)
     return dict(zip(WEAPON_COLUMNS, (*figures, weapon.extra.get("ap"), weapon.extra.get("max_rof")), strict=True))
 
 
-def character_row(profile: Profile) -> dict[str, Any]:
-    """Only the keys that the source gives."""
+def make_character_row(profile: Profile) -> dict[str, Any]:
+    """Return the character's name and game, and only those keys that the source gives."""
     weapon = Armoury().find(profile.keys["weapon"]) if "weapon" in profile.keys else profile.weapon
     keys = {**(weapon.keys() if weapon else {}), **profile.keys}
     given = {key: keys[key] for key in CHARACTER_KEYS[profile.game] if keys.get(key) is not None}

@@ -1,21 +1,21 @@
 """The characters that `like` can name: the built-in ones, and those of a study's own file."""
 
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from importlib.resources import files
 from typing import Any
 
-from balance.errors import InputError, named, quoted
-from balance.kinds import slug
+from balance.errors import InputError, find_name, quote_value
+from balance.games.common.game import Game
+from balance.games.registry import GAMES
+from balance.kinds import slugify
 from balance.listings.weapon import ListedWeapon
 
 
 @dataclass(frozen=True)
 class Profile:
     name: str
-    game: str  # "D6" or "Savage Worlds"
+    game: str  # its name
     keys: Mapping[str, Any]  # a named fighter's, as a study takes them; `weapon` names one from the armoury
     weapon: ListedWeapon | None = None  # his own, which a study's `weapon` replaces whole
     notes: tuple[str, ...] = ()  # what was assumed, in words that follow his name and a colon
@@ -34,13 +34,16 @@ class Cast:
         return assumed + [f"{name} is left out: {reason}" for name, reason in self.left_out]
 
 
+def list_built_in_characters() -> tuple[Profile, ...]:
+    return tuple(profile for game in GAMES for profile in _read_roster(game))
+
+
 @cache
-def built_in_characters() -> tuple[Profile, ...]:
-    games = tomllib.loads(files("balance.listings").joinpath("roster.toml").read_text("utf-8"))
-    return tuple(_built_in(name, game, keys) for game, rows in games.items() for name, keys in rows.items())
+def _read_roster(game: Game) -> list[Profile]:
+    return [_make_profile(name, game.name, keys) for name, keys in game.read_table("roster.toml").items()]
 
 
-def _built_in(name: str, game: str, keys: dict[str, Any]) -> Profile:
+def _make_profile(name: str, game: str, keys: dict[str, Any]) -> Profile:
     gun = keys.pop("gun", None)
     return Profile(name, game, keys, gun and ListedWeapon.of(gun.pop("name"), game, gun))
 
@@ -54,7 +57,7 @@ class Roster:
         """Each character or, for one who was left out, the reason. The designer's own hide the built-in ones."""
         own = self.cast or Cast(())
         return {
-            **{each.name.casefold(): each for each in built_in_characters()},
+            **{each.name.casefold(): each for each in list_built_in_characters()},
             **{name.casefold(): reason for name, reason in own.left_out},
             **{each.name.casefold(): each for each in own.characters},
         }
@@ -67,8 +70,8 @@ class Roster:
     def find(self, name: Any) -> Profile:
         found = self._by_name.get(" ".join(str(name).split()).casefold())
         if found is None:
-            names = {slug(each.name): each.name for each in self._by_name.values() if isinstance(each, Profile)}
-            return self.find(names.get(slug(name)) or named(name, names.values(), "character"))
+            names = {slugify(each.name): each.name for each in self._by_name.values() if isinstance(each, Profile)}
+            return self.find(names.get(slugify(name)) or find_name(name, names.values(), "character"))
         if isinstance(found, str):
-            raise InputError(f"like = {quoted(name)}: left out of the file of characters: {found}")
+            raise InputError(f"like = {quote_value(name)}: left out of the file of characters: {found}", key="like")
         return found

@@ -1,4 +1,4 @@
-"""A report, described once. Every string here is plain text, except a chart's SVG."""
+"""A report, described once. Every string here is plain text, except an entry's mark, and charts are data."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from balance.analysis.comparison import Comparison
+from balance.report.charts import AnyChart
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableCell:
     """A table's cell, or a line of a legend."""
 
     text: str
@@ -45,27 +46,26 @@ class Entry:
 @dataclass(frozen=True)
 class Table:
     columns: list[str]
-    rows: list[list[Entry]]
+    rows: list[list[TableCell]]
     widths: list[float]  # shares of the page; a column of 1 or less holds figures, and is set to the right
     keep: list[int] = field(default_factory=list)  # how many rows are in each group that stays together
     folded: str = ""  # the page folds it away under these words
     kind: str = "table"
 
     @property
-    def groups(self) -> list[list[list[Entry]]]:
+    def groups(self) -> list[list[list[TableCell]]]:
         rows = iter(self.rows)
         return [list(islice(rows, count)) for count in self.keep] or [self.rows]
 
 
 @dataclass(frozen=True)
 class Figure:
-    """Small panels that flow two abreast on a page and one abreast on a phone, under one legend."""
+    """Small charts that flow two abreast on a page and one abreast on a phone, under one legend."""
 
     title: str
     caption: str
-    panels: list[str]
-    legend: list[Entry] = field(default_factory=list)
-    alts: list[str] = field(default_factory=list)  # each panel in words, for those who can't see it
+    panels: list[AnyChart]
+    legend: list[TableCell] = field(default_factory=list)
     kind: str = "figure"
 
 
@@ -96,13 +96,13 @@ class Document:
     blocks: list[Block]
 
 
-def table(columns: dict[str, float], rows: list[list[Entry | str]], figures: Sequence[str] = ()) -> Table:
+def make_table(columns: dict[str, float], rows: list[list[TableCell | str]], figures: Sequence[str] = ()) -> Table:
     """`figures` head further columns, of figures. They come from the study, so two may be alike."""
-    entries = [[each if isinstance(each, Entry) else Entry(each) for each in row] for row in rows]
+    entries = [[each if isinstance(each, TableCell) else TableCell(each) for each in row] for row in rows]
     return Table([*columns, *figures], entries, [*columns.values(), *[1] * len(figures)])
 
 
-def printed(blocks: Iterable[Block]) -> Iterator[Block]:
+def flatten_for_print(blocks: Iterable[Block]) -> Iterator[Block]:
     """The blocks as they stand where there are no controls."""
     for block in blocks:
         if not isinstance(block, Explorer):

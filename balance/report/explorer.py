@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from balance.analysis import phrases, words
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
-from balance.analysis.tables import main_metrics
-from balance.engine.metrics import metric
+from balance.analysis.tables import list_main_metrics
 from balance.english import join_words, show_value
 from balance.report import answer, series
 from balance.report.document import Block, Explorer, Points
 from balance.report.looks import MARKERS
 from balance.report.series import Where
+from balance.study.metrics import describe_metric
+from balance.wording import phrases, words
 
 # For one page, over all its parts. It bounds both the file's size and the time to build it.
 MOST_FIGURES = 300_000
@@ -23,12 +23,12 @@ MOST_LETTERS = 30  # of names along a chart
 MOST_VALUES = 200  # in one control
 
 
-def view(part: Comparison, where: Where, name: str) -> list[Block]:
-    return [Points(answer.sentences(part, where, name)), *answer.main_table(part, where, name)]
+def build_view(part: Comparison, where: Where, name: str) -> list[Block]:
+    return [Points(answer.say_answer(part, where, name)), *answer.build_main_table(part, where, name)]
 
 
-def block(part: Comparison, folded: bool = False) -> Explorer:
-    return Explorer(part, view(part, part.plan.focus, part.plan.metric), folded)
+def make_explorer(part: Comparison, folded: bool = False) -> Explorer:
+    return Explorer(part, build_view(part, part.plan.focus, part.plan.metric), folded)
 
 
 @dataclass(frozen=True)
@@ -41,20 +41,20 @@ class Offer:
 
     @classmethod
     def whole(cls, part: Comparison) -> "Offer":
-        values = {key: [*series.along(part, key)[0], *typed] for key, typed in part.sweep.values.items()}
-        metrics = dict.fromkeys([*main_metrics(part), *part.plan.metrics])
+        values = {key: [*series.place_values(part, key)[0], *typed] for key, typed in part.sweep.values.items()}
+        metrics = dict.fromkeys([*list_main_metrics(part), *part.plan.metrics])
         return cls(part, {key: list(dict.fromkeys(each)) for key, each in values.items()}, list(metrics))
 
     @property
     def figures(self) -> int:
         """About how many go into all the answers: a table's row for each variant, and the whole of any ranking."""
-        ranked = series.ranked_key(self.part)
+        ranked = series.find_ranked_key(self.part)
         each = 12 + len(self.part.sweep.variants) * (7 + (len(self.part.sweep.values[ranked]) if ranked else 0))
         return each * len(self.metrics) * math.prod(map(len, self.values.values()))
 
     def within(self, most: int) -> "Offer":
         """The lesser metrics go first, then every other value of the longest list. The focus always stays."""
-        offer = self if self.figures <= most else replace(self, metrics=main_metrics(self.part))
+        offer = self if self.figures <= most else replace(self, metrics=list_main_metrics(self.part))
         while lengths := {key: len(values) for key, values in offer.values.items() if len(values) > 1}:
             key = max(lengths, key=lengths.__getitem__)
             if offer.figures <= most and lengths[key] <= MOST_VALUES:
@@ -80,9 +80,9 @@ class Offer:
         return [
             {
                 "name": key,
-                "words": phrases.key_name(key),
+                "words": phrases.name_key(key),
                 "values": [show_value(value) for value in values],  # as the study and the address spell them
-                "labels": [phrases.tick(key, value) for value in values],
+                "labels": [phrases.format_tick(key, value) for value in values],
                 "focus": values.index(self.part.plan.focus[key]),
                 **self._axis(key),
             }
@@ -91,10 +91,10 @@ class Offer:
         ]
 
     def _axis(self, key: str) -> dict[str, Any]:
-        places = dict(zip(*series.along(self.part, key), strict=True))
+        places = dict(zip(*series.place_values(self.part, key), strict=True))
         ranked = series.is_ranked(self.part, key)
         # Names in no order need every label, and only short ones fit along a phone. "none" has no place on a line.
-        names = (phrases.tick(key, value) for value in places if self.part.sweep.size_of(key, value) is None)
+        names = (phrases.format_tick(key, value) for value in places if self.part.sweep.size_of(key, value) is None)
         if ranked or sum(map(len, names)) > MOST_LETTERS or any(value not in places for value in self.values[key]):
             return {"kind": "dots", "ranked": ranked}
         return {"kind": "lines", "places": [places[value] for value in self.values[key]]}
@@ -103,7 +103,7 @@ class Offer:
         return (dict(zip(self.values, values, strict=True)) for values in product(*self.values.values()))
 
 
-def offers(parts: Iterable[Comparison]) -> dict[Comparison, Offer]:
+def share_out_room(parts: Iterable[Comparison]) -> dict[Comparison, Offer]:
     """The page's room, shared out evenly; what a small part doesn't need goes to the larger."""
     wanted, room, found = sorted(map(Offer.whole, parts), key=lambda offer: offer.figures), MOST_FIGURES, {}
     for place, whole in enumerate(wanted):
@@ -119,39 +119,40 @@ class _Numbering(dict[Hashable, int]):
         return self.setdefault(thing, len(self))
 
 
-def _point(estimate: Estimate, name: str) -> tuple[float | str | None, ...] | None:
+def _pack_point(estimate: Estimate, name: str) -> tuple[float | str | None, ...] | None:
     if not math.isfinite(estimate.value):
         return None
     figures = (estimate.value, estimate.low, estimate.high)
     places = (float(f"{each:.4g}") if math.isfinite(each) else None for each in figures)
-    return (*places, words.figure(estimate, name), words.exact(estimate, name))
+    return (*places, words.format_figure(estimate, name), words.format_in_full(estimate, name))
 
 
-def answers(offer: Offer, markup: Callable[[Sequence[Block]], str]) -> dict[str, Any]:
+def pack_answers(offer: Offer, markup: Callable[[Sequence[Block]], str]) -> dict[str, Any]:
     """All that explorer.js needs. Situations are in the order of `product`, and each has an answer for each metric."""
     part, lines, points, situations = offer.part, _Numbering(), _Numbering(), []
     for where in offer.situations():
-        focused = series.cells_at(part, where)
+        focused = series.find_cells_at(part, where)
         cells = [focused[variant] for variant in part.sweep.variants]
         # Where a variant's own sweep lacks the value chosen, another of its cells stands in, but not on an axis.
         lacks = {cell: [key for key, value in where.items() if not cell.fits({key: value})] for cell in cells}
         situations.append(
             {
-                "names": [phrases.option(part, cell, where.keys() - lacks[cell], quote=False) for cell in cells],
+                "names": [phrases.name_option(part, cell, where.keys() - lacks[cell], quote=False) for cell in cells],
                 "lacks": list(lacks.values()),
                 "lines": [
-                    [lines[line] for line in markup(view(part, where, name)).split("\n")] for name in offer.metrics
+                    [lines[line] for line in markup(build_view(part, where, name)).split("\n")]
+                    for name in offer.metrics
                 ],
                 "points": [
-                    [points[_point(part.estimate(cell, name), name)] for cell in cells] for name in offer.metrics
+                    [points[_pack_point(part.estimate(cell, name), name)] for cell in cells] for name in offer.metrics
                 ],
             }
         )
-    drawn, looks = series.drawn(part), {name: series.look(part, name) for name in part.sweep.variants}
+    drawn, looks = series.list_drawn(part), {name: series.pick_look(part, name) for name in part.sweep.variants}
     return {
         "keys": offer.keys,
         "metrics": [
-            {"label": (each := metric(name)).label, "chance": each.probability, "rising": each.more_is_better}
+            {"label": (each := describe_metric(name)).label, "chance": each.probability, "rising": each.more_is_better}
             for name in offer.metrics
         ],
         "variants": [

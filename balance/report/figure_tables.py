@@ -6,64 +6,65 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from balance.analysis import phrases, words
+from balance.analysis.choices import find_own_keys
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
-from balance.analysis.tables import MEDIANS, main_metrics
-from balance.engine.metrics import THEIRS, metric
+from balance.analysis.tables import MEDIANS, list_main_metrics
 from balance.english import capitalise
 from balance.report import series
-from balance.report.document import Block, Entry, Paragraph, Table, table
-from balance.report.looks import mark
+from balance.report.document import Block, Paragraph, Table, TableCell, make_table
+from balance.report.looks import draw_mark
 from balance.report.series import Series, Where
 from balance.study.cell import Cell
-from balance.study.keypaths import keys_only, split
+from balance.study.keypaths import drop_markers, split_path
+from balance.study.metrics import THEIRS, describe_metric
+from balance.wording import phrases, words
 
 MOST_ROWS, FIRST_RANKED = 14, 10
 VARIANTS_ABREAST, MOST_RANKED_VARIANTS = 7, 21
 VALUES_ABREAST, MOST_VALUES = 10, 30
 _CLOSING = ("p_contact", "arrivals")
 _ALWAYS_TOLD = ("skill", "range", "damage", "strength", "toughness")
-Rows = list[list[Entry | str]]
+Rows = list[list[TableCell | str]]
 Panels = Mapping[str, tuple[str, Sequence[Series]]]  # each chart's metric and lines, by its title
 
 
-def badge(part: Comparison, variant: str, detail: str = "") -> Entry:
-    return Entry(variant, detail, mark(series.look(part, variant)))
+def make_badge(part: Comparison, variant: str, detail: str = "") -> TableCell:
+    return TableCell(variant, detail, draw_mark(series.pick_look(part, variant)))
 
 
-def cell_badge(part: Comparison, cell: Cell) -> Entry:
-    return badge(part, cell.variant, phrases.situation(phrases.own_keys(part, cell, part.sweep.shared)))
+def make_cell_badge(part: Comparison, cell: Cell) -> TableCell:
+    return make_badge(part, cell.variant, phrases.say_situation(find_own_keys(part, cell, part.sweep.shared)))
 
 
 @lru_cache(maxsize=1024)
-def entry(estimate: Estimate, name: str, signed: bool = False) -> Entry:
-    text = words.figure(estimate, name, signed).removesuffix(" points")
-    margin = "" if text[0] in "<>" else words.margin(estimate, metric(name).probability, signed)
-    return Entry(text, margin, exact=words.exact(estimate, name, signed))
+def make_estimate_entry(estimate: Estimate, name: str, signed: bool = False) -> TableCell:
+    text = words.format_figure(estimate, name, signed).removesuffix(" points")
+    margin = "" if text[0] in "<>" else words.format_margin(estimate, describe_metric(name).probability, signed)
+    return TableCell(text, margin, exact=words.format_in_full(estimate, name, signed))
 
 
-def figure_entry(part: Comparison, cell: Cell | None, name: str) -> Entry:
-    return entry(part.estimate(cell, name), name)
+def make_figure_entry(part: Comparison, cell: Cell | None, name: str) -> TableCell:
+    return make_estimate_entry(part.estimate(cell, name), name)
 
 
-def held(part: Comparison, *free: str, where: Where | None = None) -> str:
+def say_held_keys(part: Comparison, *free: str, where: Where | None = None) -> str:
     """Where the swept keys that a chart doesn't show are held."""
     keys = {name: value for name, value in {**part.plan.focus, **(where or {})}.items() if name not in free}
-    return f" With {phrases.situation(keys)}." if keys else ""
+    return f" With {phrases.say_situation(keys)}." if keys else ""
 
 
-def chunks(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
+def split_evenly(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
     """As few as hold them all, and about as long as each other."""
     each = math.ceil(len(items) / math.ceil(len(items) / most))
     return [items[start : start + each] for start in range(0, len(items), each)]
 
 
-def scenario(part: Comparison, where: Where | None = None) -> str:
+def say_scenario(part: Comparison, where: Where | None = None) -> str:
     """What all variants share: the keys that the study gives, and the main ones that it leaves to their defaults."""
-    cells = list(series.cells_at(part, where).values())
+    cells = list(series.find_cells_at(part, where).values())
     # A fighter's own keys are in the line-up.
-    given = [name for name in keys_only(cells[0].given) if not split(name)[1] or name in part.sweep.shared]
+    given = [name for name in drop_markers(cells[0].given) if not split_path(name)[1] or name in part.sweep.shared]
     given = [name for name in given if name != "rule" and all(name in cell.given for cell in cells)]
     if not any(cell.encounter.named for cell in cells):
         main = [name for name in _ALWAYS_TOLD if name != "range" or "distance" not in cells[0].given]
@@ -71,7 +72,7 @@ def scenario(part: Comparison, where: Where | None = None) -> str:
     values = {name: {cell.value(name) for cell in cells} - {None} for name in given}
     shared = {name: value.pop() for name, value in values.items() if len(value) == 1}
     if not any(name.startswith(THEIRS) for name in shared):
-        return f"Scenario: {phrases.situation(shared) or 'every key at its default'}."
+        return f"Scenario: {phrases.say_situation(shared) or 'every key at its default'}."
     groups: dict[str, dict[str, Any]] = {"Scenario": {}, "We have": {}, "They have": {}}
     for name, value in shared.items():
         bare = name.removeprefix(THEIRS)
@@ -80,15 +81,19 @@ def scenario(part: Comparison, where: Where | None = None) -> str:
             groups["Scenario"][name] = value
         else:
             groups["We have" if (bare in phrases.DEFENCES) == (bare != name) else "They have"][bare] = value
-    said = (f"{who}{':' * (who == 'Scenario')} {phrases.situation(keys)}." for who, keys in groups.items() if keys)
+    said = (
+        f"{who}{':' if who == 'Scenario' else ''} {phrases.say_situation(keys)}."
+        for who, keys in groups.items()
+        if keys
+    )
     return " ".join(said)
 
 
-def comparison(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
+def tabulate_variants(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
     """A row for each variant: the metric, its gap to the baseline, and the costs."""
-    every = series.cells_at(part, where)
+    every = series.find_cells_at(part, where)
     cells, base = list(every.values()), every[part.plan.baseline]
-    wanted = dict.fromkeys([*_CLOSING * (lead in _CLOSING), *main_metrics(part)])
+    wanted = dict.fromkeys([*(_CLOSING if lead in _CLOSING else ()), *list_main_metrics(part)])
     others, versus = [name for name in wanted if name not in (lead, "p_hit")], len(cells) > 1
     for cost in ("defence_penalty", "p_jam"):  # only where somebody pays it
         if cost != lead and cost not in others and any(part.estimate(cell, cost).value > 0 for cell in cells):
@@ -99,101 +104,122 @@ def comparison(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
     if len(cells) > MOST_ROWS:
         cells = list(dict.fromkeys([base, *part.ranked(cells, lead), *cells]))[:MOST_ROWS]
 
-    def row(cell: Cell) -> list[Entry | str]:
+    def row(cell: Cell) -> list[TableCell | str]:
         if cell.unavailable:
-            return [cell_badge(part, cell), Entry(f"unavailable: {cell.unavailable}", span=1 + versus + len(others))]
+            return [
+                make_cell_badge(part, cell),
+                TableCell(f"unavailable: {cell.unavailable}", span=1 + versus + len(others)),
+            ]
         own = part.estimate(cell, lead)
-        gap: Entry | str = "baseline" if cell is base else entry(own - part.estimate(base, lead), lead, True)
-        rest = (figure_entry(part, cell, name) for name in others)
-        return [cell_badge(part, cell), entry(own, lead), *[gap] * versus, *rest]
+        gap: TableCell | str = (
+            "baseline" if cell is base else make_estimate_entry(own - part.estimate(base, lead), lead, True)
+        )
+        rest = (make_figure_entry(part, cell, name) for name in others)
+        return [make_cell_badge(part, cell), make_estimate_entry(own, lead), *([gap] if versus else []), *rest]
 
-    over = "Points over baseline" if metric(lead).probability else "Over baseline"
-    heads = [metric(lead).label, *[over] * versus, *(metric(name).label for name in others)]
-    yield table({"Variant": 2.5}, [row(cell) for cell in cells], heads)
-    cut = f" Of {len(every)} variants, these are the baseline and the {len(cells) - 1} with the {words.extreme(lead)}"
-    more = f"{cut}; the CSV has all." * (len(cells) < len(every))
+    over = "Points over baseline" if describe_metric(lead).probability else "Over baseline"
+    heads = [
+        describe_metric(lead).label,
+        *([over] if versus else []),
+        *(describe_metric(name).label for name in others),
+    ]
+    yield make_table({"Variant": 2.5}, [row(cell) for cell in cells], heads)
+    best = words.name_extreme(lead)
+    cut = f" Of {len(every)} variants, these are the baseline and the {len(cells) - 1} with the {best}"
+    more = f"{cut}; the CSV has all." if len(cells) < len(every) else ""
     luck = "Each ± is a 95% interval: how far luck may have moved the figure."
-    if base.encounter.rounds > 1 or base.encounter.two_sided:
+    if "ammo" in base.encounter.metrics and (base.encounter.rounds > 1 or base.encounter.two_sided):
         costs = "Shots and dodge given up" if "defence_penalty" in others else "Shots"
-        luck = f"{costs} are {'our ' * base.encounter.two_sided}totals for the whole fight. {luck}"
-    yield Paragraph(f"{scenario(part, where)} {luck}{more}", small=True)
+        luck = f"{costs} are {'our ' if base.encounter.two_sided else ''}totals for the whole fight. {luck}"
+    yield Paragraph(f"{say_scenario(part, where)} {luck}{more}", small=True)
 
 
-def _dense(long: Table) -> Table:
+def _fold_away(long: Table) -> Table:
     """A long table, folded away and with each margin on its figure's line."""
     rows = [[replace(each, text=f"{each.text} {each.detail}".strip(), detail="") for each in row] for row in long.rows]
     return replace(long, rows=rows, folded="The whole ranking")
 
 
-def ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> Iterator[Block]:
+def tabulate_ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> Iterator[Block]:
     """A row for each value of a key such as weapon, and a column for each variant."""
-    values, variants = series.ranking(part, name, key, where), part.sweep.variants
+    values, variants = series.rank_values(part, name, key, where), part.sweep.variants
     chosen = {**part.plan.focus, **where}[key]  # it is listed wherever it ranks
-    cells = {value: series.cells_at(part, {**where, key: value}) for value in [*values[:most], chosen]}
+    cells = {value: series.find_cells_at(part, {**where, key: value}) for value in [*values[:most], chosen]}
     if len(variants) > MOST_RANKED_VARIANTS:
         order = part.ranked((cell for each in cells.values() for cell in each.values()), name)
         variants = list(dict.fromkeys([part.plan.baseline, *(cell.variant for cell in order)]))[:MOST_RANKED_VARIANTS]
     alone = len(part.sweep.variants) == 1
-    metrics = list(dict.fromkeys([name, *main_metrics(part)])) if alone else [name]
-    for columns in chunks([(variant, each) for variant in variants for each in metrics], VARIANTS_ABREAST):
+    metrics = list(dict.fromkeys([name, *list_main_metrics(part)])) if alone else [name]
+    for columns in split_evenly([(variant, each) for variant in variants for each in metrics], VARIANTS_ABREAST):
         rows: Rows = [
-            [phrases.tick(key, value), *(figure_entry(part, own[variant], each) for variant, each in columns)]
+            [
+                phrases.format_tick(key, value),
+                *(make_figure_entry(part, own[variant], each) for variant, each in columns),
+            ]
             for value, own in cells.items()
         ]
-        heads = [metric(each).label if alone else variant for variant, each in columns]
-        first = f"{capitalise(phrases.key_name(key))}, ranked by {words.label(name)}"
-        found = table({first: 2.5}, rows, heads)
-        yield found if most <= FIRST_RANKED else _dense(found)
-    cuts = [f"the first {most} of {len(values):,}" + f", with {chosen}," * (len(cells) > most)] * (
-        len(values) > len(cells)
-    )
-    cuts += [f"{len(variants)} of the {len(part.sweep.variants)} variants"] * (variants != part.sweep.variants)
-    cut = f" Only {' and '.join(cuts)} are listed; the CSV has all." * bool(cuts)
+        heads = [describe_metric(each).label if alone else variant for variant, each in columns]
+        first = f"{capitalise(phrases.name_key(key))}, ranked by {words.label_metric(name)}"
+        found = make_table({first: 2.5}, rows, heads)
+        yield found if most <= FIRST_RANKED else _fold_away(found)
+    cuts = []
+    if len(values) > len(cells):
+        with_chosen = f", with {chosen}," if len(cells) > most else ""
+        cuts.append(f"the first {most} of {len(values):,}{with_chosen}")
+    if variants != part.sweep.variants:
+        cuts.append(f"{len(variants)} of the {len(part.sweep.variants)} variants")
+    cut = f" Only {' and '.join(cuts)} are listed; the CSV has all." if cuts else ""
     notes = f"Each ± is a 95% interval, and a dash an attack that is unavailable or has no figure.{cut}"
-    yield Paragraph(notes + held(part, key, where=where), small=True)
+    yield Paragraph(notes + say_held_keys(part, key, where=where), small=True)
 
 
-def _widest(figures: Sequence[Estimate], name: str) -> str:
+def _find_widest_margin(figures: Sequence[Estimate], name: str) -> str:
     known = [each for each in figures if each.known]
     widest = max(known, key=lambda each: max(each.high - each.value, each.value - each.low), default=None)
-    return words.margin(widest, metric(name).probability) if widest else ""
+    return words.format_margin(widest, describe_metric(name).probability) if widest else ""
 
 
-def of_panels(part: Comparison, first: str, heads: Mapping[int, str], panels: Panels, folded: str) -> Iterator[Table]:
+def tabulate_panels(
+    part: Comparison, first: str, heads: Mapping[int, str], panels: Panels, folded: str
+) -> Iterator[Table]:
     """The figures of some charts, with a group of rows for each. `heads` name the places along their lines."""
-    for columns in chunks(list(heads), VALUES_ABREAST):
+    for columns in split_evenly(list(heads), VALUES_ABREAST):
         rows: Rows = []
         for title, (name, lines) in panels.items():
-            margin = _widest([line.figures[place] for line in lines for place in columns], name)
-            unit = " points" * metric(name).probability
-            rows.append([Entry(title + f" (each within {margin}{unit})" * bool(margin), span=len(columns) + 1)])
+            margin = _find_widest_margin([line.figures[place] for line in lines for place in columns], name)
+            unit = " points" if describe_metric(name).probability else ""
+            rows.append(
+                [TableCell(f"{title} (each within {margin}{unit})" if margin else title, span=len(columns) + 1)]
+            )
             for line in lines:
-                figures = (replace(entry(line.figures[place], name), detail="") for place in columns)
-                rows.append([badge(part, line.name), *figures])
-        found = table({first: max(1.2, len(columns) / 2.8)}, rows, [heads[place] for place in columns])
+                figures = (replace(make_estimate_entry(line.figures[place], name), detail="") for place in columns)
+                rows.append([make_badge(part, line.name), *figures])
+        found = make_table({first: max(1.2, len(columns) / 2.8)}, rows, [heads[place] for place in columns])
         yield replace(found, folded=folded, keep=[len(lines) + 1 for _, lines in panels.values()])
 
 
-def along(part: Comparison, key: str, panels: Panels) -> Iterator[Block]:
-    values = series.along(part, key)[0]
+def tabulate_along_key(part: Comparison, key: str, panels: Panels) -> Iterator[Block]:
+    values = series.place_values(part, key)[0]
     places = range(0, len(values), math.ceil(len(values) / MOST_VALUES))
-    heads = {place: phrases.tick(key, values[place]) for place in places}
-    yield from of_panels(part, capitalise(phrases.key_name(key)), heads, panels, "The figures in these charts")
+    heads = {place: phrases.format_tick(key, values[place]) for place in places}
+    yield from tabulate_panels(part, capitalise(phrases.name_key(key)), heads, panels, "The figures in these charts")
     if len(places) < len(values):
         yield Paragraph(f"The tables have {len(places)} of the {len(values):,} values; the CSV has all.", small=True)
 
 
-def by_round(part: Comparison, cells: Sequence[Cell]) -> Iterator[Block]:
+def tabulate_by_round(part: Comparison, cells: Sequence[Cell]) -> Iterator[Block]:
     crowd = any(cell.encounter.targets > 1 for cell in cells)
     name, last = "p_wipe" if crowd else "p_down", max(cell.encounter.rounds for cell in cells)
     shown = sorted({1, *(math.ceil(last * fifths / 5) for fifths in range(2, 6))})
     medians = list(MEDIANS)[: 1 + crowd]
 
-    def row(cell: Cell) -> list[Entry | str]:
+    def row(cell: Cell) -> list[TableCell | str]:
         curve = part.curve(cell, name)
-        figures = (entry(curve[number - 1], name) if number <= len(curve) else words.MISSING for number in shown)
-        halves = (words.rounds(part.percentile(cell, each, 0.5), cell.encounter.rounds) for each in medians)
-        return [cell_badge(part, cell), *figures, *halves]
+        figures = (
+            make_estimate_entry(curve[number - 1], name) if number <= len(curve) else words.MISSING for number in shown
+        )
+        halves = (words.format_rounds(part.percentile(cell, each, 0.5), cell.encounter.rounds) for each in medians)
+        return [make_cell_badge(part, cell), *figures, *halves]
 
     heads = [*(f"By round {number}" for number in shown), *(f"Median {MEDIANS[each].lower()}" for each in medians)]
-    yield table({metric(name).label: 2.7}, [row(cell) for cell in cells], heads)
+    yield make_table({describe_metric(name).label: 2.7}, [row(cell) for cell in cells], heads)

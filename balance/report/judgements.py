@@ -4,16 +4,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from balance.analysis import phrases, review, words
+from balance.analysis import review
+from balance.analysis.choices import find_own_keys
 from balance.analysis.comparison import Comparison
-from balance.analysis.review import JudgedClaim, JudgedExploit, dependence
+from balance.analysis.review import JudgedClaim, JudgedExploit
 from balance.analysis.verdicts import Verdict
-from balance.engine.metrics import metric
 from balance.english import join_words, show_value
 from balance.report import chart_sections, figure_tables
-from balance.report.document import Block, Entry, Heading, Paragraph, Points, table
+from balance.report.document import Block, Heading, Paragraph, Points, TableCell, make_table
 from balance.report.figure_tables import Rows
-from balance.report.reasons import reason, small_print
+from balance.study.metrics import describe_metric
+from balance.wording import phrases, words
+from balance.wording.reasons import say_reason, say_small_print
+from balance.wording.review import say_dependence
+from balance.wording.verdicts import (
+    format_deciding_figure,
+    format_value,
+)
 
 WORST_EXPLOITS = 3
 MOST_NAMED = 12
@@ -22,56 +29,62 @@ OUR_THRESHOLDS = "The thresholds are ours, not the authors': each is in the stud
 _TONES = {"passes": "good", "holds": "good", "cleared": "good", "fails": "bad", "confirmed": "bad"}
 
 
-def _standing(word: str) -> Entry:
-    return Entry(word, tone=_TONES.get(word, "unsure"))
+def _make_standing_entry(word: str) -> TableCell:
+    return TableCell(word, tone=_TONES.get(word, "unsure"))
 
 
-def _quoted(names: Sequence[str]) -> str:
+def _quote_all(names: Sequence[str]) -> str:
     return join_words((f"“{name}”" for name in names), most=MOST_NAMED)
 
 
-def tally(noun: str, standings: Sequence[str]) -> str:
-    """Such as "of 4 claims, 3 hold and 1 fails"."""
+def _conjugate(standing: str, count: int) -> str:
     plural = {"holds": "hold", "fails": "fail", "depends": "depend", "passes": "pass"}
-    counts = {word: standings.count(word) for word in (*_TONES, "depends", "undecided") if word in standings}
+    if standing in plural:
+        return standing if count == 1 else plural[standing]
+    return f"{'is' if count == 1 else 'are'} {standing}"
 
-    def verb(word: str, count: int) -> str:
-        return (word if count == 1 else plural[word]) if word in plural else f"{'is' if count == 1 else 'are'} {word}"
+
+def say_tally(noun: str, standings: Sequence[str]) -> str:
+    """Such as "of 4 claims, 3 hold and 1 fails"."""
+    counts = {word: standings.count(word) for word in (*_TONES, "depends", "undecided") if word in standings}
 
     if len(counts) == 1:
         subject = f"All {len(standings)} {noun}s" if standings[1:] else f"The {noun}"
-        return f"{subject} {verb(standings[0], len(standings))}."
-    shares = join_words(f"{count} {verb(word, count)}" for word, count in counts.items())
+        return f"{subject} {_conjugate(standings[0], len(standings))}."
+    shares = join_words(f"{count} {_conjugate(word, count)}" for word, count in counts.items())
     return f"Of {len(standings)} {noun}s, {shares}."
 
 
-def tally_by_name(noun: str, standings: Sequence[tuple[str, str]]) -> str:
+def say_tally_by_name(noun: str, standings: Sequence[tuple[str, str]]) -> str:
     """A tally that names those which came out badly."""
     if len(standings) == 1:
-        return tally(f"{noun} “{standings[0][0]}”", [standings[0][1]])
+        return say_tally(f"{noun} “{standings[0][0]}”", [standings[0][1]])
     headings: Mapping[str, str] = {"fails": "Failing", "confirmed": "Confirmed", "undecided": "Undecided"}
     named = {heading: [name for name, each in standings if each == word] for word, heading in headings.items()}
-    lists = (f" {heading}: {_quoted(names)}." for heading, names in named.items() if names)
-    return tally(noun, [each for _, each in standings]) + "".join(lists)
+    lists = (f" {heading}: {_quote_all(names)}." for heading, names in named.items() if names)
+    return say_tally(noun, [each for _, each in standings]) + "".join(lists)
 
 
-def checks(verdicts: Sequence[Verdict]) -> Iterator[Block]:
+def build_checks(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     if verdicts:
         yield Heading("Balance checks", brief=True)
         rows: Rows = [
-            [each.check.name, _standing(each.outcome), Entry(reason(each), small_print(each))] for each in verdicts
+            [each.check.name, _make_standing_entry(each.outcome), TableCell(say_reason(each), say_small_print(each))]
+            for each in verdicts
         ]
-        yield table({"Check": 2.6, "Verdict": 1.3, "Why": 7}, rows)
+        yield make_table({"Check": 2.6, "Verdict": 1.3, "Why": 7}, rows)
 
 
-def failing_claims(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
+def build_failing_claims(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
     if failing := [claim for claim in claims if claim.standing == "fails"]:
         yield Heading("The claims that fail", 2, brief=True)
-        deciding = (next(each for each in claim.verdicts if review.standing(each) == "fails") for claim in failing)
-        yield Points([f"“{verdict.check.name}”. {reason(verdict)}" for verdict in deciding])
+        deciding = (
+            next(each for each in claim.verdicts if review.decide_standing(each) == "fails") for claim in failing
+        )
+        yield Points([f"“{verdict.check.name}”. {say_reason(verdict)}" for verdict in deciding])
 
 
-def scorecard(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
+def build_scorecard(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
     if not claims:
         return
     yield Heading("Scorecard of claims")
@@ -84,87 +97,101 @@ def scorecard(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
         rows: Rows = []
         for claim in own:
             for place, verdict in enumerate(claim.verdicts):
-                first: list[Entry | str] = [claim.name, _standing(claim.standing)] if place == 0 else ["", ""]
-                alone = tally("test", [review.standing(verdict)]).replace("The", "This") * (len(claim.verdicts) > 1)
-                notes = " ".join(filter(None, (dependence(verdict) or alone, small_print(verdict))))
-                rows.append([*first, Entry(reason(verdict), notes)])
+                first: list[TableCell | str] = (
+                    [claim.name, _make_standing_entry(claim.standing)] if place == 0 else ["", ""]
+                )
+                alone = (
+                    f"This test {_conjugate(review.decide_standing(verdict), 1)}." if len(claim.verdicts) > 1 else ""
+                )
+                notes = " ".join(filter(None, (say_dependence(verdict) or alone, say_small_print(verdict))))
+                rows.append([*first, TableCell(say_reason(verdict), notes)])
         if source:
             yield Heading(source, 2)
-        yield replace(table({"Claim": 2.6, "Verdict": 1.3, "Why": 7}, rows), keep=[len(each.verdicts) for each in own])
+        yield replace(
+            make_table({"Claim": 2.6, "Verdict": 1.3, "Why": 7}, rows), keep=[len(each.verdicts) for each in own]
+        )
 
 
-def _keys(keys: Mapping[str, Any]) -> str:
+def _say_keys(keys: Mapping[str, Any]) -> str:
     return " and ".join(f"{name} = {show_value(value)}" for name, value in keys.items())
 
 
-def worst_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
+def build_worst_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
     def sentence(each: JudgedExploit) -> str:
-        after = each.after and each.after.number(each.after.telling.figure.value)
-        fix = f"With {_keys(each.fix)} the figure is {after}." if after else "No fix tried removes it."
-        return f"{each.before.check.name}. {reason(each.before)} {fix}"
+        after = each.after and format_value(each.after, each.after.telling.figure.value)
+        fix = f"With {_say_keys(each.fix)} the figure is {after}." if after else "No fix tried removes it."
+        return f"{each.before.check.name}. {say_reason(each.before)} {fix}"
 
     confirmed = [each for each in judged if each.standing == "confirmed"]
-    unusual = [f"“{each.before.check.name}” ({_keys(each.needs)})" for each in confirmed if each.needs]
+    unusual = [f"“{each.before.check.name}” ({_say_keys(each.needs)})" for each in confirmed if each.needs]
     worst = sorted((each for each in confirmed if not each.needs), key=lambda each: -abs(each.downs_moved))
     if confirmed:
         yield Heading("The worst exploits", brief=True)
-        only = [f"Only under an unusual ruling: {join_words(unusual, most=MOST_NAMED)}."] * bool(unusual)
+        only = [f"Only under an unusual ruling: {join_words(unusual, most=MOST_NAMED)}."] if unusual else []
         yield Points([*map(sentence, worst[:WORST_EXPLOITS]), *only])
     if worst:
         ranked = "Those under the default rulings are ranked by how far the fix moves the number of targets down."
         yield Paragraph(ranked, small=True)
 
 
-def exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
+def build_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
     if not judged:
         return
     yield Heading("Suspected exploits and traps")
     yield Paragraph(
-        f"{tally('suspicion', [each.standing for each in judged])} Each has a test that a healthy game passes. "
+        f"{say_tally('suspicion', [each.standing for each in judged])} Each has a test that a healthy game passes. "
         "The fix is the smallest of the changes listed in the study that passes it: "
         "one key before two, milder before stronger."
     )
 
-    def fix(each: JudgedExploit) -> Entry | str:
+    def fix(each: JudgedExploit) -> TableCell | str:
         if each.after:
-            return Entry(_keys(each.fix), f"Then: {each.after.figure(each.after.telling)}")
+            return TableCell(_say_keys(each.fix), f"Then: {format_deciding_figure(each.after)}")
         return "none of those tried" if each.standing == "confirmed" else words.MISSING
 
-    def row(each: JudgedExploit) -> list[Entry | str]:
-        name = Entry(each.before.check.name, f"Needs {_keys(each.needs)}." if each.needs else "")
-        return [name, _standing(each.standing), Entry(reason(each.before), small_print(each.before)), fix(each)]
+    def row(each: JudgedExploit) -> list[TableCell | str]:
+        name = TableCell(each.before.check.name, f"Needs {_say_keys(each.needs)}." if each.needs else "")
+        return [
+            name,
+            _make_standing_entry(each.standing),
+            TableCell(say_reason(each.before), say_small_print(each.before)),
+            fix(each),
+        ]
 
     for title, needs in (("Under the default rulings", False), ("Only under an unusual ruling", True)):
         if rows := [row(each) for each in judged if bool(each.needs) == needs]:
-            yield from [Heading(title, 2)] * any(each.needs for each in judged)
-            yield table({"Suspicion": 2.4, "Verdict": 1.5, "Why": 5.2, "Fix": 2.6}, rows)
+            if any(each.needs for each in judged):
+                yield Heading(title, 2)
+            yield make_table({"Suspicion": 2.4, "Verdict": 1.5, "Why": 5.2, "Fix": 2.6}, rows)
 
 
-def styles(part: Comparison, said: str = "") -> Iterator[Block]:
+def build_styles(part: Comparison, said: str = "") -> Iterator[Block]:
     """`said` is what the report has opened with."""
     if not part.plan.styles:
         return
     rows: Rows = []
     groups = []
     for style in part.plan.styles:
-        near = review.nearest(part, style)
-        target = words.number(style.target, metric(style.metric).probability).replace(".0%", "%")
+        near = review.find_nearest_to_style(part, style)
+        target = words.format_number(style.target, describe_metric(style.metric).probability).replace(".0%", "%")
         far = near and abs(part.estimate(near[0], style.metric).value - style.target) > FAR * abs(style.target)
-        notes = ["No rule comes close."] * bool(far) + ["These are too close to rank."] * (len(near) > 1)
-        aim = Entry(f"{metric(style.metric).label} near {target}", " ".join(notes))
+        notes = ["No rule comes close."] if far else []
+        if len(near) > 1:
+            notes.append("These are too close to rank.")
+        aim = TableCell(f"{describe_metric(style.metric).label} near {target}", " ".join(notes))
         picks: Rows = [
             [
-                figure_tables.badge(
-                    part, cell.variant, phrases.situation(phrases.own_keys(part, cell, style.where or ()))
+                figure_tables.make_badge(
+                    part, cell.variant, phrases.say_situation(find_own_keys(part, cell, style.where or ()))
                 ),
-                words.with_margin(part.estimate(cell, style.metric), style.metric),
+                words.format_with_margin(part.estimate(cell, style.metric), style.metric),
             ]
             for cell in near
         ] or [[words.MISSING, words.MISSING]]
         rows += [[style.name, aim, *picks[0]], *(["", "", *pick] for pick in picks[1:])]
         groups.append(len(picks))
     yield Heading("Which rule to play", brief=True)
-    about = part.plan.about * (part.plan.about != said)
+    about = "" if part.plan.about == said else part.plan.about
     yield Paragraph(f"{about} For each kind of game, the rule that comes nearest to its aim:".strip())
-    yield replace(table({"Game": 1.1, "Aim": 2.2, "Rule": 2.2, "It gives": 1}, rows), keep=groups)
-    yield chart_sections.side_by_side(part, part.plan.styles[0].metric, figure_tables.scenario(part))
+    yield replace(make_table({"Game": 1.1, "Aim": 2.2, "Rule": 2.2, "It gives": 1}, rows), keep=groups)
+    yield chart_sections.make_bars_figure(part, part.plan.styles[0].metric, figure_tables.say_scenario(part))

@@ -34,27 +34,27 @@ _CSV = re.compile(
 )
 
 
-def digest(content: bytes) -> str:
+def compute_digest(content: bytes) -> str:
     """The same after Git has changed a file's line ends."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:32]
 
 
-def sealed(page: str) -> bytes:
+def add_seal(page: str) -> bytes:
     """A page that shows by itself whether it has been edited."""
     content = f"{page}\n".encode()
-    return content + f"<!-- balance {digest(content)} -->\n".encode()
+    return content + f"<!-- balance {compute_digest(content)} -->\n".encode()
 
 
-def _record_in(page: bytes) -> str | None:
+def _find_record(page: bytes) -> str | None:
     seal, record = _SEAL.search(page[-80:]), _RECORD.search(page)
-    whole = seal and record and digest(page.removesuffix(seal[0])) == seal[1].decode()
+    whole = seal and record and compute_digest(page.removesuffix(seal[0])) == seal[1].decode()
     return html.unescape(record[1].decode()) if record and whole else None
 
 
 def _looks_like_ours(name: str, content: bytes) -> bool:
     match Path(name).suffix:
         case ".html" if b'name="balance-record"' in content:
-            return _record_in(content) is not None
+            return _find_record(content) is not None
         case ".html":
             return bool((_OLD_INDEX if name == INDEX else _OLD_PAGE).search(content[:_HEAD]))
         case ".pdf":
@@ -80,7 +80,7 @@ class Report:
 class Ledger:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        record = json.loads(_record_in(self._read(INDEX)) or "{}")
+        record = json.loads(_find_record(self._read(INDEX)) or "{}")
         self.reports = {name: Report(**each) for name, each in record.get("reports", {}).items()}
         self.written: dict[str, str] = record.get("written", {})  # digests, of files no longer offered too
 
@@ -98,7 +98,7 @@ class Ledger:
         if not os.path.lexists(self.folder / name):
             return ""
         content = self._read(name)
-        if digest(content) == self.written.get(name):
+        if compute_digest(content) == self.written.get(name):
             return ""
         if _looks_like_ours(name, content) and (name not in self.written or name.endswith(".html")):
             return ""
@@ -117,18 +117,22 @@ class Ledger:
             if path.name != INDEX and path.stem not in self.reports and (found := self._found(path.stem)):
                 self.reports[path.stem] = found
         for name, report in self.reports.items():
-            report.files = {end: was for end, was in report.files.items() if digest(self._read(name + end)) == was}
+            report.files = {
+                end: was for end, was in report.files.items() if compute_digest(self._read(name + end)) == was
+            }
             self.written |= {name + end: was for end, was in report.files.items()}
         self.reports = {name: report for name, report in self.reports.items() if report.files}
         self.written = {name: was for name, was in self.written.items() if os.path.lexists(self.folder / name)}
 
     def _found(self, name: str) -> Report | None:
         page = self._read(f"{name}.html")
-        if "title" in (record := json.loads(_record_in(page) or "{}")):  # a copy of an index has none
-            return Report(**record | {"files": record["files"] | {".html": digest(page)}})
+        if "title" in (record := json.loads(_find_record(page) or "{}")):  # a copy of an index has none
+            return Report(**record | {"files": record["files"] | {".html": compute_digest(page)}})
         if head := _OLD_PAGE.search(page[:_HEAD]):
             files = {end: self._read(name + end) for end in (".html", ".pdf", ".csv")}
-            ours = {end: digest(content) for end, content in files.items() if _looks_like_ours(name + end, content)}
+            ours = {
+                end: compute_digest(content) for end, content in files.items() if _looks_like_ours(name + end, content)
+            }
             title, summary = (html.unescape(text.decode(errors="replace")) for text in head.groups())
             return Report(title, summary, files=ours)
         return None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from balance.report.document import Block, Document, Entry, Explorer, Heading, Listing, Paragraph, Points, Table
+from balance.report.document import Block, Document, Explorer, Heading, Listing, Paragraph, Points, Table, TableCell
 
 SIGNATURE = "Made with balance"
 _MARKUP = re.compile(
@@ -17,11 +17,11 @@ _MARKUP = re.compile(
 
 def as_markdown(document: Document, run: str) -> str:
     """`run` says how the study was run."""
-    body = [text for block in _brief(document.blocks) if (text := _block(block))]
-    return "\n\n".join([f"# {_text(document.title)}", *body, f"{SIGNATURE}: {_text(run)}"]) + "\n"
+    body = [text for block in _keep_brief(document.blocks) if (text := _render_block(block))]
+    return "\n\n".join([f"# {_escape(document.title)}", *body, f"{SIGNATURE}: {_escape(run)}"]) + "\n"
 
 
-def _brief(blocks: Sequence[Block]) -> Iterator[Block]:
+def _keep_brief(blocks: Sequence[Block]) -> Iterator[Block]:
     wanted = True
     for block in blocks:
         wanted = block.brief if isinstance(block, Heading) else wanted
@@ -31,32 +31,32 @@ def _brief(blocks: Sequence[Block]) -> Iterator[Block]:
             yield block
 
 
-def _text(text: str) -> str:
+def _escape(text: str) -> str:
     escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
     return re.sub(r"^(\d+)(?=[.)]( |$))", r"\1\\", escaped)  # or it would start a list
 
 
-def _block(block: Block) -> str:
+def _render_block(block: Block) -> str:
     match block:
         case Heading():
-            return f"{'#' * (block.level + 1)} {_text(block.text)}"
+            return f"{'#' * (block.level + 1)} {_escape(block.text)}"
         case Paragraph():
-            return _text(block.text)
+            return _escape(block.text)
         case Points():
-            return "\n".join(f"- {_text(point)}" for point in block.points)
+            return "\n".join(f"- {_escape(point)}" for point in block.points)
         case Table() if not block.folded:
-            return _table(block)
+            return _render_table(block)
         case Listing():
             fence = "```" + "`" * max(map(len, re.findall("`+", block.text)), default=0)
             return f"{fence}\n{block.text}\n{fence}"
     return ""
 
 
-def _entry(entry: Entry) -> str:
+def _render_cell(entry: TableCell) -> str:
     detail = entry.detail if entry.detail[:1] in ("", "±") else f"({entry.detail})"
-    return _text(f"{entry.text} {detail}") + " |" * (entry.span - 1)
+    return _escape(f"{entry.text} {detail}") + " |" * (entry.span - 1)
 
 
-def _table(table: Table) -> str:
-    head = [map(_text, table.columns), ("---:" if width <= 1 else "---" for width in table.widths)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (*head, *(map(_entry, row) for row in table.rows)))
+def _render_table(table: Table) -> str:
+    head = [map(_escape, table.columns), ("---:" if width <= 1 else "---" for width in table.widths)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (*head, *(map(_render_cell, row) for row in table.rows)))

@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import html
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,10 +13,11 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from balance.analysis import phrases
-from balance.engine.metrics import metric
-from balance.report import explorer, series
-from balance.report.document import Block, Document, Entry, Explorer, Heading, Paragraph, Table
+from balance.report import drawing, explorer, series
+from balance.report.charts import AnyChart
+from balance.report.document import Block, Document, Explorer, Heading, Paragraph, Table, TableCell
+from balance.study.metrics import describe_metric
+from balance.wording import phrases
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -29,8 +29,8 @@ _TEMPLATES = jinja2.Environment(
 
 def as_html(document: Document, links: Mapping[str, str], record: str) -> str:
     """`links` are files beside the page, by their labels. `record` is kept in the head, for the index."""
-    blocks = list(_with_heading_for_folded(document.blocks))
-    offers = explorer.offers(block.part for block in blocks if isinstance(block, Explorer))
+    blocks = list(_add_heading_for_folded(document.blocks))
+    offers = explorer.share_out_room(block.part for block in blocks if isinstance(block, Explorer))
     numbers = count(1)
     return _TEMPLATES.get_template("report.html").render(
         title=document.title,
@@ -38,18 +38,18 @@ def as_html(document: Document, links: Mapping[str, str], record: str) -> str:
         record=record,
         links=links,
         blocks=blocks,
-        anchors=_anchors(blocks),
-        controls=lambda block: _controls(offers[block.part]),
+        anchors=_make_anchors(blocks),
+        controls=lambda block: _make_controls(offers[block.part]),
         number=lambda: next(numbers),
     )
 
 
-def index_html(reports: Sequence[Mapping[str, object]], workbench: str, record: str) -> str:
+def render_index(reports: Sequence[Mapping[str, object]], workbench: str, record: str) -> str:
     template = _TEMPLATES.get_template("index.html")
     return template.render(title="Balance reports", reports=reports, workbench=workbench, record=record)
 
 
-def _with_heading_for_folded(blocks: Sequence[Block]) -> Iterator[Block]:
+def _add_heading_for_folded(blocks: Sequence[Block]) -> Iterator[Block]:
     first = next((block for block in blocks if isinstance(block, Explorer) and block.folded), None)
     for block in blocks:
         if block is first:
@@ -58,7 +58,7 @@ def _with_heading_for_folded(blocks: Sequence[Block]) -> Iterator[Block]:
         yield block
 
 
-def _anchors(blocks: Sequence[Block]) -> dict[int, str]:
+def _make_anchors(blocks: Sequence[Block]) -> dict[int, str]:
     """By the block's place. They follow the words, so that a link still works once the study has grown."""
     anchors: dict[int, str] = {}
     for place, block in enumerate(blocks):
@@ -70,42 +70,45 @@ def _anchors(blocks: Sequence[Block]) -> dict[int, str]:
     return anchors
 
 
-def _controls(offer: explorer.Offer) -> dict[str, Any]:
+def _make_controls(offer: explorer.Offer) -> dict[str, Any]:
     macros: Any = _TEMPLATES.get_template("blocks.html").module
-    data = explorer.answers(offer, lambda blocks: "".join(map(macros.show, blocks)))
-    axes = {key: phrases.key_name(key) for key in series.axes_of(offer.part) if len(offer.values[key]) > 1}
+    data = explorer.pack_answers(offer, lambda blocks: "".join(map(macros.show, blocks)))
+    axes = {key: phrases.name_key(key) for key in series.list_axes(offer.part) if len(offer.values[key]) > 1}
     # Base64 has no letter that could end its element, whatever the names in it.
     packed = gzip.compress(json.dumps(data, separators=(",", ":"), allow_nan=False).encode(), 6, mtime=0)
     return {
         "swept": data["keys"],
-        "metrics": {name: metric(name).label for name in offer.metrics},
+        "metrics": {name: describe_metric(name).label for name in offer.metrics},
         "axes": axes,
         "axis": next((key for key in axes if key in offer.part.sweep.shared), ""),
         "left_out": offer.left_out,
-        "undrawn": len(offer.part.sweep.variants) - len(series.drawn(offer.part)),
+        "undrawn": len(offer.part.sweep.variants) - len(series.list_drawn(offer.part)),
         "data": base64.b64encode(packed).decode(),
     }
 
 
-def _cells(row: Sequence[Entry], table: Table) -> Markup:
+def _render_cells(row: Sequence[TableCell], table: Table) -> Markup:
     starts = accumulate((entry.span for entry in row), initial=0)
-    cells = (_cell(entry, table.columns[at], table.widths[at] <= 1) for entry, at in zip(row, starts, strict=False))
+    cells = (
+        _render_cell(entry, table.columns[at], table.widths[at] <= 1) for entry, at in zip(row, starts, strict=False)
+    )
     return Markup("\n".join(cells))
 
 
 @lru_cache(maxsize=4096)
-def _cell(entry: Entry, column: str, figures: bool) -> Markup:
+def _render_cell(entry: TableCell, column: str, figures: bool) -> Markup:
     """Remembered, since the answers for a situation's metrics share most of their cells."""
     macros: Any = _TEMPLATES.get_template("blocks.html").module
     return Markup(macros.cell(entry, column, figures))
 
 
-def _panel(svg: str, number: int, alt: str) -> Markup:
+def _render_panel(chart: AnyChart, number: int) -> Markup:
     """A chart with ids of its own and a text alternative. Matplotlib has escaped the text between its tags."""
-    svg = re.sub(r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\1_{number}_", tag[0]), svg)
-    alt = alt or "Chart: " + html.unescape(", ".join(re.findall(r"<text[^>]*>([^<]+)", svg)))
-    return Markup('<svg role="img" aria-label="{}"').format(alt) + Markup(svg.removeprefix("<svg"))
+    svg = re.sub(
+        r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\1_{number}_", tag[0]), drawing.as_svg(chart)
+    )
+    return Markup('<svg role="img" aria-label="{}"').format(chart.alt) + Markup(svg.removeprefix("<svg"))
 
 
-_TEMPLATES.globals |= {"cells": _cells, "panel": _panel}
+_TEMPLATES.globals |= {"cells": _render_cells, "panel": _render_panel}
 _TEMPLATES.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()

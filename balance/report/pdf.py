@@ -1,18 +1,28 @@
 """A document as a PDF. The template gets its content as data, never as markup."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import matplotlib
 import typst
 
-from balance.report.document import Document, printed
+from balance.report import drawing
+from balance.report.document import Block, Document, Figure, flatten_for_print
 
 _TEMPLATE = Path(__file__).parent / "templates" / "report.typ"
 
 
+def _as_data(block: Block) -> dict[str, object]:
+    if not isinstance(block, Figure):
+        return asdict(block)
+    drawings, alts = [drawing.as_svg(each) for each in block.panels], [each.alt for each in block.panels]
+    return asdict(replace(block, panels=[])) | {"panels": drawings, "alts": alts}
+
+
 def as_pdf(document: Document) -> bytes:
     chart_fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")
-    content = json.dumps({"title": document.title, "blocks": [asdict(block) for block in printed(document.blocks)]})
+    content = json.dumps(
+        {"title": document.title, "blocks": [_as_data(block) for block in flatten_for_print(document.blocks)]}
+    )
     return bytes(typst.compile(str(_TEMPLATE), font_paths=[str(chart_fonts)], sys_inputs={"document": content}))

@@ -14,30 +14,31 @@ from balance.analysis import tables
 from balance.analysis.comparison import Comparison
 from balance.analysis.csv_file import as_csv
 from balance.english import join_words
-from balance.errors import InputError, named, quoted
-from balance.paths import users_path
+from balance.errors import InputError, find_name, quote_value
+from balance.paths import expand_path
 from balance.report.compose import Composer
-from balance.report.ledger import INDEX, LABELS, WORKBENCH, Ledger, Report, digest, sealed
+from balance.report.ledger import INDEX, LABELS, WORKBENCH, Ledger, Report, add_seal, compute_digest
 from balance.report.markdown import as_markdown
-from balance.report.page import as_html, index_html
+from balance.report.page import as_html, render_index
 from balance.report.pdf import as_pdf
 from balance.study.cell import Cell
 from balance.study.load import BUILT_IN
 from balance.study.study import Study
+from balance.wording.tables import make_result_rows
 
 FORMATS = ("html", "pdf", "csv", "md")
 _CSVS: dict[str, tuple[Callable[[Comparison, Cell], Iterable[tables.Row]], Sequence[str]]] = {
-    ".csv": (tables.result_rows, tables.RESULT_COLUMNS),
-    ".curves.csv": (tables.curve_rows, ("metric", "round", *tables.FIGURES, "diff", "diff_low", "diff_high")),
-    ".medians.csv": (tables.median_rows, ("metric", *tables.FIGURES)),
+    ".csv": (make_result_rows, tables.RESULT_COLUMNS),
+    ".curves.csv": (tables.make_curve_rows, ("metric", "round", *tables.FIGURES, "diff", "diff_low", "diff_high")),
+    ".medians.csv": (tables.make_median_rows, ("metric", *tables.FIGURES)),
 }
 
 
 class Folder:
     def __init__(self, path: str | os.PathLike[str], formats: Sequence[str] | str) -> None:
-        self.path = users_path(path)
+        self.path = expand_path(path)
         asked = formats.split(",") if isinstance(formats, str) else formats
-        self.formats = [named(each, FORMATS, "format") for each in asked or [""]]
+        self.formats = [find_name(each, FORMATS, "format") for each in asked or [""]]
         existing = next(each for each in (self.path, *self.path.absolute().parents) if os.path.lexists(each))
         if not existing.is_dir() or not os.access(existing, os.W_OK):
             raise InputError(f"{self.path}: can't write here, as {existing} is not a folder that you may write in")
@@ -52,19 +53,23 @@ class Folder:
         ledger, taken = Ledger(self.path), {INDEX: "the index page"}
         sheets = {study.sheet_path.resolve() for study in studies if study.sheet_path}
         if objection := ledger.objection(INDEX):
-            raise _refusal(self.path / INDEX, objection)
+            raise _make_refusal(self.path / INDEX, objection)
         for study in studies:
             names = [study.name + end for end in self._endings(study)]
             for name in {f"{study.name}.html".casefold(), *map(str.casefold, names)}:
                 if name in taken:
-                    raise InputError(f"the report {quoted(study.name)} would overwrite {taken[name]}; rename its file")
+                    raise InputError(
+                        f"the report {quote_value(study.name)} would overwrite {taken[name]}; rename its file"
+                    )
                 taken[name] = "another of that name"
             for name in names:
-                target = users_path(self.path / name)
+                target = expand_path(self.path / name)
                 if target.resolve() in sheets:
-                    raise _refusal(target, "the study's weapon sheet")
+                    raise _make_refusal(target, "the study's weapon sheet")
                 if objection := ledger.objection(name):
-                    raise _refusal(target, "the workbench" if name == WORKBENCH and ledger.has_workbench else objection)
+                    raise _make_refusal(
+                        target, "the workbench" if name == WORKBENCH and ledger.has_workbench else objection
+                    )
 
     def publish(self, studies: Sequence[tuple[Study, Sequence[Comparison]]]) -> list[Path]:
         """A PDF that can't be made is an error, but only once all else is written."""
@@ -77,8 +82,8 @@ class Folder:
         ledger = Ledger(self.path)
         ledger.take_stock()
         ledger.reports |= {draft.name: draft.report for draft in drafts if draft.files}
-        ledger.written |= {name: digest(content) for name, content in files.items()}
-        files[INDEX] = _index(ledger)
+        ledger.written |= {name: compute_digest(content) for name, content in files.items()}
+        files[INDEX] = _render_index(ledger)
         try:
             self._write(files)
         except (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError) as error:
@@ -95,10 +100,10 @@ class Folder:
         with TemporaryDirectory(prefix=".draft-", dir=self.path) as folder, ExitStack() as undo:
             drafts = {name: Path(folder, str(place)) for place, name in enumerate(files)}
             for name, draft in drafts.items():
-                with _naming(self.path / name):
+                with _name_file_in_errors(self.path / name):
                     draft.write_bytes(files[name])
             for name, draft in drafts.items():
-                with _naming(target := self.path / name):
+                with _name_file_in_errors(target := self.path / name):
                     if target.exists():
                         undo.callback(target.replace(draft.with_suffix(".old")).replace, target)
                     undo.callback(draft.replace(target).unlink)
@@ -106,7 +111,7 @@ class Folder:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _name_file_in_errors(path: Path) -> Iterator[None]:
     """A full disk names no file, and other errors would name a draft that the user never sees."""
     try:
         yield
@@ -114,7 +119,7 @@ def _naming(path: Path) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
-def _refusal(path: Path, what: str) -> InputError:
+def _make_refusal(path: Path, what: str) -> InputError:
     return InputError(f"{path}: the report would overwrite {what}; move it, or choose another folder")
 
 
@@ -123,10 +128,12 @@ class _Draft:
 
     def __init__(self, study: Study, parts: Sequence[Comparison], endings: Sequence[str], ledger: Ledger) -> None:
         self.name, self.failure = study.name, ""
-        files = {end: _csv(study, parts, end) for end in _CSVS if end in (".csv", *endings)}
+        files = {end: _render_csv(study, parts, end) for end in _CSVS if end in (".csv", *endings)}
         # The figures count as well as the text, since a weapon sheet or a Python rule may be what changed.
-        fingerprint = digest(f"{__version__}{study.flags}{study.text}".encode() + files[".csv"])
-        self.report = Report(study.title, study.about, _run(study), fingerprint, ledger.twins(study.name, fingerprint))
+        fingerprint = compute_digest(f"{__version__}{study.flags}{study.text}".encode() + files[".csv"])
+        self.report = Report(
+            study.title, study.about, _describe_run(study), fingerprint, ledger.twins(study.name, fingerprint)
+        )
         if {".html", ".pdf", ".md"} & set(endings):
             document = Composer(study, parts).document()
             self.report.summary = document.summary
@@ -138,21 +145,21 @@ class _Draft:
                 files[".pdf"] = as_pdf(document)
             except TypstError as error:
                 self.failure = f"{study.name}.pdf could not be made: {error}"
-        self.report.files |= {end: digest(files[end]) for end in endings if end in files}
+        self.report.files |= {end: compute_digest(files[end]) for end in endings if end in files}
         if ".html" in endings:
             self.report.files.pop(".html", None)  # the page lists the others
-            links = {**_links(study.name, self.report), "All reports": INDEX}
-            files[".html"] = sealed(as_html(document, links, self.report.record()))
-            self.report.files[".html"] = digest(files[".html"])
+            links = {**_list_links(study.name, self.report), "All reports": INDEX}
+            files[".html"] = add_seal(as_html(document, links, self.report.record()))
+            self.report.files[".html"] = compute_digest(files[".html"])
         self.files = {end: files[end] for end in endings if end in files}
 
 
-def _csv(study: Study, parts: Sequence[Comparison], ending: str) -> bytes:
-    text = as_csv(*tables.tidy(parts, study.in_parts, *_CSVS[ending]))
+def _render_csv(study: Study, parts: Sequence[Comparison], ending: str) -> bytes:
+    text = as_csv(*tables.make_tidy(parts, study.in_parts, *_CSVS[ending]))
     return text.encode("ascii" if text.isascii() else "utf-8-sig")  # without the mark, Excel misreads all but ASCII
 
 
-def _run(study: Study) -> str:
+def _describe_run(study: Study) -> str:
     variants = dict.fromkeys(variant for part in study.parts for variant in part.sweep.variants)
     swept = dict.fromkeys(key for part in study.parts for key in part.sweep.values)
     efforts = dict.fromkeys(
@@ -164,18 +171,18 @@ def _run(study: Study) -> str:
     return f"{join_words(variants)}{by}. {effort}, seed {study.seed}, version {__version__}."
 
 
-def _links(name: str, report: Report) -> dict[str, str]:
+def _list_links(name: str, report: Report) -> dict[str, str]:
     return {label: name + end for end, label in LABELS.items() if end in report.files}
 
 
-def _index(ledger: Ledger) -> bytes:
-    ledger.reports = dict(sorted(ledger.reports.items(), key=lambda each: _place(each[0])))
+def _render_index(ledger: Ledger) -> bytes:
+    ledger.reports = dict(sorted(ledger.reports.items(), key=lambda each: _rank_in_index(each[0])))
     listed = [
-        {"name": name, "report": report, "links": _links(name, report)} for name, report in ledger.reports.items()
+        {"name": name, "report": report, "links": _list_links(name, report)} for name, report in ledger.reports.items()
     ]
-    return sealed(index_html(listed, WORKBENCH if ledger.has_workbench else "", ledger.record()))
+    return add_seal(render_index(listed, WORKBENCH if ledger.has_workbench else "", ledger.record()))
 
 
-def _place(name: str) -> tuple[int, str]:
+def _rank_in_index(name: str) -> tuple[int, str]:
     """The built-in studies lead, the review first."""
     return BUILT_IN.index(name) if name in BUILT_IN else len(BUILT_IN), name.casefold()

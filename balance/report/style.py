@@ -5,7 +5,6 @@ import re
 import textwrap
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -14,8 +13,8 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from balance.report import fonts
+from balance.report.charts import PANEL_WIDTH
 
-PANEL = (3.4, 1.92)  # inches: half a page, or a phone's width
 _SMALL = {
     "font.size": 8,
     "svg.fonttype": "none",
@@ -23,7 +22,7 @@ _SMALL = {
 }
 
 
-def plain(text: object, width: int = 0, lines: int = 2) -> str:
+def escape_text(text: object, width: int = 0, lines: int = 2) -> str:
     """Text that matplotlib won't read as mathematics, folded to a width."""
     words = str(text)
     if width:
@@ -36,7 +35,7 @@ def plain(text: object, width: int = 0, lines: int = 2) -> str:
 
 def tidy(ax: Axes, title: str, figures: str = "", chance: bool = False) -> None:
     """`figures` is the axis, x or y, that carries the metric."""
-    ax.set_title(plain(title, 40), loc="left")
+    ax.set_title(escape_text(title, 40), loc="left")
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color("#999999")
     ax.tick_params(color="#999999", length=2)
@@ -48,40 +47,35 @@ def tidy(ax: Axes, title: str, figures: str = "", chance: bool = False) -> None:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%" if chance else f"{value:,g}"))
 
 
-class Panel(NamedTuple):
-    svg: str
-    alt: str  # the same in words
-
-
-def _fall_back(figure: Figure | SubFigure) -> str:
+def _add_fallback_fonts(figure: Figure | SubFigure) -> str:
     """Gives each text the fonts that it needs, and returns all the text."""
     texts = figure.findobj(Text)
     for text in texts:
-        if families := fonts.fallbacks(text.get_text()):
+        if families := fonts.list_fallbacks(text.get_text()):
             text.set_fontfamily([*text.get_fontfamily(), fonts.CHART_FONT, *families])
     return "".join(text.get_text() for text in texts)
 
 
-def with_fonts(ax: Axes) -> Axes:
+def add_fonts(ax: Axes) -> Axes:
     """A finished chart, with fonts for names in any script and a warning where there is none."""
-    if warning := fonts.warning(_fall_back(ax.figure)):
+    if warning := fonts.warn_of_missing_characters(_add_fallback_fonts(ax.figure)):
         warnings.warn(warning, stacklevel=2)
     return ax
 
 
-def panel(draw: Callable[[Axes], str], height: float = PANEL[1]) -> Panel:
-    """One panel of a report. `draw` returns what it drew, in words."""
+def draw_panel(draw: Callable[[Axes], None], height: float) -> str:
+    """One panel of a report, as SVG."""
     with matplotlib.style.context(["default", _SMALL]):
-        figure = Figure(figsize=(PANEL[0], height), layout="constrained")
-        alt = draw(ax := figure.subplots())
+        figure = Figure(figsize=(PANEL_WIDTH, height), layout="constrained")
+        draw(ax := figure.subplots())
         # Over the whole panel, since long names may leave the axes too narrow for it.
         figure.suptitle(ax.get_title("left"), x=0.015, ha="left", fontsize=8.5, fontweight="bold")
         ax.set_title("", loc="left")
-        _fall_back(figure)
-        return Panel(_saved(figure), alt)
+        _add_fallback_fonts(figure)
+        return _save_as_svg(figure)
 
 
-def _saved(figure: Figure) -> str:
+def _save_as_svg(figure: Figure) -> str:
     text = io.StringIO()
     with warnings.catch_warnings():
         warnings.filterwarnings(

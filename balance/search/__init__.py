@@ -1,1 +1,1 @@
-"""Best play: the search for a fighter's tactics, and tactics in words."""
+"""Best play: the search for a fighter's tactics. `search.py` explains the algorithm."""

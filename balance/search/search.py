@@ -1,7 +1,27 @@
-"""The search for best play. docs/tactics.md gives the method."""
+"""The search for best play: approximate policy iteration, with a decision list as the policy.
+
+An *option* is one way for a fighter to spend a round. A *policy* is a short list of lines, "if these tests hold, take
+this option", of which the first that applies is taken (`policy.py`). For one character, `_PolicyIteration` does this:
+
+1. Race every option as a policy of one line, and start from the winner. A race plays several policies on the same
+   dice, and drops those that are clearly behind after each of three stages.
+2. For each `Iteration` of `SCHEDULE`:
+   a. Roll out the policy in the real engine, with epsilon-greedy exploration (`arena.py`).
+   b. Evaluate it: estimate each option's advantage in each situation, from lambda-returns (`experience.py`).
+   c. Improve it: fit a decision list to the advantages by hill climbing, with a penalty on length (`fitting.py`).
+   d. Drop the options that are least likely to gain anything.
+3. Race the policies of all the iterations, since the estimates are noisy. Then race small edits of the winner.
+4. Keep the result only if it measurably beats the best single option.
+
+`goal.py` says which metric is maximised. When several characters play their best, `search` uses iterated best
+response: each in turn is optimised against the others' latest policies. Neither an optimum nor an equilibrium is
+guaranteed. Last, `find_traps` tests which of a rule's choices (`choices.py`) are measurably bad.
+
+docs/tactics.md describes the method for designers.
+"""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,38 +29,50 @@ import numpy as np
 
 from balance.dice.pools import Array
 from balance.engine.character import Character, RoundPlan
-from balance.engine.declaration import CONDITION_NAMES
+from balance.engine.conditions import Condition
 from balance.engine.encounter import Encounter
 from balance.formula import Formula, Sort
 from balance.search.arena import Arena
-from balance.search.choices import Choice, count_differences, list_choices
-from balance.search.drafting import Drafter
+from balance.search.choices import RuleChoice, count_differences, list_choices
 from balance.search.experience import Experience
-from balance.search.plan import MOST_LINES, OWN_KEYS, Plan, Step, asking_only, length, nudged, shorter
-
-ANSWERS = 2  # that each fighter gives, when several play their best
-
-
-class Lesson(NamedTuple):
-    whim: float  # the share of choices made at random
-    detours: float  # how much a situation counts that only such a choice leads to
-    thrift: float  # the share of its price that a line must pay
-    keep: int  # options, for the next lesson
-
-
-# At first he learns what to do everywhere, however long the list, since only that shows which detours are better roads.
-LESSONS = (
-    Lesson(0.8, 1, 0.1, 24),
-    Lesson(0.5, 1, 0.1, 14),
-    Lesson(0.4, 0.5, 0.3, 10),
-    Lesson(0.4, 0.1, 1, 10),
-    Lesson(0.4, 0.03, 1, 10),
+from balance.search.fitting import PolicyFitter
+from balance.search.policy import (
+    DEFAULT_OPTION,
+    MOST_LINES,
+    Policy,
+    PolicyLine,
+    keep_lines_testing,
+    list_shortenings,
+    list_threshold_shifts,
+    measure_length,
 )
-POLISHES = 3
+
+BEST_RESPONSES = 2  # searches for each fighter, when several play their best
+
+
+class Iteration(NamedTuple):
+    """The settings for one step of policy iteration."""
+
+    exploration_rate: float  # the share of decisions made at random (epsilon)
+    off_policy_weight: float  # the weight of a situation reached only after such a decision
+    penalty_scale: float  # the share of the line penalty that applies
+    options_kept: int  # how many candidates go on to the next iteration
+
+
+# Early iterations fit a long policy for every situation, even off-policy ones: an option that leads somewhere new
+# looks good only once the policy plays well there. Later iterations shorten it to the situations that it reaches.
+SCHEDULE = (
+    Iteration(0.8, 1, 0.1, 24),
+    Iteration(0.5, 1, 0.1, 14),
+    Iteration(0.4, 0.5, 0.3, 10),
+    Iteration(0.4, 0.1, 1, 10),
+    Iteration(0.4, 0.03, 1, 10),
+)
+LOCAL_SEARCH_STEPS = 3
 PROPOSALS = 20  # first lines that are raced to extend a list
-PRICE = 0.002  # of a line, in standard deviations of one fight's result
-GLANCE = 1024  # fights in a lesson, in a study of under 1,000 trials: only the single options are raced
-RELIABLE = 10_240  # fights in a lesson. With fewer, what is found depends on the seed, and a long search chases noise
+LINE_PENALTY = 0.002  # what a line must gain, in standard deviations of one fight's result
+MINIMAL_SIZE = 1024  # fights per iteration in a study of under 1,000 trials; only single options are raced
+RELIABLE = 10_240  # fights per iteration. With fewer, the result depends on the seed, and a long search fits noise
 FULL_STUDY = 1_000_000  # trials
 
 
@@ -52,77 +84,85 @@ class Found:
     group: int
     lines: tuple[tuple[str, int], ...]  # each with its condition, or nothing
     best_single: int
-    traps: tuple[Choice, ...]  # those that his list never takes, and that do measurably worse when he must take them
+    traps: tuple[
+        RuleChoice, ...
+    ]  # those that his list never takes, and that do measurably worse when he must take them
 
-    def lines_of(self, character: Character) -> tuple[RoundPlan, ...]:
+    def build_lines(self, character: Character, conditions: Mapping[str, Condition]) -> tuple[RoundPlan, ...]:
+        """Return the lines as tactics that the engine can play."""
+        sorts = {name: each.sort for name, each in conditions.items()}
+        # A line that he was given may ask what only another game knows.
+        sorts.update(use for line in character.lines if line.condition for use in line.condition.uses)
         return tuple(
-            replace(character.options[option], condition=Formula.read(text, CONDITION_NAMES, Sort.FLAG))
+            replace(character.options[option], condition=Formula.read(text, sorts, Sort.FLAG))
             if text
             else character.options[option]
             for text, option in self.lines
         )
 
 
-def played(encounter: Encounter, found: Sequence[Found]) -> Encounter:
-    """The fight in which everybody follows what was found for him."""
+def apply_tactics(encounter: Encounter, found: Sequence[Found]) -> Encounter:
+    """Return the encounter in which everybody follows the tactics found for him."""
     for each in found:
         character = encounter.sides[each.side].groups[each.group]
-        encounter = encounter.with_lines(each.side, each.group, each.lines_of(character))
+        encounter = encounter.give_lines(each.side, each.group, each.build_lines(character, encounter.game.conditions))
     return encounter
 
 
-def turns(encounter: Encounter) -> list[tuple[str, int]]:
-    """Who is searched for, in order. The party has the last word."""
+def order_searches(encounter: Encounter) -> list[tuple[str, int]]:
+    """Return the side and group of each search, in order. The party responds last."""
     searchers = sorted(encounter.searchers, key=lambda each: each[0])
-    return searchers * (ANSWERS if len(searchers) > 1 else 1)
+    if len(searchers) <= 1:
+        return searchers
+    return searchers * BEST_RESPONSES
 
 
-def lesson_size(encounter: Encounter, trials: int) -> int:
-    """Fights in one lesson: more in a study of more trials, and fewer where each takes longer.
+def choose_iteration_size(encounter: Encounter, trials: int) -> int:
+    """Return the fights per iteration: more in a study of more trials, and fewer where each takes longer.
 
-    Few trials never take it below what is reliable. Only a very large fight does, or a study that is a mere glance.
+    It falls below `RELIABLE` only for a very large fight, or a study of under 1,000 trials.
     """
     if trials < 1000:
-        return GLANCE
-    shooters = sum(each.fires for band in encounter.sides.values() for each in band.members)
+        return MINIMAL_SIZE
+    shooters = sum(each.fires for side in encounter.sides.values() for each in side.members)
     work = (shooters + encounter.fighters / 4) * min(encounter.rounds, 5)
     least = min(RELIABLE, 2500 * math.sqrt(FULL_STUDY) / work)
     wanted = max(2500 * math.sqrt(min(trials, 4 * FULL_STUDY)) / work, least)
-    options = max((len(each.options) for band in encounter.sides.values() for each in band.groups), default=0)
-    wanted = min(
-        wanted, 2.5 * min(max(trials, FULL_STUDY), 4 * FULL_STUDY) / max(options, 1)
-    )  # each adds to every step
+    options = max((len(each.options) for side in encounter.sides.values() for each in side.groups), default=0)
+    # Each option adds to the cost of every step.
+    wanted = min(wanted, 2.5 * min(max(trials, FULL_STUDY), 4 * FULL_STUDY) / max(options, 1))
     return 1024 * min(max(round(wanted / 1024), 2), 256)
 
 
 def is_reliable(encounter: Encounter, trials: int) -> bool:
     """Whether any search that the fight needs is long enough to rest a verdict on."""
-    return not encounter.searchers or lesson_size(encounter, trials) >= RELIABLE
+    return not encounter.searchers or choose_iteration_size(encounter, trials) >= RELIABLE
 
 
 def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float], object]) -> tuple[Found, ...]:
-    order, latest = turns(encounter), dict[tuple[str, int], _Search]()
+    """Find tactics for everybody who plays his best, by iterated best response. `size` is the fights per iteration."""
+    order, latest = order_searches(encounter), dict[tuple[str, int], _PolicyIteration]()
 
-    def new_arena(who: tuple[str, int]) -> Arena | None:
-        """Against what the others do now, unless he has met just that already."""
-        arena = Arena(played(encounter, [each.found for his, each in latest.items() if his != who]), *who, seed)
+    def make_arena_if_changed(who: tuple[str, int]) -> Arena | None:
+        """Return his fight against the others' latest policies, or None if he was last optimised for that fight."""
+        arena = Arena(apply_tactics(encounter, [each.found for his, each in latest.items() if his != who]), *who, seed)
         return None if who in latest and latest[who].arena.encounter == arena.encounter else arena
 
     for number, who in enumerate(order):
-        if arena := new_arena(who):
-            latest[who] = one = _Search(arena, size, latest.get(who))
-            for stage, _ in enumerate(one.stages(), 1):
-                progress((number + stage / (len(one.lessons) + 2)) / len(order))
-    # A later answer may have turned his cunning against him. If he gives it up, the rest must answer anew.
+        if arena := make_arena_if_changed(who):
+            latest[who] = one = _PolicyIteration(arena, size, latest.get(who))
+            for stage, _ in enumerate(one.run_stages(), 1):
+                progress((number + stage / (len(one.schedule) + 2)) / len(order))
+    # A later response may exploit an earlier fighter's policy. If he drops it, those after him must search again.
     given_up = False
     for who in dict.fromkeys(order):
-        if (arena := new_arena(who)) and given_up:
-            latest[who] = _Search(arena, size, latest[who])
-            list(latest[who].stages())
+        if (arena := make_arena_if_changed(who)) and given_up:
+            latest[who] = _PolicyIteration(arena, size, latest[who])
+            list(latest[who].run_stages())
         elif arena:
             given_up = latest[who].reconsider(arena)
     for who in dict.fromkeys(order):
-        if arena := new_arena(who):
+        if arena := make_arena_if_changed(who):
             latest[who].reconsider(arena)
     for each in latest.values():
         each.find_traps()
@@ -130,81 +170,87 @@ def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float
     return tuple(latest[who].found for who in encounter.searchers)
 
 
-def _listed(character: Character) -> list[Plan]:
-    """His tactics as listed, if they are short enough to be the answer."""
+def _convert_listed_tactics(character: Character) -> list[Policy]:
+    """Return the character's own tactics as a policy, in a list that is empty if he has none or too many."""
     steps = tuple(
-        Step(character.options.index(plain), (line.condition,) if line.condition else ())
+        PolicyLine(character.options.index(plain), (line.condition,) if line.condition else ())
         for line in character.lines
         if (plain := replace(line, condition=None)) in character.options
     )
     return [steps] if 0 < len(steps) <= MOST_LINES else []
 
 
-def _leads(results: Array, over: int) -> tuple[Array, Array]:
-    """How far each plan is ahead of one of them, and the standard error of that."""
+def _compare_paired(results: Array, over: int) -> tuple[Array, Array]:
+    """Return each policy's mean lead over the one in row `over`, and the standard error of that lead."""
     differences = results - results[over]
     return differences.mean(axis=1, dtype=np.float64), differences.std(axis=1) / math.sqrt(results.shape[1])
 
 
-class _Search:
-    """For one character, against what the others do now."""
+class _PolicyIteration:
+    """The search for one character's best response to what the others do now."""
 
-    def __init__(self, arena: Arena, size: int, earlier: "_Search | None") -> None:
-        """A second answer starts from the first, and tries only the options that did well then."""
+    def __init__(self, arena: Arena, size: int, earlier: "_PolicyIteration | None") -> None:
+        """With `earlier`, start from that search's policy, and try only the options that did well in it."""
         self.arena, self.size, self.earlier = arena, size, earlier
-        self.menu: list[int] = list(range(len(arena.character.options)))
-        self.finalists: list[Plan] = []
-        self.drafts = _listed(arena.character)
-        self.lessons: Sequence[Lesson] = LESSONS if size >= RELIABLE else LESSONS[1::3]
+        self.candidates: list[int] = list(range(len(arena.character.options)))
+        self.finalists: list[Policy] = []
+        self.contenders = _convert_listed_tactics(arena.character)
+        self.schedule: Sequence[Iteration] = SCHEDULE if size >= RELIABLE else SCHEDULE[1::3]
         if earlier:
-            self.menu = sorted({*earlier.menu, *(plan[0].option for plan in earlier.finalists)})
-            self.drafts.append(earlier.plan)
-            self.lessons = LESSONS[2::2] if size >= RELIABLE else LESSONS[-1:]
-        if size <= GLANCE or (arena.encounter.rounds == 1 and not arena.encounter.two_sided):  # or nothing varies
-            self.lessons = ()
-        self.experience = Experience(arena.names)
-        self.price = 0.0
+            self.candidates = sorted({*earlier.candidates, *(policy[0].option for policy in earlier.finalists)})
+            self.contenders.append(earlier.policy)
+            self.schedule = SCHEDULE[2::2] if size >= RELIABLE else SCHEDULE[-1:]
+        if size <= MINIMAL_SIZE or (arena.encounter.rounds == 1 and not arena.encounter.two_sided):  # or nothing varies
+            self.schedule = ()
+        self.experience = Experience(arena.names, arena.conditions)
+        self.line_penalty = 0.0
         self.ranking: list[int] = earlier.ranking if earlier else []  # of his options, each taken alone
-        self.traps: tuple[Choice, ...] = ()
+        self.traps: tuple[RuleChoice, ...] = ()
 
-    def stages(self) -> Iterator[None]:
-        self.single = self._winner([(Step(option),) for option in self.menu], 0)
-        self.plan: Plan = self.earlier.plan if self.earlier else self._start()
+    def run_stages(self) -> Iterator[None]:
+        """Run the search, yielding after each stage so that the caller can report progress."""
+        self.single = self._select_by_racing([(PolicyLine(option),) for option in self.candidates], 0)
+        self.policy: Policy = self.earlier.policy if self.earlier else self._pick_first_policy()
         yield
-        for lesson in self.lessons:
-            self._learn(*lesson)
+        for iteration in self.schedule:
+            self._iterate(*iteration)
             yield
         if self.experience.rounds:
-            self.drafts.append(self._extend(self._extend(self.single)))
-        self.plan = self._winner(list(dict.fromkeys([*reversed(self.drafts), self.single])), self.price)
-        for _ in range(max(POLISHES if self.size >= RELIABLE else 1, len(self.plan) - 2)):
-            if not self._polish():
+            self.contenders.append(self._prepend_best_line(self._prepend_best_line(self.single)))
+        self.policy = self._select_by_racing(
+            list(dict.fromkeys([*reversed(self.contenders), self.single])), self.line_penalty
+        )
+        for _ in range(max(LOCAL_SEARCH_STEPS if self.size >= RELIABLE else 1, len(self.policy) - 2)):
+            if not self._try_small_edits():
                 break
-        self._against_the_single()
-        self.experience = Experience(())  # it is large, and a later answer meets another fight
+        self._keep_if_better_than_single()
+        self.experience = Experience((), {})  # it is large, and no use against an opponent who has changed
         yield
 
-    def _start(self) -> Plan:
-        """The best single option or, for one with Force Points, maybe a line for while they last and one for after.
+    def _pick_first_policy(self) -> Policy:
+        """Return the best single option, or two lines: one while his points last, and one for afterwards.
 
         Each of those two lines may be useless alone, so adding one line at a time would find them only by luck.
         """
         options = self.arena.character.options
-        paid = [each for each in self.menu if options[each].force_point]
-        if not (paid and self.lessons):
+        paid = [each for each in self.candidates if options[each].spends_a_point]
+        if not (paid and self.schedule):
             return self.single
-        free = {options[each]: each for each in self.menu if each not in paid}
-        twins = ((each, free.get(replace(options[each], force_point=False), OWN_KEYS)) for each in paid)
-        first, _ = self._winner([(Step(each), Step(twin)) for each, twin in twins], 0)
-        pairs = [(first, Step(each)) for each in free.values()]
-        self.drafts.append(plan := self._winner([self.single, *pairs], self.price))
-        return plan
+        free = {options[each]: each for each in self.candidates if each not in paid}
+        twins = ((each, free.get(options[each].drop_point(), DEFAULT_OPTION)) for each in paid)
+        first, _ = self._select_by_racing([(PolicyLine(each), PolicyLine(twin)) for each, twin in twins], 0)
+        pairs = [(first, PolicyLine(each)) for each in free.values()]
+        self.contenders.append(policy := self._select_by_racing([self.single, *pairs], self.line_penalty))
+        return policy
 
     def find_traps(self) -> None:
-        """Each choice that his list leaves out is forced on him, in the two options that promise most with it."""
+        """Set `traps` to the unused choices that lose measurably to the best single option.
+
+        Each is tried in two options: the one that ranked highest, and the one most like the best.
+        """
         options, best = self.arena.character.options, self.single[0].option
-        taken = {choice for step in (*self.plan, *self.single) for choice in list_choices(options[step.option])}
-        forced: dict[Choice, list[int]] = {}
+        taken = {choice for step in (*self.policy, *self.single) for choice in list_choices(options[step.option])}
+        forced: dict[RuleChoice, list[int]] = {}
         for option in self.ranking:
             for choice in list_choices(options[option]):
                 if choice not in taken:
@@ -214,77 +260,105 @@ class _Search:
             forced[choice] = [nearest, own[0]]
         raced = list(dict.fromkeys([best, *(option for own in forced.values() for option in own)]))
         if forced:
-            results = self.arena.race([(Step(each),) for each in raced], max(self.size // len(raced), 1024))
-            lead, error = _leads(results, 0)
+            results = self.arena.race([(PolicyLine(each),) for each in raced], max(self.size // len(raced), 1024))
+            lead, error = _compare_paired(results, 0)
             worse = {option for place, option in enumerate(raced) if lead[place] < -3 * error[place]}
             self.traps = tuple(choice for choice, own in forced.items() if worse.issuperset(own))
 
     def reconsider(self, arena: Arena) -> bool:
-        """Keep the list only if it still beats every good single option. Says whether he gave it up."""
-        self.arena, before = arena, self.plan
-        self.single = self._winner(list(dict.fromkeys([self.single, *self.finalists])), 0)
-        self._against_the_single()
-        return self.plan != before
+        """Keep the policy only if it still beats the best single options in `arena`. Return whether it changed."""
+        self.arena, before = arena, self.policy
+        self.single = self._select_by_racing(list(dict.fromkeys([self.single, *self.finalists])), 0)
+        self._keep_if_better_than_single()
+        return self.policy != before
 
-    def _against_the_single(self) -> None:
-        if self.plan != self.single:
-            lead, error = _leads(self.arena.race([self.single, self.plan], self.size), 0)
-            self.plan = self.plan if lead[1] > max(2 * error[1], self.price) else self.single
+    def _keep_if_better_than_single(self) -> None:
+        if self.policy != self.single:
+            lead, error = _compare_paired(self.arena.race([self.single, self.policy], self.size), 0)
+            self.policy = self.policy if lead[1] > max(2 * error[1], self.line_penalty) else self.single
 
     @property
     def found(self) -> Found:
-        arena, steps = self.arena, self.plan or (Step(OWN_KEYS),)
-        lines = tuple((step.condition(arena.encounter.rounds), step.option) for step in steps)
+        arena, steps = self.arena, self.policy or (PolicyLine(DEFAULT_OPTION),)
+        lines = tuple((step.write_condition(arena.encounter.rounds, arena.conditions), step.option) for step in steps)
         return Found(arena.side, arena.group, lines, self.single[0].option, self.traps)
 
-    def _winner(self, plans: list[Plan], price: float) -> Plan:
-        """By heats, after each of which those that are surely behind drop out. Of equals, the first wins."""
-        results = np.zeros((len(plans), 0), np.float32)
-        for most in (8, 3, 1):
-            if len(plans) > 1:
-                results = np.hstack([results, self.arena.race(plans, max(self.size // len(plans), 128))])
-                prices = price * np.array([length(plan) for plan in plans])
-                order = np.argsort(prices - results.mean(axis=1, dtype=np.float64), kind="stable").tolist()
-                lead, error = _leads(results, order[0])
-                self.price = PRICE * float(results[order[0]].std())
-                self.finalists = self.finalists or [plans[each] for each in order[:most]]
-                self.ranking = self.ranking or [plans[each][0].option for each in order]
-                close = [each for each in order[1:] if lead[each] + prices[order[0]] - prices[each] > -3 * error[each]]
-                kept = sorted([order[0], *close][:most])
-                plans, results = [plans[each] for each in kept], results[kept]
-        return plans[0]
+    def _select_by_racing(self, policies: list[Policy], line_penalty: float) -> Policy:
+        """Return the best policy, net of the penalty on its length. Of equals, the first wins.
 
-    def _learn(self, whim: float, detours: float, thrift: float, keep: int) -> None:
-        self.experience.add(self.arena.explore(self.plan, self.menu, whim, self.size), self.menu)
+        At most 8, then 3, then 1 survive each stage, and any that is three standard errors behind drops out. A race
+        also rescales `self.line_penalty`, and the first one sets `finalists` and `ranking`.
+        """
+        results = np.zeros((len(policies), 0), np.float32)
+        for most in (8, 3, 1):
+            if len(policies) > 1:
+                results = np.hstack([results, self.arena.race(policies, max(self.size // len(policies), 128))])
+                penalties = line_penalty * np.array([measure_length(policy) for policy in policies])
+                order = np.argsort(penalties - results.mean(axis=1, dtype=np.float64), kind="stable").tolist()
+                lead, error = _compare_paired(results, order[0])
+                self.line_penalty = LINE_PENALTY * float(results[order[0]].std())
+                self.finalists = self.finalists or [policies[each] for each in order[:most]]
+                self.ranking = self.ranking or [policies[each][0].option for each in order]
+                close = [
+                    each for each in order[1:] if lead[each] + penalties[order[0]] - penalties[each] > -3 * error[each]
+                ]
+                kept = sorted([order[0], *close][:most])
+                policies, results = [policies[each] for each in kept], results[kept]
+        return policies[0]
+
+    def _iterate(
+        self, exploration_rate: float, off_policy_weight: float, penalty_scale: float, options_kept: int
+    ) -> None:
+        """Do one step of policy iteration: roll out, evaluate, improve, and prune the candidates."""
+        self.experience.add(
+            self.arena.explore(self.policy, self.candidates, exploration_rate, self.size), self.candidates
+        )
         if not self.experience.rounds:  # he never gets to choose
             return
-        self.plan = asking_only(self.plan, self.experience.cuts)  # an earlier answer may ask what no longer varies
-        for improve in (Drafter.redrafted, Drafter.edited):
-            worths = self.experience.worths(self.plan, self.size, detours)
-            drafter = Drafter(worths, self.menu, thrift * self.price)
-            before, self.plan = self.plan, improve(drafter, self.plan)
-            self.drafts.append(self.plan)
-            if self.plan == before:
+        self.policy = keep_lines_testing(
+            self.policy, self.experience.cuts
+        )  # an earlier policy may test what no longer varies
+        for improve in (PolicyFitter.refit, PolicyFitter.hill_climb):
+            advantages = self.experience.estimate_advantages(self.policy, self.size, off_policy_weight)
+            fitter = PolicyFitter(advantages, self.candidates, penalty_scale * self.line_penalty)
+            before, self.policy = self.policy, improve(fitter, self.policy)
+            self.contenders.append(self.policy)
+            if self.policy == before:
                 break
-        # Aiming and reloading pay only once the rest of the plan makes use of them, so they are never given up.
+        # Aiming and reloading pay only once the rest of the policy makes use of them, so they are never given up.
         options = self.arena.character.options
-        kept = {OWN_KEYS, *(step.option for step in self.plan), *(each for each in self.menu if not options[each].rule)}
-        hopeful = [self.menu[each] for each in np.argsort(-drafter.promise(self.plan), kind="stable")]
-        self.menu = sorted([*kept, *[each for each in hopeful if each not in kept][: max(keep - len(kept), 3)]])
+        kept = {
+            DEFAULT_OPTION,
+            *(step.option for step in self.policy),
+            *(each for each in self.candidates if not options[each].rule),
+        }
+        by_upper_bound = [self.candidates[each] for each in np.argsort(-fitter.bound_gains(self.policy), kind="stable")]
+        self.candidates = sorted(
+            [*kept, *[each for each in by_upper_bound if each not in kept][: max(options_kept - len(kept), 3)]]
+        )
 
-    def _extend(self, plan: Plan) -> Plan:
-        """With whichever new first line does best in real fights, if any. It is the safety net for noisy lessons."""
-        drafter = Drafter(self.experience.worths(plan, self.size, 0.1), self.menu, self.price)
-        longer = [(step, *plan) for step in drafter.propose_first_lines(plan, PROPOSALS)]
-        return self._winner([plan, *longer], self.price)
+    def _prepend_best_line(self, policy: Policy) -> Policy:
+        """Return the policy with the new first line that wins a race, if any. This finds what noisy estimates miss."""
+        fitter = PolicyFitter(
+            self.experience.estimate_advantages(policy, self.size, 0.1), self.candidates, self.line_penalty
+        )
+        longer = [(step, *policy) for step in fitter.propose_first_lines(policy, PROPOSALS)]
+        return self._select_by_racing([policy, *longer], self.line_penalty)
 
-    def _polish(self) -> bool:
-        """Try each small edit in real fights. A shorter list is taken unless it is surely worse."""
-        plans = list(dict.fromkeys([self.plan, *shorter(self.plan), *nudged(self.plan, self.experience.cuts)]))
-        if len(plans) == 1 or self.plan == self.single:
+    def _try_small_edits(self) -> bool:
+        """Race the policy against its small edits, take the best, and return whether the policy changed.
+
+        A shorter policy gets the benefit of more doubt than one with a moved threshold.
+        """
+        policies = list(
+            dict.fromkeys(
+                [self.policy, *list_shortenings(self.policy), *list_threshold_shifts(self.policy, self.experience.cuts)]
+            )
+        )
+        if len(policies) == 1 or self.policy == self.single:
             return False
-        lead, error = _leads(self.arena.race(plans, max(2 * self.size // len(plans), 128)), 0)
-        saved = length(self.plan) - np.array([length(plan) for plan in plans])
-        best = int(np.argmax(lead + self.price * saved - np.where(saved > 0, 1, 2.5) * error))
-        self.plan = plans[best]
+        lead, error = _compare_paired(self.arena.race(policies, max(2 * self.size // len(policies), 128)), 0)
+        saved = measure_length(self.policy) - np.array([measure_length(policy) for policy in policies])
+        best = int(np.argmax(lead + self.line_penalty * saved - np.where(saved > 0, 1, 2.5) * error))
+        self.policy = policies[best]
         return best > 0

@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.dice.sobol import GROUPS
 from balance.engine.encounter import Encounter
-from balance.simulate.margin import chance_margin, ends, errors_of
+from balance.simulate.margin import compute_chance_margin, compute_group_errors, compute_interval
 from balance.simulate.tally import Tally, tally_block
 from balance.study.study import Effort
 
@@ -26,26 +26,26 @@ class Job:
 
     @property
     def work(self) -> int:
-        return (self.starts.stop - self.starts.start) * _work(self.encounter)
+        return (self.starts.stop - self.starts.start) * _estimate_trial_work(self.encounter)
 
     def run(self) -> Tally:
         _keep_freed_memory()
         if self.effort.precision:
-            return self._until_precise()
-        tally = self._tally(self.starts[0])
+            return self._run_until_precise()
+        tally = self._tally_from(self.starts[0])
         for start in self.starts[1:]:
-            tally += self._tally(start)
+            tally += self._tally_from(start)
         return tally
 
-    def _until_precise(self) -> Tally:
-        first = _first_look(self.effort)
+    def _run_until_precise(self) -> Tally:
+        first = _find_first_checkpoint(self.effort)
         tally = tally_block(self.encounter, self.effort.seed, 0, min(first, self.starts.step))
-        while not precise_enough(tally, self.effort):
-            size = min(self.starts.step, max(first, next_look(tally.trials)) - tally.trials)
+        while not is_precise_enough(tally, self.effort):
+            size = min(self.starts.step, max(first, find_next_checkpoint(tally.trials)) - tally.trials)
             tally += tally_block(self.encounter, self.effort.seed, tally.trials, size)
         return tally
 
-    def _tally(self, start: int) -> Tally:
+    def _tally_from(self, start: int) -> Tally:
         return tally_block(self.encounter, self.effort.seed, start, min(self.starts.step, self.starts.stop - start))
 
 
@@ -55,50 +55,57 @@ def _keep_freed_memory() -> None:
     np.empty(32_000_000, np.uint8)
 
 
-def _work(encounter: Encounter) -> int:
-    """Of one trial. Those who are only fired at cost something too."""
+def _estimate_trial_work(encounter: Encounter) -> int:
+    """Return the work of one trial. Those who are only fired at cost something too."""
     return max(encounter.work, encounter.fighters * encounter.rounds)
 
 
-def _block(encounter: Encounter) -> int:
-    """Long enough to hide Python's overhead, and short enough for the cache. It has no effect on results."""
+def _choose_block_size(encounter: Encounter) -> int:
+    """Return trials per block: enough to hide Python's overhead, and few enough for the cache. Results don't change."""
     rows = ROWS // encounter.fighters
     # A large side outgrows the cache however short its block, so there only memory holds the length down.
     return 256 * min(max(rows, min(2 * rows, 256), 128), 1024)
 
 
-def next_look(trials: int) -> int:
-    """Luck is most even over 2 or 3 times a power of two trials. Looking seldom also keeps the intervals honest."""
+def find_next_checkpoint(trials: int) -> int:
+    """Return the next trial count at which to test the precision.
+
+    The dice are most even over 2 or 3 times a power of two trials. Testing seldom also keeps the intervals honest.
+    """
     step = max(PRECISION_STEP, 1 << trials.bit_length() >> 2)
     return trials + step - trials % step
 
 
-def _first_look(effort: Effort) -> int:
-    """About what the simplest attack needs, so that earlier looks would only take time."""
-    return next_look(int(2 * (effort.precision or 1) ** -1.4))
+def _find_first_checkpoint(effort: Effort) -> int:
+    """Return about the trials that the simplest attack needs. Testing the precision earlier would only take time."""
+    return find_next_checkpoint(int(2 * (effort.precision or 1) ** -1.4))
 
 
-def precise_enough(tally: Tally, effort: Effort) -> bool:
+def is_precise_enough(tally: Tally, effort: Effort) -> bool:
     """Whether a cell run with `precision` stops here: no chance in its results or curves has a wider half-width."""
     trials = tally.trials
-    if not effort.precision or trials < _first_look(effort) or trials != next_look(trials - 1):
+    if not effort.precision or trials < _find_first_checkpoint(effort) or trials != find_next_checkpoint(trials - 1):
         return False
     for name, after in tally.rows:
         if name in tally.chances:
-            sums = tally.summed(name, after)[0] / tally.chances[name]
+            sums = tally.get_sums(name, after)[0] / tally.chances[name]
             total = min(sum(sums.tolist()), trials)
-            low, high = ends(total / trials, chance_margin(errors_of(sums, total, trials), trials, total / trials), 1)
+            low, high = compute_interval(
+                total / trials,
+                compute_chance_margin(compute_group_errors(sums, total, trials), trials, total / trials),
+                1,
+            )
             if high - low > 2 * effort.precision:
                 return False
     return True
 
 
-def jobs_for(encounter: Encounter, effort: Effort) -> list[Job]:
-    block = _block(encounter)
+def split_into_jobs(encounter: Encounter, effort: Effort) -> list[Job]:
+    block = _choose_block_size(encounter)
     if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
         return [Job(encounter, effort, range(0, effort.trials, block))]
     block = GROUPS * math.ceil(effort.trials / math.ceil(effort.trials / block) / GROUPS)  # no short one at the end
-    each = block * max(1, JOB_WORK // (block * _work(encounter)))
+    each = block * max(1, JOB_WORK // (block * _estimate_trial_work(encounter)))
     return [
         Job(encounter, effort, range(start, min(start + each, effort.trials), block))
         for start in range(0, effort.trials, each)

@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.dice.pools import Array
 from balance.dice.sobol import GROUPS
-from balance.simulate.student import student
+from balance.simulate.student import find_t_critical
 from balance.simulate.wilson import Z
 
 # With none to spare, the groups could only ever narrow an interval, and it would cover too seldom.
@@ -15,41 +15,42 @@ OVER_PLAIN = 1.09
 
 
 @lru_cache(maxsize=64)
-def _shares(trials: int) -> Array:
+def _compute_group_shares(trials: int) -> Array:
     return np.array([len(range(group, trials, GROUPS)) / trials for group in range(GROUPS)])
 
 
-def errors_of(sums: Array, total: float, trials: int) -> Array:
-    """Each group's part in the luck of a mean."""
-    errors: Array = (sums - total * _shares(trials)) / trials
+def compute_group_errors(sums: Array, total: float, trials: int) -> Array:
+    """Return each group's contribution to the sampling error of a mean."""
+    errors: Array = (sums - total * _compute_group_shares(trials)) / trials
     return errors
 
 
-def unseen(trials: int) -> float:
-    """The greatest chance that something can have and never come up: Wilson's bound."""
+def bound_unseen_chance(trials: int) -> float:
+    """Return the greatest chance that an event can have and yet not occur in these trials: Wilson's bound."""
     return Z**2 / (trials + Z**2)
 
 
-def margin(errors: Array, trials: int, floor: float) -> float:
+def compute_margin(errors: Array, trials: int, floor: float) -> float:
     """The half-width of a 95% interval. `floor` is what events too rare to show in the groups could add."""
     if trials < 2:
         return math.inf
     groups = min(trials, GROUPS)
-    return math.hypot(student(groups - 1) * math.sqrt(errors.dot(errors) * groups / (groups - 1)), floor)
+    return math.hypot(find_t_critical(groups - 1) * math.sqrt(errors.dot(errors) * groups / (groups - 1)), floor)
 
 
-def chance_margin(errors: Array, trials: int, chance: float) -> float:
-    """The groups can differ widely by luck, but even luck does no worse than plain sampling, whose spread is known."""
+def compute_chance_margin(errors: Array, trials: int, chance: float) -> float:
+    """Return the margin of a chance, capped near the binomial one, since the groups' own estimate is noisy."""
     plain = Z * math.sqrt(chance * (1 - chance) / trials)
-    half = margin(errors, trials, unseen(trials))
-    return min(half, math.hypot(OVER_PLAIN * plain, unseen(trials))) if trials > GROUPS else half
+    half = compute_margin(errors, trials, bound_unseen_chance(trials))
+    return min(half, math.hypot(OVER_PLAIN * plain, bound_unseen_chance(trials))) if trials > GROUPS else half
 
 
-def ends(value: float, half: float, most: float = math.inf) -> tuple[float, float]:
-    """An interval that keeps between 0 and `most`, since luck is lopsided near either."""
+def compute_interval(value: float, half: float, most: float = math.inf) -> tuple[float, float]:
+    """Return an interval's ends. They keep between 0 and `most`, since the error is skewed near either limit."""
     if math.isinf(half):
         return 0, most
     if value <= most / 2:
-        return value and value * math.exp(-half / value), min(value + half, most)
-    low, high = ends(most - value, half, most)
+        low = value * math.exp(-half / value) if value else value
+        return low, min(value + half, most)
+    low, high = compute_interval(most - value, half, most)
     return most - high, most - low

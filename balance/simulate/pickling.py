@@ -19,7 +19,7 @@ from balance.keys import Keys
 _CACHED_FUNCTION = type(functools.cache(int))
 
 
-def _users_module(thing: object) -> ModuleType | None:
+def _find_users_module(thing: object) -> ModuleType | None:
     """The module that some code comes from, unless it is a library's, which every worker has the same."""
     name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
     module = sys.modules.get(name)
@@ -30,11 +30,13 @@ def _users_module(thing: object) -> ModuleType | None:
     return module if is_rule or not {"site-packages", "dist-packages"} & set(file.parts) else None
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class _TaskPickler(cloudpickle.Pickler):  # type: ignore[misc]
     undo: ExitStack
 
     def reducer_override(self, thing: object) -> Any:
-        if isinstance(thing, type | FunctionType | ModuleType | _CACHED_FUNCTION) and (module := _users_module(thing)):
+        if isinstance(thing, type | FunctionType | ModuleType | _CACHED_FUNCTION) and (
+            module := _find_users_module(thing)
+        ):
             if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(module)
                 self.undo.callback(cloudpickle.unregister_pickle_by_value, module)
@@ -43,8 +45,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(thing)
 
 
-def packed(task: object) -> bytes:
-    packer = _Packer(pickled := io.BytesIO())
+def pickle_task(task: object) -> bytes:
+    packer = _TaskPickler(pickled := io.BytesIO())
     with ExitStack() as packer.undo:
         packer.dump(task)
     return pickled.getvalue()

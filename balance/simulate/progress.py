@@ -7,15 +7,15 @@ from contextlib import contextmanager
 Progress = Callable[[float], object]  # is given the share that is done, from 0 to 1
 
 
-def unseen(share: float) -> None:
+def ignore_progress(share: float) -> None:
     pass
 
 
 @contextmanager
-def progress_bar(doing: str = "Rolling") -> Iterator[Progress]:
+def show_progress_bar(doing: str = "Rolling") -> Iterator[Progress]:
     """A bar on standard error, where that is a terminal or a notebook."""
     if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
-        yield unseen
+        yield ignore_progress
         return
     import rich.console
     import rich.progress

@@ -13,10 +13,17 @@ from balance.engine.encounter import Encounter
 from balance.errors import InputError
 from balance.keys import key
 from balance.kinds import Whole
-from balance.search.search import Found, lesson_size, played, search
-from balance.simulate.forecast import BLOCK, LONG, LONGEST_RUN, core_seconds, search_seconds, spoken
-from balance.simulate.job import jobs_for
-from balance.simulate.progress import Progress, progress_bar, unseen
+from balance.search.search import Found, apply_tactics, choose_iteration_size, search
+from balance.simulate.forecast import (
+    BLOCK,
+    LONG,
+    LONGEST_RUN,
+    estimate_core_seconds,
+    estimate_search_seconds,
+    format_duration,
+)
+from balance.simulate.job import split_into_jobs
+from balance.simulate.progress import Progress, ignore_progress, show_progress_bar
 from balance.simulate.tally import Tally
 from balance.study.study import Effort
 
@@ -26,18 +33,18 @@ WORKERS = key(None, "Processes to simulate in.", kind=Whole(1, 256), unset="all"
 WORTH_WORKERS = 30_000_000  # less work is over before they have started
 
 
-class Search(NamedTuple):
-    """Cells that are the same fight share one."""
+class SearchJob(NamedTuple):
+    """One search for best play. Cells that are the same fight share it."""
 
     encounter: Encounter
     seed: int
     size: int
 
     @classmethod
-    def of(cls, encounter: Encounter, effort: Effort) -> "Search":
-        return cls(encounter, effort.seed, lesson_size(encounter, effort.trials))
+    def from_effort(cls, encounter: Encounter, effort: Effort) -> "SearchJob":
+        return cls(encounter, effort.seed, choose_iteration_size(encounter, effort.trials))
 
-    def run(self, progress: Progress = unseen) -> tuple[Found, ...]:
+    def run(self, progress: Progress = ignore_progress) -> tuple[Found, ...]:
         return search(self.encounter, self.seed, self.size, progress)
 
 
@@ -52,72 +59,82 @@ class Simulator:
         self.executor, self.progress = executor, progress
         self._started = False  # whether the workers or the executor have run anything
         self._tallies: dict[tuple[Encounter, Effort], Tally] = {}
-        self._found: dict[Search, tuple[Found, ...]] = {}
+        self._found: dict[SearchJob, tuple[Found, ...]] = {}
 
-    def searches(self, wanted: Iterable[tuple[Encounter, Effort]]) -> list[Search]:
+    def list_pending_searches(self, wanted: Iterable[tuple[Encounter, Effort]]) -> list[SearchJob]:
         """The searches for best play that some cells still wait for."""
-        needed = dict.fromkeys(Search.of(encounter, effort) for encounter, effort in wanted if encounter.searchers)
+        needed = dict.fromkeys(
+            SearchJob.from_effort(encounter, effort) for encounter, effort in wanted if encounter.searchers
+        )
         return [each for each in needed if each not in self._found]
 
     def search(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
         """Find best play for the cells that ask for it. Whatever needs the answer calls this itself."""
-        if not (searches := self.searches(wanted)):
+        if not (searches := self.list_pending_searches(wanted)):
             return
-        if self.executor or (len(searches) > 1 and self._processes(long=True) > 1):
-            searches.sort(key=lambda each: -search_seconds(each.encounter, each.size))  # so that none waits at the end
-            self._found.update(zip(searches, self.map(Search.run, searches), strict=True))
+        if self.executor or (len(searches) > 1 and self._count_processes(long=True) > 1):
+            # Longest first, so that no worker is left with a long one at the end.
+            searches.sort(key=lambda each: -estimate_search_seconds(each.encounter, each.size))
+            self._found.update(zip(searches, self.map(SearchJob.run, searches), strict=True))
             return
-        with nullcontext(self.progress) if self.progress else progress_bar("Finding best play") as show:
+        with nullcontext(self.progress) if self.progress else show_progress_bar("Finding best play") as show:
             for done, each in enumerate(searches):
                 self._found[each] = each.run(lambda share: show((done + share) / len(searches)))  # noqa: B023
 
-    def found(self, encounter: Encounter, effort: Effort) -> tuple[Found, ...]:
+    def find_best_play(self, encounter: Encounter, effort: Effort) -> tuple[Found, ...]:
         self.search([(encounter, effort)])
-        return self._found[Search.of(encounter, effort)] if encounter.searchers else ()
+        return self._found[SearchJob.from_effort(encounter, effort)] if encounter.searchers else ()
 
-    def played(self, encounter: Encounter, effort: Effort) -> Encounter:
+    def apply_best_play(self, encounter: Encounter, effort: Effort) -> Encounter:
         """The fight as it is rolled: those who play their best follow what was found for them."""
-        return played(encounter, self.found(encounter, effort)) if encounter.searchers else encounter
+        return apply_tactics(encounter, self.find_best_play(encounter, effort)) if encounter.searchers else encounter
 
     def tally(self, encounter: Encounter, effort: Effort) -> Tally:
-        encounter = self.played(encounter, effort)
+        encounter = self.apply_best_play(encounter, effort)
         if (encounter, effort) not in self._tallies:
             self.simulate([(encounter, effort)])
         return self._tallies[encounter, effort]
 
-    def seconds(self, wanted: Iterable[tuple[Encounter, Effort]]) -> float:
+    def estimate_seconds(self, wanted: Iterable[tuple[Encounter, Effort]]) -> float:
         """Roughly how long some cells will take. Too long a run is refused, unless on an executor of unknown size."""
         cells = list(dict.fromkeys(wanted))
-        searches = self.searches(cells)
-        seconds = core_seconds(cells) + sum(search_seconds(each.encounter, each.size) for each in searches)
+        searches = self.list_pending_searches(cells)
+        seconds = estimate_core_seconds(cells)
+        seconds += sum(estimate_search_seconds(each.encounter, each.size) for each in searches)
         if seconds < LONG or self.executor:
             return seconds
         # A cell that runs to a precision stays with one worker, and no block is split.
         pieces = sum(1 if effort.precision else math.ceil(effort.trials / BLOCK) for _, effort in cells)
-        seconds /= min(self._processes(long=True), pieces)
+        seconds /= min(self._count_processes(long=True), pieces)
         if seconds > LONGEST_RUN:
             raise InputError(
-                f"this would take roughly {spoken(seconds)}, past the limit of {spoken(LONGEST_RUN)}; "
+                f"this would take roughly {format_duration(seconds)}, "
+                f"past the limit of {format_duration(LONGEST_RUN)}; "
                 "use fewer trials, fighters or rounds, or shorten a list"
             )
         return seconds
 
-    def _unrolled(self, wanted: Iterable[tuple[Encounter, Effort]]) -> list[tuple[Encounter, Effort]]:
-        """Each as it is played, where that is known."""
-        cells = (each if self.searches([each]) else (self.played(*each), each[1]) for each in wanted)
+    def _list_pending_cells(self, wanted: Iterable[tuple[Encounter, Effort]]) -> list[tuple[Encounter, Effort]]:
+        """Return the cells that have no tally yet, with best play filled in where it has been found."""
+        cells = (
+            each if self.list_pending_searches([each]) else (self.apply_best_play(*each), each[1]) for each in wanted
+        )
         return [each for each in dict.fromkeys(cells) if each not in self._tallies]
 
     def simulate(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
-        cells = self._unrolled(wanted)
-        if (seconds := self.seconds(cells)) >= LONG and not self.progress:
+        cells = self._list_pending_cells(wanted)
+        if (seconds := self.estimate_seconds(cells)) >= LONG and not self.progress:
             where = " of one core's time" if self.executor else ""
-            most = "up to " * any(bool(effort.precision) for _, effort in cells)
-            print(f"This will take {most}roughly {spoken(seconds)}{where}. Fewer trials are quicker.", file=sys.stderr)
+            most = "up to " if any(bool(effort.precision) for _, effort in cells) else ""
+            print(
+                f"This will take {most}roughly {format_duration(seconds)}{where}. Fewer trials are quicker.",
+                file=sys.stderr,
+            )
         self.search(cells)
-        cells = self._unrolled(cells)
-        jobs = [job for each in cells for job in jobs_for(*each)]
+        cells = self._list_pending_cells(cells)
+        jobs = [job for each in cells for job in split_into_jobs(*each)]
         fresh: dict[tuple[Encounter, Effort], Tally] = {}  # kept apart, so that Ctrl-C leaves no half-run cell behind
-        with closing(self._watched([job.run for job in jobs], [job.work for job in jobs])) as finished:
+        with closing(self._run_with_progress([job.run for job in jobs], [job.work for job in jobs])) as finished:
             for number, tally in finished:
                 cell = jobs[number].encounter, jobs[number].effort
                 if cell in fresh:
@@ -131,46 +148,49 @@ class Simulator:
         The function and the items may hold users' rules. The results should be plain data.
         """
         tasks = [partial(function, item) for item in items]
-        with closing(self._watched(tasks, [work / len(tasks) for _ in tasks])) as finished:
+        with closing(self._run_with_progress(tasks, [work / len(tasks) for _ in tasks])) as finished:
             results = dict(finished)
         return [results[number] for number in range(len(tasks))]
 
-    def _watched(self, tasks: Sequence[Callable[[], T]], work: Sequence[float]) -> Generator[tuple[int, T], None, None]:
-        """Each task's number and result, as it finishes."""
+    def _run_with_progress(
+        self, tasks: Sequence[Callable[[], T]], work: Sequence[float]
+    ) -> Generator[tuple[int, T], None, None]:
+        """Run the tasks while showing progress. Yield each one's number and result as it finishes."""
         done, total = 0.0, sum(work)
         long = total >= WORTH_WORKERS
-        watcher = progress_bar() if long and not self.progress else nullcontext(self.progress or unseen)
-        with watcher as show, closing(self._finished(dict(enumerate(tasks)), long)) as finished:
+        watcher = show_progress_bar() if long and not self.progress else nullcontext(self.progress or ignore_progress)
+        with watcher as show, closing(self._run_tasks(dict(enumerate(tasks)), long)) as finished:
             for number, result in finished:
                 done += work[number]
                 show(min(1, done / total) if total else 1)
                 yield number, result
 
-    def _processes(self, long: bool) -> int:
+    def _count_processes(self, long: bool) -> int:
         if self.workers or not (long or self._started):
             return self.workers or 1
-        from balance.simulate.workers import cores
+        from balance.simulate.workers import count_cores
 
-        return cores()
+        return count_cores()
 
-    def _finished(self, left: dict[int, Callable[[], T]], long: bool) -> Generator[tuple[int, T], None, None]:
-        while left and (self.executor or (len(left) > 1 and self._processes(long) > 1)):
+    def _run_tasks(self, left: dict[int, Callable[[], T]], long: bool) -> Generator[tuple[int, T], None, None]:
+        """Run the tasks on the executor or the workers, and in this process whatever those can't take."""
+        while left and (self.executor or (len(left) > 1 and self._count_processes(long) > 1)):
             from balance.simulate import workers
 
             if self.executor:
-                spread = workers.on_executor(self.executor, dict(left))
+                spread = workers.run_on_executor(self.executor, dict(left))
             else:
-                spread = workers.on_processes(self._processes(long), dict(left))
+                spread = workers.run_on_processes(self._count_processes(long), dict(left))
             try:
                 with closing(spread):
                     for number, result in spread:
                         self._started = True
                         del left[number]
                         yield number, result
-            except workers.Unpackable as error:
+            except workers.UnpicklableTask as error:
                 warnings.warn(f"a rule can't be sent to workers ({error}), so it is rolled on one core", stacklevel=1)
                 self.executor, self.workers = None, 1
-            except workers.Shut as error:
+            except workers.ExecutorClosed as error:
                 if not self.executor:
                     raise
                 if not self._started:

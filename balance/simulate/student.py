@@ -4,7 +4,7 @@ import math
 from functools import cache
 
 
-def _within(angle: float, freedom: int) -> float:
+def _compute_coverage(angle: float, freedom: int) -> float:
     """The chance that |t| is under sqrt(freedom) * tan(angle). For whole degrees of freedom it is a finite sum."""
     odd, cosine = freedom % 2, math.cos(angle)
     term, total = cosine**odd, 0.0
@@ -15,10 +15,10 @@ def _within(angle: float, freedom: int) -> float:
 
 
 @cache
-def student(freedom: int, miss: float = 0.05) -> float:
+def find_t_critical(freedom: int, miss: float = 0.05) -> float:
     """How many standard errors either way make an interval that misses this often."""
     low, high = 0.0, math.pi / 2
     for _ in range(55):
         middle = (low + high) / 2
-        low, high = (middle, high) if _within(middle, freedom) < 1 - miss else (low, middle)
+        low, high = (middle, high) if _compute_coverage(middle, freedom) < 1 - miss else (low, middle)
     return math.sqrt(freedom) * math.tan(high)

@@ -2,25 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
 from balance.dice.codes import PerTrial
-from balance.dice.luck import AfterFreaks, Luck
+from balance.dice.luck import Luck, LuckWithExtremes
 from balance.dice.pools import Array
 from balance.dice.sobol import GROUPS
 from balance.engine.encounter import Encounter
 from balance.engine.fight import Fight
-from balance.engine.metrics import metric
-from balance.engine.per_trial import bounds, varies
+from balance.engine.per_trial import find_bounds, varies
+from balance.games.common.checked import tolerate_rule_failures
 
-SPREADS = ("damage", "ammo", "bonus")
 LARGEST_SPREAD = 10_000  # higher totals are counted here, and those below 0 at 0
-MOST_FREAK_WORK = 2000  # attacks a trial: in a greater fight, freaks that outlast the rest could take seconds
+MOST_EXTREME_WORK = 2000  # attacks a trial: in a greater fight, extremes that outlast the rest could take seconds
 _ROW = 32 * GROUPS  # numpy adds long rows fastest
 
 
@@ -31,8 +29,8 @@ class Spread:
     most: int
 
     @classmethod
-    def of(cls, values: PerTrial, size: int) -> "Spread":
-        least, most = bounds(values)
+    def count(cls, values: PerTrial, size: int) -> "Spread":
+        least, most = find_bounds(values)
         if least == most:
             counts = np.zeros(min(max(most, 0), LARGEST_SPREAD) + 1, np.int64)
             counts[-1] = size
@@ -58,15 +56,15 @@ class Sums:
 
     groups: Array  # a row for each metric
     most: Array  # each metric's highest value in any one trial
-    freaks: Array | None  # its lowest and its highest in a freak trial, if there were any
+    extremes: Array | None  # its lowest and its highest in an extreme trial, if there were any
 
     @classmethod
-    def of(cls, results: Sequence[PerTrial], luck: Luck) -> "Sums":
+    def add_up(cls, results: Sequence[PerTrial], luck: Luck) -> "Sums":
         """A result that is not an array is 0."""
-        first, size = luck.freaks, luck.size
+        first, size = luck.extremes, luck.size
         short = size <= first + _ROW
         table = np.zeros((len(results), min(first + _ROW, size + -size % GROUPS)), np.int64)
-        freaks, rows, copied = table[:, :first], table[:, first:], size if short else first
+        extremes, rows, copied = table[:, :first], table[:, first:], size if short else first
         for row, values in zip(table, results, strict=True):
             if copied and varies(values):
                 row[:copied] = values[:copied]
@@ -76,19 +74,19 @@ class Sums:
             each = zip(rows, results, strict=True)
             most = np.array([_fold(values[first:], row) if varies(values) else 0 for row, values in each], np.int64)
         groups = rows.reshape(len(rows), -1, GROUPS).sum(axis=1)
-        return cls(groups, most, np.array([freaks.min(axis=1), freaks.max(axis=1)]) if first else None)
+        return cls(groups, most, np.array([extremes.min(axis=1), extremes.max(axis=1)]) if first else None)
 
     @classmethod
-    def joined(cls, parts: Sequence["Sums"]) -> "Sums":
+    def join(cls, parts: Sequence["Sums"]) -> "Sums":
         if len(parts) == 1:
             return parts[0]
-        freaks = [each.freaks for each in parts if each.freaks is not None]
+        extremes = [each.extremes for each in parts if each.extremes is not None]
         groups, most = np.concatenate([each.groups for each in parts]), np.concatenate([each.most for each in parts])
-        return cls(groups, most, np.hstack(freaks) if freaks else None)
+        return cls(groups, most, np.hstack(extremes) if extremes else None)
 
     def __add__(self, other: "Sums") -> "Sums":
-        freaks = other.freaks if self.freaks is None else self.freaks
-        return Sums(self.groups + other.groups, np.maximum(self.most, other.most), freaks)
+        extremes = other.extremes if self.extremes is None else self.extremes
+        return Sums(self.groups + other.groups, np.maximum(self.most, other.most), extremes)
 
 
 def _fold(values: Array, row: Array) -> int:
@@ -133,70 +131,61 @@ class Tally:
         final = [row for (_, after), row in self.rows.items() if not after]
         return hash((self.sums.groups[final].tobytes(), self.harm.tobytes()))
 
-    def summed(self, name: str, after: int = 0) -> tuple[Array, int]:
+    def get_sums(self, name: str, after: int = 0) -> tuple[Array, int]:
         """A metric's sum in each group, and its highest value: at the end, or after some round."""
         row = self.rows[name, after]
         return self.sums.groups[row], int(self.sums.most[row])
 
-    def in_freaks(self, name: str, after: int = 0) -> list[int]:
-        """A metric's lowest and highest value in a freak trial, or nothing if there were none."""
-        return [] if self.sums.freaks is None else list(self.sums.freaks[:, self.rows[name, after]].tolist())
-
-
-def curve_metrics(encounter: Encounter) -> list[str]:
-    wanted = ("p_down", "p_kill", "p_wipe", "p_win", "p_loss", "ammo")
-    return [*(name for name in wanted if name in encounter.metrics), "p_empty"] if encounter.rounds > 1 else []
-
-
-@lru_cache(maxsize=4096)
-def _is_chance(name: str) -> bool:
-    return metric(name).probability
+    def get_extremes(self, name: str, after: int = 0) -> list[int]:
+        """A metric's lowest and highest value in an extreme trial, or nothing if there were none."""
+        return [] if self.sums.extremes is None else list(self.sums.extremes[:, self.rows[name, after]].tolist())
 
 
 def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally:
-    """`start` is a multiple of GROUPS. The first block of a cell brings its freak trials."""
-    if not start and encounter.work <= MOST_FREAK_WORK:
-        with suppress(Exception):  # a designer's rule need not cope with rolls that no run would meet
-            return _tally(encounter, AfterFreaks(Luck(seed, start, size)))
+    """`start` is a multiple of GROUPS. The first block of a cell brings its extreme trials."""
+    if not start and encounter.work <= MOST_EXTREME_WORK:
+        with tolerate_rule_failures():
+            return _tally(encounter, LuckWithExtremes(Luck(seed, start, size)))
     return _tally(encounter, Luck(seed, start, size))
 
 
 def _tally(encounter: Encounter, luck: Luck) -> Tally:
     with closing(Fight(encounter, luck)) as fight:
-        return _fought(fight)
+        return _play_and_tally(fight)
 
 
-def _counted(values: PerTrial, luck: Luck) -> PerTrial:
-    return values[luck.freaks :] if varies(values) else values
+def _drop_extremes(values: PerTrial, luck: Luck) -> PerTrial:
+    return values[luck.extremes :] if varies(values) else values
 
 
-def _fought(fight: Fight) -> Tally:
-    encounter, luck, curves = fight.encounter, fight.luck, curve_metrics(fight.encounter)
-    names = [name for name in encounter.metrics if not name.endswith("ammo_per_down")]
-    rounds = [Sums.of([fight.result(name) for name in curves], luck) for _ in fight.play() if curves]
+def _play_and_tally(fight: Fight) -> Tally:
+    encounter, luck, curves = fight.encounter, fight.luck, fight.encounter.curves
+    names = [name for name in encounter.metrics if not encounter.find_metric(name).ratio]
+    rounds = [Sums.add_up([fight.read_result(name) for name in curves], luck) for _ in fight.play() if curves]
     rounds += rounds[-1:] * (encounter.rounds - len(rounds))  # once all have ended, nothing changes
-    results = {name: fight.result(name) for name in dict.fromkeys([*names, *SPREADS])}
     rows = [(name, 0) for name in names] + [(name, after + 1) for after in range(len(rounds)) for name in curves]
-    census, trials = fight.census(), luck.size - luck.freaks
+    census, trials = fight.take_census(), luck.size - luck.extremes
     return Tally(
         trials=trials,
         rows=dict(zip(rows, range(len(rows)), strict=True)),
-        sums=Sums.joined([Sums.of([results[name] for name in names], luck), *rounds]),
+        sums=Sums.join([Sums.add_up([fight.read_result(name) for name in names], luck), *rounds]),
         chances={
-            name: encounter.divisor(name) if encounter.named else 1 for name in (*names, *curves) if _is_chance(name)
+            name: encounter.count_sharers(name) for name in (*names, *curves) if encounter.find_metric(name).probability
         },
-        spreads={name: Spread.of(_counted(results[name], luck), trials) for name in SPREADS},
+        spreads={
+            name: Spread.count(_drop_extremes(fight.read_total(name), luck), trials) for name in encounter.game.spreads
+        },
         harm=np.array(list(census.values()), np.int64),
         levels=tuple(census),
-        lines=_lines_taken(fight),
+        lines=_count_lines_taken(fight),
     )
 
 
-def _lines_taken(fight: Fight) -> Counter[tuple[str, int, int]]:
+def _count_lines_taken(fight: Fight) -> Counter[tuple[str, int, int]]:
     taken: Counter[tuple[str, int, int]] = Counter()
     for name, side in zip(fight.encounter.sides, (fight.us, fight.them), strict=True):
         for number, group in enumerate(side.spec.groups):
             for line in range(len(group.lines) + 1 if group.lines else 0):
                 rounds = np.broadcast_to(side.score["line", number, line], fight.luck.size)
-                taken[name, number, line] = int(_counted(rounds, fight.luck).sum(dtype=np.int64))
+                taken[name, number, line] = int(rounds[fight.luck.extremes :].sum(dtype=np.int64))
     return taken

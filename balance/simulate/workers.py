@@ -11,59 +11,59 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from itertools import islice
 from typing import Any, TypeVar
 
-from balance.simulate.pickling import packed
+from balance.simulate.pickling import pickle_task
 
 T = TypeVar("T")
 Tasks = Mapping[int, Callable[[], T]]
 IN_FLIGHT = 256
 
-# Tasks under way, by ticket. A thread runs the task itself: unpacking a rule here would put a frozen copy of its
+# Tasks under way, by id. A thread runs the task itself: unpacking a rule here would put a frozen copy of its
 # methods and globals in place of the user's own.
-_held: dict[str, Callable[[], Any]] = {}
+_running_tasks: dict[str, Callable[[], Any]] = {}
 
 
-class Unpackable(Exception):
+class UnpicklableTask(Exception):
     """A task holds something that can't leave this process, such as an open file."""
 
 
-class Shut(BrokenExecutor):
+class ExecutorClosed(BrokenExecutor):
     """The executor takes no more tasks."""
 
 
-def _run(ticket: str, parcel: bytes) -> Any:
-    return (_held.get(ticket) or pickle.loads(parcel))()
+def _run(task_id: str, pickled: bytes) -> Any:
+    return (_running_tasks.get(task_id) or pickle.loads(pickled))()
 
 
-def _submit(executor: Executor, ticket: str, task: Callable[[], T]) -> Future[T]:
+def _submit(executor: Executor, task_id: str, task: Callable[[], T]) -> Future[T]:
     try:
-        parcel = packed(task)
+        pickled = pickle_task(task)
     except Exception as error:  # any object may refuse, in its own way
-        raise Unpackable(error) from error
+        raise UnpicklableTask(error) from error
     try:
-        return executor.submit(_run, ticket, parcel)
+        return executor.submit(_run, task_id, pickled)
     except Exception as error:  # and so may any executor
-        raise Shut(error) from error
+        raise ExecutorClosed(error) from error
 
 
-def on_executor(executor: Executor, tasks: Tasks[T]) -> Generator[tuple[int, T], None, None]:
+def run_on_executor(executor: Executor, tasks: Tasks[T]) -> Generator[tuple[int, T], None, None]:
     """Each task's number and result, as it finishes."""
-    return _spread(executor, tasks, abandon=lambda running: [each.cancel() for each in running])
+    return _distribute(executor, tasks, abandon=lambda running: [each.cancel() for each in running])
 
 
-def on_processes(count: int, tasks: Tasks[T]) -> Generator[tuple[int, T], None, None]:
-    pool = _pool(count)
-    return _spread(pool, tasks, abandon=lambda _: pool.shutdown(kill_workers=True))
+def run_on_processes(count: int, tasks: Tasks[T]) -> Generator[tuple[int, T], None, None]:
+    pool = _start_pool(count)
+    return _distribute(pool, tasks, abandon=lambda _: pool.shutdown(kill_workers=True))
 
 
-def _spread(
+def _distribute(
     executor: Executor, tasks: Tasks[T], abandon: Callable[[Iterable[Future[T]]], object]
 ) -> Generator[tuple[int, T], None, None]:
     waiting, running, batch = iter(tasks.items()), dict[Future[T], int](), uuid.uuid4()
     try:
         while True:
             for number, task in islice(waiting, IN_FLIGHT - len(running)):
-                _held[ticket := f"{batch}-{number}"] = task
-                running[_submit(executor, ticket, task)] = number
+                _running_tasks[task_id := f"{batch}-{number}"] = task
+                running[_submit(executor, task_id, task)] = number
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -73,21 +73,21 @@ def _spread(
         raise
     finally:
         for number in tasks:
-            _held.pop(f"{batch}-{number}", None)
+            _running_tasks.pop(f"{batch}-{number}", None)
 
 
-def cores() -> int:
+def count_cores() -> int:
     """Those that we may use, which in a container are fewer than the machine has."""
     import loky
 
     return int(loky.cpu_count())
 
 
-def _pool(count: int) -> Any:
+def _start_pool(count: int) -> Any:
     """Workers that leave Ctrl-C to us. They inherit that from their first instant, before any initializer runs."""
     import loky
 
-    pool = loky.get_reusable_executor(count, timeout=120, initializer=_serve, initargs=(os.getpid(),))
+    pool = loky.get_reusable_executor(count, timeout=120, initializer=_set_up_worker, initargs=(os.getpid(),))
     if threading.current_thread() is threading.main_thread():
         before = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
@@ -97,7 +97,7 @@ def _pool(count: int) -> Any:
     return pool
 
 
-def _serve(parent: int) -> None:
+def _set_up_worker(parent: int) -> None:
     def end_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)

@@ -4,30 +4,30 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from balance.engine.encounter import Game
-from balance.errors import InputError, named, quoted, within
-from balance.keys import Key, keys_of
-from balance.kinds import Text, slug
+from balance.errors import InputError, at_key, find_name, quote_value, within
+from balance.games.common.game import Game
+from balance.keys import Key, list_keys
+from balance.kinds import Text, slugify
 from balance.listings.armoury import Armoury
 from balance.listings.roster import Profile, Roster
 from balance.listings.weapon import ListedWeapon
-from balance.study.keypaths import listed
-from balance.study.rulebook import Entry, Rulebook, words_of
+from balance.study.keypaths import as_list
+from balance.study.rulebook import Rulebook, RuleEntry
 from balance.study.tactics import Tactic
 
 T = TypeVar("T")
 
 
-def found_or_none(key: str, name: Any, find: Callable[[Any], T], words: Iterable[str] = ("none",)) -> T | None:
+def find_or_none(key: str, name: Any, find: Callable[[Any], T], words: Iterable[str] = ("none",)) -> T | None:
     """What a name names. "none" names nothing, unless the user has called something so."""
     if name is None:
         return None
-    with within(f"{key} = {quoted(name)}"):
+    with within(at_key(key, name)):
         text = Text().read(name)
     try:
         return find(text)
     except InputError:
-        if slug(name) in words:
+        if slugify(name) in words:
             return None
         raise
 
@@ -41,34 +41,36 @@ class Catalogue:
     # Keys of ours that a user's rule has too. In a comparison with that rule, the word is the rule's alone.
     hidden: frozenset[str] = frozenset()
 
-    def beside(self, entries: Iterable[Entry]) -> Self:
+    def beside(self, entries: Iterable[RuleEntry]) -> Self:
         """For a comparison of these rules."""
         own = (each for each in entries if not each.built_in)
         return replace(
-            self, hidden=frozenset(word for each in own for word in keys_of(each.rule) if word in words_of(each.game))
+            self, hidden=frozenset(word for each in own for word in list_keys(each.rule) if word in each.game.words)
         )
 
     def visible(self, keys: Mapping[str, T]) -> dict[str, T]:
-        return {word: each for word, each in keys.items() if word not in self.hidden}
+        return {word: each for word, each in keys.items() if word not in self.hidden} if self.hidden else dict(keys)
 
-    def keys(self, entry: Entry) -> dict[str, Key]:
+    def keys(self, entry: RuleEntry) -> dict[str, Key]:
         """Every key that a rule takes in the flat form."""
-        return {**self.visible(entry.keys), **keys_of(entry.rule)}
+        return {**self.visible(entry.keys), **list_keys(entry.rule)}
 
     def weapon(self, name: Any, game: Game) -> ListedWeapon | None:
-        weapon = found_or_none("weapon", name, self.armoury.find)
+        weapon = find_or_none("weapon", name, self.armoury.find)
         if weapon and weapon.game != game.name:
             raise InputError(
-                f"weapon = {quoted(weapon.name)}: a {weapon.game} weapon, but the rule is a {game.name} rule"
+                f"weapon = {quote_value(weapon.name)}: a {weapon.game} weapon, but the rule is a {game.name} rule",
+                key="weapon",
             )
         return weapon
 
     def like(self, name: Any, game: Game) -> Profile | None:
-        profile = found_or_none("like", name, self.roster.find)
+        profile = find_or_none("like", name, self.roster.find)
         if profile and profile.game != game.name:
             raise InputError(
-                f"like = {quoted(profile.name)}: a {profile.game} character, but the fight is {game.name}; "
-                "one fight can't hold both games"
+                f"like = {quote_value(profile.name)}: a {profile.game} character, but the fight is {game.name}; "
+                "one fight can't hold both games",
+                key="like",
             )
         return profile
 
@@ -78,11 +80,11 @@ class Catalogue:
                 "tactics: here it takes a list's name. Define the list at the top of a study, as [[tactics.NAME]], "
                 "or in a file given to `include`"
             )
-        return found_or_none("tactics", name, lambda word: named(word, self.tactics, "list of tactics"))
+        return find_or_none("tactics", name, lambda word: find_name(word, self.tactics, "list of tactics"))
 
-    def rules_in_tactics(self, keys: Mapping[str, Any]) -> list[Entry]:
+    def rules_in_tactics(self, keys: Mapping[str, Any]) -> list[RuleEntry]:
         """Those that the lines name, in any list that `tactics` is swept over."""
-        names = filter(None, map(self.list_of_tactics, listed(self.visible(keys).get("tactics"))))
+        names = filter(None, map(self.list_of_tactics, as_list(self.visible(keys).get("tactics"))))
         return [entry for name in names for tactic in self.tactics[name] for entry in tactic.rules(self.rulebook)]
 
     def name_in(self, word: str, value: Any) -> str | None:
@@ -91,12 +93,12 @@ class Catalogue:
             return self.rulebook.find(value).name
         if word == "tactics":
             return self.list_of_tactics(value) or "none"
-        found: Any = found_or_none(word, value, self.armoury.find if word == "weapon" else self.roster.find)
+        found: Any = find_or_none(word, value, self.armoury.find if word == "weapon" else self.roster.find)
         return str(found.name) if found else "none"
 
     def holds_a_name(self, word: str) -> bool:
         return word in ("rule", "weapon", "like", "tactics") and word not in self.hidden
 
 
-def keys_of_weapon(weapon: ListedWeapon | None) -> dict[str, Any]:
+def list_weapon_keys(weapon: ListedWeapon | None) -> dict[str, Any]:
     return {"bursts": weapon.fire not in ("semi", "bolt"), **weapon.keys()} if weapon else {}

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.engine.encounter import Encounter
+from balance.games.common.game import Game
 from balance.keys import Key
 from balance.listings.armoury import Armoury
 from balance.study.catalogue import Catalogue
 from balance.study.flat import FlatForm
-from balance.study.keypaths import is_named, overridden
+from balance.study.keypaths import is_named, override
 from balance.study.lines import check_goals
 from balance.study.named import NamedForm
 
@@ -30,11 +31,15 @@ class Cell:
         return cls(variant, swept, given, catalogue, form)
 
     def changed(self, changes: Mapping[str, Any]) -> "Cell":
-        return Cell.of(self.variant, self.swept, overridden(self.given, changes), self.catalogue)
+        return Cell.of(self.variant, self.swept, override(self.given, changes), self.catalogue)
 
     @property
     def encounter(self) -> Encounter:
         return self.form.encounter
+
+    @property
+    def game(self) -> Game:
+        return self.form.game
 
     @property
     def unavailable(self) -> str:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
-from balance.errors import InputError, named, quoted, within
-from balance.keys import Keys, key, spelled
-from balance.kinds import Anything, Number, Text, slug
+from balance.errors import InputError, at_title, find_name, quote_value, within
+from balance.keys import Keys, key, normalise_keys
+from balance.kinds import Anything, Number, Text, slugify
 from balance.study.cell import Cell
-from balance.study.keypaths import is_list, listed, overridden
+from balance.study.keypaths import as_list, is_list, override
 from balance.study.sweep import Sweep
 
 # What a percentile can be taken of.
@@ -31,38 +31,38 @@ class Bound(Number):
         return super().read(value)
 
 
-def metric_of(name: Any, cells: list[Cell]) -> str:
+def find_shared_metric(name: Any, cells: list[Cell]) -> str:
     """A metric that all of these cells have."""
     kinds = {cell.encounter.metrics: cell for cell in cells}
-    metric = named(name, dict.fromkeys(each for metrics in kinds for each in metrics), "metric")
+    metric = find_name(name, dict.fromkeys(each for metrics in kinds for each in metrics), "metric")
     for metrics, cell in kinds.items():
         if metric not in metrics:
             raise InputError(
-                f"there is no metric {quoted(metric)} in some rows of {quoted(cell.variant)}; "
+                f"there is no metric {quote_value(metric)} in some rows of {quote_value(cell.variant)}; "
                 "leave them out with `variant` or `where`"
             )
     return metric
 
 
-def _by_variant(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
+def _group_by_variant(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
     found: dict[str, list[Cell]] = {}
     for cell in cells:
         found.setdefault(cell.variant, []).append(cell)
     return found
 
 
-def _variants(name: str, given: Any, sweep: Sweep) -> list[str]:
+def _read_variants(name: str, given: Any, sweep: Sweep) -> list[str]:
     """The variants that a key names. "All" and "None" name none, unless a variant is called so."""
     words = ("none", "all") if name == "variant" else ("none",)
-    is_word = not is_list(given) and slug(given) in words and slug(given) not in map(slug, sweep.variants)
+    is_word = not is_list(given) and slugify(given) in words and slugify(given) not in map(slugify, sweep.variants)
     if given is None or is_word:
         return []
-    if not (names := listed(given)):
-        raise InputError(f"{name} = []: the list names no variant; name one, or leave {name} out")
+    if not (names := as_list(given)):
+        raise InputError(f"{name} = []: the list names no variant; name one, or leave {name} out", key=name)
     return list(dict.fromkeys(map(sweep.variant, names)))
 
 
-class Stated(Keys):
+class Statement(Keys):
     """Something that a study says about a metric, over part of its sweep."""
 
     name: str = key(None, "What to call it.", kind=Text())
@@ -77,28 +77,28 @@ class Stated(Keys):
     def of(cls, table: Any, sweep: Sweep, number: int) -> Self:
         kind = cls.__name__.lower()
         with within(f"{kind} {number}"):
-            stated = cls(**(given := spelled(table)))
-        with within(f"{kind} {quoted(stated.name) if stated.name else number}"):
+            stated = cls(**(given := normalise_keys(table)))
+        with within(at_title(kind, stated.name) if stated.name else f"{kind} {number}"):
             if stated.metric is None:
                 raise InputError('no metric is given; add one, such as metric = "p_down"')
-            names = {name: _variants(name, given.get(name), sweep) for name in ("variant", "minus", "ratio_to")}
+            names = {name: _read_variants(name, given.get(name), sweep) for name in ("variant", "minus", "ratio_to")}
             vars(stated).update(names, passed_over=[], name=stated.name or f"{kind} {number}")
-            vars(stated)["cells"] = stated._matching(sweep)
+            vars(stated)["cells"] = stated._find_matching_cells(sweep)
             vars(stated).update(stated._against(sweep))
         return stated
 
     @property
     def warnings(self) -> list[str]:
         kind = type(self).__name__.lower()
-        title = self.name if self.name.removeprefix(f"{kind} ").isdecimal() else f"{kind} {quoted(self.name)}"
+        title = self.name if self.name.removeprefix(f"{kind} ").isdecimal() else f"{kind} {quote_value(self.name)}"
         return [f"{title} passes over {each}" for each in self.passed_over]
 
-    def _matching(self, sweep: Sweep) -> list[Cell]:
+    def _find_matching_cells(self, sweep: Sweep) -> list[Cell]:
         """The cells with figures. Every variant and value that is named must match a row."""
         with within("where"):
             where = sweep.paths(self.where or {})
             two_sided = where.pop("return_fire", None)
-            wanted = {name: [sweep.shown(name, value) for value in listed(values)] for name, values in where.items()}
+            wanted = {name: [sweep.shown(name, value) for value in as_list(values)] for name, values in where.items()}
         cells = [
             cell
             for variant in self.variant or sweep.variants
@@ -110,22 +110,22 @@ class Stated(Keys):
             f"{name} takes {', '.join(map(str, sweep.values[name][:20]))}" for name in wanted if name in sweep.values
         ]
         hint = f" ({'; '.join(taken)})" if taken else ""
-        asked = ", ".join(f"{name} = {quoted(values)}" for name, values in where.items()) or "its return_fire"
+        asked = ", ".join(f"{name} = {quote_value(values)}" for name, values in where.items()) or "its return_fire"
         if not cells:
             raise InputError(f"no row of the results matches {asked}{hint}")
         if all(cell.unavailable for cell in cells):
             raise InputError(f"no row has figures, since the attack is unavailable: {cells[0].unavailable}")
-        rows = _by_variant(cells)
+        rows = _group_by_variant(cells)
         if missing := [variant for variant in self.variant if variant not in rows]:
-            raise InputError(f"no row of {quoted(missing[0])} matches {asked}{hint}")
+            raise InputError(f"no row of {quote_value(missing[0])} matches {asked}{hint}")
         for name, values in wanted.items():
             by_value: dict[Any, list[Cell]] = {}
             for cell in cells:
                 by_value.setdefault(cell.value(name), []).append(cell)
             for value in values:
                 if value not in by_value:
-                    raise InputError(f"no row of the results matches {name} = {quoted(value)}{hint}")
-                rows[f"{name} = {quoted(value)}"] = by_value[value]
+                    raise InputError(f"no row of the results matches {name} = {quote_value(value)}{hint}")
+                rows[f"{name} = {quote_value(value)}"] = by_value[value]
         for what, its in rows.items():
             if all(cell.unavailable for cell in its):
                 self.passed_over.append(f"{what} (unavailable: {its[0].unavailable})")
@@ -133,10 +133,10 @@ class Stated(Keys):
 
     def _against(self, sweep: Sweep) -> dict[str, Any]:
         """Check names against the study, and return them as it spells them."""
-        return {"metric": metric_of(self.metric, self.cells)}
+        return {"metric": find_shared_metric(self.metric, self.cells)}
 
 
-class Style(Stated):
+class Style(Statement):
     """A kind of game, as the figure that a rule should come nearest to."""
 
     target: float = key(None, "The figure to come nearest to.", kind=Bound())
@@ -147,7 +147,7 @@ class Style(Stated):
         return {}
 
 
-class Check(Stated):
+class Check(Statement):
     at_least: float | None = key(None, "The lowest figure that passes.", kind=Bound())
     at_most: float | None = key(None, "The highest figure that passes.", kind=Bound())
     per: str | None = key(None, "Divide by this other metric.", kind=Text())
@@ -165,7 +165,7 @@ class Check(Stated):
         if self.at_least is None and self.at_most is None:
             raise InputError("no bound is given; add at_least, at_most or both")
         if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
-            raise InputError(f"at_least = {self.at_least} is above at_most = {self.at_most}; swap them")
+            raise InputError(f"at_least = {self.at_least} is above at_most = {self.at_most}; swap them", key="at_least")
         return {}
 
     def _against(self, sweep: Sweep) -> dict[str, Any]:
@@ -177,14 +177,14 @@ class Check(Stated):
         counterparts = self._counterparts(sweep, rivals) if rivals else {cell: [] for cell in self.cells}
         cells = list(counterparts)
         swept = dict.fromkeys(name for cell in cells for name in cell.swept)
-        along = self.change_along and named(sweep.path(self.change_along), swept, "swept key")
+        along = self.change_along and find_name(sweep.path(self.change_along), swept, "swept key")
         steps = self._steps(sweep, cells, along) if along else [(cell, None) for cell in cells]
         judged = {cell for step in steps for cell in step}
         cells = [cell for cell in cells if cell in judged]
         measured = list(dict.fromkeys(each for cell in cells for each in (cell, *counterparts[cell])))
         return {
             "metric": self.metric_in(measured),
-            "per": self.per and metric_of(self.per, measured),
+            "per": self.per and find_shared_metric(self.per, measured),
             "cells": cells,
             "rivals": rivals,
             "counterparts": counterparts,
@@ -196,7 +196,7 @@ class Check(Stated):
         """The cells that have another variant's to be compared with, and those."""
         cells = [cell for cell in self.cells if [cell.variant] != rivals]
         if not cells:
-            raise InputError(f"{quoted(rivals[0])} would only be compared with itself; name another variant")
+            raise InputError(f"{quote_value(rivals[0])} would only be compared with itself; name another variant")
         if len(cells) < len(self.cells) and self.variant:
             self.passed_over.append(f"{rivals[0]} (nothing is compared with itself)")
         found: dict[Cell, list[Cell]] = {}
@@ -208,35 +208,38 @@ class Check(Stated):
                     f"the variants' own sweeps cross into about {pairs * len(cells) // len(found):,} comparisons, "
                     f"past the limit of {MOST_PAIRS:,}; narrow it with `where`, or shorten a list"
                 )
-        met = _by_variant(dict.fromkeys(other for others in found.values() for other in others))
+        met = _group_by_variant(dict.fromkeys(other for others in found.values() for other in others))
         for name in rivals:
             if name not in met and any(cell.variant != name for cell in cells):
-                raise InputError(f"{quoted(name)} has no row in the same situation as those that this is about")
+                raise InputError(f"{quote_value(name)} has no row in the same situation as those that this is about")
             if name in met and all(other.unavailable for other in met[name]):
                 self.passed_over.append(f"{name} (unavailable: {met[name][0].unavailable})")
         found = {cell: [other for other in others if not other.unavailable] for cell, others in found.items()}
         if not any(found.values()):
-            raise InputError(f"{quoted(rivals[0])} has no figures in the rows that this is about")
-        for variant, alone in _by_variant(cell for cell, others in found.items() if not others).items():
-            count = f"{len(alone):,} row{'s' * (len(alone) > 1)}"
+            raise InputError(f"{quote_value(rivals[0])} has no figures in the rows that this is about")
+        for variant, alone in _group_by_variant(cell for cell, others in found.items() if not others).items():
+            count = f"{len(alone):,} row{'s' if len(alone) > 1 else ''}"
             self.passed_over.append(f"{count} of {variant} (no figure to compare with)")
         return {cell: others for cell, others in found.items() if others}
 
     def metric_in(self, cells: list[Cell]) -> str:
         """The metric as the study spells it, once the bounds are seen to suit it."""
-        metric = named(self.metric, SPREADS, "spread") if self.percentile else metric_of(self.metric, cells)
+        metric = (
+            find_name(self.metric, SPREADS, "spread") if self.percentile else find_shared_metric(self.metric, cells)
+        )
         if metric.rpartition(".")[2].startswith("p_") and not (self.per or self.ratio_to):
             for name in ("at_least", "at_most"):
                 if abs(bound := getattr(self, name) or 0) > 1:
                     raise InputError(
-                        f'{name} = {bound}: {metric} is a chance from 0 to 1; write {bound / 100:g} or "{bound}%"'
+                        f'{name} = {bound}: {metric} is a chance from 0 to 1; write {bound / 100:g} or "{bound}%"',
+                        key=name,
                     )
         return metric
 
     def _steps(self, sweep: Sweep, cells: list[Cell], along: str) -> list[tuple[Cell, Cell | None]]:
-        places = {value: place for place, value in enumerate(_ascending(sweep, along))}
+        places = {value: place for place, value in enumerate(_sort_values(sweep, along))}
         steps: list[tuple[Cell, Cell | None]] = []
-        for variant, its in _by_variant(cells).items():
+        for variant, its in _group_by_variant(cells).items():
             lines: dict[tuple[Any, ...], list[Cell]] = {}
             for cell in its if along in sweep.keys_of(variant) and along in its[0].swept else ():
                 lines.setdefault(tuple(value for name, value in cell.swept.items() if name != along), []).append(cell)
@@ -246,11 +249,13 @@ class Check(Stated):
                 self.passed_over.append(f"{variant} (its figures do not span two values of {along})")
             steps += own
         if not steps:
-            raise InputError(f"change_along = {quoted(along)}: the matching rows hold only one value of it")
+            raise InputError(
+                f"change_along = {quote_value(along)}: the matching rows hold only one value of it", key="change_along"
+            )
         return steps
 
 
-def _ascending(sweep: Sweep, name: str) -> list[Any]:
+def _sort_values(sweep: Sweep, name: str) -> list[Any]:
     """A swept key's values from the least: numbers and dice by size, and words as the key lists them."""
     options = sweep.keys[name].kind.options() if name in sweep.keys else ()
 
@@ -280,17 +285,17 @@ class Exploit(Check):
         with within("fixes"):
             given = sweep.paths(self.fixes or {})
             if given.pop("return_fire", True) is False:
-                raise InputError('return_fire = "none": a fix changes keys, and can\'t remove a side')
-            given = {name: listed(values) for name, values in given.items()}
+                raise InputError(
+                    'return_fire = "none": a fix changes keys, and can\'t remove a side', key="return_fire"
+                )
+            given = {name: as_list(values) for name, values in given.items()}
             if sum(map(len, given.values())) > MOST_FIXES:
                 raise InputError(f"more values than the limit of {MOST_FIXES}")
             if empty := [name for name, values in given.items() if not values]:
                 raise InputError(f"{empty[0]} = []: an empty list tries nothing; give at least one value")
             fixes = {name: [sweep.shown(name, value) for value in values] for name, values in given.items()}
         along = found["change_along"]
-        for name in [
-            name for name in fixes if along and overridden({along: True}, {name: False}).get(along) is not True
-        ]:
+        for name in [name for name in fixes if along and override({along: True}, {name: False}).get(along) is not True]:
             self.passed_over.append(f"the fix {name} (it would only flatten the sweep of {along})")
             del fixes[name]
         return {**found, "fixes": fixes}

@@ -1,25 +1,28 @@
 """The flat form, which is shorthand for two sides of equals: our fire at them, and maybe theirs at us."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.engine.character import BaseRule, Character, RoundPlan, SideSpec
+from balance.engine.character import Character, Matchup, SideSpec
 from balance.engine.encounter import Encounter
-from balance.engine.metrics import PARTY, THEIRS
-from balance.engine.scenario import Scenario
-from balance.errors import InputError, quoted, within
-from balance.keys import Key, keys_of
-from balance.study.catalogue import Catalogue, keys_of_weapon
-from balance.study.keypaths import overridden
-from balance.study.lines import why_not, with_tactics
-from balance.study.rulebook import Entry
-from balance.study.tactics import TacticDefaults, past_max_rof, word_of_targeting
+from balance.engine.keys import FightSettings
+from balance.engine.metrics import PARTY
+from balance.engine.rule import AttackRule
+from balance.errors import InputError, at_key, quote_value, within
+from balance.keys import Key
+from balance.study.catalogue import Catalogue, list_weapon_keys
+from balance.study.flat_keys import FlatValues, list_flat_keys
+from balance.study.keypaths import override
+from balance.study.lines import add_tactics, make_usual_plan
+from balance.study.metrics import THEIRS
+from balance.study.rulebook import RuleEntry
+from balance.study.tactics import TacticDefaults, find_excess, read_targeting_word
 
 WHOLE_FIGHT = ("rounds", "initiative")
 
 
-def keys_taken(catalogue: Catalogue, ours: Entry, theirs: Entry | None) -> dict[str, Key]:
+def list_accepted_keys(catalogue: Catalogue, ours: RuleEntry, theirs: RuleEntry | None) -> dict[str, Key]:
     """The keys that have a say in a fight between two rules."""
     if not theirs:
         return catalogue.keys(ours)
@@ -29,101 +32,140 @@ def keys_taken(catalogue: Catalogue, ours: Entry, theirs: Entry | None) -> dict[
 
 
 @dataclass(frozen=True)
-class _Fire:
-    """One side's fire at the other."""
+class FlatAttack:
+    """One side's attacks on the other."""
 
-    entry: Entry
-    scenario: Scenario
-    rule: BaseRule
+    entry: RuleEntry
+    parts: FlatValues
+    rule: AttackRule
     keys: Mapping[str, Any]  # for its rules
     no_ranges: str
     stated: frozenset[str]  # the keys that the study or the weapon gives
 
     @classmethod
-    def of(cls, entry: Entry, given: Mapping[str, Any], catalogue: Catalogue, swept_weapon: bool) -> "_Fire":
+    def read(cls, entry: RuleEntry, given: Mapping[str, Any], catalogue: Catalogue, swept_weapon: bool) -> "FlatAttack":
         weapon = catalogue.weapon(given.get("weapon"), entry.game)
-        keys = {**keys_of_weapon(weapon), **catalogue.visible(given)}
-        own = {name: keys[name] for name in keys_of(entry.game.scenario) if name in keys}
-        declared, no_ranges = keys_of(entry.game.scenario), ""
+        keys = {**list_weapon_keys(weapon), **catalogue.visible(given)}
+        declared, no_ranges = list_flat_keys(entry.game), ""
+        own = {name: keys[name] for name in declared if name in keys}
         distance = declared["distance"].read("distance", own.get("distance"))
         if "range" in own and distance is not None:
-            raise InputError(f"range = {quoted(own['range'])} and distance = {distance}: give only one of them")
+            raise InputError(
+                f"range = {quote_value(own['range'])} and distance = {distance}: give only one of them", key="range"
+            )
         if weapon and swept_weapon and distance is not None and "bands" not in own:
             no_ranges, own["distance"] = f"{weapon.name} has no ranges to read a distance by", None
-        scenario = entry.game.scenario(**own)
-        if "targets" in own and declared["targets"].read("targets", own["targets"]) != scenario.targets:
-            raise InputError(
-                f"targets = {own['targets']} and layout = {quoted(scenario.layout)} disagree; give only one"
-            )
-        for_rules = {**catalogue.visible(keys_of_weapon(weapon)), **given}
-        return cls(entry, scenario, entry.with_keys(for_rules), for_rules, no_ranges, frozenset(own))
+        parts = FlatValues.read(entry.game, own)
+        for_rules = {**catalogue.visible(list_weapon_keys(weapon)), **given}
+        return cls(entry, parts, entry.with_keys(for_rules), for_rules, no_ranges, frozenset(own))
+
+    @property
+    def settings(self) -> FightSettings:
+        return self.parts.settings
+
+    @property
+    def layout(self) -> str:
+        return self.parts.layout
+
+    @property
+    def values(self) -> Mapping[str, Any]:
+        return self.parts.values
+
+    def find_obstacle(self, matchup: Matchup) -> str:
+        """Why the attack can't be made as the fight begins, or nothing."""
+        weapon, distance = self.parts.weapon, self.settings.distance
+        if self.no_ranges:
+            return self.no_ranges
+        if distance is not None and distance > weapon.farthest:
+            band = weapon.name_range(weapon.farthest)
+            return f"{distance:,} m is beyond the weapon's {band} range of {weapon.farthest:,g} m"
+        if excess := find_excess(self.entry, self.keys):
+            return excess.obstacle
+        return self.entry.game.attack.find_obstacle(self.rule, matchup)
 
 
 class FlatForm:
     lineup = ()
 
     def __init__(self, given: Mapping[str, Any], catalogue: Catalogue, swept: Mapping[str, Any]) -> None:
-        self.given, self.catalogue = given, catalogue
-        self.ours = ours = _Fire.of(catalogue.rulebook.find(given["rule"]), given, catalogue, "weapon" in swept)
-        self.theirs: _Fire | None = None
+        self.given, self.catalogue, self.unavailable = given, catalogue, ""
+        self.ours = ours = FlatAttack.read(catalogue.rulebook.find(given["rule"]), given, catalogue, "weapon" in swept)
+        self.game = ours.entry.game
+        self.theirs: FlatAttack | None = None
         if THEIRS + "rule" in given:
             with within("return_fire"):
-                self.theirs = self._return_fire(THEIRS + "weapon" in swept)
-        self.unavailable = ""
+                self.theirs = self._read_return_fire(THEIRS + "weapon" in swept)
         theirs = self.theirs
-        party = self._band("Our fighter" if theirs else "The shooter", ours, theirs)
-        self.encounter = Encounter(ours.entry.game, party, self._band("Enemy" if theirs else "Target", theirs, ours))
+        party = self._make_side("Our fighter" if theirs else "The shooter", ours, theirs)
+        enemy = self._make_side("Enemy" if theirs else "Target", theirs, ours)
+        self.encounter = Encounter(
+            self.game, self._plan_side(party, ours, enemy), self._plan_side(enemy, theirs, party), THEIRS
+        )
 
-    def _return_fire(self, swept_weapon: bool) -> _Fire:
-        given, catalogue, ours = self.given, self.catalogue, self.ours.scenario
+    def _read_return_fire(self, swept_weapon: bool) -> FlatAttack:
+        given, catalogue, ours = self.given, self.catalogue, self.ours.settings
         entry = catalogue.rulebook.find(given[THEIRS + "rule"])
         own = {name.removeprefix(THEIRS): value for name, value in given.items() if name.startswith(THEIRS)}
         inherited = {name: given[name] for name, each in catalogue.keys(entry).items() if each.ruling and name in given}
         inherited["range"] = ours.range
         # At a known distance, their own weapon's bands decide their range.
-        has_bands = "bands" in {**keys_of_weapon(catalogue.weapon(own.get("weapon"), entry.game)), **own}
+        has_bands = "bands" in {**list_weapon_keys(catalogue.weapon(own.get("weapon"), entry.game)), **own}
         if ours.distance is not None and has_bands and "distance" not in own:
-            inherited = overridden(inherited, {"distance": ours.distance})
-        return _Fire.of(entry, overridden(inherited, own), catalogue, swept_weapon)
+            inherited = override(inherited, {"distance": ours.distance})
+        return FlatAttack.read(entry, override(inherited, own), catalogue, swept_weapon)
 
-    def _band(self, name: str, firing: _Fire | None, fired_on: _Fire | None) -> SideSpec:
-        game, source = self.ours.entry.game, (firing or self.ours).scenario
-        whole = {word: getattr(self.ours.scenario, word) for word in WHOLE_FIGHT}
-        settings = game.settings.made_of({word: getattr(source, word) for word in keys_of(game.settings)}, whole)
-        groups = game.character.of_flat(*(each.scenario if each else None for each in (firing, fired_on)))
-        with within("return_fire" if fired_on and fired_on is self.theirs else ""):
-            groups = [each.under((fired_on or self.ours).scenario) for each in groups]
-        layout = fired_on.scenario.layout if fired_on else "X"
-        with within("return_fire" if firing and firing is self.theirs else ""):
-            return SideSpec(tuple(self._armed(each.but(name=name), firing) for each in groups), layout, settings)
+    def _name_scope(self, attack: FlatAttack | None) -> str:
+        """Where its keys stand in the study, for a message."""
+        return "return_fire" if attack and attack is self.theirs else ""
 
-    def _armed(self, character: Character, firing: _Fire | None) -> Character:
-        with within(f"targeting = {quoted(character.targeting)}"):
-            targeting = word_of_targeting(character.targeting) if firing else "first"
-        usual = RoundPlan(
-            firing.rule if firing else None, character.actions, targeting, getattr(character, "dodge_mode", "never")
+    def _make_side(self, name: str, attack: FlatAttack | None, attacked_by: FlatAttack | None) -> SideSpec:
+        """The keys of its own attack give it weapons, and those of the attack on it give it bodies."""
+        game, layout = self.game, attacked_by.layout if attacked_by else "X"
+        body = attacked_by.parts.targets_body if attacked_by else game.body()
+        if attack:
+            character = game.character(
+                name, body.but(**attack.parts.own_body), (attack.parts.weapon,), attack.parts.conduct
+            )
+        else:
+            character = game.character(name, body, (game.weapon(),), game.conduct(fires=False))
+        with within(self._name_scope(attacked_by)):
+            character = character.settle((attacked_by or self.ours).settings)
+        groups = [character.change_conduct(count=layout.count("X"))]
+        if game.flat.leader and attacked_by and attacked_by.values[game.flat.leader[0]]:
+            leader = replace(character, body=character.body.but(**{game.flat.leader[1]: True}))
+            groups = [leader, character.change_conduct(count=layout.count("X") - 1)]
+        whole = {word: getattr(self.ours.settings, word) for word in WHOLE_FIGHT}
+        return SideSpec(tuple(groups), layout, (attack or self.ours).settings.but(**whole))
+
+    def _plan_side(self, side: SideSpec, attack: FlatAttack | None, foes: SideSpec) -> SideSpec:
+        """With each character's usual plan and his tactics."""
+        if not attack:
+            groups = (replace(his, usual=make_usual_plan(self.game, his, None, "first")) for his in side.groups)
+            return replace(side, groups=tuple(groups))
+        with within(self._name_scope(attack)):
+            return replace(side, groups=tuple(self._add_plans(side.match(his, foes), attack) for his in side.groups))
+
+    def _add_plans(self, matchup: Matchup, attack: FlatAttack) -> Character:
+        character, catalogue = matchup.attacker, self.catalogue
+        with within(at_key("targeting", character.conduct.targeting)):
+            usual = make_usual_plan(self.game, character, attack.rule, read_targeting_word(character.conduct.targeting))
+        if reason := attack.find_obstacle(matchup):
+            self.unavailable = self.unavailable or (f"return fire: {reason}" if attack is self.theirs else reason)
+        defaults = TacticDefaults(
+            self.game, catalogue.rulebook, usual, attack.entry, attack.keys, matchup, read_targeting_word
         )
-        if not firing:
-            return character.but(usual=usual)
-        game, rulebook = firing.entry.game, self.catalogue.rulebook
-        his = {word: getattr(character, word) for word in game.scenario.SHOOTERS_KEYS}
-        scenario = game.scenario.made_of(vars(firing.scenario), his)
-        reason = firing.no_ranges or scenario.out_of_range or past_max_rof(firing.entry, firing.keys)
-        if reason := reason or why_not(game, firing.rule, scenario):
-            self.unavailable = self.unavailable or "return fire: " * (firing is self.theirs) + reason
-        habits = TacticDefaults(game, rulebook, usual, firing.entry, firing.keys, scenario, word_of_targeting)
-        return with_tactics(character, habits, self.catalogue, under_fire=bool(self.theirs))
+        return add_tactics(character, defaults, catalogue, under_fire=bool(self.theirs))
 
     @property
     def keys(self) -> dict[str, Key]:
-        return keys_taken(self.catalogue, self.ours.entry, self.theirs.entry if self.theirs else None)
+        return list_accepted_keys(self.catalogue, self.ours.entry, self.theirs.entry if self.theirs else None)
 
     def stated(self, side: str, name: str) -> frozenset[str]:
         """The keys of a side's fire that are not left to their defaults."""
         fire = self.ours if side == PARTY else self.theirs
         return fire.stated if fire else frozenset()
 
-    def _values(self, name: str) -> Iterator[Any]:
+    def _find_values(self, name: str) -> Iterator[Any]:
         bare = name.removeprefix(THEIRS)
         sides = [self.theirs] if bare != name else [self.ours, self.theirs]
         for fire in filter(None, sides):
@@ -134,10 +176,12 @@ class FlatForm:
                     if bare == "weapon" and not self.catalogue.weapon(self.given.get(name), fire.entry.game)
                     else shown
                 )
-            for holder in (fire.rule, *[fire.scenario] * (bare not in self.catalogue.hidden)):
-                each = keys_of(type(holder)).get(bare)
-                if each and (fire is sides[0] or each.ruling):
-                    yield each.show(getattr(holder, bare))
+            holders = [(fire.rule.declared_keys, vars(fire.rule.keys))]
+            if bare not in self.catalogue.hidden:
+                holders.append((list_flat_keys(self.game), dict(fire.values)))
+            for declared, values in holders:
+                if bare in declared and (fire is sides[0] or declared[bare].ruling):
+                    yield declared[bare].show(values[bare])
 
     def value(self, name: str) -> Any:
-        return next(self._values(name), None)
+        return next(self._find_values(name), None)

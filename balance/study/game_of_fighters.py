@@ -4,26 +4,25 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from balance.engine.encounter import Game
 from balance.errors import InputError
-from balance.keys import Key, keys_of
-from balance.kinds import compact
+from balance.games.common.game import Game
+from balance.games.registry import GAMES
+from balance.keys import Key, list_keys
 from balance.study.catalogue import Catalogue
-from balance.study.keypaths import listed, split
-from balance.study.rulebook import GAMES, SAVAGE
+from balance.study.keypaths import as_list, split_path
 
 
-def tell_game(given: Mapping[str, Any], catalogue: Catalogue) -> Game | None:
+def infer_game(given: Mapping[str, Any], catalogue: Catalogue) -> Game | None:
     """By the surest sign among the fighters' keys. Keys of the other game are then refused like any others."""
-    pairs = [(split(path)[2], value) for path, values in given.items() for value in listed(values)]
-    for find_signs in (_in_names, _in_keys, _in_spelling):
+    pairs = [(split_path(path)[2], value) for path, values in given.items() for value in as_list(values)]
+    for find_signs in (_infer_from_names, _infer_from_keys, _infer_from_spelling):
         for word, value in pairs:
             if len(games := set(find_signs(word, value, catalogue))) == 1:
                 return games.pop()
     return None
 
 
-def _in_names(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
+def _infer_from_names(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
     with suppress(InputError):  # a name that nothing has is refused later, with its place
         if word in ("like", "weapon"):
             found = catalogue.roster.find(value) if word == "like" else catalogue.armoury.find(value)
@@ -32,11 +31,17 @@ def _in_names(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
             yield from (entry.game for entry in catalogue.rules_in_tactics({word: value}))
 
 
-def _in_keys(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
+def _infer_from_keys(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
     """The games that have the key, and can read the value."""
     for game in GAMES:
-        holders = (game.character, game.settings, catalogue.rulebook.built_in(game.books_rule).rule)
-        if any(_can_read(keys_of(holder).get(word), value) for holder in holders):
+        holders = (
+            game.conduct,
+            game.weapon,
+            game.body,
+            game.settings,
+            catalogue.rulebook.built_in(game.books_rule).rule,
+        )
+        if any(_can_read(list_keys(holder).get(word), value) for holder in holders):
             yield game
 
 
@@ -50,7 +55,5 @@ def _can_read(key: Key | None, value: Any) -> bool:
     return True
 
 
-def _in_spelling(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
-    """D6 could read a skill of "d6" as 1D, but nobody writes it so."""
-    if word == "skill" and compact(value).startswith("d"):
-        yield SAVAGE
+def _infer_from_spelling(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
+    return (game for game in GAMES if game.recognises(word, value))

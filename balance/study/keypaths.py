@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from balance.engine.metrics import ENEMY, PARTY, THEIRS
-from balance.errors import InputError, quoted, suggestion, within
-from balance.games.savage.scenario import printed
-from balance.kinds import Slashed, Text, slug
+from balance.engine.metrics import ENEMY, PARTY
+from balance.errors import InputError, find_nearest, quote_value, suggest_word, within
+from balance.games.registry import GAMES
+from balance.kinds import Slashed, Text, slugify
+from balance.study.metrics import THEIRS
 
 MOST_CELLS = 20_000
 SIDES = (PARTY, ENEMY)
@@ -19,14 +20,14 @@ def is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Slashed)
 
 
-def listed(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     if isinstance(value, range) and len(value) > MOST_CELLS:
         raise InputError(f"{value} is past the limit of {MOST_CELLS:,} cells")
     return list(value) if is_list(value) else [value]
 
 
 @lru_cache(maxsize=8192)
-def split(path: str) -> tuple[str, str, str]:
+def split_path(path: str) -> tuple[str, str, str]:
     """The side, the fighter and the key. A fighter who is only said to be there has no key: `party.Han.`"""
     side, dot, rest = path.partition(".")
     if not dot or side not in (*SIDES, "return_fire"):
@@ -36,85 +37,86 @@ def split(path: str) -> tuple[str, str, str]:
 
 
 def is_named(given: Iterable[str]) -> bool:
-    return any(split(path)[0] in SIDES for path in given)
+    return any(split_path(path)[0] in SIDES for path in given)
 
 
-def fighters_of(side: str, given: Iterable[str]) -> list[str]:
+def list_fighters(side: str, given: Iterable[str]) -> list[str]:
     """In the order written."""
-    return list(dict.fromkeys(fighter for its, fighter, _ in map(split, given) if its == side and fighter))
+    return list(dict.fromkeys(fighter for its, fighter, _ in map(split_path, given) if its == side and fighter))
 
 
-def _name(typed: Any) -> str:
-    with within(f"the fighter {quoted(typed)}"):
+def _read_name(typed: Any) -> str:
+    with within(f"the fighter {quote_value(typed)}"):
         name = Text(80).read(typed)
         if "." in name:
             raise InputError("a dot in a name would make paths such as party.NAME.skill ambiguous; leave it out")
     return name
 
 
-def spelled_path(typed: Any) -> str:
+def normalise_path(typed: Any) -> str:
     """Every word in its one spelling, and a fighter's name as it was typed."""
     head, _, rest = str(typed).partition(".")
     fighter, dot, word = rest.rpartition(".")
-    if slug(head) in SIDES and dot:
-        return f"{slug(head)}.{_name(fighter)}.{slug(word, '_')}"
-    return slug(typed, "_")
+    if slugify(head) in SIDES and dot:
+        return f"{slugify(head)}.{_read_name(fighter)}.{slugify(word, '_')}"
+    return slugify(typed, "_")
 
 
-def _entries(table: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
+def _flatten_entries(table: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
     for typed, value in table.items():
         head, dot, rest = str(typed).partition(".")
-        head = slug(head, "_")
+        head = slugify(head, "_")
         if head == "return_fire" and not dot and isinstance(value, Mapping):
-            yield from ((THEIRS + slug(word, "_"), each) for word, each in value.items())
+            yield from ((THEIRS + slugify(word, "_"), each) for word, each in value.items())
             yield THEIRS, True
         elif head in SIDES and isinstance(value, Mapping) and not dot:
             yield f"{head}.", True
             for word, each in value.items():
                 yield from (
-                    _fighter(head, word, each) if isinstance(each, Mapping) else _entries({f"{head}.{word}": each})
+                    _flatten_fighter(head, word, each)
+                    if isinstance(each, Mapping)
+                    else _flatten_entries({f"{head}.{word}": each})
                 )
         elif head in SIDES and isinstance(value, Mapping):
-            yield from _fighter(head, rest, value)
+            yield from _flatten_fighter(head, rest, value)
         else:
-            yield spelled_path(typed), value
+            yield normalise_path(typed), value
 
 
-def _fighter(side: str, typed: Any, keys: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
-    name = _name(typed)
+def _flatten_fighter(side: str, typed: Any, keys: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
+    name = _read_name(typed)
     yield f"{side}.{name}.", True
     for word, value in keys.items():
         if isinstance(value, Mapping) or "." in str(word):
             raise InputError(f"{side}.{name}.{word}: expected one of the fighter's keys. A name can't hold a dot")
-        yield f"{side}.{name}.{slug(word, '_')}", value
+        yield f"{side}.{name}.{slugify(word, '_')}", value
 
 
-def flattened(table: Any, known: Iterable[str] = ()) -> dict[str, Any]:
+def flatten_table(table: Any, known: Iterable[str] = ()) -> dict[str, Any]:
     """A table's keys by their paths. Where `known` paths already have a side's fighters, it can name no others."""
     if not isinstance(table, Mapping):
-        raise InputError(f"expected a table of keys, not {quoted(table)}")
-    entries, known = list(_entries(table)), list(known)
+        raise InputError(f"expected a table of keys, not {quote_value(table)}")
+    entries, known = list(_flatten_entries(table)), list(known)
     tabled = [path for path, _ in entries if path.endswith(".")]
-    there = {side: fighters_of(side, known) or fighters_of(side, tabled) for side in SIDES}
+    there = {side: list_fighters(side, known) or list_fighters(side, tabled) for side in SIDES}
     spellings = {side: {name.casefold(): name for name in reversed(names)} for side, names in there.items()}
     keys: dict[str, Any] = {}
     for path, value in entries:
-        side, fighter, word = split(path)
+        side, fighter, word = split_path(path)
         if fighter and side in SIDES:
             if there[side] and fighter.casefold() not in spellings[side]:
-                advice = suggestion(fighter, there[side])
-                advice += " To bring in somebody new, first give him count = 0 in the [scenario]." * (
-                    "Did you mean" not in advice
-                )
-                raise InputError(f"there is no fighter {quoted(fighter)} in the {side}. {advice}")
+                advice = suggest_word(fighter, there[side])
+                if not find_nearest(fighter, there[side]):
+                    advice += " To bring in somebody new, first give him count = 0 in the [scenario]."
+                raise InputError(f"there is no fighter {quote_value(fighter)} in the {side}. {advice}")
             path = f"{side}.{spellings[side].setdefault(fighter.casefold(), fighter)}.{word}"
         if path in keys:
             raise InputError(f"{path.removesuffix('.')} is given twice")
-        keys[path] = listed(value) if is_list(value) else value
-    return _with_return_fire(keys)
+        keys[path] = as_list(value) if is_list(value) else value
+    return _mark_return_fire(keys)
 
 
-def _with_return_fire(keys: dict[str, Any]) -> dict[str, Any]:
+def _mark_return_fire(keys: dict[str, Any]) -> dict[str, Any]:
     """`return_fire` says whether the targets shoot back, if the table says."""
     if any(name.startswith(THEIRS + "return_fire") for name in keys):
         raise InputError(
@@ -122,43 +124,39 @@ def _with_return_fire(keys: dict[str, Any]) -> dict[str, Any]:
         )
     theirs = any(name.startswith(THEIRS) for name in keys)
     keys.pop(THEIRS, None)
-    if "return_fire" in keys and (theirs or slug(keys["return_fire"]) not in ("none", "false")):
+    if "return_fire" in keys and (theirs or slugify(keys["return_fire"]) not in ("none", "false")):
         raise InputError(
-            f"return_fire = {quoted(keys['return_fire'])}: expected one table of their keys, such as "
-            '{ skill = "3D" }, or "none"; to sweep, put a list inside it'
+            f"return_fire = {quote_value(keys['return_fire'])}: expected one table of their keys, such as "
+            '{ skill = "3D" }, or "none"; to sweep, put a list inside it',
+            key="return_fire",
         )
     return keys | {"return_fire": theirs} if theirs or "return_fire" in keys else keys
 
 
-def keys_only(paths: Mapping[str, Any]) -> dict[str, Any]:
+def drop_markers(paths: Mapping[str, Any]) -> dict[str, Any]:
     """Without the paths that only say that a side or a fighter is there."""
     return {path: value for path, value in paths.items() if not path.endswith(".")}
 
 
-def _sets(value: Any) -> bool:
-    return all(each is not None and slug(each) != "none" for each in listed(value))
+def _sets_a_value(value: Any) -> bool:
+    return all(each is not None and slugify(each) != "none" for each in as_list(value))
 
 
-def overridden(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def override(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     rivals = {
         side + rival
         for side in ("", THEIRS)
         for name, rival in _RIVALS.items()
-        if side + name in changes and _sets(changes[side + name])
+        if side + name in changes and _sets_a_value(changes[side + name])
     }
-    return layered({name: value for name, value in base.items() if name not in rivals}, changes)
+    return merge_layers({name: value for name, value in base.items() if name not in rivals}, changes)
 
 
-def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win. A Toughness of "12 (4)" gives `armour` too, so it wins and loses as both keys."""
+def merge_layers(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Later layers win."""
     keys: dict[str, Any] = {}
     for layer in layers:
-        for path in layer:
-            scope, dot, word = path.rpartition(".")
-            toughness, armour = f"{scope}{dot}toughness", f"{scope}{dot}armour"
-            if word == "toughness" and printed(layer[path]):
-                keys.pop(armour, None)
-            elif word == "armour" and (both := printed(keys.get(toughness))):
-                keys[toughness] = both[1]
+        for game in GAMES:
+            game.make_way(keys, layer)
         keys |= layer
     return keys

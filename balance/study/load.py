@@ -9,17 +9,16 @@ from typing import Any
 
 import tomli_w
 
-from balance.errors import InputError, named, quoted, suggestion, within
+from balance.errors import InputError, find_name, quote_value, suggest_word, within
 from balance.files import read_text
-from balance.house.shelf import BOOKS, COPIES, shelved
-from balance.house.starter import starter
-from balance.keys import keys_of
-from balance.kinds import slug
-from balance.paths import users_path
-from balance.study.keypaths import SIDES, is_list, listed
-from balance.study.rulebook import Rulebook, find_rule
-from balance.study.study import Study, included
-from balance.study.toml_text import MOST_BYTES, parsed, tidied
+from balance.keys import list_keys
+from balance.kinds import slugify
+from balance.paths import expand_path
+from balance.study.keypaths import SIDES, as_list, is_list
+from balance.study.rulebook import Rulebook, find_rule, find_rule_files
+from balance.study.starter import write_starter
+from balance.study.study import Study, read_included
+from balance.study.toml_text import MOST_BYTES, normalise_newlines, parse_toml
 
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 BUILT_IN = (
@@ -41,12 +40,12 @@ _LATER_TOP_LEVEL = ("rules", "include", "characters")  # a user's rule may have 
 
 def locate(study: str | PathLike[str]) -> Path:
     if not isinstance(study, str | PathLike):
-        raise InputError(f"expected a study's path or a built-in study's name, not {quoted(study)}")
-    path = users_path(study)
-    if slug(study) in BUILT_IN and not path.is_file():
-        return BUILT_IN_FOLDER / f"{slug(study)}.toml"
+        raise InputError(f"expected a study's path or a built-in study's name, not {quote_value(study)}")
+    path = expand_path(study)
+    if slugify(study) in BUILT_IN and not path.is_file():
+        return BUILT_IN_FOLDER / f"{slugify(study)}.toml"
     if not path.suffix and not path.exists():
-        raise InputError(f"{study}: there is no such file or built-in study. {suggestion(str(study), BUILT_IN)}")
+        raise InputError(f"{study}: there is no such file or built-in study. {suggest_word(str(study), BUILT_IN)}")
     return path
 
 
@@ -58,15 +57,15 @@ def load(study: str | PathLike[str], **overrides: Any) -> Study:
     return loaded
 
 
-def starting_text(source: str | None) -> str:
+def write_starting_text(source: str | None) -> str:
     """A study to start from: a short one, a built-in one, or one round a copy of a rule."""
     if source is not None:
-        rules = shelved(BOOKS) | shelved(COPIES)
-        if slug(source) == "rapid-fire":
+        rules = find_rule_files("books") | find_rule_files("copies")
+        if slugify(source) == "rapid-fire":
             raise InputError("formulas can't say all that rapid-fire does; start --from volley, or --from pour-it-on")
-        source = named(slug(source), (*BUILT_IN, *rules), "built-in study or rule")
+        source = find_name(slugify(source), (*BUILT_IN, *rules), "built-in study or rule")
         if source in rules:
-            return starter(rules[source])
+            return write_starter(rules[source])
     return (BUILT_IN_FOLDER / f"{source or 'new'}.toml").read_text(encoding="utf-8")
 
 
@@ -74,80 +73,80 @@ def from_text(text: str, *, name: str = "study", folder: Path = Path(), **overri
     """The study that a file with this text would hold. The files that it names are looked for in `folder`."""
     if len(text) > MOST_BYTES:
         raise InputError(f"the study is larger than the limit of {MOST_BYTES / 1e6:g} MB")
-    text = tidied(text)
-    return Study(parsed(text), _given(overrides), name=name, text=text, folder=folder)
+    text = normalise_newlines(text)
+    return Study(parse_toml(text), _drop_unset(overrides), name=name, text=text, folder=folder)
 
 
-def _given(overrides: Mapping[str, Any]) -> dict[str, Any]:
+def _drop_unset(overrides: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in overrides.items() if value is not None}
 
 
 def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides: Any) -> Study:
     """The study that `compare` describes. Each rule is a name, a class, or a table of a variant's keys."""
-    variants = [each if isinstance(each, Mapping) else {"rule": each} for rule in rules for each in listed(rule)]
-    variants, keys = _settled(variants), _settled(keywords)
-    if not variants and not any(slug(name.partition(".")[0]) in SIDES for name in keys):
+    variants = [each if isinstance(each, Mapping) else {"rule": each} for rule in rules for each in as_list(rule)]
+    variants, keys = _make_plain(variants), _make_plain(keywords)
+    if not variants and not any(slugify(name.partition(".")[0]) in SIDES for name in keys):
         raise InputError('name at least one rule, such as "single", or give a party and an enemy')
-    if variants and "rule" in map(slug, keys) and all("rule" in map(slug, variant) for variant in variants):
+    if variants and "rule" in map(slugify, keys) and all("rule" in map(slugify, variant) for variant in variants):
         raise InputError(
-            "rule: every variant names its own rule, so this would go unused; list it with the other rules"
+            "rule: every variant names its own rule, so this would go unused; list it with the other rules", key="rule"
         )
     if focus := {name.removeprefix("focus."): keys.pop(name) for name in list(keys) if name.startswith("focus.")}:
         if keys.get("focus") is not None:
             raise InputError("focus is given both as a table and key by key; keep one")
         keys["focus"] = focus
-    top = {*_TOP_LEVEL, *_later_top_level(keys, variants)}
+    top = {*_TOP_LEVEL, *_find_later_top_level(keys, variants)}
     table = {name: value for name, value in keys.items() if name in top and value is not None}
     table["scenario"] = {name: value for name, value in keys.items() if name not in top}
     table["variant"] = variants or [{}]
-    study = Study(table, _given(overrides), name="comparison", text="", folder=Path())
+    study = Study(table, _drop_unset(overrides), name="comparison", text="", folder=Path())
     if "title" not in table:
         names = study.parts[0].sweep.variants
         study.title = f"How do {', '.join(names[:-1])} and {names[-1]} compare?" if 1 < len(names) < 5 else "Comparison"
-    study.text = tomli_w.dumps(_written({"title": study.title, **_given(overrides), **table}))
+    study.text = tomli_w.dumps(_convert_for_toml({"title": study.title, **_drop_unset(overrides), **table}))
     return study
 
 
-def _later_top_level(keys: Mapping[str, Any], variants: list[Any]) -> dict[str, Any]:
+def _find_later_top_level(keys: Mapping[str, Any], variants: list[Any]) -> dict[str, Any]:
     """Those of the words that are no rule's key. Each may bring in rules that take the next."""
     found: dict[str, Any] = {}
     for word in filter(keys.__contains__, _LATER_TOP_LEVEL):
-        rulebook = included(found.get("include"), Path()).rulebook(found.get("rules"))
-        if word not in _rules_keys([keys, *variants], rulebook):
+        rulebook = read_included(found.get("include"), Path()).rulebook(found.get("rules"))
+        if word not in _collect_rules_keys([keys, *variants], rulebook):
             found[word] = keys[word]
     return found
 
 
-def _rules_keys(given: Any, rulebook: Rulebook) -> set[str]:
+def _collect_rules_keys(given: Any, rulebook: Rulebook) -> set[str]:
     """The keys that are declared by the rules named anywhere in some tables, for either side."""
     found: set[str] = set()
     if isinstance(given, list):
-        return found.union(*(_rules_keys(each, rulebook) for each in given))
+        return found.union(*(_collect_rules_keys(each, rulebook) for each in given))
     for name, value in given.items() if isinstance(given, Mapping) else ():
-        found |= _rules_keys(value, rulebook)
-        for rule in listed(value) if slug(name.rpartition(".")[2]) == "rule" else ():
+        found |= _collect_rules_keys(value, rulebook)
+        for rule in as_list(value) if slugify(name.rpartition(".")[2]) == "rule" else ():
             with suppress(InputError):  # it may be in an included file; if not, the study will say so
-                found |= set(keys_of(rulebook.find(rule).rule))
+                found |= set(list_keys(rulebook.find(rule).rule))
     return found
 
 
-def _settled(value: Any) -> Any:
+def _make_plain(value: Any) -> Any:
     """In plain tables and lists, since a generator could be read only once. Names stay as they were typed."""
     if isinstance(value, Mapping):
-        return {str(name): _settled(each) for name, each in value.items()}
+        return {str(name): _make_plain(each) for name, each in value.items()}
     if getattr(value, "ndim", None) == 0:  # one of numpy's numbers
         return value.item()
     if is_list(value):
-        return [_settled(each) for each in listed(value)]
+        return [_make_plain(each) for each in as_list(value)]
     return os.fspath(value) if isinstance(value, PathLike) else value
 
 
-def _written(value: Any) -> Any:
+def _convert_for_toml(value: Any) -> Any:
     """In the types that a study file has. A variant whose name is None has no name, and is not called `none`."""
     if isinstance(value, dict):
-        return {name: _written(each) for name, each in value.items() if not (name == "name" and each is None)}
+        return {name: _convert_for_toml(each) for name, each in value.items() if not (name == "name" and each is None)}
     if isinstance(value, list):
-        return [_written(each) for each in value]
+        return [_convert_for_toml(each) for each in value]
     if isinstance(value, type):
         return find_rule(value).name
     return value if isinstance(value, int | float) else "none" if value is None else str(value)

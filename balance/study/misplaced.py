@@ -3,82 +3,78 @@
 from collections.abc import Mapping
 from typing import Any
 
-from balance.engine.character import SideKeys
-from balance.engine.encounter import Game
-from balance.engine.metrics import THEIRS
-from balance.errors import InputError, quoted, suggestion
-from balance.keys import Key, keys_of
-from balance.kinds import slug
+from balance.engine.keys import SideKeys
+from balance.errors import InputError, find_nearest, quote_value, suggest_word
+from balance.games.common.game import Game
+from balance.games.registry import GAMES
+from balance.keys import Key, list_keys
+from balance.kinds import slugify
 from balance.study.flat import WHOLE_FIGHT
-from balance.study.keypaths import SIDES, fighters_of, split
-from balance.study.rulebook import GAMES, Rulebook, words_of
+from balance.study.flat_keys import list_flat_keys
+from balance.study.keypaths import SIDES, list_fighters, split_path
+from balance.study.metrics import THEIRS
+from balance.study.rulebook import Rulebook
 
 _WHOLE_STUDY = ("trials", "precision", "seed", "title", "baseline", "weapons", "characters", "include")
 _NAMED_SPELLINGS = {
     "targets": "enemy.NAME.count",
     "layout": "enemy.NAME.count and enemy.spacing",
-    "leader": "enemy.NAME.leads = true, with his own spirit",
-    "target_scale": "enemy.NAME.scale",
-    "target_spirit": "enemy.NAME.spirit",
-    "target_wild_card": "enemy.NAME.wild_card",
-    "shooter_strength": "party.NAME.strength",
     "return_fire": "each fighter's own keys, such as enemy.NAME.skill and party.NAME.dodge",
 }
 
 
 def refuse_the_flat_form(given: Mapping[str, Any]) -> None:
+    spellings = _NAMED_SPELLINGS | {word: each for game in GAMES for word, each in game.flat.named_spellings.items()}
     for path in given:
-        side, _, word = split(path)
+        side, _, word = split_path(path)
         flat = side if side == "return_fire" else word
-        if flat in _NAMED_SPELLINGS:
-            spelling = _NAMED_SPELLINGS[flat].replace(
-                "enemy.NAME", f"enemy.{[*fighters_of('enemy', given), 'NAME'][0]}"
-            )
+        if flat in spellings:
+            spelling = spellings[flat].replace("enemy.NAME", f"enemy.{[*list_fighters('enemy', given), 'NAME'][0]}")
             raise InputError(
                 f"{path} belongs to the flat form, which can't be mixed with party and enemy; write {spelling}"
             )
 
 
-def not_taken(
+def refuse_misplaced_key(
     path: str, value: Any, known: Mapping[str, Key], game: Game, rulebook: Rulebook, whose: str
 ) -> InputError:
-    return InputError(f"{path} = {quoted(value)}: {_cause(path, known, game, rulebook, whose)}")
+    return InputError(f"{path} = {quote_value(value)}: {_explain_cause(path, known, game, rulebook, whose)}", key=path)
 
 
-def _cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Rulebook, whose: str) -> str:
-    side, fighter, word = split(path)
-    named = any(split(each)[0] in SIDES for each in known)
+def _explain_cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Rulebook, whose: str) -> str:
+    side, fighter, word = split_path(path)
+    named = any(split_path(each)[0] in SIDES for each in known)
     if path in SIDES:
         return 'expected a table of fighters, such as { Scout = { skill = "…" } }'
-    if side in SIDES and not fighter and (his := _fighter_meant(path, known)):
+    if side in SIDES and not fighter and (his := _find_fighter_meant(path, known)):
         return f'a fighter is a table of his keys, as in {side}.{his} = {{ like = "…" }} or {side}.{his}.like = "…"'
     if word in _WHOLE_STUDY:
         return "this key is for the whole study; move it to the top of the file"
-    if side and word in (keys_of(game.settings) if named else WHOLE_FIGHT):
+    if side and word in (list_keys(game.settings) if named else WHOLE_FIGHT):
         return f"this key is for the whole fight; move it out of {side}"
-    if fighter and word in keys_of(SideKeys):
+    if fighter and word in list_keys(SideKeys):
         return f"this key is for a whole side; write {side}.{word}"
-    if not named and word in words_of(game) and word not in keys_of(game.scenario):
-        example = f"enemy.{word}" if word in keys_of(SideKeys) else f"party.Hero.{word}"
+    if not named and word in game.words and word not in list_flat_keys(game):
+        example = f"enemy.{word}" if word in list_keys(SideKeys) else f"party.Hero.{word}"
         return f"this key needs named fighters; give party and enemy, and then {example}"
     scope = path.removesuffix(word)
-    paths = (*known, scope + "rule", *SIDES, *[THEIRS[:-1]] * (not named))
+    paths = (*known, scope + "rule", *SIDES, *([THEIRS[:-1]] if not named else []))
     words = (each.removeprefix(scope) for each in paths if each.startswith(scope))
     # By the last word alone, or the shared start would make any two paths look alike.
-    nearest = suggestion(word, [each for each in words if not named or "." not in each])
-    nearest = nearest.replace('Did you mean "', f'Did you mean "{scope}')
-    takers = [entry for entry in rulebook.at_hand() if word in keys_of(entry.rule)]
-    hint = nearest if "Did you mean" in nearest else "`balance rules RULE` lists a rule's keys."
+    choices = [each for each in words if not named or "." not in each]
+    meant = find_nearest(word, choices)
+    nearest = f"Did you mean {quote_value(scope + meant)}?" if meant else suggest_word(word, choices)
+    takers = [entry for entry in rulebook.at_hand() if word in list_keys(entry.rule)]
+    hint = nearest if meant else "`balance rules RULE` lists a rule's keys."
     if rules := ", ".join(entry.name for entry in takers if entry.game == game):
         return f"{'no fighter here can use' if named else whose} this key, which belongs to {rules}. {hint}"
-    other = next(each for each in GAMES if each != game)
-    if takers or word in words_of(other):
-        return f"this is a {other.name} key, and the study is {game.name}. {hint}"
-    if side in SIDES and not fighter and "Did you mean" not in nearest:
+    if others := [entry.game for entry in takers] + [each for each in GAMES if each != game and word in each.words]:
+        return f"this is a {others[0].name} key, and the study is {game.name}. {hint}"
+    if side in SIDES and not fighter and not meant:
         nearest = f'If this is a fighter, give his keys, as in {path}.like = "…". For the whole side: {nearest}'
-    return f"unknown key {quoted(path)}. {nearest}"
+    return f"unknown key {quote_value(path)}. {nearest}"
 
 
-def _fighter_meant(path: str, known: Mapping[str, Key]) -> str | None:
-    side, _, word = split(path)
-    return next((name for name in fighters_of(side, known) if slug(name, "_") == word), None)
+def _find_fighter_meant(path: str, known: Mapping[str, Key]) -> str | None:
+    side, _, word = split_path(path)
+    return next((name for name in list_fighters(side, known) if slugify(name, "_") == word), None)

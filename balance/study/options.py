@@ -6,74 +6,66 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from balance.engine.character import FIRE, Character, RoundPlan
+from balance.engine.character import ATTACK, Character, RoundPlan
 from balance.errors import InputError
-from balance.keys import keys_of
-from balance.study.keypaths import listed
+from balance.study.keypaths import as_list
 from balance.study.tactics import Tactic, TacticDefaults
 
 MOST_OPTIONS = 200
-ACTIONS = (1, 2, 3)
 
 
 def check_count(tactics: Sequence[Tactic], advice: str) -> None:
-    count = sum(math.prod(len(listed(value)) for value in tactic.keys.values()) for tactic in tactics)
+    count = sum(math.prod(len(as_list(value)) for value in tactic.keys.values()) for tactic in tactics)
     if count > MOST_OPTIONS:
         raise InputError(f"best play would have {count:,} options, past the limit of {MOST_OPTIONS}; {advice}")
 
 
-def spread_out(tactic: Tactic) -> Iterator[Tactic]:
+def expand_lists(tactic: Tactic) -> Iterator[Tactic]:
     """A list in a line stands for one line for each value."""
-    for values in product(*map(listed, tactic.keys.values())):
+    for values in product(*map(as_list, tactic.keys.values())):
         yield replace(tactic, keys=dict(zip(tactic.keys, values, strict=True)))
 
 
-def _from_his_rule(character: Character, habits: TacticDefaults, under_fire: bool) -> list[Tactic]:
-    entry, usual, game = habits.entry, habits.usual, habits.game
+def _list_default_tactics(character: Character, defaults: TacticDefaults, under_fire: bool) -> list[Tactic]:
+    """For one who has no list: his rule with each of its choices, a single shot, and the game's other actions."""
+    entry, usual, game = defaults.entry, defaults.usual, defaults.game
     if not (entry and usual.rule):
         return []
-    own = {name: each.show(getattr(usual.rule, name)) for name, each in keys_of(entry.rule).items() if each.options}
-    choices = {
-        name: [keys_of(entry.rule)[name].show(each) for each in keys_of(entry.rule)[name].options] for name in own
-    }
-    manner: dict[str, Sequence[Any]] = {"actions": ACTIONS}
-    if under_fire and getattr(character, "dodge", None):
-        manner["dodge_mode"] = ("reaction" if usual.dodge_mode in ("never", "full") else usual.dodge_mode, "never")
-    if getattr(character, "force_points", 0):
-        manner["force_point"] = (False, True)
+    declared = usual.rule.declared_keys
+    choices = {name: [key.show(each) for each in key.options] for name, key in declared.items() if key.options}
+    chosen = {name: usual.rule.show(name) for name in choices}
+    manner = game.attack.list_options(character, under_fire) or {}
     attacks: list[Mapping[str, Any]] = [{"rule": entry.name, **choices}]
-    if entry.name != game.single_shot["rule"]:  # a crank gun's one shot is ROF 1, and he must still hold his fire
+    if entry.name != game.single_shot["rule"]:
         attacks.append(game.single_shot)
-    tactics = [Tactic(None, FIRE, {**attack, **manner}) for attack in attacks]
+    tactics = [Tactic(None, ATTACK, {**attack, **manner}) for attack in attacks]
     check_count(tactics, f"give {entry.name} fewer `choices`, or give him `tactics` whose lines are the options")
-    as_usual = {"actions": usual.actions, "dodge_mode": usual.dodge_mode, "force_point": False}
+    for do, action in game.actions.items():
+        if do != ATTACK and (options := action.list_options(character, under_fire)) is not None:
+            tactics.append(Tactic(None, do, options))
 
-    def briefly(tactic: Tactic) -> Tactic:
-        unsaid = as_usual | (own if tactic.keys["rule"] == entry.name else {})
-        return replace(
-            tactic, keys={word: value for word, value in tactic.keys.items() if (word, value) not in unsaid.items()}
-        )
+    def shorten(tactic: Tactic) -> Tactic:
+        """Without the keys that say what is usual anyway."""
+        unsaid = {word: getattr(usual, word) for word in manner}
+        if tactic.keys.get("rule") == entry.name:
+            unsaid |= chosen
+        keys = {word: value for word, value in tactic.keys.items() if (word, value) not in unsaid.items()}
+        return replace(tactic, keys=keys)
 
-    chores = ["reload"] * bool(character.magazine) + ["aim"]
-    return [
-        *(briefly(each) for tactic in tactics for each in spread_out(tactic)),
-        *(Tactic(None, do, {}) for do in chores),
-    ]
+    return [shorten(each) for tactic in tactics for each in expand_lists(tactic)]
 
 
-def options_of(
-    character: Character, habits: TacticDefaults, lines: Sequence[RoundPlan], under_fire: bool
+def list_options(
+    character: Character, defaults: TacticDefaults, lines: Sequence[RoundPlan], under_fire: bool
 ) -> tuple[RoundPlan, ...]:
     """First comes what his own keys say. With nothing else that he could ever do, he has no options."""
-    own = [habits.line(Tactic(None, FIRE, {}))]
-    if getattr(character, "force_points", 0):
-        own.append(habits.line(Tactic(None, FIRE, {"force_point": True})))
-    offered = lines or [habits.line(each) for each in _from_his_rule(character, habits, under_fire)]
-
-    def possible(line: RoundPlan) -> bool:
-        doing = habits.game.doings.get(line.do)
-        return doing is not None and (character.fires or not doing.needs_a_gun) and bool(line.rule or line.do != FIRE)
-
-    plain = (replace(line, condition=None) for line in (*own[1:], *offered) if possible(line))
-    options = tuple(dict.fromkeys([own[0], *plain]))
+    game = defaults.game
+    usual, *own = (defaults.line(Tactic(None, ATTACK, keys)) for keys in game.attack.list_own_options(character))
+    offered = lines or [defaults.line(each) for each in _list_default_tactics(character, defaults, under_fire)]
+    possible = (
+        replace(line, condition=None)
+        for line in (*own, *offered)
+        if line.do in game.actions and game.actions[line.do].suits(character, line)
+    )
+    options = tuple(dict.fromkeys([usual, *possible]))
     return options if len(options) > 1 and character.count else ()

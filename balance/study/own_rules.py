@@ -5,17 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from balance.errors import InputError, quoted, within
+from balance.errors import InputError, quote_value, within
 from balance.files import read_text
-from balance.house.written import read_rules
-from balance.keys import spelled, unknown_key
-from balance.study.rulebook import Entry, Rulebook, written_entry
-from balance.study.tactics import BUILT_IN_LISTS, Tactic, read_lists
-from balance.study.toml_text import MOST_BYTES, parsed, tidied
+from balance.keys import normalise_keys, refuse_unknown_key
+from balance.study.rulebook import Rulebook, RuleEntry, define_entry, read_definitions
+from balance.study.tactics import Tactic, read_built_in_lists, read_lists
+from balance.study.toml_text import MOST_BYTES, normalise_newlines, parse_toml
 
 
-def _entries(tables: Any) -> list[Entry]:
-    return [written_entry(each) for each in read_rules({} if tables is None else tables)]
+def _read_entries(tables: Any) -> list[RuleEntry]:
+    return [define_entry(each) for each in read_definitions({} if tables is None else tables)]
 
 
 @dataclass(frozen=True)
@@ -23,24 +22,26 @@ class Included:
     """Another file's rules and tactics. The study's own hide those of the same name."""
 
     path: Path | None = None
-    rules: list[Entry] = field(default_factory=list)
+    rules: list[RuleEntry] = field(default_factory=list)
     tactics: Any = None  # as written, since they may name the study's rules
 
     @classmethod
     def read(cls, path: Path, of_a_study: Collection[str]) -> "Included":
         """The file may be a whole study, and keeps those other keys to itself."""
         with within(f"include: {path}"):
-            table = spelled(parsed(tidied(read_text(path, MOST_BYTES))))
+            table = normalise_keys(parse_toml(normalise_newlines(read_text(path, MOST_BYTES))))
             if "include" in table:
-                raise InputError(f"it includes {quoted(table['include'])}, but an included file includes no others")
+                raise InputError(
+                    f"it includes {quote_value(table['include'])}, but an included file includes no others"
+                )
             if unknown := [name for name in table if name not in of_a_study]:
-                raise unknown_key(unknown[0], list(of_a_study))
+                raise refuse_unknown_key(unknown[0], list(of_a_study))
             if not (table.get("rules") or table.get("tactics")):
                 raise InputError("it has no [rules.NAME] or [[tactics.NAME]] to bring in")
-            return cls(path, _entries(table.get("rules")), table.get("tactics"))
+            return cls(path, _read_entries(table.get("rules")), table.get("tactics"))
 
     def rulebook(self, own: Any) -> Rulebook:
-        return Rulebook([*self.rules, *_entries(own)])
+        return Rulebook([*self.rules, *_read_entries(own)])
 
     def lists(self, own: Any, rulebook: Rulebook) -> Mapping[str, tuple[Tactic, ...]]:
         ours = read_lists(own or {}, rulebook)
@@ -48,5 +49,5 @@ class Included:
             theirs = read_lists(self.tactics or {}, rulebook)
         # A later list hides an earlier one of the same name.
         return dict(
-            {name.casefold(): (name, lines) for name, lines in (BUILT_IN_LISTS | theirs | ours).items()}.values()
+            {name.casefold(): (name, lines) for name, lines in (read_built_in_lists() | theirs | ours).items()}.values()
         )

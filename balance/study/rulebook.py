@@ -1,139 +1,159 @@
-"""The games, and every rule by name: a study's own, registered from Python, offered by a package, or built in."""
+"""Every rule by name: a study's own, registered from Python, offered by a package, or built in."""
 
 import inspect
+import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache, partial
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, TypeVar
 
-from balance.engine.character import BaseRule, SideKeys
-from balance.engine.encounter import Game
-from balance.errors import InputError, named, quoted
-from balance.games.d6 import rule as d6_rule
-from balance.games.d6.autofire import Concentrated, Saturation, Spray, Sweep
-from balance.games.d6.firearms import Burst, Chart
-from balance.games.d6.game import D6 as D6
-from balance.games.d6.rule import Rule
-from balance.games.savage import rule as savage_rule
-from balance.games.savage.game import SAVAGE as SAVAGE
-from balance.games.savage.pour_it_on import RapidFire
-from balance.games.savage.rule import SavageRule
-from balance.house.drills import rule_class
-from balance.house.shelf import BOOKS, read_shelved, shelved
-from balance.house.written import Written
-from balance.keys import Key, key, keys_of
-from balance.kinds import Name, Text, slug
-from balance.study.refused import REFUSED_KEYS, REFUSED_NAMES
+from balance.engine.rule import AttackRule
+from balance.english import join_words
+from balance.errors import InputError, find_name, quote_value
+from balance.games.common.adapter import PythonRule
+from balance.games.common.game import Game
+from balance.games.formulas.definition import RuleDefinition, read_rules
+from balance.games.registry import GAMES
+from balance.keys import Key, Keys, key, list_keys
+from balance.kinds import Name, Text, slugify
+from balance.study.flat_keys import list_flat_keys
+from balance.study.refused import REFUSED_NAMES, list_refused_keys
 
-R = TypeVar("R", bound=type[BaseRule])
+R = TypeVar("R", bound=type[PythonRule])
 ENTRY_POINTS = "balance.rules"
 WEAPON: Key = key(None, "A weapon by name, whose keys it sets; a key given outright wins.", kind=Name())
-GAMES = (D6, SAVAGE)
 
 
-@cache
-def words_of(game: Game) -> frozenset[str]:
-    """A game's keys in either form, apart from its rules' own."""
-    return frozenset(word for holder in (game.scenario, game.character, SideKeys) for word in keys_of(holder))
-
-
-def one_game(games: Iterable[Game]) -> Game:
-    first, *others = games
-    if any(game != first for game in others):
-        raise InputError(
-            "D6 and Savage Worlds rules are mixed, but damage does not compare across games; give each its own study"
-        )
-    return first
+def require_one_game(games: Iterable[Game]) -> Game:
+    used = set(games)
+    if len(used) > 1:
+        names = join_words([game.name for game in GAMES if game in used])
+        raise InputError(f"{names} rules are mixed, but damage does not compare across games; give each its own study")
+    return used.pop()
 
 
 @dataclass(frozen=True)
-class Entry:
+class RuleEntry:
     name: str
     about: str
     game: Game
-    source: type[BaseRule]
-    rule: type[BaseRule]  # the source with its name and presets
+    source: type[Keys]
+    rule: type[Keys]  # the source, with this entry's name and defaults
+    make: Callable[[Any], AttackRule] = field(compare=False)  # from an instance of `rule`
     built_in: bool = False
+    definition: RuleDefinition | None = None  # of a rule that is written in formulas
 
     @cached_property
     def keys(self) -> Mapping[str, Key]:
         """Every key that a variant with this rule takes in the flat form. The rule's own win."""
-        return {**keys_of(self.rule), "weapon": WEAPON, **keys_of(self.game.scenario), **keys_of(self.rule)}
+        return {**list_keys(self.rule), "weapon": WEAPON, **list_flat_keys(self.game), **list_keys(self.rule)}
 
-    @property
-    def written(self) -> Written | None:
-        return getattr(self.rule, "Written", None)
-
-    def with_keys(self, keys: Mapping[str, Any]) -> BaseRule:
+    def with_keys(self, keys: Mapping[str, Any]) -> AttackRule:
         """The rule, with those of the keys that it takes."""
-        return self.rule(**{name: keys[name] for name in keys_of(self.rule) if name in keys})
+        return self.make(self.rule(**{name: keys[name] for name in list_keys(self.rule) if name in keys}))
 
 
-def entry(name: str, source: type[BaseRule], about: str, *, built_in: bool = False, **presets: Any) -> Entry:
-    if not (isinstance(source, type) and issubclass(source, Rule | SavageRule)):
-        raise InputError(f"rule {quoted(name)}: expected a subclass of balance.Rule or balance.SavageRule")
-    game, drills = (D6, d6_rule) if issubclass(source, Rule) else (SAVAGE, savage_rule)
-    declared = keys_of(source)
-    for each in declared:
-        if each in REFUSED_KEYS[game.name]:
+def _name_rule(name: str, source: type[Keys], defaults: Mapping[str, Any]) -> type[Keys]:
+    declared = list_keys(source)
+    own = {each: replace(declared[each], default=declared[each].read(each, to)) for each, to in defaults.items()}
+    return type(source.__name__, (source,), {"name": name, **own})
+
+
+def _check_keys(name: str, words: Iterable[str], game: Game) -> None:
+    for each in words:
+        if each in list_refused_keys(game):
             raise InputError(
-                f"rule {quoted(name)}: {quoted(each)} can't be a key, since studies use that word already; "
+                f"rule {quote_value(name)}: {quote_value(each)} can't be a key, since studies use that word already; "
                 f"choose another, such as my_{each}"
             )
-        if each != slug(each, "_"):
-            raise InputError(f"rule {quoted(name)}: {quoted(each)} can't be a key; choose a new word in lower case")
-    own: dict[str, Any] = {
-        each: replace(declared[each], default=declared[each].read(each, to)) for each, to in presets.items()
-    }
-    if source.Drill is drills.Drill and not built_in:
-        own["Drill"] = drills.GuardedDrill
-    return Entry(name, about, game, source, type(source.__name__, (source,), {"name": name, **own}), built_in)
+        if each != slugify(each, "_"):
+            raise InputError(
+                f"rule {quote_value(name)}: {quote_value(each)} can't be a key; choose a new word in lower case"
+            )
+
+
+def _adapt_entry(name: str, source: Any) -> RuleEntry:
+    """For a rule that is written in Python."""
+    adapters = {game: game.python_rule for game in GAMES if game.python_rule}
+    for game, (base, adapter) in adapters.items():
+        if isinstance(source, type) and issubclass(source, base):
+            _check_keys(name, list_keys(source), game)
+            about = inspect.cleandoc(source.__doc__ or "A house rule.")
+            return RuleEntry(name, about, game, source, _name_rule(name, source, {}), partial(adapter, name, about))
+    bases = " or ".join(f"balance.{base.__name__}" for base, _ in adapters.values())
+    raise InputError(f"rule {quote_value(name)}: expected a subclass of {bases}")
+
+
+def read_definitions(tables: Any) -> list[RuleDefinition]:
+    return read_rules(tables, [game.formulas for game in GAMES if game.formulas])
 
 
 @lru_cache(maxsize=1024)
-def written_entry(written: Written, built_in: bool = False) -> Entry:
+def define_entry(definition: RuleDefinition, built_in: bool = False) -> RuleEntry:
     """A rule that is read again unchanged is the same rule, so results that were kept for it still serve."""
-    return entry(written.name, rule_class(written), written.about, built_in=built_in)
+    game = next(game for game in GAMES if game.formulas is definition.form)
+    _check_keys(definition.name, definition.keys, game)
+    keys = {
+        name: key(each.default, each.help, kind=each.kind, options=definition.choices.get(name, ()))
+        for name, each in definition.keys.items()
+    }
+    holder = type("RuleKeys", (Keys,), keys)
+    make = partial(definition.form.make_rule, definition)
+    return RuleEntry(definition.name, definition.about, game, holder, holder, make, built_in, definition)
 
 
-def _entry(name: str, source: type[BaseRule], about: str, **presets: Any) -> Entry:
-    return entry(name, source, about, built_in=True, **presets)
+@cache
+def _find_rule_files(game: Game, folder: str) -> tuple[Path, ...]:
+    return tuple((game.folder / folder).glob("*.toml"))
 
 
-BUILT_IN_RULES = (
-    _entry("single", Rule, "One ordinary shot: the baseline."),
-    _entry("standard", Chart, "D6 Firearms' main chart: +1 damage for each level that the roll passes the range by."),
-    _entry("high-damage-pips", Chart, "+1 damage for each level past Very Easy.", counted_from="very-easy"),
-    _entry("high-damage-dice", Chart, "1D of damage for each level past the range.", step_bonus="1D"),
-    _entry(
-        "high-damage-dice-flat",
-        Chart,
-        "The old rule: 1D of damage for each level past Very Easy.",
-        counted_from="very-easy",
-        step_bonus="1D",
-    ),
-    _entry("burst", Burst, "Three shots for a fixed two steps of +1, with no defence penalty."),
-    _entry("concentrated", Concentrated, "At one target: 1D of damage for every 3 shots and 5 points of margin."),
-    _entry("spray", Spray, "At one target: 1D on the attack roll for every 3 shots."),
-    _entry("sweep", Sweep, "One roll along the row: each target needs 5 more margin than the last."),
-    _entry("saturation", Saturation, "One roll for an area, in light, moderate or heavy fire."),
-    _entry("rapid-fire", RapidFire, "Pour It On: crank guns with restraint, running short, duds and suppression."),
-)
-BOOKS_OPTIONS = tuple(written_entry(read_shelved(path), built_in=True) for path in shelved(BOOKS).values())
-_RULES: dict[str, Entry] = {}  # those that this program has registered
+def find_rule_files(folder: str) -> dict[str, Path]:
+    """Each holds one rule: "books" has what the games already offer, and "copies" built-in rules as formulas."""
+    return dict(sorted((path.stem, path) for game in GAMES for path in _find_rule_files(game, folder)))
+
+
+@cache
+def read_rule_file(path: Path) -> RuleDefinition:
+    (definition,) = read_definitions(tomllib.loads(path.read_text(encoding="utf-8"))["rules"])
+    return definition
+
+
+@cache
+def _list_games_rules(game: Game) -> tuple[RuleEntry, ...]:
+    return tuple(
+        RuleEntry(name, about, game, source, _name_rule(name, source, defaults), lambda rule: rule, built_in=True)
+        for name, source, about, defaults, _ in game.rules
+    )
+
+
+def list_built_in_rules() -> list[RuleEntry]:
+    return [entry for game in GAMES for entry in _list_games_rules(game)]
+
+
+@cache
+def _read_books_option(path: Path) -> RuleEntry:
+    return define_entry(read_rule_file(path), built_in=True)
+
+
+def list_books_options() -> list[RuleEntry]:
+    return [_read_books_option(path) for path in find_rule_files("books").values()]
+
+
+_RULES: dict[str, RuleEntry] = {}  # those that this program has registered
 
 
 def rule(name: str) -> Callable[[R], R]:
     """Register a subclass of `Rule` or `SavageRule` under the name that studies will use for it."""
     if not isinstance(name, str):
         raise InputError('a rule needs a name, as in @balance.rule("full-auto")')
-    word = slug(Text(80).read(name))
+    word = slugify(Text(80).read(name))
     if word in REFUSED_NAMES:
-        raise InputError(f"rule {quoted(word)} is built in; choose another name")
+        raise InputError(f"rule {quote_value(word)} is built in; choose another name")
 
     def register(source: R) -> R:
-        _RULES[word] = entry(word, source, inspect.cleandoc(source.__doc__ or "A house rule."))
+        _RULES[word] = _adapt_entry(word, source)
         return source
 
     return register
@@ -142,51 +162,52 @@ def rule(name: str) -> Callable[[R], R]:
 class Rulebook:
     """The rules that one study can see. Its own hide all others, and a program's or a package's hide ours."""
 
-    def __init__(self, own: Sequence[Entry] = ()) -> None:
+    def __init__(self, own: Sequence[RuleEntry] = ()) -> None:
         self.own = {each.name: each for each in own}
-        self._built_in = {each.name: each for each in (*BUILT_IN_RULES, *BOOKS_OPTIONS)}
+        self._built_in = {each.name: each for each in (*list_built_in_rules(), *list_books_options())}
 
     @cached_property
     def _offered(self) -> dict[str, Any]:
-        points = {slug(point.name): point for point in entry_points(group=ENTRY_POINTS)}
+        points = {slugify(point.name): point for point in entry_points(group=ENTRY_POINTS)}
         return {name: point for name, point in points.items() if name not in REFUSED_NAMES}
 
-    def at_hand(self) -> list[Entry]:
+    def at_hand(self) -> list[RuleEntry]:
         """Those that need no package's code to be loaded."""
         return list({**self._built_in, **_RULES, **self.own}.values())
 
     def names(self) -> list[str]:
         return list({**self._built_in, **_RULES, **self._offered, **self.own})
 
-    def built_in(self, name: str) -> Entry:
+    def built_in(self, name: str) -> RuleEntry:
         return self._built_in[name]
 
-    def find(self, name: Any) -> Entry:
+    def find(self, name: Any) -> RuleEntry:
         """A rule by name or by class. A package's code is loaded only when its rule is asked for."""
         if isinstance(name, type):
             for each in self.at_hand():
-                if each.source is name:
+                is_base = each.game.python_rule and each.game.python_rule[0] is name  # which is one plain attack
+                if each.source is name or (is_base and getattr(each.source, "is_plain", False)):
                     return each
             raise InputError(f'{name.__name__} has no name; put @balance.rule("its-name") above it')
-        word = slug(name)
+        word = slugify(name)
         if found := self.own.get(word) or _RULES.get(word):
             return found
         if word in REFUSED_NAMES or word not in self._offered:
-            return self._built_in.get(word) or self._built_in[named(word, self.names(), "rule")]
+            return self._built_in.get(word) or self._built_in[find_name(word, self.names(), "rule")]
         try:
             source = self._offered[word].load()
         except Exception as error:
             raise InputError(
-                f"rule {quoted(word)} could not be loaded from {self._offered[word].value}: {error}"
+                f"rule {quote_value(word)} could not be loaded from {self._offered[word].value}: {error}"
             ) from error
         rule(word)(source)
         return _RULES[word]
 
 
-def rule_names() -> list[str]:
+def list_rule_names() -> list[str]:
     return Rulebook().names()
 
 
-def find_rule(name: Any) -> Entry:
+def find_rule(name: Any) -> RuleEntry:
     """Outside any study."""
     return Rulebook().find(name)

@@ -6,20 +6,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from balance.errors import InputError, named, quoted, within
-from balance.keys import Keys, key, keys_of, spelled
+from balance.errors import InputError, find_name, quote_value, within
+from balance.keys import Keys, key, list_keys, normalise_keys
 from balance.kinds import Anything, Name, Number, Text
 from balance.listings.armoury import Armoury
 from balance.listings.roster import Roster
-from balance.paths import users_path
-from balance.search.search import turns
-from balance.study.catalogue import Catalogue, found_or_none
+from balance.paths import expand_path
+from balance.search.search import order_searches
+from balance.study.catalogue import Catalogue, find_or_none
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit, Style
-from balance.study.idle import unused
-from balance.study.keypaths import MOST_CELLS, SIDES, flattened, listed, overridden
+from balance.study.idle import warn_of_unused
+from balance.study.keypaths import MOST_CELLS, SIDES, as_list, flatten_table, override
 from balance.study.own_rules import Included
-from balance.study.rulebook import BUILT_IN_RULES, words_of
+from balance.study.rulebook import list_built_in_rules
 from balance.study.sweep import Sweep
 
 MOST_PARTS = 100
@@ -78,8 +78,8 @@ class Effort:
         return cls(seed, round(1 / keys.precision**2) if keys.precision else keys.trials, keys.precision)
 
 
-def _tables(value: Any) -> list[Any]:
-    return [] if value is None else listed(value)
+def _list_tables(value: Any) -> list[Any]:
+    return [] if value is None else as_list(value)
 
 
 class Part:
@@ -96,17 +96,17 @@ class Part:
         self.cells = sweep.cells
         with within("baseline"):
             self.baseline = (
-                found_or_none("baseline", keys.baseline, sweep.variant, ("none", "the-first")) or sweep.variants[0]
+                find_or_none("baseline", keys.baseline, sweep.variant, ("none", "the-first")) or sweep.variants[0]
             )
         self.metrics = list(dict.fromkeys(name for cell in self.cells for name in cell.encounter.metrics))
-        self.metric = named(keys.metric, self.metrics, "metric") if keys.metric else self.merit
+        self.metric = find_name(keys.metric, self.metrics, "metric") if keys.metric else self.merit
         with within("focus"):
             self.focus = {name: values[(len(values) - 1) // 2] for name, values in sweep.values.items()}
             self.focus |= sweep.situation(keys.focus or {})
-        self.checks = [Check.of(table, sweep, number) for number, table in enumerate(_tables(keys.check), 1)]
-        self.claims = [Claim.of(table, sweep, number) for number, table in enumerate(_tables(keys.claim), 1)]
-        self.exploits = [Exploit.of(table, sweep, number) for number, table in enumerate(_tables(keys.exploit), 1)]
-        self.styles = [Style.of(table, sweep, number) for number, table in enumerate(_tables(keys.style), 1)]
+        self.checks = [Check.of(table, sweep, number) for number, table in enumerate(_list_tables(keys.check), 1)]
+        self.claims = [Claim.of(table, sweep, number) for number, table in enumerate(_list_tables(keys.claim), 1)]
+        self.exploits = [Exploit.of(table, sweep, number) for number, table in enumerate(_list_tables(keys.exploit), 1)]
+        self.styles = [Style.of(table, sweep, number) for number, table in enumerate(_list_tables(keys.style), 1)]
 
     @cached_property
     def merit(self) -> str:
@@ -132,24 +132,26 @@ class Part:
         return first if first and all(each.encounter == first.encounter for each in found) else None
 
 
-def _effort_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def _override_effort(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     if "trials" in changes and "precision" in changes:
         raise InputError("trials and precision are both given; keep one")
     rival = "precision" if "trials" in changes else "trials" if "precision" in changes else None
     return {**{name: value for name, value in base.items() if name != rival}, **changes}
 
 
-def _own_keys(table: Any, holder: type[Keys]) -> dict[str, Any]:
-    given = _effort_over({}, spelled(table))
+def _read_own_keys(table: Any, holder: type[Keys]) -> dict[str, Any]:
+    given = _override_effort({}, normalise_keys(table))
     if isinstance(given.get("rule"), Mapping):
-        raise InputError("rule: a rule of your own is headed [rules.NAME], with an s")
+        raise InputError("rule: a rule of your own is headed [rules.NAME], with an s", key="rule")
     if holder is PartKeys and (whole := given.keys() & {"rules", "include"}):
         raise InputError(f"{min(whole)}: this key is for the whole study; move it to the top of the file")
     for name, value in given.items():
-        if name not in keys_of(holder) and any(
-            name in (*entry.keys, *words_of(entry.game), *SIDES, "rule", "return_fire") for entry in BUILT_IN_RULES
+        if name not in list_keys(holder) and any(
+            name in (*entry.keys, *entry.game.words, *SIDES, "rule", "return_fire") for entry in list_built_in_rules()
         ):
-            raise InputError(f"{name} = {quoted(value)}: this key belongs under [scenario] or a [[variant]]")
+            raise InputError(
+                f"{name} = {quote_value(value)}: this key belongs under [scenario] or a [[variant]]", key=name
+            )
     return given
 
 
@@ -161,23 +163,23 @@ class Study:
         self.name, self.text = name, text
         self.source = ""  # the file, for messages
         self.flags = "".join(f" --{each} {value}" for each, value in overrides.items())
-        given = _effort_over(_own_keys(table, StudyKeys), overrides)
+        given = _override_effort(_read_own_keys(table, StudyKeys), overrides)
         keys = StudyKeys(**given)
         self.title, self.about, self.seed = keys.title or name, keys.about or "", keys.seed
         self.review = keys.review
         self.sheet_path, self.characters_path = (
-            users_path(folder / each.replace("\\", "/")) if each else None for each in (keys.weapons, keys.characters)
+            expand_path(folder / each.replace("\\", "/")) if each else None for each in (keys.weapons, keys.characters)
         )
-        self.armoury = _armoury(self.sheet_path) if self.sheet_path else Armoury()
-        roster = _roster(self.characters_path, self.armoury) if self.characters_path else Roster()
-        self.included = included(keys.include, folder)
+        self.armoury = _read_armoury(self.sheet_path) if self.sheet_path else Armoury()
+        roster = _read_roster(self.characters_path, self.armoury) if self.characters_path else Roster()
+        self.included = read_included(keys.include, folder)
         rulebook = self.included.rulebook(keys.rules)
         self.catalogue = Catalogue(rulebook, self.armoury, roster, self.included.lists(keys.tactics, rulebook))
         # A program may hand every rule that it has to each comparison, so only a file's count.
         own = {"rule": keys.rules, "tactics": keys.tactics} if text else {}
         self._defined = [(word, each) for word, names in own.items() for each in names or ()]
         with within("[scenario]"):
-            scenario = flattened(keys.scenario or {})
+            scenario = flatten_table(keys.scenario or {})
         self.parts: list[Part] = []
         self.in_parts = keys.part is not None
         if self.in_parts:
@@ -188,30 +190,32 @@ class Study:
     def _add_parts(
         self, study: StudyKeys, given: dict[str, Any], scenario: dict[str, Any], overrides: Mapping[str, Any]
     ) -> None:
-        tables = _tables(study.part)
+        tables = _list_tables(study.part)
         if not 0 < len(tables) <= MOST_PARTS:
             raise InputError(f"there are {len(tables)} parts; expected 1 to {MOST_PARTS}")
         for name in ("focus", "check", "claim", "exploit", "style"):
             if name in given:
-                raise InputError(f"{name}: in a study with parts it belongs to one of them, as part.{name}")
+                raise InputError(f"{name}: in a study with parts it belongs to one of them, as part.{name}", key=name)
         inherited: dict[str, Any] = {
             name: given[name] for name in ("trials", "precision", "baseline", "metric", "variant") if name in given
         }
         effort = {name: value for name, value in overrides.items() if name != "seed"}
         for number, table in enumerate(tables, 1):
             with within(f"part {number}"):
-                keys = PartKeys(**_effort_over(_effort_over(inherited, _own_keys(table, PartKeys)), effort))
+                keys = PartKeys(
+                    **_override_effort(_override_effort(inherited, _read_own_keys(table, PartKeys)), effort)
+                )
                 if not keys.title or keys.title.casefold() in (part.title.casefold() for part in self.parts):
                     raise InputError("each part needs a title of its own")
-                self._add(keys, overridden(scenario, flattened(keys.scenario or {}, scenario)))
+                self._add(keys, override(scenario, flatten_table(keys.scenario or {}, scenario)))
 
     def _add(self, keys: PartKeys, scenario: dict[str, Any]) -> None:
-        sweep = Sweep(scenario, _tables(keys.variant), self.catalogue)
+        sweep = Sweep(scenario, _list_tables(keys.variant), self.catalogue)
         if sweep.size + sum(part.sweep.size for part in self.parts) > MOST_CELLS:
             raise InputError(f"the parts come to more than the limit of {MOST_CELLS:,} cells")
         _check_searches(sweep.played_best + sum(part.sweep.played_best for part in self.parts))
         self.parts.append(Part(keys, sweep, self.seed, self.parts[0].places if self.parts else {}, self.in_parts))
-        _check_searches(sum(len(turns(cell.encounter)) for part in self.parts for cell in part.cells))
+        _check_searches(sum(len(order_searches(cell.encounter)) for part in self.parts for cell in part.cells))
         if (trials := sum(part.effort.trials * len(part.cells) for part in self.parts)) > MOST_TRIALS_IN_ALL:
             raise InputError(
                 f"cells times trials is {trials:,}, past the limit of {MOST_TRIALS_IN_ALL:,}; lower `trials`"
@@ -227,33 +231,33 @@ class Study:
             return self.parts[0]
         numbered = {str(number): part for number, part in enumerate(self.parts, 1)}
         titled = {part.title: part for part in self.parts}
-        return numbered.get(str(title)) or titled[named(title, titled, "part")]
+        return numbered.get(str(title)) or titled[find_name(title, titled, "part")]
 
     @property
     def warnings(self) -> list[str]:
         sheet = self.armoury.sheet
         stated = (each for part in self.parts for each in (*part.checks, *part.claims, *part.exploits, *part.styles))
         cells = [cell for part in self.parts for cell in part.cells]
-        entrants = (each for cell in cells for each in cell.form.lineup)
+        members = (each for cell in cells for each in cell.form.lineup)
         found = [
             *(sheet.warnings if sheet else ()),
-            *self.catalogue.roster.warnings({each.profile.name for each in entrants if each.profile}),
+            *self.catalogue.roster.warnings({each.profile.name for each in members if each.profile}),
             *(
                 each
                 for entry in self.catalogue.rulebook.own.values()
-                if entry.written
-                for each in entry.written.warnings
+                if entry.definition
+                for each in entry.definition.warnings
             ),
             *(each for part in self.parts for each in part.sweep.warnings),
-            *unused(self._defined, cells, self.catalogue),
+            *warn_of_unused(self._defined, cells, self.catalogue),
         ]
         return list(dict.fromkeys([*found, *(warning for each in stated for warning in each.warnings)]))
 
 
-def included(typed: Any, folder: Path) -> Included:
-    declared = keys_of(StudyKeys)
+def read_included(typed: Any, folder: Path) -> Included:
+    declared = list_keys(StudyKeys)
     name = declared["include"].read("include", typed)
-    return Included.read(users_path(folder / name.replace("\\", "/")), declared) if name else Included()
+    return Included.read(expand_path(folder / name.replace("\\", "/")), declared) if name else Included()
 
 
 def _check_searches(searches: int) -> None:
@@ -264,14 +268,14 @@ def _check_searches(searches: int) -> None:
         )
 
 
-def _armoury(path: Path) -> Armoury:
+def _read_armoury(path: Path) -> Armoury:
     from balance.imports import read_sheet
 
     with within("weapons"):
         return Armoury(read_sheet(path))
 
 
-def _roster(path: Path, armoury: Armoury) -> Roster:
+def _read_roster(path: Path, armoury: Armoury) -> Roster:
     from balance.imports import read_characters
 
     with within("characters"):

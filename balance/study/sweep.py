@@ -6,26 +6,27 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from balance.errors import InputError, named, quoted, within
-from balance.keys import Key, unknown_key
-from balance.kinds import slug
-from balance.study.catalogue import Catalogue, found_or_none
+from balance.errors import InputError, at_title, find_name, quote_value, within
+from balance.keys import Key, refuse_unknown_key
+from balance.kinds import slugify
+from balance.study.catalogue import Catalogue, find_or_none
 from balance.study.cell import Cell
-from balance.study.idle import idle_in_tactics, idle_keys
+from balance.study.idle import warn_of_idle_keys, warn_of_idle_line_keys
 from balance.study.keypaths import (
     MOST_CELLS,
-    flattened,
+    as_list,
+    drop_markers,
+    flatten_table,
     is_list,
     is_named,
-    keys_only,
-    listed,
-    overridden,
-    spelled_path,
-    split,
+    normalise_path,
+    override,
+    split_path,
 )
-from balance.study.misplaced import not_taken
+from balance.study.metrics import THEIRS
+from balance.study.misplaced import refuse_misplaced_key
 from balance.study.pitfalls import list_pitfalls
-from balance.study.rulebook import one_game
+from balance.study.rulebook import require_one_game
 from balance.study.variant import Variant
 
 MOST_VARIANTS = 500
@@ -44,7 +45,7 @@ class Sweep:
         self._scenario = scenario
         self._variants = Variant.list_of(tables, scenario, catalogue)
         self.variants = [variant.name for variant in self._variants]
-        self.game = one_game(variant.game for variant in self._variants)
+        self.game = require_one_game(variant.game for variant in self._variants)
         rules = [entry for variant in self._variants for entry in variant.rules]
         catalogue = catalogue.beside(rules)  # a rule of the user's may have a key called `tactics`
         self.catalogue = catalogue.beside(
@@ -53,11 +54,11 @@ class Sweep:
         self.armoury = catalogue.armoury
         self._keys = {}
         for variant in self._variants:
-            with within(f"variant {quoted(variant.name)}"):
+            with within(at_title("variant", variant.name)):
                 self._keys[variant.name] = variant.keys(self.catalogue)
         self.keys = {name: each for keys in self._keys.values() for name, each in keys.items()}
         self._check_names_and_keys()
-        self._lists = {variant.name: self._lists_of(variant) for variant in self._variants}
+        self._lists = {variant.name: self._find_swept_lists(variant) for variant in self._variants}
         self.size = sum(math.prod(map(len, lists.values())) for lists in self._lists.values())
         if self.size > MOST_CELLS:
             raise InputError(
@@ -68,34 +69,34 @@ class Sweep:
             for name, values in lists.items():
                 self.values[name] = list(dict.fromkeys([*self.values.get(name, ()), *values]))
         # Keys that the scenario sweeps make situations; those that a variant sweeps make more options.
-        self.shared = [name for name in self.values if self._swept(name, scenario.get(name))]
+        self.shared = [name for name in self.values if self._is_swept(name, scenario.get(name))]
 
     def _check_names_and_keys(self) -> None:
         seen: set[str] = set()
         for variant in self._variants:
             if variant.name.casefold() in seen:
-                raise InputError(f"two variants are called {quoted(variant.name)}; give each its own name")
+                raise InputError(f"two variants are called {quote_value(variant.name)}; give each its own name")
             seen.add(variant.name.casefold())
-            with within(f"variant {quoted(variant.name)}"):
+            with within(at_title("variant", variant.name)):
                 self._check_taken(variant.own, self._keys[variant.name], "its rule does not take")
         self._check_taken(self._scenario, self.keys, "no variant's rule takes")
 
     def _check_taken(self, given: Mapping[str, Any], known: Mapping[str, Key], whose: str) -> None:
-        for name, value in keys_only(given).items():
-            if name != "return_fire" and split(name)[2] != "rule" and name not in known:
-                raise not_taken(name, value, known, self.game, self.catalogue.rulebook, whose)
+        for name, value in drop_markers(given).items():
+            if name != "return_fire" and split_path(name)[2] != "rule" and name not in known:
+                raise refuse_misplaced_key(name, value, known, self.game, self.catalogue.rulebook, whose)
 
-    def _swept(self, name: str, value: Any) -> bool:
-        every_weapon = split(name)[2] == "weapon" and slug(value) == "all"
-        return is_list(value) or (every_weapon and not found_or_none(name, value, self.armoury.find, ("all",)))
+    def _is_swept(self, name: str, value: Any) -> bool:
+        every_weapon = split_path(name)[2] == "weapon" and slugify(value) == "all"
+        return is_list(value) or (every_weapon and not find_or_none(name, value, self.armoury.find, ("all",)))
 
-    def _lists_of(self, variant: Variant) -> dict[str, list[Any]]:
+    def _find_swept_lists(self, variant: Variant) -> dict[str, list[Any]]:
         lists = {}
         for name, value in variant.given.items():
-            if self._swept(name, value):
+            if self._is_swept(name, value):
                 values = value if is_list(value) else self.armoury.everything(self.game.name)
                 if not values:
-                    raise InputError(f"{name} = []: an empty list sweeps nothing; give at least one value")
+                    raise InputError(f"{name} = []: an empty list sweeps nothing; give at least one value", key=name)
                 lists[name] = list(dict.fromkeys(self.shown(name, each, self._keys[variant.name]) for each in values))
         return lists
 
@@ -105,7 +106,9 @@ class Sweep:
         cells = 0
         for variant in self._variants:
             lists, keys = self._lists[variant.name], self._keys[variant.name]
-            paths = [path for path in variant.given if split(path)[2] == "play" and "play" not in self.catalogue.hidden]
+            paths = [
+                path for path in variant.given if split_path(path)[2] == "play" and "play" not in self.catalogue.hidden
+            ]
             plays = [lists.get(path) or [self.shown(path, variant.given[path], keys)] for path in paths]
             others = math.prod(len(values) for name, values in lists.items() if name not in paths)
             cells += others * sum("best" in each for each in product(*plays))
@@ -113,37 +116,36 @@ class Sweep:
 
     @property
     def warnings(self) -> list[str]:
-        found = [warning for variant in self._variants for warning in self._doubts(variant)]
+        found = [warning for variant in self._variants for warning in self._warn_of_doubtful_keys(variant)]
         if "rule" in self._scenario and all("rule" in variant.own for variant in self._variants):
             found.append("the scenario's `rule` is not used, since every variant names its own")
-        found += idle_keys(keys_only(self._scenario), self.cells)
-        found += idle_in_tactics(self.cells)
+        found += warn_of_idle_keys(drop_markers(self._scenario), self.cells)
+        found += warn_of_idle_line_keys(self.cells)
         found += list_pitfalls(self.cells)
         for variant in self._variants:
-            idle = idle_keys(keys_only(variant.own), self.by_variant[variant.name])
-            found += [f"variant {quoted(variant.name)}: {each}" for each in idle]
+            idle = warn_of_idle_keys(drop_markers(variant.own), self.by_variant[variant.name])
+            found += [f"variant {quote_value(variant.name)}: {each}" for each in idle]
         return list(dict.fromkeys(found))
 
-    def _doubts(self, variant: Variant) -> Iterator[str]:
+    def _warn_of_doubtful_keys(self, variant: Variant) -> Iterator[str]:
         """Input that is allowed, and may well not mean what it seems to."""
         keys, given = self._keys[variant.name], variant.given
-        for name, value in keys_only(given).items():
-            yield from filter(None, (keys[name].doubt(name, each) for each in listed(value) if name in keys))
-            if variant.named and split(name)[2] in self.catalogue.hidden:
+        for name, value in drop_markers(given).items():
+            yield from filter(None, (keys[name].doubt(name, each) for each in as_list(value) if name in keys))
+            if variant.named and split_path(name)[2] in self.catalogue.hidden:
                 yield f"{name} goes to the rule that has a key of that name, and not to the fighters"
-        words = {split(name)[2] for name in given} - self.catalogue.hidden
+        words = {split_path(name)[2] for name in given} - self.catalogue.hidden
         if "play_for" in words and "play" not in words:
             yield 'play_for has no say unless play = "best"'
-        for side in ("", "return_fire."):
-            fixed = side + "difficulty"
-            if fixed in given and fixed in keys and not any(map(keys[fixed].unsets, listed(given[fixed]))):
-                for name in (side + word for word in ("range", "distance", "range_step", "band_number")):
-                    if name in self._lists[variant.name]:
-                        yield f"{name} is swept, but {fixed} sets the number to hit whatever it is"
+        for side, (word, (what, overruled)) in product(("", THEIRS), self.game.overruling_keys.items()):
+            fixed = side + word
+            if fixed in given and fixed in keys and not any(map(keys[fixed].unsets, as_list(given[fixed]))):
+                for name in (side + each for each in overruled if side + each in self._lists[variant.name]):
+                    yield f"{name} is swept, but {fixed} sets {what} whatever it is"
 
     def path(self, typed: Any) -> str:
         """A key as the tables spell it, whatever the case of a fighter's name."""
-        path = spelled_path(typed)
+        path = normalise_path(typed)
         return self._paths.get(path.casefold(), path)
 
     @cached_property
@@ -153,13 +155,13 @@ class Sweep:
 
     def paths(self, table: Any) -> dict[str, Any]:
         """A table of keys, such as a check's `where`, by the paths that the tables use."""
-        return keys_only(flattened(table, self.keys))
+        return drop_markers(flatten_table(table, self.keys))
 
     def shown(self, name: str, value: Any, keys: Mapping[str, Key] | None = None) -> Any:
         """A key's value in the one spelling that tables use."""
-        word = split(name)[2]
+        word = split_path(name)[2]
         if name not in self.keys and word != "rule":
-            raise unknown_key(name, self.keys)
+            raise refuse_unknown_key(name, self.keys)
         if self.catalogue.holds_a_name(word):
             return self.catalogue.name_in(word, value)
         each = (keys or {}).get(name) or self.keys[name]
@@ -171,27 +173,32 @@ class Sweep:
         return each.kind.size(each.read(name, value)) if each else None
 
     def variant(self, name: Any) -> str:
-        return named(name, self.variants, "variant")
+        return find_name(name, self.variants, "variant")
 
     def keys_of(self, variant: str) -> set[str]:
         """The keys that have a say in a variant."""
         given = self._variants[self.variants.index(variant)].given
-        return {*self._keys[variant], "rule", "return_fire.rule", *(path for path in given if split(path)[2] == "rule")}
+        return {
+            *self._keys[variant],
+            "rule",
+            "return_fire.rule",
+            *(path for path in given if split_path(path)[2] == "rule"),
+        }
 
     @cached_property
     def by_variant(self) -> dict[str, list[Cell]]:
         cells: dict[str, list[Cell]] = {}
         for variant in self._variants:
             lists = self._lists[variant.name]
-            with within(f"variant {quoted(variant.name)}"):
+            with within(at_title("variant", variant.name)):
                 combinations = [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
-                cells[variant.name] = [self._cell(variant, each) for each in combinations]
+                cells[variant.name] = [self._make_cell(variant, each) for each in combinations]
         return cells
 
-    def _cell(self, variant: Variant, swept: dict[str, Any]) -> Cell:
+    def _make_cell(self, variant: Variant, swept: dict[str, Any]) -> Cell:
         given = variant.given | swept
         own = {name: given[name] for name in variant.own if name in given}
-        return Cell.of(variant.name, swept, overridden(given, own), self.catalogue)
+        return Cell.of(variant.name, swept, override(given, own), self.catalogue)
 
     @property
     def cells(self) -> list[Cell]:
@@ -219,9 +226,9 @@ class Sweep:
         found = {}
         for name, value in self.paths(where).items():
             if name != "return_fire":
-                name = named(name, self.values, "swept key")
+                name = find_name(name, self.values, "swept key")
                 found[name] = self.shown(name, value)
                 if found[name] not in self.values[name]:
                     values = ", ".join(map(str, self.values[name][:20]))
-                    raise InputError(f"{name} = {quoted(value)}: not in the sweep, which has {values}")
+                    raise InputError(f"{name} = {quote_value(value)}: not in the sweep, which has {values}", key=name)
         return found

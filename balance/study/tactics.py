@@ -2,36 +2,54 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
-from balance.engine.character import FIRE, BaseRule, RoundPlan
-from balance.engine.declaration import CONDITION_NAMES
-from balance.engine.encounter import Game
-from balance.engine.scenario import TARGETING
-from balance.errors import InputError, named, quoted, within
+from balance.engine.actions import Action
+from balance.engine.character import ATTACK, Matchup, RoundPlan
+from balance.engine.keys import TARGETING
+from balance.engine.rule import AttackRule
+from balance.errors import InputError, at_title, find_name, quote_value, within
 from balance.formula import Formula, Sort
-from balance.games.d6.autofire import LEVELS
-from balance.games.d6.character import D6Character
-from balance.keys import Key, key, keys_of, spelled, unknown_key
-from balance.kinds import Anything, Text, slug
-from balance.study.keypaths import is_list, listed
-from balance.study.rulebook import GAMES, Entry, Rulebook
-from balance.wording.tactics import doing
+from balance.games.common.game import Excess, Game
+from balance.games.registry import GAMES
+from balance.keys import Key, key, list_keys, normalise_keys, refuse_unknown_key
+from balance.kinds import Anything, Text, slugify
+from balance.study.keypaths import as_list, is_list
+from balance.study.rulebook import Rulebook, RuleEntry
 
 MOST_LISTS = MOST_LINES = 100
-DOINGS = tuple(dict.fromkeys(do for game in GAMES for do in game.doings))
-LINE_KEYS: dict[str, Key] = {
-    "if": key(None, "A formula: the line is taken only when it holds.", kind=Anything(), unset="always"),
-    "do": key(FIRE, "What the round goes on.", choices=DOINGS),
-    "rule": key(None, "The rule to fire by, with any of its keys.", kind=Text(), unset="his own"),
-    **{
-        word: replace(keys_of(D6Character)[word], default=None, unset="his own")
-        for word in ("actions", "targeting", "dodge_mode")
-    },
-    "force_point": key(False, "He spends a Force Point on the round."),
-}
-# The keys that have a say in a line that doesn't fire.
-_NOT_FIRING = {"reload": ("dodge_mode", "force_point"), "aim": ("force_point",), "full-dodge": ("force_point",)}
+
+# A list is read before it is known who will follow it, so it may use the words of any game.
+
+
+def list_actions() -> tuple[str, ...]:
+    return tuple(dict.fromkeys(do for game in GAMES for do in game.actions))
+
+
+def list_condition_names() -> dict[str, Sort]:
+    return {name: each.sort for game in GAMES for name, each in game.conditions.items()}
+
+
+def list_line_keys() -> Mapping[str, Key]:
+    return _list_line_keys(tuple(GAMES), list_actions())
+
+
+@cache
+def _list_line_keys(games: tuple[Game, ...], actions: tuple[str, ...]) -> Mapping[str, Key]:
+    keys = {
+        "if": key(None, "A formula: the line is taken only when it holds.", kind=Anything(), unset="always"),
+        "do": key(ATTACK, "What the round goes on.", choices=actions),
+        "rule": key(None, "The rule to fire by, with any of its keys.", kind=Text(), unset="his own"),
+    }
+    for game in games:
+        for word, each in game.plan_keys.items():
+            keys.setdefault(word, replace(each, default=None, unset="his own") if word in game.fighter_keys else each)
+    return keys
+
+
+def _find_actions(do: str) -> list[type[Action[Any]]]:
+    return [game.actions[do] for game in GAMES if do in game.actions]
 
 
 @dataclass(frozen=True)
@@ -44,54 +62,59 @@ class Tactic:
 
     @classmethod
     def read(cls, table: Any, rulebook: Rulebook) -> "Tactic":
-        keys = spelled(table)
+        keys, line_keys = normalise_keys(table), list_line_keys()
         with within("if"):
-            condition = Formula.read(keys.pop("if"), CONDITION_NAMES, Sort.FLAG) if "if" in keys else None
-        do = named(slug(keys.pop("do", FIRE)), DOINGS, "`do` called")
-        entries = [rulebook.find(name) for name in listed(keys.get("rule", []))]
-        known = {word: each for entry in entries or rulebook.at_hand() for word, each in keys_of(entry.rule).items()}
+            condition = Formula.read(keys.pop("if"), list_condition_names(), Sort.FLAG) if "if" in keys else None
+        do = find_name(slugify(keys.pop("do", ATTACK)), list_actions(), "`do` called")
+        entries = [rulebook.find(name) for name in as_list(keys.get("rule", []))]
+        known = {word: each for entry in entries or rulebook.at_hand() for word, each in list_keys(entry.rule).items()}
         for word, value in keys.items():
-            if word not in LINE_KEYS and word not in known:
-                raise unknown_key(word, [*LINE_KEYS, *known])
-            if word not in _NOT_FIRING.get(do, keys):
-                raise InputError(f"{word} = {quoted(value)}: it has no say in a line with do = {quoted(do)}")
-            if is_list(value) and not listed(value):
-                raise InputError(f"{word} = []: an empty list offers nothing; give at least one value")
-            if word in LINE_KEYS.keys() - {"rule"} or (entries and word in known):
-                for each in listed(value):
-                    (LINE_KEYS.get(word) or known[word]).read(word, each)
+            if word not in line_keys and word not in known:
+                raise refuse_unknown_key(word, [*line_keys, *known])
+            if do != ATTACK and not any(word in action.keys for action in _find_actions(do)):
+                raise InputError(
+                    f"{word} = {quote_value(value)}: it has no say in a line with do = {quote_value(do)}", key=word
+                )
+            if is_list(value) and not as_list(value):
+                raise InputError(f"{word} = []: an empty list offers nothing; give at least one value", key=word)
+            if word in line_keys.keys() - {"rule"} or (entries and word in known):
+                for each in as_list(value):
+                    (line_keys.get(word) or known[word]).read(word, each)
         return cls(condition, do, keys)
 
-    def rules(self, rulebook: Rulebook) -> list[Entry]:
-        return [rulebook.find(name) for name in listed(self.keys.get("rule", []))]
+    def rules(self, rulebook: Rulebook) -> list[RuleEntry]:
+        return [rulebook.find(name) for name in as_list(self.keys.get("rule", []))]
 
 
-def _autofire_modes() -> tuple[Tactic, ...]:
-    modes: list[dict[str, Any]] = [
-        {"rule": "single"},
-        *({"rule": rule, "shots": shots} for rule in ("concentrated", "spray") for shots in (3, 6, 9, 12)),
-        {"rule": "sweep"},
-        *({"rule": "saturation", "level": level} for level in LEVELS),
-    ]
-    attacks = (Tactic(None, FIRE, {**mode, "actions": actions}) for actions in (1, 2, 3) for mode in modes)
-    return (*attacks, Tactic(None, "reload", {}), Tactic(None, "aim", {}))
+def read_built_in_lists() -> dict[str, tuple[Tactic, ...]]:
+    return {name: lines for game in GAMES for name, lines in _read_games_lists(game).items()}
 
 
-BUILT_IN_LISTS = {"autofire-modes": _autofire_modes()}
+@cache
+def _read_games_lists(game: Game) -> dict[str, tuple[Tactic, ...]]:
+    return {name: tuple(map(_take_line, lines)) for name, lines in game.tactics.items()}
+
+
+def _take_line(table: Mapping[str, Any]) -> Tactic:
+    """A game's own line, whose keys need no check."""
+    keys = {word: value for word, value in table.items() if word not in ("if", "do")}
+    condition = Formula.read(table["if"], list_condition_names(), Sort.FLAG) if "if" in table else None
+    return Tactic(condition, table.get("do", ATTACK), keys)
 
 
 def read_lists(tables: Any, rulebook: Rulebook) -> dict[str, tuple[Tactic, ...]]:
     if not isinstance(tables, Mapping):
         raise InputError(
-            f"tactics = {quoted(tables)}: at the top of a study, lists are defined, each line as [[tactics.NAME]]. "
-            "To choose one, put this key under [scenario] or a [[variant]]"
+            f"tactics = {quote_value(tables)}: at the top of a study, lists are defined, "
+            "each line as [[tactics.NAME]]. To choose one, put this key under [scenario] or a [[variant]]",
+            key="tactics",
         )
     if len(tables) > MOST_LISTS:
         raise InputError(f"there are {len(tables)} lists of tactics, past the limit of {MOST_LISTS}")
     lists: dict[str, tuple[Tactic, ...]] = {}
     for typed, lines in tables.items():
-        with within(f"tactics {quoted(typed)}"):
-            name, lines = Text(80).read(typed), listed(lines)
+        with within(at_title("tactics", typed)):
+            name, lines = Text(80).read(typed), as_list(lines)
             if name.casefold() in map(str.casefold, lists):
                 raise InputError("two lists have this name")
             if not 0 < len(lines) <= MOST_LINES:
@@ -112,66 +135,56 @@ class TacticDefaults:
     game: Game
     rulebook: Rulebook
     usual: RoundPlan
-    entry: Entry | None  # his own rule
+    entry: RuleEntry | None  # his own rule
     keys: Mapping[str, Any]  # all that were given for him
-    scenario: Any  # as he sees it when the fight begins
+    matchup: Matchup  # as the fight begins
     aim_at: Callable[[Any], str | range]  # reads a `targeting`
 
     def line(self, tactic: Tactic) -> RoundPlan:
-        keys = tactic.keys
-        if swept := [word for word, value in keys.items() if is_list(value)]:
-            raise InputError(f'{swept[0]} holds a list, which stands for options only under play = "best"')
-        if tactic.condition and "distance" in tactic.condition.names and self.scenario.distance is None:
-            raise InputError("its condition asks for `distance`, and the study gives none")
-        own = keys_of(self.game.character)
-        if foreign := [word for word in ("dodge_mode", "force_point") if word in keys and "dodge_mode" not in own]:
-            raise InputError(f"{foreign[0]} is a D6 key, and the fight is {self.game.name}")
-        mode = (
-            own["dodge_mode"].read("dodge_mode", keys["dodge_mode"]) if "dodge_mode" in keys else self.usual.dodge_mode
-        )
-        fires = tactic.do == FIRE
-        line = RoundPlan(
-            rule=self._rule(tactic) if fires else None,
-            actions=own["actions"].read("actions", keys.get("actions", self.usual.actions)) if fires else 1,
-            targeting=self.aim_at(keys["targeting"]) if "targeting" in keys else self.usual.targeting,
-            dodge_mode={"aim": "never", "full-dodge": "full", "reload": mode.replace("full", "reaction")}.get(
-                tactic.do, mode
-            ),
-            do=tactic.do,
-            force_point=LINE_KEYS["force_point"].read("force_point", keys.get("force_point", False)),
-            condition=tactic.condition,
-            written=keys,
-        )
-        return replace(line, words=doing(line, self.usual))
+        self._check(tactic)
+        own = {
+            word: each.read(word, tactic.keys[word])
+            for word, each in self.game.plan_keys.items()
+            if word in tactic.keys
+        }
+        if "targeting" in own:
+            own["targeting"] = self.aim_at(tactic.keys["targeting"])
+        own |= {"rule": self._make_rule(tactic)} if tactic.do == ATTACK else {"rule": None, "actions": 1}
+        plan = replace(self.usual, **own, do=tactic.do, condition=tactic.condition, written=tactic.keys)
+        if action := self.game.actions.get(tactic.do):
+            plan = action.adjust_plan(plan)
+        else:  # another game's, which he passes over
+            action = _find_actions(tactic.do)[0]
+        return replace(plan, words=action.describe(plan, self.usual) + plan.describe_manner(self.usual))
 
-    def _rule(self, tactic: Tactic) -> BaseRule | None:
-        """None where his gun can never make the attack."""
+    def _check(self, tactic: Tactic) -> None:
+        if swept := [word for word, value in tactic.keys.items() if is_list(value)]:
+            raise InputError(f'{swept[0]} holds a list, which stands for options only under play = "best"')
+        if tactic.condition and "distance" in tactic.condition.names and self.matchup.distance is None:
+            raise InputError("its condition asks for `distance`, and the study gives none")
+        for word in tactic.keys:
+            owners = [game.name for game in GAMES if word in game.plan_keys]
+            if owners and self.game.name not in owners:
+                raise InputError(f"{word} is a {owners[0]} key, and the fight is {self.game.name}")
+
+    def _make_rule(self, tactic: Tactic) -> AttackRule | None:
+        """None where his weapon can never make the attack."""
         entry = self.rulebook.find(tactic.keys["rule"]) if "rule" in tactic.keys else self.entry
         if entry is None:
             return None
         if entry.game != self.game:
             raise InputError(f"{entry.name} is a {entry.game.name} rule, and the fight is {self.game.name}")
-        keys = {**self.keys, **{word: value for word, value in tactic.keys.items() if word not in LINE_KEYS}}
-        if over_max_rof(entry, keys):
+        keys = {**self.keys, **{word: value for word, value in tactic.keys.items() if word not in list_line_keys()}}
+        if find_excess(entry, keys):
             return None
         rule = entry.with_keys(keys)
-        return None if rule.unavailable(self.scenario) else rule
+        return None if rule.find_obstacle(self.matchup) else rule
 
 
-def over_max_rof(entry: Entry, keys: Mapping[str, Any]) -> int:
-    """The gun's `max_rof`, where the `rof` that is asked for is above it. Otherwise 0."""
-    own = keys_of(entry.rule)
-    if not (entry.built_in and "rof" in own and "rof" in keys):
-        return 0
-    most = own["max_rof"].read("max_rof", keys.get("max_rof", own["max_rof"].default))
-    return int(most) if (own["rof"].read("rof", keys["rof"]) or 0) > most else 0
+def find_excess(entry: RuleEntry, keys: Mapping[str, Any]) -> Excess | None:
+    """A designer's own rule may mean anything by its keys, so only ours are held to a weapon's limits."""
+    return entry.game.find_excess(list_keys(entry.rule), keys) if entry.built_in else None
 
 
-def past_max_rof(entry: Entry, keys: Mapping[str, Any]) -> str:
-    """Why the gun can't fire so fast, or nothing."""
-    most = over_max_rof(entry, keys)
-    return f"needs ROF {keys['rof']}, and the gun's max_rof is {most}" if most else ""
-
-
-def word_of_targeting(value: Any) -> str:
-    return named(slug(value), TARGETING, "way of targeting")
+def read_targeting_word(value: Any) -> str:
+    return find_name(slugify(value), TARGETING, "way of targeting")

@@ -9,24 +9,26 @@ from balance.errors import InputError
 MOST_BYTES = 1_000_000
 
 
-def tidied(text: str) -> str:
+def normalise_newlines(text: str) -> str:
     return "\n".join(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")))
 
 
-def parsed(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:
         raise InputError("brackets are nested too deeply") from None
     except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+        lines = (text if place else text.rstrip()).split("\n")
+        number = min(int(place[1]), len(lines)) if place else len(lines)
+        line = lines[number - 1]
         raise InputError(
-            f"not valid TOML: {error}. The line reads: {line.strip()[:120]}\n{_advice(line, str(error))}"
+            f"not valid TOML: {error}. The line reads: {line.strip()[:120]}\n{_advise(line, str(error))}", line=number
         ) from None
 
 
-def _advice(line: str, error: str) -> str:
+def _advise(line: str, error: str) -> str:
     if re.search("[“”‘’„«»]", line):
         return 'Use straight quotes ("), not curly ones.'
     if re.search("[\u00a0\u2000-\u200b\u202f]", line):

@@ -4,13 +4,13 @@ import numpy as np
 
 from balance.dice.luck import Luck
 from balance.engine.encounter import Encounter
-from balance.engine.events import lines_of
+from balance.engine.events import tell_events
 from balance.engine.fight import Fight
 from balance.engine.side import Side
-from balance.wording.tactics import sentence
+from balance.wording.tactics import say_tactics
 
 
-def traced_fight(encounter: Encounter, seed: int, trial: int) -> Fight:
+def trace_fight(encounter: Encounter, seed: int, trial: int) -> Fight:
     """Trials count from 0."""
     fight = Fight(encounter, Luck(seed, trial, 1), story=[])
     for _ in fight.play():
@@ -18,29 +18,36 @@ def traced_fight(encounter: Encounter, seed: int, trial: int) -> Fight:
     return fight
 
 
-def _states(fight: Fight, side: Side) -> str:
-    row = (fight.fighter(side, place).seen() for place in range(side.count))
+def _say_states(fight: Fight, side: Side) -> str:
+    row = (fight.get_fighter(side, place).take_snapshot() for place in range(side.count))
     return "; ".join(f"{each}: {each.state}" for each in row)
 
 
-def _tactics(encounter: Encounter) -> list[str]:
-    groups = (group for band in encounter.sides.values() for group in band.groups if group.count and group.lines)
-    return [f"{group.name}'s {'best play' if group.options else 'tactics'}: {sentence(group)}." for group in groups]
+def _say_all_tactics(encounter: Encounter) -> list[str]:
+    groups = (group for group in encounter.characters if group.count and group.lines)
+    return [f"{group.name}'s {'best play' if group.options else 'tactics'}: {say_tactics(group)}." for group in groups]
 
 
 def tell(encounter: Encounter, seed: int, trial: int) -> list[str]:
-    fight = traced_fight(encounter, seed, trial)
+    fight = trace_fight(encounter, seed, trial)
 
     def figure(metric: str) -> int:
-        return int(np.max(fight.result(metric)))
+        return int(np.max(fight.read_result(metric)))
 
     if figure("p_win") or figure("p_loss"):
         ending = "They are all down." if figure("p_win") else "We are all down."
     elif encounter.two_sided or figure("p_contact"):
-        ending = f"A draw: both sides still stand after round {fight.number}."
+        ending = f"A draw: both sides still stand after round {fight.round_number}."
     else:
         ending = "The firing ends."
     sides = (fight.them, fight.us) if encounter.two_sided else (fight.them,)
-    totals = ", ".join(f"{name} {figure(name)}" for name in ("hits", "damage", "downs", "ammo"))
-    states = (f"  {_states(fight, side)}." for side in sides)
-    return [*_tactics(encounter), *lines_of(fight.story or ()), "", ending, *states, f"  Our fire: {totals}."]
+    totals = ", ".join(f"{name} {figure(name)}" for name in encounter.game.traced_metrics)
+    states = (f"  {_say_states(fight, side)}." for side in sides)
+    return [
+        *_say_all_tactics(encounter),
+        *tell_events(fight.story or ()),
+        "",
+        ending,
+        *states,
+        f"  Our fire: {totals}.",
+    ]

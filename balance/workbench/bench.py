@@ -12,21 +12,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from balance.errors import InputError, quoted, within
-from balance.files import as_text
+from balance.errors import InputError, quote_value, within
+from balance.files import decode_text
 from balance.study.load import from_text
 from balance.study.study import Part
-from balance.study.toml_text import MOST_BYTES, parsed, tidied
+from balance.study.toml_text import MOST_BYTES, normalise_newlines, parse_toml
 from balance.workbench import importing, mistakes, starters
 from balance.workbench.cards import Edit
 from balance.workbench.draft import Draft
-from balance.workbench.edits import edited
+from balance.workbench.edits import apply_edits
 from balance.workbench.figures import Data
-from balance.workbench.form import form_of
-from balance.workbench.incremental import SLICE_SECONDS, Roller
+from balance.workbench.form import build_form
+from balance.workbench.incremental import SLICE_SECONDS, IncrementalSimulator
 from balance.workbench.outline import Address
 from balance.workbench.run import Run, refuse_endless
-from balance.workbench.table import Table, value_at
+from balance.workbench.table import DraftTable, get_value_at
 
 MOST_FILES = 20
 
@@ -37,27 +37,27 @@ class Bench:
         self.folder = folder
         self.progress: Callable[[float], object] = lambda share: None
         self._files: Mapping[str, str] | None = None
-        self._roller = Roller(lambda share: self.progress(self.run.searched(share)))
+        self._simulator = IncrementalSimulator(lambda share: self.progress(self.run.measure_search_progress(share)))
         self._run: Run | None = None
         self._part = 0
         self._last_good: Part | None = None
         self._updates: Iterator[Data | None] = iter(())
 
     def starters(self) -> list[Data]:
-        return starters.starters()
+        return starters.list_starters()
 
     def edit(self, text: str, edits: list[Edit]) -> str:
-        return edited(tidied(text), edits)
+        return apply_edits(normalise_newlines(text), edits)
 
     def decode(self, data: str) -> str:
-        return tidied(as_text(_bytes(data)))
+        return normalise_newlines(decode_text(_decode_base64(data)))
 
     def open(self, work: Data, view: Data, touched: Address, found: Data) -> Data:
         """Begin on a study, in place of the last. There is a form whenever the text is TOML."""
-        text, study, error = tidied(work["text"]), None, None
+        text, study, error = normalise_newlines(work["text"]), None, None
         self._run, self._updates = None, iter(())
         try:
-            self._keep(work["files"])
+            self._store_files(work["files"])
             study = from_text(text, name=work["name"], folder=self.folder)
             refuse_endless(study)
         except InputError as refusal:
@@ -66,40 +66,48 @@ class Bench:
         self._part, form, mistake = view["part"], None, None
         if study:
             self._last_good = study.parts[self._part if self._part < len(study.parts) else 0]
-            self._run = Run(study, self._roller, self._last_good, view["where"], view["metric"])
+            self._run = Run(study, self._simulator, self._last_good, view["where"], view["metric"])
             self._run.recall(found)
-            self._updates = self._run.updates()
+            self._updates = self._run.generate_updates()
         with suppress(InputError, RecursionError):
-            form = form_of(Table(parsed(text)), self._part, self._last_good) if len(text) <= MOST_BYTES else None
+            form = (
+                build_form(DraftTable(parse_toml(text)), self._part, self._last_good)
+                if len(text) <= MOST_BYTES
+                else None
+            )
         if error:
-            mistake = mistakes.placed(error, form, tuple(touched), text) if form else mistakes.in_syntax(error, text)
+            mistake = (
+                mistakes.place_mistake(error, form, tuple(touched), text)
+                if form
+                else mistakes.locate_syntax_error(error, text)
+            )
         return {"form": form, "mistake": mistake, "searches": self._run.searches if self._run else 0}
 
-    def _draft(self, text: str) -> Draft:
-        return Draft(Table(parsed(text)), self._part, self._last_good)
+    def _make_draft(self, text: str) -> Draft:
+        return Draft(DraftTable(parse_toml(text)), self._part, self._last_good)
 
     def weapons(self, text: str, name: str, data: str) -> Data:
-        with self._dropped(name, data) as path:
-            return importing.weapons(self._draft(tidied(text)), path)
+        with self._save_temporarily(name, data) as path:
+            return importing.import_weapons(self._make_draft(normalise_newlines(text)), path)
 
     def characters(self, text: str, side: list[Any], name: str, data: str) -> Data:
         """Pasted text has no `name`."""
-        draft = self._draft(tidied(text))
-        table = Table(value_at(draft.study.typed, tuple(side)), tuple(side))
+        draft = self._make_draft(normalise_newlines(text))
+        table = DraftTable(get_value_at(draft.study.typed, tuple(side)), tuple(side))
         if not name:
-            return importing.characters(draft, table, _bytes(data).decode())
-        with self._dropped(name, data) as path:
-            return importing.characters(draft, table, path)
+            return importing.import_characters(draft, table, _decode_base64(data).decode())
+        with self._save_temporarily(name, data) as path:
+            return importing.import_characters(draft, table, path)
 
     @contextmanager
-    def _dropped(self, name: str, data: str) -> Iterator[Path]:
+    def _save_temporarily(self, name: str, data: str) -> Iterator[Path]:
         with TemporaryDirectory() as folder:
             try:
-                yield _saved(Path(folder), name, data)
+                yield _save_file(Path(folder), name, data)
             except InputError as error:
                 raise InputError(str(error).replace(f"{folder}/", "")) from None
 
-    def _keep(self, files: Mapping[str, str]) -> None:
+    def _store_files(self, files: Mapping[str, str]) -> None:
         if files == self._files:
             return
         self._files = None
@@ -108,7 +116,7 @@ class Bench:
         if len(files) > MOST_FILES:
             raise InputError(f"{len(files):,} files come with the study, past the page's limit of {MOST_FILES}")
         for name, data in files.items():
-            _saved(self.folder, name, data)
+            _save_file(self.folder, name, data)
         self._files = files
 
     @property
@@ -125,43 +133,49 @@ class Bench:
             if figures or time.perf_counter() > until:
                 done = False
                 break
-        return {"figures": figures, "progress": self.run.progress(), "found": self.run.found(), "done": done}
+        return {
+            "figures": figures,
+            "progress": self.run.describe_progress(),
+            "found": self.run.export_searches(),
+            "done": done,
+        }
 
     def story(self, variant: str, trial: str) -> str:
-        return self.run.story(variant, trial)
+        return self.run.tell_trial(variant, trial)
 
     def csv(self) -> str:
-        return self.run.csv()
+        return self.run.write_csv()
 
 
-def _bytes(data: str) -> bytes:
+def _decode_base64(data: str) -> bytes:
     try:
         return base64.b64decode(data, validate=True)
     except ValueError:
         raise InputError("the file was damaged on its way") from None
 
 
-def _saved(folder: Path, name: str, data: str) -> Path:
-    with within(quoted(name)):
+def _save_file(folder: Path, name: str, data: str) -> Path:
+    with within(quote_value(name)):
         if not re.fullmatch(r"(?!\.+$)[^/\\\x00-\x1f\ud800-\udfff]{1,80}", name):
             raise InputError("a file needs a plain name of up to 80 characters, with no folder")
-        (folder / name).write_bytes(_bytes(data))
+        (folder / name).write_bytes(_decode_base64(data))
     return folder / name
 
 
-def _plain(value: Any) -> Any:
+def _convert_for_json(value: Any) -> Any:
     assert dataclasses.is_dataclass(value), f"{type(value)} can't go to the page"
     return vars(value)
 
 
 def answerer(folder: str) -> Callable[[str, str, Callable[[float], object]], str]:
+    """Return the function that the page's worker calls, with a method's name and its arguments as JSON."""
     bench = Bench(Path(folder))
 
     def answer(method: str, argument: str, progress: Callable[[float], object]) -> str:
         bench.progress = progress
         try:
             return json.dumps(
-                {"answer": getattr(bench, method)(**json.loads(argument))}, default=_plain, allow_nan=False
+                {"answer": getattr(bench, method)(**json.loads(argument))}, default=_convert_for_json, allow_nan=False
             )
         except InputError as error:
             return json.dumps({"refusal": str(error)})

@@ -20,15 +20,15 @@ class Edit(TypedDict):
 
 
 def edit(do: Any, address: Address, value: Any = None) -> Edit:
-    return Edit(do=do, address=address, value=_portable(value))
+    return Edit(do=do, address=address, value=_make_json_safe(value))
 
 
-def _portable(value: Any) -> Any:
+def _make_json_safe(value: Any) -> Any:
     """TOML has values that JSON lacks, such as dates. No key takes one, and it is as wrong in quotes."""
     if isinstance(value, dict):
-        return {name: _portable(each) for name, each in value.items()}
+        return {name: _make_json_safe(each) for name, each in value.items()}
     if isinstance(value, list):
-        return [_portable(each) for each in value]
+        return [_make_json_safe(each) for each in value]
     plain = value is None or isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
     return value if plain else str(value)
 
@@ -41,7 +41,7 @@ class Mistake:
 
 
 @dataclass
-class Action:
+class FormAction:
     label: str
     edits: list[Edit]
     about: str = ""
@@ -54,7 +54,7 @@ class Menu:
     """A list to pick an action from or, where it holds just one of its own name, a button."""
 
     label: str
-    actions: list[Action]
+    actions: list[FormAction]
 
 
 @dataclass
@@ -89,7 +89,7 @@ class Card:
     glossary: dict[str, str] = field(default_factory=dict)
     cards: list["Card"] = field(default_factory=list)
     menus: list[Menu] = field(default_factory=list)
-    tools: list[Action] = field(default_factory=list)  # for the card itself, such as removing it
+    tools: list[FormAction] = field(default_factory=list)  # for the card itself, such as removing it
     takes: Literal["", "weapons", "characters"] = ""  # what can be dropped or pasted here
     mistake: Mistake | None = None
 
@@ -99,9 +99,9 @@ class Card:
             yield from card.walk()
 
 
-def button(label: str, edits: list[Edit], about: str = "") -> Menu:
-    return Menu(label, [Action(label, edits, about)])
+def make_button(label: str, edits: list[Edit], about: str = "") -> Menu:
+    return Menu(label, [FormAction(label, edits, about)])
 
 
-def removal(address: Address) -> Action:
-    return Action("Remove", [edit("remove", address)])
+def make_remove_action(address: Address) -> FormAction:
+    return FormAction("Remove", [edit("remove", address)])

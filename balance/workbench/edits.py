@@ -1,129 +1,145 @@
-"""The form's edits, made in the study's text, with the changes elsewhere that each calls for."""
+"""Apply the form's edits to the study's text, and update whatever else in the study refers to what changed."""
 
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from balance.errors import InputError, quoted
-from balance.kinds import slug
+from balance.errors import InputError, quote_value
+from balance.kinds import slugify
 from balance.study.keypaths import SIDES
 from balance.workbench import toml_edit
 from balance.workbench.cards import Edit
 from balance.workbench.outline import Address
-from balance.workbench.table import Table, value_at
+from balance.workbench.table import DraftTable, get_value_at
 
-_BARE = re.compile(r"true|false|0|-?[1-9]\d{0,18}|-?(0|[1-9]\d{0,9})\.\d{0,3}[1-9]")
-# By what is renamed, the keys whose values name it.
+_UNQUOTED = re.compile(r"true|false|0|-?[1-9]\d{0,18}|-?(0|[1-9]\d{0,9})\.\d{0,3}[1-9]")
+# For each kind of thing that can be renamed, the keys whose values may be its name.
 _MENTIONS = {"variant": ("baseline", "variant", "minus", "ratio_to"), "rules": ("rule",), "tactics": ("tactics",)}
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Return the study's text with these edits applied in order."""
     try:
-        astray = _focus_astray(text)
+        already_stale = _find_stale_focus(text)
         for each in edits:
-            text = _made(text, each["do"], tuple(each["address"]), each.get("value"))
-        # The focus only says which situation comes first, so it gives way when a sweep loses that situation.
-        for address in _focus_astray(text) - astray:
-            text = toml_edit.without(text, address)
+            text = _apply_edit(text, each["do"], tuple(each["address"]), each.get("value"))
+        # The focus only says which situation comes first, so drop it if a sweep has lost that situation.
+        for address in _find_stale_focus(text) - already_stale:
+            text = toml_edit.remove(text, address)
     except (tomllib.TOMLDecodeError, LookupError, RecursionError):
         raise InputError("The form can't make that change in this text; make it in the study's text instead.") from None
     return text
 
 
-def _typed(value: Any) -> Any:
-    """Numbers and flags go without quotes, as a person would write them in the file."""
+def _parse_typed(value: Any) -> Any:
+    """Turn typed text into a number or flag where it is one, so that the file has it without quotes."""
     if isinstance(value, list):
-        return [_typed(each) for each in value]
-    return tomllib.loads(f"value = {value}")["value"] if _BARE.fullmatch(value := value.strip()) else value
+        return [_parse_typed(each) for each in value]
+    return tomllib.loads(f"value = {value}")["value"] if _UNQUOTED.fullmatch(value := value.strip()) else value
 
 
-def _value(text: str, address: Address) -> Any:
-    return value_at(tomllib.loads(text), address)
+def _read_value(text: str, address: Address) -> Any:
+    return get_value_at(tomllib.loads(text), address)
 
 
-def _made(text: str, do: str, address: Address, value: Any) -> str:
+def _apply_edit(text: str, do: str, address: Address, value: Any) -> str:
+    """Apply one edit. `do` is "add", "raise", "rename", "table", "remove", "type" or "set"."""
     if do == "add":
-        if isinstance(lone := _value(text, address), dict):  # [variant], where [[variant]] is needed for a second
-            text = toml_edit.with_item(toml_edit.without(text, address), address, lone)
-        return toml_edit.with_item(text, address, _typed(value) if isinstance(value, str) else value)
+        if isinstance(lone := _read_value(text, address), dict):  # [variant], where [[variant]] is needed for a second
+            text = toml_edit.append_item(toml_edit.remove(text, address), address, lone)
+        return toml_edit.append_item(text, address, _parse_typed(value) if isinstance(value, str) else value)
     if do == "raise":
-        return toml_edit.raised(text, address)
+        return toml_edit.move_up(text, address)
     if do == "rename":
-        return _renamed(text, address, value)
+        return _rename(text, address, value)
     if do == "table":
-        return toml_edit.with_table(text, address, value)
-    before = _variants_name(text, address)
+        return toml_edit.add_table(text, address, value)
+    before = _find_variant_name(text, address)
     if do == "remove":
-        text = toml_edit.without(text, address)
+        text = toml_edit.remove(text, address)
     else:
-        text = toml_edit.with_value(text, address, _typed(value) if do == "type" else value)
-    if before and (after := _variants_name(text, address)):
-        text = _mentions_changed(text, _MENTIONS["variant"], before, after)
+        text = toml_edit.set_value(text, address, _parse_typed(value) if do == "type" else value)
+    if before and (after := _find_variant_name(text, address)):
+        text = _replace_mentions(text, _MENTIONS["variant"], before, after)
     return text
 
 
-def _variants_name(text: str, address: Address) -> str | None:
-    """The name of the variant whose `name` or `rule` is at the address, unless another has it too."""
-    if len(address) < 3 or slug(address[-3]) != "variant" or slug(address[-1]) not in ("name", "rule"):
+def _find_variant_name(text: str, address: Address) -> str | None:
+    """Return the name of the variant whose `name` or `rule` is at the address, unless another has that name too."""
+    if len(address) < 3 or slugify(address[-3]) != "variant" or slugify(address[-1]) not in ("name", "rule"):
         return None
-    names = [str(each.get("name", each.get("rule"))) for each in map(Table, _value(text, address[:-2]) or ())]
+    names = [str(each.get("name", each.get("rule"))) for each in map(DraftTable, _read_value(text, address[:-2]) or ())]
     own = names[int(address[-2])]
     return own if [*map(str.casefold, names)].count(own.casefold()) == 1 else None
 
 
-def _leaves(value: Any, address: Address = ()) -> Iterator[tuple[Address, Any]]:
+def _walk_leaves(value: Any, address: Address = ()) -> Iterator[tuple[Address, Any]]:
+    """Yield the address and value of everything inside that is not a table or a list."""
     if isinstance(value, dict | list):
         for step, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(each, (*address, step))
+            yield from _walk_leaves(each, (*address, step))
     else:
         yield address, value
 
 
-def _mentions_changed(text: str, keys: Iterable[str], old: str, new: str) -> str:
-    for address, value in _leaves(tomllib.loads(text)) if old != new else ():
+def _replace_mentions(text: str, keys: Iterable[str], old: str, new: str) -> str:
+    """Replace the name `old` with `new` wherever it is the value of one of these keys."""
+    if old == new:
+        return text
+    for address, value in _walk_leaves(tomllib.loads(text)):
         key = next(step for step in reversed(address) if isinstance(step, str))
-        if slug(key, "_") in keys and slug(value) == slug(old):
-            text = toml_edit.with_value(text, address, new)
+        if slugify(key, "_") in keys and slugify(value) == slugify(old):
+            text = toml_edit.set_value(text, address, new)
     return text
 
 
-def _renamed(text: str, address: Address, name: str) -> str:
-    *holder, old = address
-    if not name or any(slug(each) == slug(name) for each in _value(text, tuple(holder)) or () if each != old):
-        raise InputError(f"{quoted(name)} is taken; choose another name." if name else "A name can't be empty.")
-    kind = slug(holder[-1])
-    if kind in SIDES or isinstance(holder[-1], int):
+def _rename(text: str, address: Address, name: str) -> str:
+    """Rename a fighter, a chart's column, a rule or a set of tactics, and whatever refers to it."""
+    *parent, old = address
+    if not name or any(
+        slugify(each) == slugify(name) for each in _read_value(text, tuple(parent)) or () if each != old
+    ):
+        raise InputError(f"{quote_value(name)} is taken; choose another name." if name else "A name can't be empty.")
+    kind = slugify(parent[-1])
+    if kind in SIDES or isinstance(parent[-1], int):
         # A fighter is also named in variants, checks and the focus; a chart's column is in all its rows.
-        same = (
-            (lambda at: at[-2:] == address[-2:])
-            if kind in SIDES
-            else (lambda at: at[:-2] == address[:-2] and at[-1] == old)
-        )
-        text = toml_edit.renamed(text, same, name)
-        for at, value in _leaves(tomllib.loads(text)):
+        if kind in SIDES:
+            text = toml_edit.rename_keys(text, lambda at: at[-2:] == address[-2:], name)
+        else:
+            text = toml_edit.rename_keys(text, lambda at: at[:-2] == address[:-2] and at[-1] == old, name)
+        for at, value in _walk_leaves(tomllib.loads(text)):
             if str(at[-1]) in ("metric", "per", "change_along") and str(value).startswith(f"{kind}.{old}."):
-                text = toml_edit.with_value(text, at, value.replace(f".{old}.", f".{name}.", 1))
-        return _mentions_changed(text, ("targeting",) * (kind in SIDES), str(old), name)
-    text = toml_edit.renamed(text, lambda at: at == address, name)
-    unnamed = [each for each in Table(tomllib.loads(text)).tables("variant") if "name" not in each]
-    if kind == "rules" and any(slug(each.get("rule")) == slug(old) for each in unnamed):
-        text = _mentions_changed(text, _MENTIONS["variant"], str(old), slug(name))
-    return _mentions_changed(text, _MENTIONS.get(kind, ()), str(old), name)
+                text = toml_edit.set_value(text, at, value.replace(f".{old}.", f".{name}.", 1))
+        return _replace_mentions(text, ("targeting",) if kind in SIDES else (), str(old), name)
+    text = toml_edit.rename_keys(text, lambda at: at == address, name)
+    unnamed = [each for each in DraftTable(tomllib.loads(text)).list_tables("variant") if "name" not in each]
+    if kind == "rules" and any(slugify(each.get("rule")) == slugify(old) for each in unnamed):
+        text = _replace_mentions(text, _MENTIONS["variant"], str(old), slugify(name))
+    return _replace_mentions(text, _MENTIONS.get(kind, ()), str(old), name)
 
 
-def _focus_astray(text: str) -> set[Address]:
-    """The keys of a focus whose values are in no sweep."""
-    study, astray = Table(tomllib.loads(text)), set[Address]()
-    for part in study.tables("part") or [study]:
-        holders = [each.table("scenario") for each in (study, part)] + study.tables("variant") + part.tables("variant")
-        given = [leaf for holder in holders for leaf in _leaves(holder.typed)]
-        swept = {(_dotted(at), slug(value)) for at, value in given if isinstance(at[-1], int) or slug(value) == "all"}
-        for at, value in _leaves(part.table("focus").typed):
-            if not {(_dotted(at), slug(value)), (_dotted(at), "all")} & swept:
-                astray.add((*part.at("focus"), *at))
-    return astray
+def _find_stale_focus(text: str) -> set[Address]:
+    """Return the addresses of the focus's keys whose values are in no sweep."""
+    study, stale = DraftTable(tomllib.loads(text)), set[Address]()
+    for part in study.list_tables("part") or [study]:
+        tables = (
+            [each.table("scenario") for each in (study, part)]
+            + study.list_tables("variant")
+            + part.list_tables("variant")
+        )
+        given = [leaf for holder in tables for leaf in _walk_leaves(holder.typed)]
+        swept = {
+            (_make_key_path(at), slugify(value))
+            for at, value in given
+            if isinstance(at[-1], int) or slugify(value) == "all"
+        }
+        for at, value in _walk_leaves(part.table("focus").typed):
+            if not {(_make_key_path(at), slugify(value)), (_make_key_path(at), "all")} & swept:
+                stale.add((*part.at("focus"), *at))
+    return stale
 
 
-def _dotted(address: Address) -> str:
-    return slug(".".join(step for step in address if isinstance(step, str)))
+def _make_key_path(address: Address) -> str:
+    """Return an address as a dotted slug, without its list indexes, for comparing keys."""
+    return slugify(".".join(step for step in address if isinstance(step, str)))

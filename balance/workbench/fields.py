@@ -10,11 +10,11 @@ from balance.dice.codes import Code
 from balance.english import show_value
 from balance.errors import InputError
 from balance.keys import Key
-from balance.kinds import Anything, Choice, Flag, Kind, Number, Text, slug
-from balance.workbench.cards import Action, Field, Menu, Mistake, edit
+from balance.kinds import Anything, Choice, Flag, Kind, Number, Text, slugify
+from balance.workbench.cards import Field, FormAction, Menu, Mistake, edit
 from balance.workbench.outline import Address
-from balance.workbench.table import Table
-from balance.workbench.toml_edit import written
+from balance.workbench.table import DraftTable
+from balance.workbench.toml_edit import format_toml
 
 Options = Mapping[str, Iterable[str]]  # by key, the names that it may take in this study
 
@@ -24,39 +24,39 @@ NEARBY = 12  # steps each way
 LONG_TEXT = 1000  # a key that may be longer gets several lines
 
 
-def shown(value: Any) -> str:
-    return written(value) if isinstance(value, Mapping | list) else show_value(value)
+def format_value(value: Any) -> str:
+    return format_toml(value) if isinstance(value, Mapping | list) else show_value(value)
 
 
 @lru_cache(maxsize=256)
-def _ascending(kind: Kind) -> Sequence[Any]:
+def _list_ascending(kind: Kind) -> Sequence[Any]:
     values = kind.ascending()
     return values if isinstance(values, range) else list(islice(values, 1000))
 
 
-def _nearby(key: Key, value: Any) -> tuple[list[str], int]:
+def _list_nearby(key: Key, value: Any) -> tuple[list[str], int]:
     """The values on each side of one, and its place among them."""
-    rungs, size = _ascending(key.kind), key.kind.size(value) if value is not None else None
+    rungs, size = _list_ascending(key.kind), key.kind.size(value) if value is not None else None
     if not rungs or "/" in str(value):
         return [], 0
     if size is None or not math.isfinite(size):
         return [str(each) for each in rungs[:NEARBY]], -1
     if isinstance(rungs, range):
         below, above = rungs[: math.ceil(size) - rungs.start], rungs[math.floor(size) - rungs.start + 1 :]
-        return _around(below, value, above)
+        return _join_neighbours(below, value, above)
     sizes = [(key.kind.size(each) or 0, each) for each in rungs]
-    return _around([each for at, each in sizes if at < size], value, [each for at, each in sizes if at > size])
+    return _join_neighbours([each for at, each in sizes if at < size], value, [each for at, each in sizes if at > size])
 
 
-def _around(below: Sequence[Any], value: Any, above: Sequence[Any]) -> tuple[list[str], int]:
+def _join_neighbours(below: Sequence[Any], value: Any, above: Sequence[Any]) -> tuple[list[str], int]:
     return [*map(str, below[-NEARBY:]), str(value), *map(str, above[:NEARBY])], len(below[-NEARBY:])
 
 
-def _sweep(key: Key, value: Any, now: str, options: Sequence[str]) -> list[str]:
+def _suggest_sweep(key: Key, value: Any, now: str, options: Sequence[str]) -> list[str]:
     """About five values round the present one, or all of a few choices."""
     if options:
         return list(options) if len(options) <= 6 else list(dict.fromkeys([now, *options]))[:3]
-    ladder, place = _nearby(key, value)
+    ladder, place = _list_nearby(key, value)
     if isinstance(key.kind, Number) and value and value >= 20:
         spread = (round(value * share) for share in (0.25, 0.5, 1, 1.5, 2))
         return [str(each) for each in spread if key.kind.low <= each <= key.kind.high]
@@ -67,13 +67,15 @@ def _sweep(key: Key, value: Any, now: str, options: Sequence[str]) -> list[str]:
     return ladder[first::stride][:5] or [now]
 
 
-def field(
+def make_field(
     name: str, address: Address, key: Key, given: Any, *, sweeps: bool = True, options: Iterable[str] = ()
 ) -> Field:
     """`given` is None where the study leaves the key out. `options` are the names that a text may take here."""
     values = [] if given is None else given if isinstance(given, list) and sweeps else [given]
     choices = [*map(show_value, [*options] or key.kind.options())]
-    made = Field(name, address, _control(key.kind, bool(choices)), [], "Ruling: " * key.ruling + key.help)
+    made = Field(
+        name, address, _choose_control(key.kind, bool(choices)), [], ("Ruling: " if key.ruling else "") + key.help
+    )
     made.default, made.accepts = (
         show_value(key.show(key.default)),
         "" if isinstance(key.kind, Anything) else key.accepts,
@@ -84,21 +86,21 @@ def field(
     for value in values:
         try:
             read.append(key.read(name, value))
-            listed = (each for each in made.options if slug(each) in (slug(value), slug(key.show(read[-1]))))
-            made.values.append(next(listed, shown(value)))
+            listed = (each for each in made.options if slugify(each) in (slugify(value), slugify(key.show(read[-1]))))
+            made.values.append(next(listed, format_value(value)))
         except InputError as error:
-            made.values.append(shown(value))
+            made.values.append(format_value(value))
             made.mistake = made.mistake or Mistake(str(error))
     now = read[-1] if read else key.default
-    made.ladder = [] if choices else _nearby(key, now)[0]
+    made.ladder = [] if choices else _list_nearby(key, now)[0]
     if sweeps:
-        made.sweep = _sweep(key, now, show_value(key.show(now)), made.options)
+        made.sweep = _suggest_sweep(key, now, show_value(key.show(now)), made.options)
     if any(isinstance(value, Mapping | list) for value in values):
-        made.control, made.swept, made.values, made.sweep = "fixed", False, [shown(given)], []
+        made.control, made.swept, made.values, made.sweep = "fixed", False, [format_value(given)], []
     return made
 
 
-def _control(kind: Kind, has_choices: bool) -> Any:
+def _choose_control(kind: Kind, has_choices: bool) -> Any:
     if isinstance(kind, Flag):
         return "flag"
     if has_choices or isinstance(kind, Choice):
@@ -108,12 +110,12 @@ def _control(kind: Kind, has_choices: bool) -> Any:
     return "value"
 
 
-def fields(
-    table: Table, keys: Mapping[str, Key], options: Options, *, sweeps: bool = True, besides: Iterable[str] = ()
+def make_fields(
+    table: DraftTable, keys: Mapping[str, Key], options: Options, *, sweeps: bool = True, besides: Iterable[str] = ()
 ) -> list[Field]:
     """One for each key that the table gives, known or not, so that any of them can be mended or removed."""
     return [
-        field(
+        make_field(
             name, table.at(name), keys.get(name, UNDECLARED), table[name], sweeps=sweeps, options=options.get(name, ())
         )
         for name in table
@@ -121,40 +123,51 @@ def fields(
     ]
 
 
-def formula(table: Table, name: str, help: str = "", default: str = "", *, stays: bool = False) -> Field:
+def make_formula_field(
+    table: DraftTable, name: str, help: str = "", default: str = "", *, stays: bool = False
+) -> Field:
     return Field(
-        name, table.at(name), "formula", [shown(table[name])] if name in table else [], help, default, stays=stays
+        name,
+        table.at(name),
+        "formula",
+        [format_value(table[name])] if name in table else [],
+        help,
+        default,
+        stays=stays,
     )
 
 
-def dotted_fields(table: Table, values: Mapping[str, list[Any]], *, lists: bool, prefix: str = "") -> list[Field]:
+def make_dotted_fields(
+    table: DraftTable, values: Mapping[str, list[Any]], *, lists: bool, prefix: str = ""
+) -> list[Field]:
     """The keys of a `where` or a focus, each a choice among the values that it is swept over."""
-    found, known = [], {slug(name): each for name, each in values.items()}
+    found, known = [], {slugify(name): each for name, each in values.items()}
     for name, value in table.typed.items():
         address = (*table.address, name)
         if isinstance(value, dict):
-            found += dotted_fields(Table(value, address), values, lists=lists, prefix=f"{prefix}{name}.")
+            found += make_dotted_fields(DraftTable(value, address), values, lists=lists, prefix=f"{prefix}{name}.")
         else:
-            options = map(show_value, known.get(slug(prefix + name), ()))
-            found.append(field(prefix + name, address, UNDECLARED, value, sweeps=lists, options=options))
+            options = map(show_value, known.get(slugify(prefix + name), ()))
+            found.append(make_field(prefix + name, address, UNDECLARED, value, sweeps=lists, options=options))
     return found
 
 
-def staying(table: Table, name: str, key: Key, options: Iterable[str] = ()) -> Field:
-    made = field(name, table.at(name), key, table.get(name), sweeps=False, options=options)
+def make_permanent_field(table: DraftTable, name: str, key: Key, options: Iterable[str] = ()) -> Field:
+    """Return a field that is shown even when the study doesn't give its key."""
+    made = make_field(name, table.at(name), key, table.get(name), sweeps=False, options=options)
     made.stays = True
     return made
 
 
-def more_keys(table: Table, groups: Mapping[str, Mapping[str, Key]], starts: Mapping[str, Any]) -> Menu:
+def make_key_menu(table: DraftTable, groups: Mapping[str, Mapping[str, Key]], starts: Mapping[str, Any]) -> Menu:
     """The keys that a table could give and doesn't. Each begins as in `starts`, or else at its default."""
-    actions: dict[str, Action] = {}
+    actions: dict[str, FormAction] = {}
     for group, keys in groups.items():
         for name, key in keys.items():
             if name not in table and name not in actions:
                 start = starts.get(name, key.show(key.default))
                 start = start[len(start) // 2] if isinstance(start, list) and start else start
-                actions[name] = Action(
+                actions[name] = FormAction(
                     name, [edit("set", table.at(name), start)], key.help, RULINGS if key.ruling else group
                 )
     return Menu("Set a key", sorted(actions.values(), key=lambda action: action.group == RULINGS))

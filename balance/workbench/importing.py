@@ -1,26 +1,31 @@
-"""Weapon lists and characters that a designer drops or pastes, as edits to the study."""
+"""Turn a weapon list or characters that a designer drops or pastes into edits to the study."""
 
 from pathlib import Path
 
-from balance.errors import InputError, quoted
+from balance.errors import InputError, quote_value
 from balance.listings.roster import Profile
 from balance.workbench.cards import Edit, edit
 from balance.workbench.draft import Draft
-from balance.workbench.fights import new_name
+from balance.workbench.fights import pick_fighter_name
 from balance.workbench.figures import Data
-from balance.workbench.table import Table
+from balance.workbench.table import DraftTable
 
 MOST_NOTES = 30
 MOST_AT_ONCE = 20  # characters
 
 
-def _change(edits: list[Edit], notes: list[str]) -> Data:
-    more = [f"And {len(notes) - MOST_NOTES:,} more."] * (len(notes) > MOST_NOTES)
-    return {"edits": edits, "notes": [*notes[:MOST_NOTES], *more]}
+def _make_reply(edits: list[Edit], notes: list[str]) -> Data:
+    """Return what the page is sent: the edits to apply, and notes for the designer, cut short if there are many."""
+    if len(notes) > MOST_NOTES:
+        notes = [*notes[:MOST_NOTES], f"And {len(notes) - MOST_NOTES:,} more."]
+    return {"edits": edits, "notes": notes}
 
 
-def weapons(draft: Draft, path: Path) -> Data:
-    """The list joins the study. A lone shooter who has no weapon yet tries them all."""
+def import_weapons(draft: Draft, path: Path) -> Data:
+    """Return the edits that add a weapon list to the study, with notes.
+
+    If the study has a lone shooter with no weapon yet, and the whole list is for its game, it tries every weapon.
+    """
     from balance.imports import read_sheet
 
     try:
@@ -39,20 +44,28 @@ def weapons(draft: Draft, path: Path) -> Data:
         and all(each.game == draft.game.name for each in sheet.weapons)
     ):
         scenario = draft.study.table("scenario")
-        hiding = [name for name in scenario if any(name in each.keys() for each in sheet.weapons)]  # noqa: SIM118
-        edits += [edit("set", scenario.at("weapon"), "all"), *(edit("remove", scenario.at(name)) for name in hiding)]
-        note += " The study now tries them all" + f", in place of its own {', '.join(hiding)}" * bool(hiding) + "."
-    return _change(edits, [note, *sheet.warnings])
+        # A key such as `damage` in the scenario would override every weapon's own.
+        overriding = [name for name in scenario if any(name in each.keys() for each in sheet.weapons)]  # noqa: SIM118
+        edits += [
+            edit("set", scenario.at("weapon"), "all"),
+            *(edit("remove", scenario.at(name)) for name in overriding),
+        ]
+        note += " The study now tries them all"
+        if overriding:
+            note += f", in place of its own {', '.join(overriding)}"
+        note += "."
+    return _make_reply(edits, [note, *sheet.warnings])
 
 
-def _typed_in(profile: Profile) -> Data:
-    """With his own keys written out, the study needs no other file."""
+def _collect_keys(profile: Profile) -> Data:
+    """Return the character's keys and the weapon's, written out so that the study needs no other file."""
     keys = {**(profile.weapon.keys() if profile.weapon else {}), **profile.keys}
     unarmed = {"fires": False} if not profile.weapon and "weapon" not in keys else {}
     return {name: value for name, value in keys.items() if value is not None} | unarmed
 
 
-def characters(draft: Draft, side: Table, source: Path | str) -> Data:
+def import_characters(draft: Draft, side: DraftTable, source: Path | str) -> Data:
+    """Return the edits that add the characters of a file or a pasted text to one side, with notes."""
     from balance.imports import characters_in, read_characters
 
     cast = (
@@ -70,6 +83,6 @@ def characters(draft: Draft, side: Table, source: Path | str) -> Data:
         raise InputError(f"There are {len(fitting):,} characters here; add up to {MOST_AT_ONCE} at a time.")
     names = list[str]()
     for each in fitting:
-        names.append(new_name(side, each.name, names))
-    edits = [edit("set", (*side.address, name), _typed_in(each)) for name, each in zip(names, fitting, strict=True)]
-    return _change(edits, [f"Added {', '.join(map(quoted, names))}.", *cast.warnings, *notes])
+        names.append(pick_fighter_name(side, each.name, names))
+    edits = [edit("set", (*side.address, name), _collect_keys(each)) for name, each in zip(names, fitting, strict=True)]
+    return _make_reply(edits, [f"Added {', '.join(map(quote_value, names))}.", *cast.warnings, *notes])

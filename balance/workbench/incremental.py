@@ -1,4 +1,7 @@
-"""Trials rolled a slice at a time, so that figures come at once, tighten, and end as the command's own."""
+"""Simulate trials a slice at a time, so that the page stays responsive.
+
+Rough figures appear at once and grow more precise. The final ones are the same as the command line gives.
+"""
 
 import math
 import time
@@ -9,114 +12,125 @@ from itertools import count
 from typing import Any, TypeVar
 
 from balance.engine.encounter import Encounter
-from balance.search.choices import Choice
+from balance.search.choices import RuleChoice
 from balance.search.search import Found
-from balance.simulate.job import next_look, precise_enough
+from balance.simulate.job import find_next_checkpoint, is_precise_enough
 from balance.simulate.progress import Progress
-from balance.simulate.simulator import Search, Simulator
+from balance.simulate.simulator import SearchJob, Simulator
 from balance.simulate.tally import Tally, tally_block
 from balance.study.study import Effort
 
 T = TypeVar("T")
-Run = tuple[Encounter, Effort]
+RunKey = tuple[Encounter, Effort]
 
 FIRST_TRIALS = 2048
 LARGEST_SLICE = 131_072
-SLICE_SECONDS = 0.04  # how long a change may have to wait
+SLICE_SECONDS = 0.04  # how long an edit may have to wait for a slice to end
 
 
-def stages() -> Iterator[int]:
-    """The counts of trials at which the figures are shown anew. Luck is most even at powers of two."""
+def generate_stages() -> Iterator[int]:
+    """Yield the trial counts at which the figures are refreshed. The dice are spread most evenly at powers of two."""
     yield FIRST_TRIALS
     yield from (8 * FIRST_TRIALS * 4**step for step in count())
 
 
 class _Pause(Exception):
-    pass
+    """Raised by `IncrementalSimulator.tally` to interrupt `IncrementalSimulator.call_in_slices` when its time is up."""
 
 
 @dataclass
-class _Rolled:
-    played: Encounter
+class _RunState:
+    """The trials of one run so far, and what is needed to size its next slice."""
+
+    played: Encounter  # with the results of any search for best play filled in
     tally: Tally
     finished: bool
-    slice: int  # how many trials to roll next
-    quickest: float  # seconds, of any slice so far
+    slice_size: int  # how many trials to roll next
+    quickest: float  # the seconds that the quickest slice so far took
 
 
-class Roller(Simulator):
-    """Answers at once with the trials that it has, and rolls more when told to."""
+class IncrementalSimulator(Simulator):
+    """A simulator that answers at once with the trials that it has, and rolls more only when asked to."""
 
     def __init__(self, progress: Progress) -> None:
-        """`progress` is told how far a search for best play has come. Those can't be cut into slices."""
+        """`progress` is called during a search for best play, which can't be cut into slices."""
         super().__init__(workers=1, progress=progress)
-        self._rolled: dict[Run, _Rolled] = {}
+        self._states: dict[RunKey, _RunState] = {}
         self._pause_at = math.inf
-        self.asked: dict[Run, None] = {}  # those that figures were made from, in order
+        self.asked: dict[RunKey, None] = {}  # the runs that `tally` was asked for, as an ordered set
 
-    def keep_only(self, runs: Container[Run]) -> None:
-        """A change to one variant leaves the others' trials good."""
-        self._rolled = {run: rolled for run, rolled in self._rolled.items() if run in runs}
+    def keep_only(self, runs: Container[RunKey]) -> None:
+        """Forget every run but these. After a change to one variant, the others' trials are still valid."""
+        self._states = {run: state for run, state in self._states.items() if run in runs}
         self.asked = {}
 
     def tally(self, encounter: Encounter, effort: Effort) -> Tally:
+        """Return the tally so far. A new run gets its first slice of trials."""
         self.asked[run := (encounter, effort)] = None
-        if run not in self._rolled:
-            self._roll(run, FIRST_TRIALS)
+        if run not in self._states:
+            self._roll_slice(run, FIRST_TRIALS)
             if time.perf_counter() > self._pause_at:
                 raise _Pause
-        return self._rolled[run].tally
+        return self._states[run].tally
 
-    def search(self, wanted: Iterable[Run]) -> None:
-        if self.progress and self.searches(wanted := list(wanted)):
-            self.progress(0)  # a search says nothing until its first lesson is over
+    def search(self, wanted: Iterable[RunKey]) -> None:
+        """Make the searches for best play that these runs still need."""
+        if self.progress and self.list_pending_searches(wanted := list(wanted)):
+            self.progress(0)  # a search reports no progress until its first iteration ends
             super().search(wanted)
 
-    def recall(self, run: Run, found: Iterable[Any]) -> None:
-        """What `found` gave for a run, back from the page as plain lists."""
-        self._found[Search.of(*run)] = tuple(
-            Found(side, group, tuple(map(tuple, lines)), single, tuple(Choice(*each) for each in traps))
+    def recall(self, run: RunKey, found: Iterable[Any]) -> None:
+        """Restore a search's result, which `find_best_play` once gave and the page has stored as plain lists."""
+        self._found[SearchJob.from_effort(*run)] = tuple(
+            Found(side, group, tuple(map(tuple, lines)), single, tuple(RuleChoice(*each) for each in traps))
             for side, group, lines, single, traps in found
         )
 
-    def gradually(self, make: Callable[[], T]) -> Iterator[T | None]:
-        """Make something from figures, yielding None whenever their first trials have taken a while, and then it."""
-        made = None
-        while made is None:
+    def call_in_slices(self, make: Callable[[], T]) -> Iterator[T | None]:
+        """Call `make`, which asks for tallies, and yield its result.
+
+        Whenever rolling new runs has taken too long, `make` is interrupted, None is yielded, and `make` is called
+        again. The trials already rolled are kept, so each attempt gets further.
+        """
+        result = None
+        while result is None:
             self._pause_at = time.perf_counter() + 2 * SLICE_SECONDS
             with suppress(_Pause):
-                made = make()
+                result = make()
             self._pause_at = math.inf
-            yield made
+            yield result
 
-    def simulate(self, wanted: Iterable[Run]) -> None:
-        """Nothing is gained by rolling ahead of `tally`."""
+    def simulate(self, wanted: Iterable[RunKey]) -> None:
+        """Do nothing: with one worker, nothing is gained by rolling before `tally` asks."""
 
-    def trials(self, run: Run) -> int:
-        return rolled.tally.trials if (rolled := self._rolled.get(run)) else 0
+    def count_trials(self, run: RunKey) -> int:
+        """Return how many trials of this run have been rolled."""
+        return state.tally.trials if (state := self._states.get(run)) else 0
 
-    def finished(self, run: Run) -> bool:
-        return bool((rolled := self._rolled.get(run)) and rolled.finished)
+    def is_finished(self, run: RunKey) -> bool:
+        """Whether the run has all its trials, or has reached its precision."""
+        return bool((state := self._states.get(run)) and state.finished)
 
-    def rolling(self, run: Run, trials: int) -> Iterator[None]:
-        """Roll until there are so many trials, or all that are wanted, yielding after each slice."""
-        while self.trials(run) < trials and not self.finished(run):
-            self._roll(run, trials)
+    def roll_up_to(self, run: RunKey, trials: int) -> Iterator[None]:
+        """Roll until the run has this many trials or is finished, yielding after each slice."""
+        while self.count_trials(run) < trials and not self.is_finished(run):
+            self._roll_slice(run, trials)
             yield
 
-    def _roll(self, run: Run, up_to: int) -> None:
-        effort, start, before = run[1], self.trials(run), self._rolled.get(run)
-        encounter = before.played if before else self.played(*run)
-        wanted = before.slice if before else FIRST_TRIALS
-        size = min(start + wanted, up_to, next_look(start) if effort.precision else effort.trials) - start
+    def _roll_slice(self, run: RunKey, up_to: int) -> None:
+        """Roll the run's next slice, stopping at `up_to` trials in all, and choose the size of the slice after it."""
+        effort, start, before = run[1], self.count_trials(run), self._states.get(run)
+        encounter = before.played if before else self.apply_best_play(*run)
+        wanted = before.slice_size if before else FIRST_TRIALS
+        size = min(start + wanted, up_to, find_next_checkpoint(start) if effort.precision else effort.trials) - start
         began = time.perf_counter()
         tally = tally_block(encounter, effort.seed, start, size)
         took = time.perf_counter() - began
         if before:
             tally += before.tally
-        # A long fight costs much however few its trials are, so its slices must be longer to get anywhere.
+        # A long fight has a high fixed cost for each slice, so its slices may grow past the usual time limit.
         quickest = min(took, before.quickest if before else took)
         if size == wanted and took < max(SLICE_SECONDS / 2, 1.5 * quickest):
             wanted = min(wanted * (4 if took < SLICE_SECONDS / 4 else 2), LARGEST_SLICE)
-        finished = precise_enough(tally, effort) if effort.precision else tally.trials == effort.trials
-        self._rolled[run] = _Rolled(encounter, tally, finished, wanted, quickest)
+        finished = is_precise_enough(tally, effort) if effort.precision else tally.trials == effort.trials
+        self._states[run] = _RunState(encounter, tally, finished, wanted, quickest)

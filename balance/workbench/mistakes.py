@@ -1,48 +1,53 @@
 """Where on the page the command's message belongs."""
 
-import re
-
-from balance.errors import InputError, quoted
+from balance.errors import InputError, Place
 from balance.formula import FormulaError
+from balance.kinds import slugify
 from balance.workbench.cards import Card, Field, Mistake
 from balance.workbench.outline import Address, Outline
 
 
-def in_syntax(error: InputError, text: str) -> Mistake:
+def locate_syntax_error(error: InputError, text: str) -> Mistake:
     """A mistake in text that is not TOML, at its line."""
     lines = text.split("\n")
-    found = re.search(r"at line (\d+)", str(error))
-    number = min(int(found[1]), len(lines)) - 1 if found else text.rstrip().count("\n")
+    number = error.line - 1 if error.line else text.rstrip().count("\n")
     start = sum(len(line) + 1 for line in lines[:number])
     return Mistake(str(error), start, start + len(lines[number]))
 
 
-def _evidence(message: str, field: Field, formula: FormulaError | None) -> float:
-    """How surely a message is about a field."""
+def _is_place_of(place: Place, field: Field) -> bool:
+    return place.key == field.name or place.key.endswith(f".{field.name}")
+
+
+def _has_value(field: Field, value: object) -> bool:
+    return value is not None and slugify(value) in map(slugify, field.values)
+
+
+def _weigh_evidence(error: InputError, field: Field, formula: FormulaError | None) -> int:
+    """How surely an error is about a field, from 0 to 5."""
     if not field.values:
         return 0
+    places = [place for place in error.path if _is_place_of(place, field)]
     if formula:
-        return 3 * (field.values == [formula.text]) + 2 * (f"{field.name}: at " in message)
-    if field.mistake and message.endswith(field.mistake.message.partition(" = ")[2]):
-        return 5
-    name, values = rf"(?<![\w-]){re.escape(field.name)}", "|".join(re.escape(value[:50]) for value in field.values)
-    if found := re.search(rf'{name} = [\["\']*({values})', message):
-        return 4 - found.start() / len(message)  # of two keys that disagree, the first is at fault
-    if re.search(rf"{name}(: | = )", message):
-        return 3
-    return 2 * any(f"{quoted(value)}." in message for value in field.values)
+        return (3 if field.values == [formula.text] else 0) + (2 if places else 0)
+    if any(_has_value(field, place.value) for place in places):
+        return 5 if field.mistake else 4
+    if places:
+        return 4 if field.mistake else 3
+    return 2 if _has_value(field, error.word) else 0
 
 
-def placed(error: InputError, form: list[Card], touched: Address, text: str) -> Mistake:
+def place_mistake(error: InputError, form: list[Card], touched: Address, text: str) -> Mistake:
     """Put the message beside the key that it names, or else the card, or else the key changed last."""
     message, formula = str(error), FormulaError.behind(error)
     cards = [card for chapter in form for card in chapter.walk()]
-    named = [card for card in cards if f"{quoted(card.title)}: ".casefold() in message.casefold()]
+    titles = {place.title.casefold() for place in error.path if place.title}
+    named = [card for card in cards if card.title.casefold() in titles]
     inside = {id(each) for card in named for each in card.walk()}
 
-    def rank(card: Card, field: Field) -> tuple[float, bool, bool]:
+    def rank(card: Card, field: Field) -> tuple[int, bool, bool]:
         return (
-            _evidence(message, field, formula),
+            _weigh_evidence(error, field, formula),
             id(card) in inside,
             touched[: len(field.address)] == field.address,
         )
@@ -57,11 +62,11 @@ def placed(error: InputError, form: list[Card], touched: Address, text: str) -> 
         address = field.address
     elif named:
         named[-1].mistake, address = Mistake(message), named[-1].address
-    return Mistake(message, *_span(text, address, formula))
+    return Mistake(message, *_find_span(text, address, formula))
 
 
-def _span(text: str, address: Address, formula: FormulaError | None) -> tuple[int, ...]:
-    node = next((each for each in Outline(text).nodes() if address and each.address == address), None)
+def _find_span(text: str, address: Address, formula: FormulaError | None) -> tuple[int, ...]:
+    node = next((each for each in Outline(text).list_nodes() if address and each.address == address), None)
     if not node:
         return ()
     if node.kind == "section":

@@ -4,41 +4,42 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
-from balance.analysis import phrases
-from balance.engine.character import SideKeys
+from balance.engine.keys import SideKeys
 from balance.errors import InputError
-from balance.keys import Key, keys_of
-from balance.kinds import Text, slug
+from balance.keys import Key, list_keys
+from balance.kinds import Text, slugify
 from balance.study.flat import WHOLE_FIGHT
+from balance.study.flat_keys import list_flat_keys
 from balance.study.keypaths import SIDES
-from balance.study.rulebook import WEAPON, Entry
-from balance.workbench.cards import Card, edit, removal
-from balance.workbench.draft import Draft, own_keys
-from balance.workbench.fields import fields, more_keys
-from balance.workbench.table import Table
+from balance.study.rulebook import WEAPON, RuleEntry
+from balance.wording import phrases
+from balance.workbench.cards import Card, edit, make_remove_action
+from balance.workbench.draft import Draft, collect_rule_keys
+from balance.workbench.fields import make_fields, make_key_menu
+from balance.workbench.table import DraftTable
 
 Scope = Literal["everybody", "return_fire", "side", "fighter"]
 RETURN_FIRE = "Their fire at us. So its targets, dodge and strength are ours."
 
 
-def _groups(draft: Draft, scope: Scope) -> dict[str, Mapping[str, Key]]:
+def _group_keys(draft: Draft, scope: Scope) -> dict[str, Mapping[str, Key]]:
     """The keys that a scope takes, apart from the rules' own."""
     game, catalogue = draft.game, draft.catalogue
     rule = {"rule": Key(Text(), game.plain_rule, "The rule to fire by.")}
     if not draft.named:
-        keys = {**catalogue.visible(keys_of(game.scenario)), "weapon": WEAPON}
+        keys = {**catalogue.visible(list_flat_keys(game)), "weapon": WEAPON}
         if scope == "return_fire":
             return {"Their fire": rule | {name: key for name, key in keys.items() if name not in WHOLE_FIGHT}}
         return {"The situation": keys | rule}
-    his = {"weapon": WEAPON, **rule, **catalogue.visible(keys_of(game.character))}
+    his = {"weapon": WEAPON, **rule, **catalogue.visible(game.fighter_keys)}
     if scope == "fighter":
         return {"His own": his}
     if scope == "side":
-        return {"The side": keys_of(SideKeys), "Each of its fighters": his}
-    return {"The whole fight": catalogue.visible(keys_of(game.settings)), "Everybody": {**keys_of(SideKeys), **his}}
+        return {"The side": list_keys(SideKeys), "Each of its fighters": his}
+    return {"The whole fight": catalogue.visible(list_keys(game.settings)), "Everybody": {**list_keys(SideKeys), **his}}
 
 
-def _inherited(draft: Draft, table: Table) -> dict[str, Any]:
+def _find_inherited_keys(draft: Draft, table: DraftTable) -> dict[str, Any]:
     """What a table's `like` and `weapon` stand for."""
     keys: dict[str, Any] = {}
     with suppress(InputError):
@@ -49,27 +50,31 @@ def _inherited(draft: Draft, table: Table) -> dict[str, Any]:
     return {name: value for name, value in keys.items() if value is not None}
 
 
-def keys_card(
-    draft: Draft, table: Table, title: str, scope: Scope, rules: list[Entry], *, own_first: bool = False
+def build_keys_card(
+    draft: Draft, table: DraftTable, title: str, scope: Scope, rules: list[RuleEntry], *, own_first: bool = False
 ) -> Card:
     """`rules` are those that may be in force there, unless the table names its own."""
-    rules = draft.rules_in(table) if "rule" in table else rules
-    others, own = _groups(draft, scope), {"The rule's own": own_keys(rules)}
+    rules = draft.find_rules_in(table) if "rule" in table else rules
+    others, own = _group_keys(draft, scope), {"The rule's own": collect_rule_keys(rules)}
     keys = {name: key for group in (*others.values(), *own.values()) for name, key in group.items()}
     inner = [
-        name for name in table.inner() if scope == "side" or (scope == "everybody" and name in (*SIDES, "return_fire"))
+        name
+        for name in table.list_table_keys()
+        if scope == "side" or (scope == "everybody" and name in (*SIDES, "return_fire"))
     ]
     card = Card(
-        title, table.address, fields=fields(table, keys, draft.options, besides=[*inner, *["name"] * own_first])
+        title,
+        table.address,
+        fields=make_fields(table, keys, draft.options, besides=[*inner, *(["name"] if own_first else [])]),
     )
-    inherited = _inherited(draft, table)
+    inherited = _find_inherited_keys(draft, table)
     starts = {
         name: names[0] for name, names in draft.options.items() if names and name not in ("targeting", "play_for")
     }
     starts |= {"rule": rules[0].name} if rules else {}
     if automatic := [each.name for each in draft.weapons if each.fire == "auto"]:
         starts["weapon"] = automatic[0]  # which any rule can use
-    menu = more_keys(table, own | others if own_first else others | own, starts | inherited | draft.scenario)
+    menu = make_key_menu(table, own | others if own_first else others | own, starts | inherited | draft.scenario)
     for action in menu.actions:
         if action.label == "weapon":  # which a key given outright would win over
             action.edits += [
@@ -79,12 +84,14 @@ def keys_card(
             action.edits.append(edit("remove", table.at(str(rival))))
     card.menus = [menu]
     for field in card.fields:
-        if field.name == "rule" and len(named := [each for each in rules if [each.name] == [*map(slug, field.values)]]):
+        if field.name == "rule" and len(
+            named := [each for each in rules if [each.name] == [*map(slugify, field.values)]]
+        ):
             field.help = named[0].about
         elif field.name == "like" and not field.swept:
             shown = {name: value for name, value in inherited.items() if name in _TELLING and name not in table}
-            field.help = f"That gives {phrases.situation(shown)}." if shown else field.help
-    card.cards = [_inner(draft, table.table(name), name, scope, rules) for name in inner]
+            field.help = f"That gives {phrases.say_situation(shown)}." if shown else field.help
+    card.cards = [_build_inner_card(draft, table.table(name), name, scope, rules) for name in inner]
     return card
 
 
@@ -92,13 +99,13 @@ _RIVALS = {"targets": "layout", "layout": "targets", "range": "distance", "dista
 _TELLING = ("skill", "dodge", "strength", "armour", "toughness", "weapon", "damage", "character_points", "bennies")
 
 
-def _inner(draft: Draft, table: Table, name: str, outer: Scope, rules: list[Entry]) -> Card:
+def _build_inner_card(draft: Draft, table: DraftTable, name: str, outer: Scope, rules: list[RuleEntry]) -> Card:
     if outer == "side":
-        card = keys_card(draft, table, str(table.address[-1]), "fighter", rules)
+        card = build_keys_card(draft, table, str(table.address[-1]), "fighter", rules)
     elif name == "return_fire":
-        card = keys_card(draft, table, "Return fire", "return_fire", [draft.rules[draft.game.plain_rule]])
+        card = build_keys_card(draft, table, "Return fire", "return_fire", [draft.rules[draft.game.plain_rule]])
         card.about = RETURN_FIRE
     else:
-        card = keys_card(draft, table, name.capitalize(), "side", rules)
-    card.tools = [removal(table.address)]
+        card = build_keys_card(draft, table, name.capitalize(), "side", rules)
+    card.tools = [make_remove_action(table.address)]
     return card

@@ -2,6 +2,10 @@
 
 import tomllib
 
+import tomli_w
+
+from balance.games.common.game import Game
+from balance.games.registry import GAMES
 from balance.study.load import BUILT_IN, BUILT_IN_FOLDER
 from balance.workbench.figures import Data
 
@@ -10,23 +14,22 @@ title = "My question"
 
 [scenario]
 {scenario}
-
 [[variant]]
-{variant}
+rule = "{rule}"
 """
-BLANKS = {
-    "D6": _BLANK.format(
-        scenario='skill = "4D"\nrange = "medium"\ndamage = "5D"\nstrength = "2D"', variant='rule = "single"'
-    ),
-    "Savage Worlds": _BLANK.format(
-        scenario='skill = "d6"\nrange = "short"\ndamage = "2d8"\nmounted = true\ntoughness = 5',
-        variant='rule = "rapid-fire"',
-    ),
-}
 
 
-def starters() -> list[Data]:
-    """The first is the one that the page opens with. A review is a long report, not a thing to play with."""
+def _make_blank(game: Game) -> Data:
+    text = _BLANK.format(scenario=tomli_w.dumps(game.sample_scenario), rule=game.plain_rule)
+    title = f"A blank {game.name} study"
+    return {"name": "my-study", "title": title, "about": "One rule and one situation.", "text": text}
+
+
+def list_starters() -> list[Data]:
+    """Return the studies on offer. The page opens with the first.
+
+    Reviews are left out, since they are long reports and not meant for trying changes.
+    """
     found = []
     for name in ("new", *BUILT_IN):
         text = (BUILT_IN_FOLDER / f"{name}.toml").read_text(encoding="utf-8")
@@ -35,8 +38,4 @@ def starters() -> list[Data]:
             found.append(
                 {"name": "my-study" if name == "new" else name, "title": study["title"], "about": about, "text": text}
             )
-    blanks = [
-        {"name": "my-study", "title": f"A blank {game} study", "about": "One rule and one situation.", "text": text}
-        for game, text in BLANKS.items()
-    ]
-    return [found[0], *blanks, *found[1:]]
+    return [found[0], *map(_make_blank, GAMES), *found[1:]]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from balance.analysis.cell_figures import CellFigures
-from balance.simulate.job import jobs_for
+from balance.simulate.job import split_into_jobs
 from balance.study.study import Effort
 from tests.helpers import encounter_of
 
@@ -18,7 +18,7 @@ def chance(die, least):
 
 
 def rolled(encounter, effort):
-    (job,) = jobs_for(encounter, effort)
+    (job,) = split_into_jobs(encounter, effort)
     return CellFigures(encounter, job.run())
 
 

@@ -5,20 +5,22 @@ from scipy.stats import binomtest, t
 import balance
 from balance.analysis.estimate import Estimate
 from balance.dice.sobol import GROUPS
-from balance.simulate.student import student
-from balance.simulate.wilson import wilson
+from balance.simulate.student import find_t_critical
+from balance.simulate.wilson import compute_wilson_interval
 from tests.helpers import figures
 
 
 @pytest.mark.parametrize(("count", "trials"), [(0, 10), (3, 10), (10, 10), (417, 100_000)])
 def test_wilson_is_scipys(count, trials):
-    assert wilson(count, trials) == pytest.approx(tuple(binomtest(count, trials).proportion_ci(method="wilson")))
+    assert compute_wilson_interval(count, trials) == pytest.approx(
+        tuple(binomtest(count, trials).proportion_ci(method="wilson"))
+    )
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 15, 30, 255])
 @pytest.mark.parametrize("miss", [0.5, 0.05, 1e-4, 1e-8])
 def test_students_t_is_scipys(freedom, miss):
-    assert student(freedom, miss) == pytest.approx(t.isf(miss / 2, freedom), rel=1e-6)
+    assert find_t_critical(freedom, miss) == pytest.approx(t.isf(miss / 2, freedom), rel=1e-6)
 
 
 def test_no_kills_seen_is_not_certainty():
@@ -51,7 +53,7 @@ def test_a_figure_that_cannot_vary_is_exact_and_one_that_only_has_not_is_not():
         assert few.value[name] < many.value[name] < few.high[name]
 
 
-def test_a_rule_that_cannot_take_freak_rolls_still_runs(monkeypatch):
+def test_a_rule_that_cannot_take_extreme_rolls_still_runs(monkeypatch):
     monkeypatch.setattr("balance.study.rulebook._RULES", {})
 
     @balance.rule("charted")

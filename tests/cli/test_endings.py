@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-import balance
+from balance.study.rulebook import find_rule
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="signals and devices as a Unix terminal has them")
 BALANCE = [sys.executable, "-m", "balance"]
@@ -84,7 +84,7 @@ def test_any_other_failure_has_a_message_and_status_3(command, monkeypatch, erro
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(balance.Rule, "fire", fail)
+    monkeypatch.setattr(find_rule("single").source, "resolve", fail)
     status, out, err = command("compare", "single", "--trials", 10, "--workers", 1)
     assert (status, out) == (3, "")
     assert message in err

@@ -11,7 +11,7 @@ from balance.dice.luck import Luck
 from balance.engine import fight as engine
 from balance.simulate import tally
 from balance.study.load import load
-from balance.wording.trace import traced_fight
+from balance.wording.trace import trace_fight
 from tests.engine.runs import IDLE, figures_of, study_text
 from tests.slow import d6_keys, random_fights, random_parties, savage_keys
 from tests.slow.line_up import WHOLE_FIGHT
@@ -100,7 +100,7 @@ def each_trial(encounter, start, size):
 
 def of_each_metric(fight, size):
     metrics = [metric for metric in fight.encounter.metrics if not metric.endswith("ammo_per_down")]
-    return np.array([np.broadcast_to(fight.result(metric), size) for metric in metrics], int)
+    return np.array([np.broadcast_to(fight.read_result(metric), size) for metric in metrics], int)
 
 
 @each_party
@@ -110,7 +110,7 @@ def test_blocks_dropped_trials_and_traces(keys, lists, study, monkeypatch):
     whole = each_trial(encounter, 0, TRIALS)
 
     for trial in (0, 77, 400):
-        np.testing.assert_equal(of_each_metric(traced_fight(encounter, 1, trial), 1)[:, 0], whole[:, trial])
+        np.testing.assert_equal(of_each_metric(trace_fight(encounter, 1, trial), 1)[:, 0], whole[:, trial])
     told = dict(zip((m for m in encounter.metrics if not m.endswith("ammo_per_down")), whole[:, 77], strict=True))
     totals = ", ".join(f"{metric} {told[metric]}" for metric in ("hits", "damage", "downs", "ammo"))
     assert balance.trace(path, trial=78).endswith(f": {totals}.")
@@ -123,16 +123,16 @@ def test_blocks_dropped_trials_and_traces(keys, lists, study, monkeypatch):
 
 @each_party
 @pytest.mark.parametrize("size", [40, 1500])
-def test_freak_trials_count_towards_nothing(keys, lists, size, study, monkeypatch):
+def test_extreme_trials_count_towards_nothing(keys, lists, size, study, monkeypatch):
     encounter = load(study(study_text(keys, lists))).parts[0].cells[0].encounter
     with_them = tally.tally_block(encounter, 1, 0, size)
-    monkeypatch.setattr(tally, "MOST_FREAK_WORK", 0)
+    monkeypatch.setattr(tally, "MOST_EXTREME_WORK", 0)
     alone = tally.tally_block(encounter, 1, 0, size)
-    assert with_them.in_freaks("damage")[1] > 0
-    assert not alone.in_freaks("damage")
+    assert with_them.get_extremes("damage")[1] > 0
+    assert not alone.get_extremes("damage")
     np.testing.assert_equal(
         *(
-            asdict(replace(each, sums=replace(each.sums, freaks=None), lines=dict(each.lines)))
+            asdict(replace(each, sums=replace(each.sums, extremes=None), lines=dict(each.lines)))
             for each in (with_them, alone)
         )
     )

@@ -5,19 +5,19 @@ import pytest
 
 from balance.dice.luck import Luck
 from balance.engine.fight import Fight
-from balance.engine.targeting import rank_of_target
+from balance.engine.targeting import pick_rank
 from tests.helpers import encounter_of
 
 GAMES = {
-    "d6.firing": ("single", {"skill": "5D", "strength": "4D"}),
+    "d6.actions": ("single", {"skill": "5D", "strength": "4D"}),
     "savage.attack": ("rapid-fire", {"skill": "d8", "toughness": 7, "wild_card": True, "rof": 1}),
 }
 
 
 def along_the_row(shooter, side, what):
     """For each trial, a value for each place."""
-    row = (getattr(type(shooter)(side, place, shooter.turn), what) for place in range(side.count))
-    return np.array([np.broadcast_to(each, shooter.turn.size) for each in row]).T
+    row = (getattr(type(shooter)(side, place, shooter.trials), what) for place in range(side.count))
+    return np.array([np.broadcast_to(each, shooter.trials.size) for each in row]).T
 
 
 def wanted(shooter, targeting):
@@ -25,11 +25,11 @@ def wanted(shooter, targeting):
     side = shooter.side
     rows = (along_the_row(shooter, *each) for each in ((side.foes, "down"), (side.foes, "hurt"), (side, "down")))
     for down, hurt, ours_down in zip(*rows, strict=True):
-        places = np.flatnonzero(~down)[: shooter.character.reach].tolist()
+        places = np.flatnonzero(~down)[: shooter.character.conduct.reach].tolist()
         if targeting == "most-hurt":
             yield int(hurt[places].argmax())
         elif targeting == "spread":
-            yield sum(side.characters[each].fires and not ours_down[each] for each in range(shooter.place)) % len(
+            yield sum(side.spec.members[each].fires and not ours_down[each] for each in range(shooter.place)) % len(
                 places
             )
         else:
@@ -43,15 +43,15 @@ def test_the_target_is_the_one_that_a_look_along_the_row_finds(game, targeting, 
     seen = set()
 
     def checked(shooter, targeting):
-        ranks = rank_of_target(shooter, targeting)
+        ranks = pick_rank(shooter, targeting)
         if targeting == "random":
             return ranks
-        for rank, right in zip(np.broadcast_to(ranks, shooter.turn.size), wanted(shooter, targeting), strict=True):
+        for rank, right in zip(np.broadcast_to(ranks, shooter.trials.size), wanted(shooter, targeting), strict=True):
             assert right in (rank, None)
             seen.add(right)
         return ranks
 
-    monkeypatch.setattr(f"balance.{game}.rank_of_target", checked)
+    monkeypatch.setattr(f"balance.games.{game}.pick_rank", checked)
     rule, keys = GAMES[game]
     side = {"Front": {"count": count, "targeting": "random"}, "Medic": {"fires": False}, "Rear": {"count": count}}
     side["Rear"] |= {"targeting": targeting, "reach": reach}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from balance.dice.codes import DieCode
 from balance.errors import InputError
 from balance.imports import characters_in, read_characters
-from balance.imports.listing import character_row
+from balance.imports.listing import make_character_row
 
 SAMPLES = Path(__file__).parent / "characters"
 TEXTS = [path.read_text(encoding="utf-8") for path in sorted(SAMPLES.glob("*.txt"))]
@@ -20,7 +20,7 @@ SOLDIER = "{name}\nAttributes: Agility d6, Spirit d8, Vigor d6\nSkills: Shooting
 
 def only(text):
     [profile] = characters_in(text).characters
-    return character_row(profile)
+    return make_character_row(profile)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_what_is_printed_is_read(people):
         codes = (skill - DieCode(1), dodge - DieCode(1), strength, worn, damage)
         keys = zip(("skill", "dodge", "strength", "armour", "damage"), map(str, codes), strict=True)
         expected.append({"name": f"No. {number}", "game": "D6", **dict(keys)})
-    assert list(map(character_row, characters_in(text).characters)) == expected
+    assert list(map(make_character_row, characters_in(text).characters)) == expected
 
 
 def assert_characters_or_a_message(text):
@@ -249,7 +249,7 @@ def test_a_table_of_both_games():
         "bands": "30/100/300",
         "automatic": True,
     }
-    assert character_row(ash).items() >= {"armour": 2, "wild_card": True, "max_rof": 3, "magazine": 20}.items()
+    assert make_character_row(ash).items() >= {"armour": 2, "wild_card": True, "max_rof": 3, "magazine": 20}.items()
     assert (bea.weapon, "melee" in bea.notes[0]) == (None, True)
     assert [(name, reason[:5]) for name, reason in cast.left_out] == [("Cal", "row 6"), ("Dee", "row 7")]
 

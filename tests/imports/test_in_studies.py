@@ -105,4 +105,4 @@ def test_the_example_says_what_was_assumed(command):
     status, _, said = command("run", example, "--trials", 100, "--workers", 1)
     assert (status, "Port sergeant: armour is" in said) == (0, True)
     lineup = {each.name: each for each in load(example).parts[0].cells[0].form.lineup}
-    assert any("2D against physical harm" in note for note in lineup["Sergeant"].notes)
+    assert any("2D against physical harm" in note.words for note in lineup["Sergeant"].notes)

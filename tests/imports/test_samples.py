@@ -8,7 +8,7 @@ import pytest
 
 from balance.errors import InputError
 from balance.imports import read_characters, read_sheet
-from balance.imports.listing import character_row, weapon_row
+from balance.imports.listing import make_character_row, make_weapon_row
 
 HERE = Path(__file__).parent
 REASONS = {"melee": "a melee weapon", "stun": "stun-only", "blast": "a blast weapon"}
@@ -45,12 +45,12 @@ def test_weapons(path, expected):
             read_sheet(path)
         return
     sheet = read_sheet(path)
-    assert filled(map(weapon_row, sheet.weapons)) == filled(expected["weapons"])
+    assert filled(map(make_weapon_row, sheet.weapons)) == filled(expected["weapons"])
     assert_warned(sheet, expected)
 
 
 @pytest.mark.parametrize(("path", "expected"), samples("characters"))
 def test_characters(path, expected):
     cast = read_characters(path)
-    assert filled(map(character_row, cast.characters)) == filled(expected["characters"])
+    assert filled(map(make_character_row, cast.characters)) == filled(expected["characters"])
     assert_warned(cast, expected)

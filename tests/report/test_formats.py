@@ -11,7 +11,9 @@ from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
 import balance
-from balance.report.document import Document, Entry, Figure, Heading, Listing, Paragraph, Points, Table, table
+from balance.report import drawing
+from balance.report.charts import BarChart
+from balance.report.document import Document, Figure, Heading, Listing, Paragraph, Points, Table, TableCell, make_table
 from balance.report.markdown import as_markdown
 from balance.report.pdf import as_pdf
 
@@ -46,7 +48,7 @@ DASHES = "# " + "-" * 40
         Listing("\n" * 3000 + " " * 500 + "\t\x00\x1b\u202e\ufffe\u202c e\u0301 #panic() ```\nEND"),
         Paragraph(" ".join([DASHES] * 600 + ["END"])),
         Points([" ".join([DASHES] * 600 + ["END"])]),
-        table({"a": 1, "b": 1}, [[" ".join([DASHES] * 600 + ["END"]), ""]]),
+        make_table({"a": 1, "b": 1}, [[" ".join([DASHES] * 600 + ["END"]), ""]]),
     ],
     ids=["comments", "one word", "odd letters", "paragraph", "point", "cell"],
 )
@@ -54,19 +56,19 @@ def test_no_text_stops_the_pdf(block):
     assert "END" in pages(block)[-1]
 
 
-def test_nothing_runs_off_a_pdf_page():
+def test_nothing_runs_off_a_pdf_page(monkeypatch):
     def panel(height):
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="100" height="{height}"><text y="{height}">low</text></svg>'
-        )
+        return BarChart(title="", alt="low", series=[], height=height, chance=False, top=1)
 
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="{0}"><text y="{0}">low</text></svg>'
+    monkeypatch.setattr(drawing, "as_svg", lambda chart: svg.format(chart.height))
     assert lowest_text(Figure("", "", [panel(900)])) > 20
     assert lowest_text(Figure("", "", [panel(100)] * 12)) > 20
-    assert lowest_text(table({"a": 1, "b": 9}, [["word " * 40, ""]] * 10)) > 20
+    assert lowest_text(make_table({"a": 1, "b": 9}, [["word " * 40, ""]] * 10)) > 20
 
 
 def test_a_group_of_rows_stays_on_one_pdf_page():
-    rows = [[Entry(f"g{group}r{row}.")] for group in range(30) for row in range(7)]
+    rows = [[TableCell(f"g{group}r{row}.")] for group in range(30) for row in range(7)]
     found = pages(Table(["a"], rows, [2], keep=[7] * 30))
     assert len(found) > 2
     assert [page.count("r0.") for page in found] == [page.count("r6.") for page in found]
@@ -102,7 +104,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map(lambda each: " ".join("".join(each).split())))
 def test_users_text_stays_text_in_markdown(text):
     text = text or "-"
-    blocks = [Heading(text, brief=True), Paragraph(text), Points([text]), table({text: 2, "b": 1}, [[text, text]])]
+    blocks = [Heading(text, brief=True), Paragraph(text), Points([text]), make_table({text: 2, "b": 1}, [[text, text]])]
     found = texts_of(as_markdown(Document(text, "", blocks), text))
     assert found == [*[text] * 5, "b", text, text, f"Made with balance: {text}"]
 

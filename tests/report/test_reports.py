@@ -12,8 +12,6 @@ from matplotlib.figure import Figure
 from pypdf import PdfReader
 
 import balance
-from balance.report import chart_sections
-from balance.report.style import Panel
 from balance.simulate.job import Job
 from balance.study.load import BUILT_IN, load
 from tests.helpers import review_as_listed
@@ -173,7 +171,6 @@ def test_a_built_in_study_loads_without_a_warning(name):
 def test_reports_simulate_no_cell_twice_and_the_index_leads_with_the_review(tmp_path, study, command, monkeypatch):
     runs, run = Counter(), Job.run
     monkeypatch.setattr(Job, "run", lambda job: runs.update([job.encounter]) or run(job))
-    monkeypatch.setattr(chart_sections, "panel", lambda draw, height=0: Panel("", ""))  # drawing is most of the time
     names = ("against-the-book", study(review_as_listed(), "balance-review"))
     assert command("report", *names, "--trials", 256, "--workers", 1, "--format", "md", "--out", tmp_path)[0] == 0
     assert set(runs.values()) == {1}

@@ -2,10 +2,10 @@
 
 import pytest
 
-from balance.analysis.comparison import simulated
-from balance.analysis.tactics import settled
+from balance.analysis.comparison import simulate_study
+from balance.analysis.tactics import fix_best_play
 from balance.report.compose import Composer
-from balance.report.document import Entry, Heading, Listing, Paragraph, Points, Table, printed
+from balance.report.document import Heading, Listing, Paragraph, Points, Table, TableCell, flatten_for_print
 from balance.simulate import simulator
 from balance.study.load import from_text
 
@@ -32,7 +32,7 @@ exploit = [
 
 def composer(text):
     study = from_text(text)
-    return Composer(study, simulated(study, simulator.Simulator(1)))
+    return Composer(study, simulate_study(study, simulator.Simulator(1)))
 
 
 def texts(block):
@@ -42,12 +42,12 @@ def texts(block):
         case Points():
             return block.points
         case Table():
-            return [f"{each.text} {each.detail}" for row in block.rows for each in row if isinstance(each, Entry)]
+            return [f"{each.text} {each.detail}" for row in block.rows for each in row if isinstance(each, TableCell)]
     return []
 
 
 def report(text):
-    return "\n".join(each for block in printed(composer(text).document().blocks) for each in texts(block))
+    return "\n".join(each for block in flatten_for_print(composer(text).document().blocks) for each in texts(block))
 
 
 @pytest.mark.parametrize("review", [False, True])
@@ -64,7 +64,7 @@ def test_best_play_is_told_with_its_gain_and_traps_after_one_search(review, monk
 
 def test_a_settled_cell_keeps_its_figures():
     (part,) = composer(SHARP).parts
-    cell = settled(part, part.plan.cells[0])
+    cell = fix_best_play(part, part.plan.cells[0])
     assert not cell.encounter.searchers
     assert part.estimate(cell, "damage").value == part.estimate(part.plan.cells[0], "damage").value
 

@@ -1,4 +1,4 @@
-"""What a report says. Charts are drawn for their words alone, which is quicker than rendering them."""
+"""What a report says. Charts are put on an Axes but never rendered, which is quicker."""
 
 import re
 import warnings
@@ -8,14 +8,28 @@ import pytest
 from matplotlib.figure import Figure as Canvas
 
 import balance
-from balance.analysis import choices, editions, even, phrases, words, worth
-from balance.analysis.comparison import simulated
+from balance.analysis import choices, editions, even, worth
+from balance.analysis.comparison import simulate_study
 from balance.analysis.verdicts import judge
-from balance.report import answer, chart_sections, explorer, fights, fonts, judgements, reasons, series, style, variants
+from balance.report import (
+    answer,
+    chart_sections,
+    drawing,
+    explorer,
+    fights,
+    fonts,
+    judgements,
+    series,
+    variants,
+)
 from balance.report.compose import Composer
-from balance.report.document import Figure, Heading, Listing, Paragraph, Points, Table, printed
+from balance.report.document import Figure, Heading, Listing, Paragraph, Points, Table, flatten_for_print
 from balance.simulate.simulator import Simulator
 from balance.study.load import load
+from balance.wording import phrases, reasons, words
+from balance.wording.editions import say_overtakes
+from balance.wording.even import format_count
+from balance.wording.variants import name_dead_options
 
 
 def study_of(rules, keys):
@@ -27,12 +41,14 @@ def part_of(*rules, trials=2000, **keys):
 
 
 @pytest.fixture
-def blocks_of(monkeypatch):
+def blocks_of():
     ax = Canvas().subplots()
-    monkeypatch.setattr(chart_sections, "panel", lambda draw, height=0: style.Panel(str(height), draw(ax)))
 
     def blocks(study):
-        return list(printed(Composer(study, simulated(study, Simulator(1, None))).document().blocks))
+        found = list(flatten_for_print(Composer(study, simulate_study(study, Simulator(1, None))).document().blocks))
+        for chart in (chart for block in found if isinstance(block, Figure) for chart in block.panels):
+            drawing.draw(ax, chart)
+        return found
 
     return blocks
 
@@ -43,7 +59,7 @@ def said(blocks):
         if isinstance(block, Table):
             texts += [*block.columns, *(f"{each.text} {each.detail}".strip() for row in block.rows for each in row)]
         elif isinstance(block, Figure):
-            texts += [block.title, block.caption, *block.alts]
+            texts += [block.title, block.caption, *(chart.alt for chart in block.panels)]
         elif isinstance(block, Points):
             texts += block.points
         elif isinstance(block, Heading | Paragraph):
@@ -59,20 +75,20 @@ def test_the_headline_gives_the_gain_and_its_price_in_any_situation():
     part = part_of("single", {"rule": "burst", "burst_penalty": True}, skill=["4D", "6D", "8D"], layout=["X", "X.X.X"])
     where = {"skill": "8D", "layout": "X.X.X"}
     before, after = (part.estimate(cell, "p_kill").value for cell in part.plan.focused(where).values())
-    assert answer.sentences(part, where, "p_kill")[0] == (
+    assert answer.say_answer(part, where, "p_kill")[0] == (
         "With skill 8D and three targets one space apart, burst is deadlier than single: it raises the chance of a "
         f"kill from {before:.1%} to {after:.1%}, for 2 more shots and 2 more pips of dodge given up."
     )
-    assert cells(answer.main_table(part, where, "p_kill")[0])[1][:2] == ["burst", f"{after:.1%}"]
+    assert cells(answer.build_main_table(part, where, "p_kill")[0])[1][:2] == ["burst", f"{after:.1%}"]
 
 
 def test_no_winner_is_named_within_the_noise_and_a_swept_variant_has_its_value():
     part = part_of("spray", {"rule": "spray", "name": "long", "shots": [30, 33, 36]}, skill="9D", range="short")
-    assert answer.sentences(part)[0].startswith("long (33 shots) can't be told from spray in")
+    assert answer.say_answer(part)[0].startswith("long (33 shots) can't be told from spray in")
 
 
 def test_an_unavailable_baseline_is_not_compared_with():
-    told = answer.sentences(part_of("spray", "single", automatic=False))
+    told = answer.say_answer(part_of("spray", "single", automatic=False))
     assert re.fullmatch(r"The chance of a down under single is [\d.]+%, for 1 shot\.", told[0])
     assert told[1] == "spray can't be used here (needs an automatic weapon)."
 
@@ -91,7 +107,7 @@ def test_an_unavailable_baseline_is_not_compared_with():
 )
 def test_only_a_players_options_have_a_best(blocks_of, rules, choice):
     study = study_of(rules, {"trials": 200, "targets": [1, 3]})
-    assert choices.players_choice(simulated(study, Simulator(1, None))[0]) == choice
+    assert choices.is_players_choice(simulate_study(study, Simulator(1, None))[0]) == choice
     assert (
         bool(re.search(r"\bbest\b", said(blocks_of(study)).partition("Rulings that matter")[0], re.IGNORECASE))
         == choice
@@ -99,8 +115,8 @@ def test_only_a_players_options_have_a_best(blocks_of, rules, choice):
 
 
 def test_a_designers_weaker_rule_is_not_called_never_worth_taking():
-    assert not choices.dead_options(part_of("high-damage-dice", {"rule": "standard", "step_penalty": "1D"}))
-    assert list(choices.dead_options(part_of("spray", {"rule": "saturation", "level": "light"}))) == ["saturation"]
+    assert not name_dead_options(part_of("high-damage-dice", {"rule": "standard", "step_penalty": "1D"}))
+    assert list(name_dead_options(part_of("spray", {"rule": "saturation", "level": "light"}))) == ["saturation"]
 
 
 def test_the_starter_study_answers_its_title(tmp_path, command, blocks_of):
@@ -111,7 +127,7 @@ def test_the_starter_study_answers_its_title(tmp_path, command, blocks_of):
 
 def test_a_variant_is_described_from_its_keys():
     mine = {"rule": "standard", "name": "mine", "step_bonus": "+2", "step_ammo": 3, "max_steps": 2, "armour": "1D"}
-    _, described, _, chart = variants.section(part_of("single", mine, range="short", trials=1))
+    _, described, _, chart = variants.build_section(part_of("single", mine, range="short", trials=1))
     assert described.rows[1][1].text == (
         "The attack roll earns a step for each level past the range's, up to 2. "
         "A step buys +2 damage, and costs 3 shots and 2 pips of dodge. With armour 1D."
@@ -133,7 +149,7 @@ def test_a_python_rule_is_described_in_its_authors_words():
         length = balance.key(6)
 
     part = part_of({"rule": "told-by-its-author", "length": 8}, trials=1)
-    assert variants.described(part, "told-by-its-author") == "A long burst. Here length = 8."
+    assert variants.describe_variant(part, "told-by-its-author") == "A long burst. Here length = 8."
 
 
 @pytest.mark.parametrize(
@@ -148,24 +164,24 @@ def test_a_python_rule_is_described_in_its_authors_words():
     ],
 )
 def test_keys_are_said_in_the_tables_words(key, value, wanted):
-    assert phrases.phrase(key, value) == wanted
+    assert phrases.say_value(key, value) == wanted
 
 
 def test_a_ranking_keeps_its_last_rule_and_says_what_it_leaves_out():
     rules = [{"rule": "burst", "name": f"b{n}", "burst_size": n + 1} for n in range(23)]
     weapons = ["assault rifle", "heavy machine gun", "blaster rifle"]
     for count in (7, 9):
-        *tables, note = answer.main_table(part_of(*rules[:count], weapon=weapons, trials=50))
+        *tables, note = answer.build_main_table(part_of(*rules[:count], weapon=weapons, trials=50))
         assert [name for each in tables for name in each.columns[1:]] == [f"b{n}" for n in range(count)]
         assert "Only" not in note.text
     many = part_of(*rules, weapon=weapons, trials=50)
-    assert "21 of the 23 variants" in answer.main_table(many)[-1].text
-    assert "Of 23 variants" in series.undrawn(many)
+    assert "21 of the 23 variants" in answer.build_main_table(many)[-1].text
+    assert "Of 23 variants" in series.say_undrawn(many)
 
 
 def test_no_two_lines_of_a_chart_share_a_colour_or_a_marker():
-    for part in simulated(load("pour-it-on", trials=1), Simulator(1, None)):
-        looks = [series.look(part, each) for each in series.drawn(part)]
+    for part in simulate_study(load("pour-it-on", trials=1), Simulator(1, None)):
+        looks = [series.pick_look(part, each) for each in series.list_drawn(part)]
         assert len({each.colour for each in looks}) == len({each.marker for each in looks}) == len(looks)
 
 
@@ -175,17 +191,17 @@ def test_each_chart_has_its_words_and_its_figures(blocks_of):
     chances = [f"{part.estimate(cell, 'p_down').value:.1%}" for cell in part.sweep.by_variant["burst"]]
     _, figure, table = blocks[blocks.index(Heading("By skill")) :][:3]
     assert (table.columns, cells(table)[2]) == (["Skill", "4D", "5D", "6D"], ["burst", *chances])
-    assert f"burst: {chances[0]} at 4D" in figure.alts[0]
-    assert all(len(each.alts) == len(each.panels) and all(each.alts) for each in blocks if isinstance(each, Figure))
+    assert f"burst: {chances[0]} at 4D" in figure.panels[0].alt
+    assert all(chart.alt for each in blocks if isinstance(each, Figure) for chart in each.panels)
 
 
 def test_a_map_of_sixty_weapons_is_split_into_pages(tmp_path, blocks_of):
     rows = "".join(f"Gun {n},{2 + n // 9}D+{n % 9},3-10/30/60,30\n" for n in range(60))
     (sheet := tmp_path / "guns.csv").write_text(f"name,damage,range,ammo\n{rows}")
     part = part_of("single", "burst", weapons=sheet, weapon="all", skill=["3D", "6D"], trials=20)
-    maps = list(chart_sections.leader_maps(part))
+    maps = list(chart_sections.build_leader_maps(part))
     assert len(maps) == 2
-    assert all(float(height) < 9 for each in maps for height in each.panels)
+    assert all(chart.height < 9 for each in maps for chart in each.panels)
 
 
 @pytest.mark.parametrize(
@@ -203,10 +219,12 @@ def test_an_exchange_rate_off_the_scale_has_its_reason():
 
 def test_rules_tied_for_a_style_keep_their_own_figures(study, blocks_of):
     text = 'trials = 1000\nvariant = [{ rule = "single" }, { rule = "high-damage-dice" }]\nscenario.skill = "7D"\n'
-    part = simulated(load(study(text)), Simulator(1, None))[0]
+    part = simulate_study(load(study(text)), Simulator(1, None))[0]
     chances = [part.estimate(cell, "p_down").value for cell in part.plan.cells]
     tied = load(study(f'{text}style = [{{ name = "Even", metric = "p_down", target = {np.mean(chances)} }}]'))
-    table = next(each for each in judgements.styles(simulated(tied, Simulator(1, None))[0]) if isinstance(each, Table))
+    table = next(
+        each for each in judgements.build_styles(simulate_study(tied, Simulator(1, None))[0]) if isinstance(each, Table)
+    )
     assert {row[2]: row[3].split()[0] for row in cells(table)} == {
         "single": f"{chances[0]:.1%}",
         "high-damage-dice": f"{chances[1]:.1%}",
@@ -225,8 +243,8 @@ def test_rules_tied_for_a_style_keep_their_own_figures(study, blocks_of):
 def test_a_reason_is_a_sentence(study, check, reason):
     text = 'trials = 50\nvariant = [{ rule = "burst" }, { rule = "spray", shots = [6, 9] }]\n'
     path = study(f'{text}[[check]]\nvariant = "spray"\nmetric = "ammo"\n{check}')
-    part = simulated(load(path), Simulator(1, None))[0]
-    assert reason in reasons.reason(judge(part, part.plan.checks[0]))
+    part = simulate_study(load(path), Simulator(1, None))[0]
+    assert reason in reasons.say_reason(judge(part, part.plan.checks[0]))
 
 
 def test_a_review_opens_with_its_failing_claims(study, blocks_of):
@@ -265,7 +283,7 @@ def skirmish():
 
 
 def test_the_line_up_has_both_sides_and_who_falls_back(skirmish):
-    table, _, notes = fights.line_up(skirmish)
+    table, _, notes = fights.build_line_up(skirmish)
     assert [row[0] for row in cells(table)] == ["The party", "Han Solo", "Medic", "The enemy", "3 × Trooper"]
     assert cells(table)[1][1:] == ["Skill 7D and damage 5D", "Strength 5D", "Two Character Points"]
     assert notes.points == [
@@ -276,13 +294,15 @@ def test_the_line_up_has_both_sides_and_who_falls_back(skirmish):
 def test_who_pays_and_each_ones_share(skirmish):
     cell = skirmish.plan.focused({"enemy.Trooper.count": 1})["standard"]
     falls = skirmish.estimate(cell, "party.Medic.p_fallen").value
-    told = answer.sentences(skirmish, {"enemy.Trooper.count": 1}, "party.Medic.p_fallen")
+    told = answer.say_answer(skirmish, {"enemy.Trooper.count": 1}, "party.Medic.p_fallen")
     assert told[0].startswith(f"With one Trooper, Medic's chance of falling under standard is {falls:.1%}")
     assert f"Likeliest to fall: Medic ({falls:.1%} of fights)." in told
     for side in ("party", "enemy"):
-        names = fights.fighters([cell], side)
+        names = fights.list_fighter_names([cell], side)
         for title in ("Share of the enemies put down", "Share of the shots"):
-            assert sum(fights.measured(skirmish, cell, side, name, title).value for name in names) == pytest.approx(1)
+            assert sum(
+                fights.measure_fighter(skirmish, cell, side, name, title).value for name in names
+            ) == pytest.approx(1)
 
 
 def test_a_report_on_named_fighters_is_whole(skirmish, blocks_of):
@@ -291,7 +311,7 @@ def test_a_report_on_named_fighters_is_whole(skirmish, blocks_of):
         assert wanted in text
     assert "party." not in text.partition("How this was run")[0]
     with pytest.raises(balance.InputError, match="names its fighters"):
-        list(worth.exchange_rates(skirmish, "p_win", skirmish.plan.cells))
+        list(worth.find_exchange_rates(skirmish, "p_win", skirmish.plan.cells))
 
 
 def test_a_mirror_fight_is_even_at_equal_numbers():
@@ -299,7 +319,9 @@ def test_a_mirror_fight_is_even_at_equal_numbers():
     theirs = part_of("single", targets=[1, 2, 3], return_fire={"targets": 2}, **fight)
     ours = part_of("single", targets=2, return_fire={"targets": [1, 2, 3]}, **fight)
     for part in (theirs, ours):
-        assert float(even.even_fight(part, "single", even.headcount_key(part)).count) == pytest.approx(2, abs=0.11)
+        assert even.find_even_fight(part, "single", even.find_headcount_key(part)).count.size == pytest.approx(
+            2, abs=0.11
+        )
 
 
 @pytest.mark.parametrize(
@@ -312,8 +334,8 @@ def test_a_mirror_fight_is_even_at_equal_numbers():
 )
 def test_no_even_fight_is_made_up_outside_the_sweep(keys, count):
     part = part_of("single", **{"targets": [1, 2], "return_fire": {}, "rounds": 30, "trials": 300, **keys})
-    found = even.even_fight(part, "single", "targets")
-    assert (found and found.count) == count
+    found = even.find_even_fight(part, "single", "targets")
+    assert (found and format_count(found.count)) == count
 
 
 def test_an_edition_that_changes_the_order_is_named():
@@ -325,17 +347,15 @@ def test_an_edition_that_changes_the_order_is_named():
     chances = {(cell.variant, cell.swept["edition"]): part.estimate(cell, "p_down").value for cell in part.plan.cells}
     ahead = [max(("weak", "wild"), key=lambda name: chances[name, each]) for each in ("star-wars-2e", "star-wars-1e")]
     assert ahead[0] != ahead[1]
-    order = editions.changes_of_order(part, "p_down", part.plan.focused().values())
+    order = editions.find_changes_of_order(part, "p_down", part.plan.focused().values())
     assert order == {"star-wars-1e": {ahead[1]: [ahead[0]]}}
-    assert answer.headline(part).startswith("Some variants change places in Star Wars first edition (ranked by")
-    assert editions.overtakes({"a": ["c"], "b": ["c"], "d e": ["c", "a"]}) == (
-        "a and b overtake c; “d e” overtakes c and a"
-    )
+    assert answer.say_headline(part).startswith("Some variants change places in Star Wars first edition (ranked by")
+    assert say_overtakes({"a": ["c"], "b": ["c"], "d e": ["c", "a"]}) == ("a and b overtake c; “d e” overtakes c and a")
 
 
 def test_a_written_rule_is_printed_and_worked():
     rules = {"kick": {"about": "Margin is damage", "keys": {"per": 10}, "damage_bonus": "margin // per"}}
-    blocks = list(variants.section(part_of({"rule": "kick", "per": 15}, rules=rules, trials=1)))
+    blocks = list(variants.build_section(part_of({"rule": "kick", "per": 15}, rules=rules, trials=1)))
     assert "Margin is damage. Here per = 15." in said(blocks)
     assert any(isinstance(each, Listing) and "margin // per" in each.text for each in blocks)
     assert ["15 to 29", "1", "+1", "1"] in cells(blocks[-1])
@@ -351,7 +371,7 @@ def test_a_studys_own_single_is_not_taken_for_the_plain_shot():
 def test_two_shots_are_set_against_one_unless_all_fire_twice():
     def worth_of(*rules, **keys):
         part = part_of(*rules, skill="9D", **keys)
-        return [row["low"] for row in worth.exchange_rates(part, "p_down", part.plan.cells)]
+        return [rate.low for rate in worth.find_exchange_rates(part, "p_down", part.plan.cells)]
 
     once, twice = worth_of("single", {"rule": "single", "name": "twice", "actions": 2})
     assert once is None
@@ -365,12 +385,12 @@ def test_the_line_up_says_what_a_character_file_assumed(tmp_path):
     )
     with pytest.warns(UserWarning, match="bottomless"):
         part = part_of("single", characters=path, party={"Ann": {"like": "Guard"}}, enemy={"Bob": {}}, trials=1)
-    assert re.match("Ann: .*bottomless magazine", list(fights.line_up(part))[-1].points[0])
+    assert re.match("Ann: .*bottomless magazine", list(fights.build_line_up(part))[-1].points[0])
 
 
 def test_fights_that_were_cut_off_are_mentioned():
     def told(rounds):
-        return " ".join(answer.sentences(part_of("single", return_fire={}, range="short", rounds=rounds, trials=300)))
+        return " ".join(answer.say_answer(part_of("single", return_fire={}, range="short", rounds=rounds, trials=300)))
 
     assert "neither won nor lost when they end, after at most one round" in told(1)
     assert "neither won nor lost" not in told(30)
@@ -380,7 +400,7 @@ def test_every_row_fits_its_table_whatever_the_metric():
     charge = {"party": {"Gunner": {}}, "enemy": {"advance": 17, "Charger": {"count": 2, "fires": False}}}
     part = part_of("rapid-fire", weapon="Gatling gun", distance=34, rounds=3, metric="arrivals", trials=20, **charge)
     for name in part.plan.metrics:
-        for table in (each for each in explorer.view(part, {}, name) if isinstance(each, Table)):
+        for table in (each for each in explorer.build_view(part, {}, name) if isinstance(each, Table)):
             assert len(set(table.columns)) == len(table.columns)
             assert {sum(each.span for each in row) for row in table.rows} == {len(table.columns)}
 
@@ -388,31 +408,31 @@ def test_every_row_fits_its_table_whatever_the_metric():
 def test_twins_have_no_likeliest_to_fall():
     twins = {"party": {"Ann": {}, "Bo": {}}, "enemy": {"Thug": {"count": 2}}, "range": "short", "initiative": "targets"}
     part = part_of("single", "burst", trials=300, **twins)
-    assert next(fights.who_pays(part, {})) == "Nobody in the party is surely likelier to fall than the others."
+    assert next(fights.say_who_pays(part, {})) == "Nobody in the party is surely likelier to fall than the others."
 
 
 def test_many_even_fights_are_told_by_their_ends():
     rules = [{"rule": "single", "name": name, "skill": name} for name in ("4D", "5D", "1D", "3D")]
     rules[1] |= {"name": "ace", "skill": "12D", "damage": "12D", "actions": 2}
     part = part_of(*rules, targets=[1, 2], return_fire={}, range="short", rounds=30, trials=300)
-    (told,) = fights.even_sentence(part)
+    (told,) = fights.say_even_fight(part)
     assert re.search(
         r"is [\w. ]+ with 4D\. Under the other variants it runs from under 1 with 1D to 1\.[3-5] with ace\.$", told
     )
 
 
 def test_the_scenario_names_the_main_defaults():
-    note = answer.main_table(part_of("burst", armour="1D", trials=1))[1].text
+    note = answer.build_main_table(part_of("burst", armour="1D", trials=1))[1].text
     assert note.startswith("Scenario: armour 1D, skill 4D, medium range, damage 5D and Strength 2D.")
 
 
 def test_a_jam_is_part_of_the_price():
     part = part_of("single", "risky", rules={"risky": {"damage_bonus": "2D", "jams": "wild == 1"}})
-    assert re.search(r"its chance of a jam is 1[5-8]\.\d%\.$", answer.headline(part))
+    assert re.search(r"its chance of a jam is 1[5-8]\.\d%\.$", answer.say_headline(part))
 
 
 def test_a_key_that_only_some_variants_have_is_said_of_those_alone():
-    told = answer.sentences(part_of("single", "spray", "burst", skill=["3D", "4D"], shots=[3, 9], focus={"shots": 9}))
+    told = answer.say_answer(part_of("single", "spray", "burst", skill=["3D", "4D"], shots=[3, 9], focus={"shots": 9}))
     assert told[0].startswith("With skill 3D, spray (nine shots) is the deadliest")
 
 
@@ -425,7 +445,7 @@ def test_a_chart_that_would_be_flat_gives_way_to_a_word(blocks_of):
 
 def test_two_settings_of_a_rule_say_whose_they_are():
     part = part_of("burst", party={"Old Ben": {"burst_size": 5}}, enemy={"Thug": {}}, trials=1)
-    text = said(variants.section(part))
+    text = said(variants.build_section(part))
     assert "burst Old Ben\nFires five shots" in text
     assert "burst Thug\nFires three shots" in text
 
@@ -433,11 +453,11 @@ def test_two_settings_of_a_rule_say_whose_they_are():
 def test_a_saving_is_told_with_what_it_loses():
     part = part_of("burst", "single", metric="ammo")
     before, after = (part.estimate(cell, "p_down").value for cell in part.plan.cells)
-    assert answer.headline(part).endswith(f"to 1; the chance of a down goes from {before:.1%} to {after:.1%}.")
+    assert answer.say_headline(part).endswith(f"to 1; the chance of a down goes from {before:.1%} to {after:.1%}.")
 
 
 def test_under_their_fire_we_and_they_change_places():
-    assert [words.noun(f"return_fire.{name}") for name in ("p_dry", "p_scatter", "attacks_denied", "p_hit")] == [
+    assert [words.name_metric(f"return_fire.{name}") for name in ("p_dry", "p_scatter", "attacks_denied", "p_hit")] == [
         "the chance that they run dry",
         "the chance that we scatter",
         "the number of our attacks lost",
@@ -447,12 +467,12 @@ def test_under_their_fire_we_and_they_change_places():
 
 def test_the_rules_in_swept_tactics_are_described(study):
     text = 'trials = 1\n[[variant]]\nrule = "single"\ntactics = ["none", "hose"]\n[[tactics.hose]]\nrule = "spray"'
-    (part,) = simulated(load(study(text)), Simulator(1, None))
-    assert "spray\nFires nine shots" in said(variants.section(part))
+    (part,) = simulate_study(load(study(text)), Simulator(1, None))
+    assert "spray\nFires nine shots" in said(variants.build_section(part))
 
 
 def test_a_rule_with_many_options_is_described_once():
-    text = said(variants.section(part_of("single", tactics="autofire-modes", trials=1)))
+    text = said(variants.build_section(part_of("single", tactics="autofire-modes", trials=1)))
     assert text.count("at one target, for +") == 1
     assert "spray one of four settings to choose from" in text
 
@@ -460,5 +480,5 @@ def test_a_rule_with_many_options_is_described_once():
 def test_the_variants_own_setting_counts_among_those_to_choose_from(study):
     text = 'trials = 1\nvariant = [{ rule = "spray", tactics = "any", play = "best" }]\n'
     text += "[[tactics.any]]\nshots = [3, 6, 9, 12]"
-    (part,) = simulated(load(study(text)), Simulator(1, None))
-    assert "spray one of four settings to choose from" in said(variants.section(part))
+    (part,) = simulate_study(load(study(text)), Simulator(1, None))
+    assert "spray one of four settings to choose from" in said(variants.build_section(part))

@@ -10,13 +10,12 @@ import balance
 from balance.cli.main import main
 from balance.dice.luck import Luck
 from balance.engine.fight import Fight
-from balance.engine.results import made_from
 from balance.errors import InputError
 from balance.search import arena
 from balance.search.goal import Goal
 from balance.simulate.simulator import Simulator
 from balance.study.load import from_keywords, from_text, load
-from balance.wording.tactics import sentence
+from balance.wording.tactics import say_tactics
 from tests.engine.runs import study_text
 from tests.helpers import encounter_of
 from tests.slow import random_parties
@@ -101,9 +100,9 @@ def test_the_search_is_a_step_of_its_own_on_its_own_luck(monkeypatch):
     wanted, shares, seeds = [(cell.encounter, part.effort) for cell in part.cells], [], set()
     monkeypatch.setattr(arena, "Fight", lambda fight, luck, real=arena.Fight: seeds.add(luck.seed) or real(fight, luck))
     simulator = Simulator(1, progress=shares.append)
-    assert len(simulator.searches(wanted)) == 1  # the two cells are the same fight
+    assert len(simulator.list_pending_searches(wanted)) == 1  # the two cells are the same fight
     simulator.search(wanted)
-    assert not simulator.searches(wanted) and not simulator.played(*wanted[0]).searchers
+    assert not simulator.list_pending_searches(wanted) and not simulator.apply_best_play(*wanted[0]).searchers
     assert shares == sorted(shares) and shares[0] < 0.2 and shares[-1] == 1
     with pytest.raises(InputError, match="seed"):
         from_text(AIMING, seed=min(seeds))
@@ -142,7 +141,7 @@ def test_options_come_from_the_rule():
         (shots, 2) for shots in (3, 4, 6, 9, 12)
     }
     own = {"mine": {"keys": {"length": 3, "step": 1}, "declares": "length * step", "choices": {"length": [3, 6]}}}
-    assert {getattr(each.rule, "length", 0) for each in options("mine", rules=own)} == {0, 3, 6}
+    assert {getattr(each.rule and each.rule.keys, "length", 0) for each in options("mine", rules=own)} == {0, 3, 6}
 
 
 def test_a_crank_gunner_cannot_choose_to_be_free_of_the_rule():
@@ -161,7 +160,7 @@ def test_a_users_words_win():
     own = from_text(AIMING.replace("tactics.menu", "tactics.Autofire-Modes").replace('"menu"', '"autofire-modes"'))
     assert len(own.parts[0].cells[0].encounter.party.groups[0].options) == 5
     encounter = encounter_of("mine", rules={"mine": {"keys": {"play": 2}, "declares": "play"}}, play=3)
-    assert encounter.rule.play == 3 and not encounter.searchers
+    assert encounter.rule.keys.play == 3 and not encounter.searchers
 
 
 @pytest.mark.parametrize(
@@ -235,21 +234,21 @@ def test_a_goal_without_best_play_is_pointed_out():
 def test_words(lines, words):
     listed = "".join(f"[[tactics.t]]\n{line}\n" for line in lines.split("|"))
     study = from_text(f'[[variant]]\nrule = "standard"\ntactics = "t"\n{listed}')
-    assert sentence(study.parts[0].cells[0].encounter.party.groups[0]) == words
+    assert say_tactics(study.parts[0].cells[0].encounter.party.groups[0]) == words
 
 
 @pytest.mark.parametrize("make", [random_parties.d6_party, random_parties.savage_party])
 def test_any_goal_comes_out_the_same_when_nothing_else_is_scored(make, study):
     encounter = load(study(study_text(*make(502)))).parts[0].cells[0].encounter
 
-    def fought(only):
+    def fought(goal):
         fight = Fight(encounter, Luck(1, 0, 64))
-        fight.us.score.only = fight.them.score.only = only
+        if goal:
+            fight.score_only(goal)
         list(fight.play())
         return fight
 
     whole, goals = fought(None), [name for name in encounter.metrics if not name.endswith("ammo_per_down")]
-    fights = {total: fought(total) for total in set(map(made_from, goals))}
-    assert sum(np.any(whole.result(goal)) for goal in goals) > len(goals) / 2
+    assert sum(np.any(whole.read_result(goal)) for goal in goals) > len(goals) / 2
     for goal in goals:
-        np.testing.assert_equal(fights[made_from(goal)].result(goal), whole.result(goal))
+        np.testing.assert_equal(fought(goal).read_result(goal), whole.read_result(goal))

@@ -7,12 +7,12 @@ import pytest
 import tomli_w
 
 import balance
-from balance.analysis.best_play_findings import traps
 from balance.analysis.comparison import Comparison
-from balance.analysis.tactics import tactics_in
+from balance.analysis.tactics import list_tactics
 from balance.simulate.simulator import Simulator
 from balance.study.load import from_keywords, from_text
 from balance.study.study import Effort
+from balance.wording.best_play import name_traps
 from tests.search import solver
 
 SOLVED = [json.loads(line) for line in (Path(__file__).parent / "solved.jsonl").read_text().splitlines()]
@@ -33,7 +33,7 @@ SUSTAINED = {
 def assert_near_perfect(menu, keys, optimum, best_single):
     study = {"tactics": {"menu": menu}, "scenario": keys | {"tactics": "menu", "play": "best"}}
     plan = from_text(tomli_w.dumps(study | {"variant": [{"rule": "single"}]}), trials=120_000).parts[0]
-    (found,) = tactics_in(Comparison(plan, Simulator(1)), plan.cells[0])
+    (found,) = list_tactics(Comparison(plan, Simulator(1)), plan.cells[0])
     figure, single = found.figure(), found.figure(found.with_single_option)
     noise = 2 * (figure.high - figure.value)
     assert optimum - best_single > 5 * noise, "there is too little to find"
@@ -91,4 +91,4 @@ def test_a_trap_does_worse_when_forced_and_is_not_just_left_out():
     rule = {"keys": {"extra": 4}, "choices": {"extra": [-2, 4, 5]}, "attack_bonus": "extra * 1D"}
     keys = {"rules": {"mine": rule}, "play": "best", "skill": "6D", "range": "short", "damage": "20D"}
     plan = from_keywords(["mine"], keys, trials=2000).parts[0]
-    assert traps(tactics_in(Comparison(plan, Simulator(1)), plan.cells[0])) == ["extra -2"]
+    assert name_traps(list_tactics(Comparison(plan, Simulator(1)), plan.cells[0])) == ["extra -2"]

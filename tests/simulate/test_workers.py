@@ -120,7 +120,7 @@ def test_an_absurd_run_is_refused(keys, said):
 def test_a_fight_that_ends_early_is_not_charged_for_all_its_rounds():
     def seconds(strength):
         fight = encounter_of("single", rounds=200, skill="9D", damage="6D", strength=strength)
-        return forecast.core_seconds([(fight, Effort(0, 10**9))])
+        return forecast.estimate_core_seconds([(fight, Effort(0, 10**9))])
 
     assert seconds("1D") * 5 < seconds("30D")
 

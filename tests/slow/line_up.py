@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from .tactics import read_line
 
+GAMES = Path(__file__).parents[2] / "balance" / "games"
+
 
 def built_in(file):
-    games = tomllib.loads((Path(__file__).parents[2] / "balance/listings" / file).read_text(encoding="utf-8"))
-    return games["D6"] | games["Savage Worlds"]
+    d6, savage = (tomllib.loads((GAMES / game / file).read_text(encoding="utf-8")) for game in ("d6", "savage"))
+    return d6 | savage
 
 
 WEAPONS = built_in("armoury.toml")

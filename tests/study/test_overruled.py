@@ -154,7 +154,7 @@ def test_a_slip_in_a_path_gets_advice_that_fits(keys, advice):
 def test_a_printed_toughness_wins_and_loses_as_two_keys():
     def thug(rule="volley", **keys):
         (his,) = encounter_of(rule, **keys).enemy.groups
-        return his.toughness, his.armour
+        return his.body.toughness, his.body.armour
 
     assert thug(**SAVAGE, armour=2, **{"enemy.toughness": "12 (4)"}) == (12, 4)
     assert thug(**SAVAGE, toughness="12 (4)", **{"enemy.Thug.armour": 2}) == (12, 2)
@@ -169,7 +169,7 @@ def test_a_volley_is_no_faster_than_the_gun():
     assert "Thug: needs ROF 2" in cell_of("volley", **SAVAGE, **{"enemy.Thug.rof": 2}).unavailable
     assert not cell_of("volley", rof=6).unavailable
     shared = cell_of("volley", **SAVAGE, rof=3, **{"party.Kid.max_rof": 2})
-    assert [each.character.usual.rule.rof for each in shared.form.lineup] == [2, 1]
+    assert [each.character.usual.rule.keys.rof for each in shared.form.lineup] == [2, 1]
 
 
 def test_an_imported_gun_does_not_go_full_auto_unremarked(tmp_path):
@@ -183,8 +183,8 @@ def test_an_imported_gun_does_not_go_full_auto_unremarked(tmp_path):
             .notes
         )
 
-    assert any("taken to be automatic" in note for note in notes("standard"))
-    assert not any("automatic" in note for note in notes("single") + notes("standard", automatic=True))
+    assert any("taken to be automatic" in note.words for note in notes("standard"))
+    assert not any("automatic" in note.words for note in notes("single") + notes("standard", automatic=True))
 
 
 def test_a_rule_or_list_that_nobody_uses_is_warned_of():
@@ -224,7 +224,7 @@ def test_a_newcomer_in_a_variant_is_told_how_to_join():
 
 def test_best_play_may_choose_a_volleys_rate():
     (kid,) = encounter_of("volley", **SAVAGE, **{"party.play": "best"}).party.groups
-    assert {line.rule.rof for line in kid.options if line.rule and line.rule.name == "volley"} == {1, 2, 3}
+    assert {line.rule.keys.rof for line in kid.options if line.rule and line.rule.name == "volley"} == {1, 2, 3}
 
 
 def test_what_was_assumed_of_a_stat_block_is_said_once_and_not_on_every_row(command, tmp_path):

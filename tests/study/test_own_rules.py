@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import balance
+from balance.games.registry import GAMES
 from balance.study import refused, rulebook
 from tests.helpers import figures, is_near
 
@@ -182,8 +183,8 @@ def test_a_rule_sees_the_target_that_it_fires_on():
 
 
 def test_only_words_that_were_refused_in_the_first_release_are_refused():
-    for game, base in zip(rulebook.GAMES, (balance.Rule, balance.SavageRule), strict=True):
-        free = rulebook.words_of(game) - refused.REFUSED_KEYS[game.name]
+    for game, base in zip(GAMES, (balance.Rule, balance.SavageRule), strict=True):
+        free = game.words - refused.list_refused_keys(game)
         assert {"count", "targeting"} <= free
         balance.rule("greedy")(type("Greedy", (base,), dict.fromkeys(free, balance.key(7))))
         plain = {"rule": game.plain_rule, "name": "plain"}

@@ -1,9 +1,10 @@
 import pytest
 
 import balance
-from balance.listings.armoury import built_in_weapons
+from balance.games.d6.attack import find_damage
+from balance.listings.armoury import list_built_in_weapons
 from balance.study.load import load
-from tests.helpers import cell_of, encounter_of
+from tests.helpers import encounter_of, first_fighters, scenario_of
 
 CLEAN = """title = "Café – été"
 trials = 500
@@ -61,22 +62,22 @@ def test_sweeps_cross_and_pair_with_the_baseline_in_the_same_combination():
 
 
 def test_a_variant_wins_over_the_scenario_and_both_over_the_weapon():
-    scenario = encounter_of(
-        {"rule": "single", "layout": "X.X", "magazine": 3}, targets=5, weapon="SMG", damage="2D"
-    ).scenario
+    variant = {"rule": "single", "layout": "X.X", "magazine": 3}
+    scenario = scenario_of(encounter_of(variant, targets=5, weapon="SMG", damage="2D"))
     assert (scenario.layout, scenario.magazine, str(scenario.damage), scenario.firearm) == ("X.X", 3, "2D", True)
 
 
 def test_return_fire_inherits_the_range_and_the_rulings_and_nothing_else():
     keys = {"range": "long", "wild_die": "off", "last_shots": "capped", "skill": "9D", "difficulty": 3}
-    theirs = cell_of("single", **keys, return_fire={"rule": "standard"}).form.theirs
-    assert (theirs.scenario.number, theirs.scenario.wild_die, theirs.rule.last_shots) == (20, "off", "capped")
-    assert str(theirs.scenario.skill) == "4D"
+    encounter = encounter_of("single", **keys, return_fire={"rule": "standard"})
+    theirs, rule = scenario_of(encounter, "enemy"), encounter.enemy.members[0].usual.rule
+    assert (theirs.number, theirs.wild_die, rule.last_shots) == (20, "off", "capped")
+    assert str(theirs.skill) == "4D"
 
 
 def test_at_a_distance_each_side_has_its_own_weapons_range():
-    form = cell_of("single", weapon="sniper rifle", distance=50, return_fire={"weapon": "blaster pistol"}).form
-    assert (form.ours.scenario.range, form.theirs.scenario.range) == ("short", "long")
+    encounter = encounter_of("single", weapon="sniper rifle", distance=50, return_fire={"weapon": "blaster pistol"})
+    assert (scenario_of(encounter).range, scenario_of(encounter, "enemy").range) == ("short", "long")
 
 
 @pytest.mark.parametrize(
@@ -94,14 +95,16 @@ def test_at_a_distance_each_side_has_its_own_weapons_range():
     ],
 )
 def test_a_shotgun_by_distance(keys, number, damage):
-    scenario = encounter_of("single", weapon="Shotgun", **keys).scenario
+    encounter = encounter_of("single", weapon="Shotgun", **keys)
+    scenario, (shooter, target) = scenario_of(encounter), first_fighters(encounter)
     assert (scenario.number, str(scenario.damage_code)) == (number, damage)
+    assert (shooter.range_number, str(find_damage(shooter, target))) == (number, damage)
 
 
 def test_every_built_in_weapon_fires():
     tables = [balance.compare(rule, weapon="all", rounds=2, trials=200).table for rule in ("single", "rapid-fire")]
     fired = [name for table in tables for name in table.weapon[(table.metric == "hits") & (table.value > 0)]]
-    assert fired == [weapon.name for weapon in built_in_weapons()]
+    assert fired == [weapon.name for weapon in list_built_in_weapons()]
 
 
 def test_a_study_sweeps_its_own_sheet_and_explains_a_row_left_out(study, tmp_path):

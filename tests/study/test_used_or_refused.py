@@ -5,7 +5,7 @@ import pytest
 
 import balance
 from balance.study.load import from_keywords
-from tests.helpers import cell_of, encounter_of, figures, is_near
+from tests.helpers import cell_of, encounter_of, figures, is_near, scenario_of
 
 
 def warnings_of(*rules, **keys):
@@ -45,12 +45,13 @@ def test_a_swept_range_beside_a_difficulty_is_warned_of():
 def test_an_unset_key_leaves_its_rival_alone():
     variant = {"rule": "single", "distance": ["none", 5], "layout": "none"}
     cells = from_keywords([variant], {"range": "long", "bands": "10/20/30", "targets": 3}).parts[0].cells
-    assert [(cell.encounter.scenario.range, cell.encounter.targets) for cell in cells] == [("long", 3), ("short", 3)]
+    assert [(scenario_of(cell.encounter).range, cell.encounter.targets) for cell in cells] == [
+        ("long", 3),
+        ("short", 3),
+    ]
     theirs = {"weapon": "SMG", "distance": "none"}
-    assert (
-        cell_of("single", weapon="hold-out blaster", distance=10, return_fire=theirs).form.theirs.scenario.range
-        == "long"
-    )
+    encounter = encounter_of("single", weapon="hold-out blaster", distance=10, return_fire=theirs)
+    assert scenario_of(encounter, "enemy").range == "long"
 
 
 @pytest.mark.parametrize(
@@ -62,12 +63,12 @@ def test_a_space_never_joins_two_numbers(key, typed):
 
 
 def test_thousands_may_be_set_apart_by_spaces():
-    assert encounter_of("single", magazine="1 000").scenario.magazine == 1000
+    assert encounter_of("single", magazine="1 000").first_attacker.weapon.magazine == 1000
 
 
 @pytest.mark.parametrize("typed", ["3-10/30/50", "3–10 / 11–30 / 31–50"])
 def test_bands_as_books_print_them(typed):
-    assert encounter_of("single", bands=typed).scenario.bands == (10, 30, 50)
+    assert encounter_of("single", bands=typed).first_attacker.weapon.bands == (10, 30, 50)
 
 
 def test_a_key_given_twice_in_two_spellings_is_refused():
@@ -81,7 +82,7 @@ def test_things_called_none_and_all_keep_their_names(tmp_path):
     study = from_keywords(variants, {"baseline": "None", "title": "None", "weapons": sheet})
     (part,) = study.parts
     assert (study.title, part.baseline) == ("None", "None")
-    assert [str(cell.encounter.scenario.damage) for cell in part.cells] == ["9D", "3D"]
+    assert [str(cell.encounter.first_attacker.weapon.damage) for cell in part.cells] == ["9D", "3D"]
     assert from_keywords(["burst", "single"], {"baseline": "none", "weapon": "none"}).parts[0].baseline == "burst"
 
 

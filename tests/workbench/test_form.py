@@ -7,7 +7,7 @@ import tomli_w
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from balance.study.rulebook import BUILT_IN_RULES
+from balance.study.rulebook import list_built_in_rules
 from tests.workbench.studies import ATTACK
 
 
@@ -15,7 +15,7 @@ def typed(address, value):
     return {"do": "type", "address": address, "value": value}
 
 
-@pytest.mark.parametrize("entry", BUILT_IN_RULES, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", list_built_in_rules(), ids=lambda entry: entry.name)
 def test_every_key_of_a_rule_is_offered_with_its_help(bench, entry):
     (menu, *_) = bench.open(f'[[variant]]\nrule = "{entry.name}"').card(entry.name)["menus"]
     offered = {action["label"]: action["about"] for action in menu["actions"]}
@@ -25,7 +25,7 @@ def test_every_key_of_a_rule_is_offered_with_its_help(bench, entry):
 @pytest.mark.parametrize("rule", ["standard", "rapid-fire"])
 def test_each_key_starts_valid_and_its_steps_and_sweep_can_be_read(bench, rule):
     text = f'[[variant]]\nrule = "{rule}"'
-    keys = next(entry for entry in BUILT_IN_RULES if entry.name == rule).keys
+    keys = next(entry for entry in list_built_in_rules() if entry.name == rule).keys
     for name, key in keys.items():
         assert bench.open(text).pick(rule, name).mistake is None, name
         field = bench.field(rule, name)

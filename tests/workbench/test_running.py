@@ -5,7 +5,7 @@ import base64
 import pytest
 
 from balance.workbench import incremental as rolling
-from tests.workbench.studies import ATTACK, BEST
+from tests.workbench.studies import ATTACK, BEST, PARTY
 
 PRECISE = ATTACK.replace("trials = 20_000", "precision = 0.004")
 PARTS = """\
@@ -58,6 +58,15 @@ def test_the_reader_picks_the_situation_and_a_lost_one_gives_way(bench):
 def test_checks_are_judged(bench, bound, outcome):
     (verdict,) = bench.open(ATTACK.replace("0.8", bound)).figures()["verdicts"]
     assert (verdict["name"], verdict["outcome"]) == ("not too deadly", outcome)
+
+
+def test_a_party_gets_the_reports_charts_of_who_pays(bench):
+    details = bench.open(PARTY.replace("5000", "500")).figures()["details"]
+    (figure,) = (block for block in details if block["kind"] == "figure")
+    assert (figure["panels"][0]["title"], figure["panels"][0]["labels"]) == (
+        "Chance of falling",
+        ["Soldier", "Wookiee"],
+    )
 
 
 def test_the_story_is_the_commands(bench, command, study):

@@ -83,24 +83,24 @@ def change_at_random(text, luck):
     do = luck.choice(["set", "set", "remove", "rename", "raise"]) if address else "set"
     if do == "remove":
         del holder[step]
-        return toml_edit.without(text, address), table, True
+        return toml_edit.remove(text, address), table, True
     if do == "rename" and isinstance(step, str):
         holder[name] = holder.pop(step)
-        return toml_edit.renamed(text, lambda each: each == address, name), table, False
+        return toml_edit.rename_keys(text, lambda each: each == address, name), table, False
     if do == "raise" and isinstance(step, int) and step and address[0] not in ("check", "part"):
         holder[step - 1], holder[step] = holder[step], holder[step - 1]
-        return toml_edit.raised(text, address), table, False
+        return toml_edit.move_up(text, address), table, False
     if isinstance(now, list):
         now.append({"rule": value})
-        return toml_edit.with_item(text, address, {"rule": value}), table, False
+        return toml_edit.append_item(text, address, {"rule": value}), table, False
     if isinstance(now, dict):
         deeper = (name, "inner")[: luck.randint(1, 2)]
-        how = luck.choice([toml_edit.with_value, toml_edit.with_table, toml_edit.with_item])
-        value = value if how is toml_edit.with_value else {"a": value}
-        at(now, deeper[:-1])[deeper[-1]] = [value] if how is toml_edit.with_item else value
+        how = luck.choice([toml_edit.set_value, toml_edit.add_table, toml_edit.append_item])
+        value = value if how is toml_edit.set_value else {"a": value}
+        at(now, deeper[:-1])[deeper[-1]] = [value] if how is toml_edit.append_item else value
         return how(text, (*address, *deeper), value), table, False
     holder[step] = value
-    return toml_edit.with_value(text, address, value), table, True
+    return toml_edit.set_value(text, address, value), table, True
 
 
 def comments(text):
@@ -120,7 +120,9 @@ def test_random_changes_do_what_they_say_and_keep_the_comments(name):
 
 def test_the_outline_finds_every_value():
     table = tomllib.loads(AWKWARD)
-    found = {node.address: AWKWARD[slice(*node.value)] for node in Outline(AWKWARD).nodes() if node.kind != "section"}
+    found = {
+        node.address: AWKWARD[slice(*node.value)] for node in Outline(AWKWARD).list_nodes() if node.kind != "section"
+    }
     for address, value in places(table):
         if not isinstance(value, dict | list):
             assert tomllib.loads(f"value = {found[address]}")["value"] == value
@@ -130,24 +132,24 @@ def test_the_outline_finds_every_value():
     ("change", "before", "after"),
     [
         (
-            lambda text: toml_edit.with_value(text, ("title",), "New"),
+            lambda text: toml_edit.set_value(text, ("title",), "New"),
             'title = "Quotes \\" and # and ] and é 🎲"  # after',
             'title = "New"  # after',
         ),
         (
-            lambda text: toml_edit.with_value(text, ("scenario", "rounds"), 3),
+            lambda text: toml_edit.set_value(text, ("scenario", "rounds"), 3),
             "empty = {}\n",
             "empty = {}\nrounds = 3\n",
         ),
-        (lambda text: toml_edit.without(text, ("scenario", "party", "A")), 'party.A.skill = "4D"   # dotted\n', ""),
-        (lambda text: toml_edit.without(text, ("variant", 0)), '  { rule = "single" },  # the baseline\n', ""),
-        (lambda text: toml_edit.without(text, ("scenario", "return_fire", "damage")), ',damage="5D"', ""),
+        (lambda text: toml_edit.remove(text, ("scenario", "party", "A")), 'party.A.skill = "4D"   # dotted\n', ""),
+        (lambda text: toml_edit.remove(text, ("variant", 0)), '  { rule = "single" },  # the baseline\n', ""),
+        (lambda text: toml_edit.remove(text, ("scenario", "return_fire", "damage")), ',damage="5D"', ""),
         (
-            lambda text: toml_edit.with_item(text, ("variant",), {"rule": "burst"}),
+            lambda text: toml_edit.append_item(text, ("variant",), {"rule": "burst"}),
             "} } }\n]",
             '} } },\n  { rule = "burst" },\n]',
         ),
-        (lambda text: toml_edit.without(text, ("check", 0)), '[[check]]\nmetric = "p_down"\n', ""),
+        (lambda text: toml_edit.remove(text, ("check", 0)), '[[check]]\nmetric = "p_down"\n', ""),
     ],
 )
 def test_a_change_touches_nothing_else(change, before, after):

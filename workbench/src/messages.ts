@@ -54,8 +54,12 @@ export type Card = {
 
 export type Entry = { text: string; detail: string; mark: string; tone: string; span: number; exact: string };
 export type Table = { kind: "table"; columns: string[]; rows: Entry[][]; widths: number[] };
+/** One of the charts of balance/report/charts.py. Only `Charts.draw` reads the rest of it. */
+export type Chart = { kind: "lines" | "dots" | "bars" | "shares" | "scatter" | "map"; title: string };
+export type Figure = { kind: "figure"; title: string; caption: string; panels: Chart[] };
 export type Block =
   | Table
+  | Figure
   | { kind: "paragraph"; text: string; small: boolean }
   | { kind: "points"; points: string[] }
   | { kind: "heading"; text: string }
@@ -78,7 +82,7 @@ export type Figures = {
   sentences: string[];
   blocks: Block[];
   terms: string;
-  charts?: object[];
+  charts?: Chart[];
   play?: Block[];
   details?: Block[];
   overall?: string[];

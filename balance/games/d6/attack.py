@@ -1,122 +1,380 @@
-"""The D6 attack, from the roll to the shots that it costs."""
+"""The D6 attack in the book's order: the roll, the number to hit, damage against resistance, and the shots fired.
 
+Every value may differ from trial to trial. `either`, `where`, `both`, `one_of` and `no` stand for if, and, or and not.
+"""
+
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from balance.dice.codes import DieCode, PerTrial, is_zero
-from balance.engine.per_trial import anywhere, either, no, row, smaller, stacked, where
-from balance.games.d6 import story
-from balance.games.d6.damage import deal_damage
-from balance.games.d6.defence import Defence
-from balance.games.d6.dice import roll, roll_showing_wild_die
-from balance.games.d6.engage import plain_dice
-from balance.games.d6.fighter import D6Fighter
-from balance.games.d6.rule import Attack, Drill, Fire, Rule, Stance, checked_fire
+from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
+from balance.dice.luck import Purpose
+from balance.dice.pools import Array
+from balance.engine.narrowing import only_where, where_needed
+from balance.engine.per_trial import (
+    anywhere,
+    both,
+    either,
+    everywhere,
+    find_bounds,
+    larger,
+    no,
+    one_of,
+    ones,
+    smaller,
+    stack_rows,
+    take_row,
+    where,
+)
+from balance.games.d6 import harm, story, track
+from balance.games.d6.dice import count_fixed, roll, roll_showing_wild_die
+from balance.games.d6.engage import roll_for_rule
+from balance.games.d6.fighter import (
+    FULL,
+    HIGHER,
+    NEVER,
+    NO_DICE_LEFT,
+    UNROLLED,
+    WHEN_IT_HELPS,
+    WHEN_IT_PAYS,
+    D6Fighter,
+    count_scale_dice,
+)
+from balance.games.d6.odds import dodge_helps, dodge_is_safer
+from balance.games.d6.rule import AttackSetup, D6Rule, Outcome, RolledAttack, find_damage_bonus, resolve_checked
 
 RATTLED_FROM, PINNED_FROM = 1, 4
 
 
-class Shot:
+class D6Attack:
     """One attack by one shooter, at the targets that he has engaged."""
 
-    def __init__(self, shooter: D6Fighter, targets: list[D6Fighter], stance: Stance, rule: Rule, drill: Drill) -> None:
-        self.shooter, self.targets, self.stance, self.scenario = shooter, targets, stance, stance.scenario
-        self.rule, self.drill, self.aim = rule, drill, drill.aim(stance)
+    def __init__(self, shooter: D6Fighter, targets: list[D6Fighter], rule: D6Rule, setup: AttackSetup, actions: int):
+        self.shooter, self.targets, self.rule, self.setup = shooter, targets, rule, setup
+        self.settings, self.declared = shooter.settings, rule.declare(setup)
+        self.action_penalty = DieCode.of_dice(shooter.count_action_dice(actions, shooter.dodge_mode != NEVER))
+        self.action_penalty += shooter.hindrance
 
-    def take(self, cost: DieCode) -> None:
-        """`cost` is what his other actions and his harm take off his rolls."""
-        self._roll_to_hit(cost)
-        self.defences = [
-            Defence(target, self.scenario, rank, row(self.aim.difficulty, rank), self.code)
-            for rank, target in enumerate(self.targets)
-        ]
-        self._spend_points()
-        numbers = [defence.number() for defence in self.defences]
-        fire = self._by_the_rule(self.total, numbers)
-        self.shooter.report(story.steps, fire.steps)
-        if fire.intimidation:
-            self._covering_fire(fire.intimidation - cost, fire.willpower)
+    def make(self) -> None:
+        code = self.roll_to_hit()
+        self.roll_defences(code)
+        self.spend_character_points()
+        numbers = self.list_numbers()
+        outcome = self.ask_the_rule(self.total, numbers)
+        self.shooter.record(story.tell_steps, outcome.steps)
+        if outcome.intimidation:
+            self.lay_covering_fire(outcome.intimidation, outcome.willpower)
         for rank, (target, defence) in enumerate(zip(self.targets, self.defences, strict=True)):
-            defence.stand(fired_on := row(fire.at, rank))
-            target.report(story.shot_at, target, fired_on, numbers[rank], defence, self.total, fire.hit[rank])
-            deal_damage(self.shooter, self.targets, rank, self.scenario, self.rule, fire)
-        self._pay(fire)
+            defence.let_dodge_stand(fired_on := take_row(outcome.at, rank))
+            target.record(story.tell_shot, target, fired_on, numbers[rank], defence, self.total, outcome.hit[rank])
+            self.land_hits(rank, outcome)
+        self.pay(outcome)
 
-    def _roll_to_hit(self, cost: DieCode) -> None:
-        shooter, scenario = self.shooter, self.scenario
-        code = shooter.attack_code(scenario) + scenario.smaller_than(self._smallest_scale())
-        self.code = code = scenario.settled(code + self.aim.bonus - cost)
-        if self.drill.sees_wild_die:
-            total, self.wild = roll_showing_wild_die(shooter.turn, ("attack",), code, scenario.wild_die)
+    def roll_to_hit(self) -> DieCode:
+        shooter, wild_die = self.shooter, self.settings.wild_die
+        scale = count_scale_dice(self.find_smallest_scale() - shooter.weapon_scale)
+        code = self.settings.carry_pips(find_skill(shooter) + scale + self.declared.bonus - self.action_penalty)
+        if self.rule.sees_wild_die:
+            total, self.wild = roll_showing_wild_die(shooter.trials, ("attack",), code, wild_die)
         else:
-            total, self.wild = roll(shooter.turn, ("attack",), code, scenario.wild_die), 0
-        self.total: PerTrial = total.astype(np.int32)  # wide, so that no rule's arithmetic overflows
+            total, self.wild = roll(shooter.trials, ("attack",), code, wild_die), 0
+        self.total: Array = total.astype(np.int32)  # wide, so that no rule's arithmetic overflows
         shooter.aimed = False
-        shooter.report(story.attack_roll, shooter, self.rule.name, code, total)
+        shooter.record(story.tell_attack_roll, shooter, self.rule.name, code, total)
+        return code
 
-    def _smallest_scale(self) -> PerTrial:
-        smallest = self.targets[0].own("scale_dice")
+    def find_smallest_scale(self) -> PerTrial:
+        smallest = self.targets[0].scale
         for rank, target in enumerate(self.targets[1:], 1):
-            smallest = either(row(self.stance.standing, rank), smaller(smallest, target.own("scale_dice")), smallest)
+            smallest = either(take_row(self.setup.standing, rank), smaller(smallest, target.scale), smallest)
         return smallest
 
-    def _spend_points(self) -> None:
+    def roll_defences(self, attack: DieCode) -> None:
+        """Each target's dodge and cover."""
+        self.defences = [
+            Defence(target, self.shooter, attack, take_row(self.declared.difficulty, rank), rank)
+            for rank, target in enumerate(self.targets)
+        ]
+
+    def list_numbers(self) -> list[PerTrial]:
+        return [defence.find_number() for defence in self.defences]
+
+    def spend_character_points(self) -> None:
         """The attacker first, and then each target in order."""
         if anywhere(wants := self.shooter.wants_to_spend("attack")):
-            short = where(wants, self._short_of_a_hit())
-            self.total = self.total + self.shooter.spend_points("attack", ("attack",), short)[0]
+            gained, _ = self.shooter.spend_points("attack", ("attack",), where(wants, self.count_shortfall()))
+            self.total = self.total + gained
         for defence in self.defences:
-            defence.spend_points(partial(self._would_hit, defence))
+            defence.spend_character_points(partial(self.would_hit, defence))
 
-    def _short_of_a_hit(self) -> PerTrial:
+    def count_shortfall(self) -> PerTrial:
         """How much more the roll needs to hit the first target."""
-        numbers = [defence.number() for defence in self.defences]
-        if self.aim.margin:
-            return numbers[0] + self.aim.margin - self.total
-        # Only the rule knows what makes it hit, so the most that would still miss is found by halves.
-        still_misses: PerTrial = 0
-        for step in (8, 4, 2, 1):
-            still_misses = still_misses + where(no(self._suppose(self.total + still_misses + step, numbers)[0]), step)
-        return where(no(self._suppose(self.total, numbers)[0]), still_misses + 1)
+        numbers = self.list_numbers()
+        if self.declared.margin:
+            return numbers[0] + self.declared.margin - self.total
 
-    def _would_hit(self, defence: Defence, number: PerTrial) -> PerTrial:
-        numbers = [number if each is defence else each.number() for each in self.defences]
-        return self._suppose(self.total, numbers)[defence.rank]
+        def misses(more: PerTrial) -> PerTrial:
+            return no(self.ask_the_rule(self.total + more, numbers, supposing=True).hit[0])
 
-    def _suppose(self, total: PerTrial, numbers: list[PerTrial]) -> PerTrial:
-        """Whom the rule would hit with this roll, against these numbers."""
-        quietly = partial(plain_dice, self.shooter.turn.quietly())
-        return self._by_the_rule(total, numbers, dice=quietly, note=lambda name, value: None).hit
+        return where(misses(0), _find_most(misses, below=16) + 1)
 
-    def _by_the_rule(self, total: PerTrial, numbers: list[PerTrial], **changes: Any) -> Fire:
-        attack = Attack(**vars(self.stance) | changes, roll=total, number=stacked(numbers), wild=lambda: self.wild)
-        declared = self.aim.declared(self.stance.span) if self.aim.shots_per_space else self.aim.shots
-        return checked_fire(self.rule, self.drill, attack, declared)
+    def would_hit(self, defence: "Defence", number: PerTrial) -> PerTrial:
+        numbers = [number if each is defence else each.find_number() for each in self.defences]
+        return np.asarray(self.ask_the_rule(self.total, numbers, supposing=True).hit[defence.rank])
 
-    def _covering_fire(self, threat: DieCode, usual_willpower: DieCode) -> None:
-        shooter, scenario = self.shooter, self.scenario
-        intimidation = roll(shooter.turn, ("intimidation",), scenario.settled(threat), scenario.wild_die)
+    def ask_the_rule(self, total: Array, numbers: list[PerTrial], *, supposing: bool = False) -> Outcome:
+        attack = RolledAttack(**vars(self.setup), roll=total, number=stack_rows(numbers), wild=lambda: self.wild)
+        if supposing:  # which is no part of the story
+            attack.dice, attack.note = partial(roll_for_rule, self.shooter.trials.silence()), lambda name, value: None
+        shots = self.declared.count_shots(self.setup.span) if self.declared.shots_per_space else self.declared.shots
+        return resolve_checked(self.rule, attack, shots)
+
+    def lay_covering_fire(self, intimidation: DieCode, usual_willpower: DieCode) -> None:
+        trials, carry_pips, wild_die = self.shooter.trials, self.settings.carry_pips, self.settings.wild_die
+        threat = roll(trials, ("intimidation",), carry_pips(intimidation - self.action_penalty), wild_die)
         for rank, target in enumerate(self.targets):
-            willpower = either(target.own("has_willpower"), target.own("willpower_code"), usual_willpower)
-            nerve = roll(
-                shooter.turn, ("willpower", rank), scenario.settled(willpower - target.hindrance), scenario.wild_die
-            )
-            beaten_by = where(stands := row(self.stance.standing, rank), intimidation - nerve)
+            willpower = either(target.has_willpower, target.willpower, usual_willpower) - target.hindrance
+            nerve = roll(trials, ("willpower", rank), carry_pips(willpower), wild_die)
+            beaten_by = where(stands := take_row(self.setup.standing, rank), threat - nerve)
             pinned = beaten_by >= PINNED_FROM
-            rattled = (beaten_by >= RATTLED_FROM) & (beaten_by < PINNED_FROM)
+            rattled = both(beaten_by >= RATTLED_FROM, beaten_by < PINNED_FROM)
             target.flinch(rattled, pinned)
-            shooter.scores("rattled", rattled)
-            shooter.scores("pinned", pinned)
-            target.report(story.covering_fire, target, stands, intimidation, nerve, rattled, pinned)
+            self.shooter.score("rattled", rattled)
+            self.shooter.score("pinned", pinned)
+            target.record(story.tell_covering_fire, target, stands, threat, nerve, rattled, pinned)
 
-    def _pay(self, fire: Fire) -> None:
+    def land_hits(self, rank: int, outcome: Outcome) -> None:
+        """On one target, one after another."""
+        if not anywhere(outcome.hit[rank]):
+            return
+        target, hits = self.targets[rank], take_row(outcome.hits, rank)
+        damage = self.find_shared_damage(outcome) if outcome.shared_damage else find_damage(self.shooter, target)
+        for nth in range(1, find_bounds(hits)[1] + 1):
+            if anywhere(lands := both(outcome.hit[rank], hits >= nth)):
+                bonus = take_row(find_damage_bonus(self.rule, outcome, nth), rank)
+                again: Purpose = (nth,) if nth > 1 else ()
+                damage_roll: Purpose = ("damage", 0 if outcome.shared_damage else rank, *again)
+                strike(lands, target, self.shooter, damage, bonus, damage_roll, ("resistance", rank, *again))
+
+    def find_shared_damage(self, outcome: Outcome) -> DieCode:
+        """A damage roll that all the targets share is that of the first who is hit."""
+        code = find_damage(self.shooter, self.targets[-1])
+        for rank in reversed(range(len(self.targets) - 1)):
+            code = either(outcome.hit[rank], find_damage(self.shooter, self.targets[rank]), code)
+        return code
+
+    def pay(self, outcome: Outcome) -> None:
         shooter = self.shooter
-        if not self.scenario.separate_gunner and not is_zero(pips := fire.penalty.in_pips):
-            shooter.scores("defence_penalty", pips)
-            shooter.penalise(fire.penalty)
-            shooter.report(story.penalty, fire.penalty)
-        shooter.fire_shots(fire.shots)
-        shooter.jam(fire.jams)
+        if not is_zero(pips := outcome.penalty.in_pips) and not shooter.character.weapon.separate_gunner:
+            shooter.score("defence_penalty", pips)
+            shooter.give_up_defence(outcome.penalty)
+            shooter.record(story.tell_penalty, outcome.penalty)
+        shooter.fire_shots(outcome.shots)
+        shooter.jam(outcome.jams)
         shooter.cocked = False
+
+
+def find_skill(shooter: D6Fighter) -> DieCode:
+    """With his Force Point and his aim, and before scale, the rule's bonus and any penalty."""
+    return shooter.double_by_the_force(shooter.skill) + shooter.accuracy + DieCode.of_dice(ones(shooter.aimed))
+
+
+def _find_most(holds: Callable[[PerTrial], PerTrial], below: int) -> PerTrial:
+    """The most that can be added while something still holds. Only the rule knows what hits, so it goes by halves."""
+    most: PerTrial = 0
+    while below := below // 2:
+        most = most + where(holds(most + below), below)
+    return most
+
+
+# The number to hit.
+
+
+class Defence:
+    """One target's number against one attack: the range, his dodge and his cover. Making it rolls their dice."""
+
+    def __init__(
+        self, target: D6Fighter, shooter: D6Fighter, attack: DieCode, extra_difficulty: PerTrial, rank: int
+    ) -> None:
+        self.target, self.settings, self.extra_difficulty, self.rank = target, shooter.settings, extra_difficulty, rank
+        self.range_number, self.mode = shooter.range_number, target.dodge_mode
+        self.tries: PerTrial = self.mode != NEVER
+        self.dodge_total: PerTrial = NO_DICE_LEFT
+        self.is_fresh: PerTrial = False  # the dodge was rolled for this attack
+        self.points: PerTrial | None = None  # the Character Points in the dodge, once he has thought of spending any
+        if anywhere(self.tries):
+            self.scale = count_scale_dice(shooter.weapon_scale - target.scale)
+            if self.settings.dodging.static:
+                self.dodge_total = count_fixed(find_dodge(target) + self.scale)
+            else:
+                against = (attack, self.range_number, extra_difficulty, self.scale)
+                self.tries, self.is_fresh, self.dodge_total = try_dodge(self.tries, target, self.mode, *against, rank)
+        self.cover = target.fixed_cover
+        if not is_zero((cover := self.settings.carry_pips(target.rolled_cover)).dice):
+            self.cover = self.cover + roll(target.trials, ("cover", rank), cover, "off")
+
+    @property
+    def dodges(self) -> PerTrial:
+        return both(self.tries, self.dodge_total >= 0)
+
+    def find_number(self, more_dodge: PerTrial = 0) -> PerTrial:
+        number = self.range_number
+        if anywhere(dodges := self.dodges):
+            base = either(self.mode == FULL, number, self.settings.dodging.find_base(number))
+            dodged = self.dodge_total if is_zero(more := base + more_dodge) else self.dodge_total + more
+            if anywhere(higher := self.mode == HIGHER):
+                dodged = either(higher, larger(dodged, number), dodged)
+            number = dodged if everywhere(dodges) else either(dodges, dodged, number)
+        adjustment = self.cover + self.extra_difficulty
+        return larger(number if is_zero(adjustment) else number + adjustment, self.settings.dodging.least)
+
+    def spend_character_points(self, is_hit: Callable[[PerTrial], PerTrial]) -> None:
+        """On a dodge that he has rolled, if the attack would hit. `is_hit` says whether it would at some number."""
+        target = self.target
+        if not anywhere(wants := target.wants_to_spend("dodge")) or self.settings.dodging.static:
+            return
+        if not anywhere(wants := both(wants, self.dodges)):
+            return
+        if not anywhere(wants := both(wants, is_hit(self.find_number()))):
+            return
+        added = either(self.is_fresh, 0, target.dodge_points)
+        short = _find_most(lambda more: is_hit(self.find_number(more)), below=32) + 1
+        gained, spent = target.spend_points("dodge", ("dodge", self.rank), where(wants, short), added)
+        self.dodge_total, self.points = self.dodge_total + gained, added + spent
+
+    def let_dodge_stand(self, fired_on: PerTrial) -> None:
+        """A dodge that was needed stands for the round."""
+        if anywhere(changed := both(fired_on, self.is_fresh if self.points is None else self.tries)):
+            keep_dodge(
+                changed, self.target, self.dodge_total, self.scale.dice, 0 if self.points is None else self.points
+            )
+
+    def take_snapshot(self) -> list[PerTrial]:
+        return [self.tries, self.dodge_total, self.cover]
+
+
+def find_dodge(target: D6Fighter) -> DieCode:
+    """After every penalty, and before any dice for scale. Only autofire's penalty comes off a static dodge."""
+    code = target.double_by_the_force(target.dodge_code) - DieCode(target.penalty_dice, target.penalty_pips)
+    if not target.enemy_settings.dodging.static:
+        code = code - target.hindrance - DieCode.of_dice(target.dodge_cost)
+    return target.enemy_settings.carry_pips(code)
+
+
+@where_needed
+def try_dodge(
+    tries: PerTrial,
+    target: D6Fighter,
+    mode: PerTrial,
+    attack: DieCode,
+    number: PerTrial,
+    extra_difficulty: PerTrial,
+    scale: DieCode,
+    rank: int,
+) -> tuple[PerTrial, PerTrial, PerTrial]:
+    """Whether he uses his dodge against this attack, whether he must roll it now, and its total."""
+    settings = target.enemy_settings
+    if anywhere(choosy := mode == WHEN_IT_HELPS):
+        tries = both(tries, one_of(no(choosy), dodge_helps(settings, find_dodge(target), scale.dice, number)))
+    if anywhere(choosy := mode == WHEN_IT_PAYS):
+        safer = dodge_is_safer(settings, attack, find_dodge(target) + scale, number, extra_difficulty)
+        tries = both(tries, one_of(no(choosy), safer))
+    total = target.dodge_roll
+    rolls = both(tries, one_of(total == UNROLLED, target.dodge_scale != scale.dice))
+    if anywhere(rolls):
+        total = either(rolls, roll_dodge(rolls, target, scale, rank), total)
+    return tries, rolls, total
+
+
+@only_where
+def roll_dodge(target: D6Fighter, scale: DieCode, rank: int) -> PerTrial:
+    code = find_dodge(target)
+    total: PerTrial = roll(target.trials, ("dodge", rank), code + scale, target.enemy_settings.wild_die)
+    return either(code.dice > 0, total, NO_DICE_LEFT)
+
+
+@only_where
+def keep_dodge(target: D6Fighter, total: PerTrial, scale: PerTrial, points: PerTrial) -> None:
+    target.dodge_roll, target.dodge_scale, target.dodge_points = total, scale, points
+
+
+# A hit.
+
+
+def find_damage(shooter: D6Fighter, target: D6Fighter) -> DieCode:
+    """Before the rule's bonus. A firearm may lose 1D."""
+    blunted: PerTrial = False
+    if anywhere(shooter.firearm) and (penalty := shooter.settings.firearm_penalty) != "never":
+        blunted = both(shooter.firearm, penalty == "always" or target.hightech_armour)
+    scale = count_scale_dice(shooter.weapon_scale - target.scale)
+    return shooter.damage + scale + shooter.damage_modifier - DieCode.of_dice(ones(blunted))
+
+
+@where_needed
+def strike(
+    lands: PerTrial,
+    target: D6Fighter,
+    shooter: D6Fighter,
+    weapon: DieCode,
+    bonus: DieCode,
+    damage_roll: Purpose,
+    resistance_roll: Purpose,
+) -> None:
+    settings = shooter.settings
+    code = settings.carry_pips(weapon + bonus)
+    damage = roll(target.trials, damage_roll, code, settings.damage_wild_die)
+    resisted_on, resistance = resist(lands, target, shooter, damage, resistance_roll)
+    result = find_result(lands, target, damage, resistance)
+    target.suffer(result, shooter)
+    shooter.score("hits", lands)
+    shooter.score("damage", where(lands, damage))
+    shooter.score("net_damage", where(lands, larger(damage - resistance, 0)))
+    shooter.score("bonus", 0 if is_zero(pips := bonus.in_pips) else where(lands, pips))
+    target.record(story.tell_damage, target, code, damage, resisted_on, resistance, result)
+
+
+def resist(
+    lands: PerTrial, target: D6Fighter, shooter: D6Fighter, damage: Array, what: Purpose
+) -> tuple[DieCode | None, PerTrial]:
+    """The code that he rolls against a hit, if the edition rolls it, and its total."""
+    settings, vehicle = shooter.settings, target.vehicle
+    armour_alone = both(settings.harm == "body-points", no(vehicle))
+    body = either(armour_alone, NO_DICE, either(vehicle, target.strength, target.double_by_the_force(target.strength)))
+    code = settings.carry_pips(body + target.armour + count_scale_dice(target.scale - shooter.weapon_scale))
+    if settings.resistance == "fixed":
+        return None, count_fixed(code)
+    total: PerTrial = roll(target.trials, what, code, settings.damage_wild_die)
+    if anywhere(armour_alone):  # its pips count even with no dice
+        total = either(both(armour_alone, code.dice <= 0), count_fixed(code), total)
+    if anywhere(wants := both(lands, target.wants_to_spend("resistance"))):
+        short = where(both(wants, no(target.down)), damage - total - target.spend_below + 1)
+        total = total + target.spend_points("resistance", what, short)[0]
+    return code, total
+
+
+def find_result(lands: PerTrial, target: D6Fighter, damage: Array, resistance: PerTrial) -> PerTrial:
+    """What the hit does by itself: one of the levels in `harm.py`. A vehicle keeps the book's chart."""
+    settings, vehicle, net = target.enemy_settings, target.vehicle, damage - resistance
+    result: PerTrial
+    if settings.harm == "chart":
+        result = track.read_chart(net, settings.damage_chart, settings.tie_stuns)
+    elif settings.harm == "multiples":
+        result = track.count_multiples(damage, resistance)
+    else:
+        target.body_points = left = larger(target.body_points - where(lands, larger(net, 0)), 0)
+        result = track.read_body_points(left, target.most_body_points)
+    if anywhere(vehicle):
+        result = either(vehicle, track.read_chart(net, track.BOOKS_CHART, settings.tie_stuns), result)
+    result = where(lands, result)
+    stuns_add_up = settings.stacking == "star-wars" and settings.harm != "body-points"
+    if stuns_add_up and anywhere(stunned := both(result == harm.STUNNED, no(vehicle))):
+        result = either(count_stun(stunned, target), harm.KNOCKED_OUT, result)
+    return result
+
+
+@where_needed
+def count_stun(stunned: PerTrial, target: D6Fighter) -> PerTrial:
+    """Whether it knocks him out, as one for each die of his Strength does."""
+    target.stuns = stuns = target.stuns + ones(stunned)
+    return both(stunned, stuns >= target.enemy_settings.carry_pips(target.strength).dice)

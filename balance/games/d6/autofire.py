@@ -5,21 +5,36 @@ from typing import Any
 import numpy as np
 
 from balance.dice.codes import NO_DICE, Code, DieCode, PerTrial
-from balance.engine.per_trial import larger, smaller
+from balance.engine.per_trial import either, larger, smaller
+from balance.engine.rule import AttackRule, BuiltInRule
+from balance.english import count_things
 from balance.games.d6.firearms import PER_STEP
-from balance.games.d6.rule import Aim, Attack, Fire, Rule
+from balance.games.d6.rule import MARGIN_TERMS, Aim, D6Rule, Fire, RolledAttack, show_bonus
 from balance.keys import key
 from balance.kinds import Whole
 
 
-class Autofire(Rule):
+class Autofire(BuiltInRule, D6Rule):
     recoil_gear: int = key(0, "Lowers each required margin by this much, not below 0.", high=100)
 
-    def eased(self, margin: PerTrial) -> PerTrial:
+    terms = (MARGIN_TERMS,)
+
+    @property
+    def family(self) -> object:
+        return Autofire
+
+    def describe_attack(self) -> str:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        gear = f" Recoil gear takes {self.recoil_gear} off each margin." if self.recoil_gear else ""
+        return self.describe_attack() + gear
+
+    def ease(self, margin: PerTrial) -> PerTrial:
         return larger(margin - self.recoil_gear, 0)
 
-    def meets(self, attack: Attack, margin: PerTrial) -> PerTrial:
-        return attack.margin >= self.eased(margin)
+    def meets(self, attack: RolledAttack, margin: PerTrial) -> PerTrial:
+        return attack.margin >= self.ease(margin)
 
 
 class AtOneTarget(Autofire):
@@ -35,31 +50,61 @@ class ByMargin(Autofire):
 class Concentrated(AtOneTarget, ByMargin):
     semi_auto_factor: int = key(2, "Multiplies `margin_step` for a weapon that is not automatic.", low=1, high=10)
 
-    def aim(self) -> Aim:
+    def make_aim(self) -> Aim:
         return Aim(shots=self.shots)
 
-    def fire(self, attack: Attack) -> Fire:
-        margin_step = self.margin_step * (1 if attack.scenario.automatic else self.semi_auto_factor)
+    def resolve(self, attack: RolledAttack) -> Fire:
+        margin_step = self.margin_step * either(attack.shooter.automatic, 1, self.semi_auto_factor)
         paid_for = self.shots // self.shots_per_step
-        earned = (attack.margin + self.recoil_gear) // margin_step if margin_step else paid_for
+        earned = (attack.margin + self.recoil_gear) // margin_step if self.margin_step else paid_for
         hit = attack.margin >= 0
         steps = smaller(earned, paid_for) * hit
         return Fire(hit=hit, bonus=self.step_bonus * steps, steps=steps)
 
+    def describe_attack(self) -> str:
+        most = self.step_bonus * (self.shots // self.shots_per_step)
+        return (
+            f"Fires {count_things(self.shots, 'shot')} at one target. Every {self.margin_step} of margin adds "
+            f"{show_bonus(self.step_bonus)} damage, once for every {count_things(self.shots_per_step, 'shot')}: "
+            f"at most {show_bonus(most)}."
+        )
+
+    def describe_use(self, times: str, usual: AttackRule | None) -> tuple[str, tuple[str, ...]]:
+        return f"concentrate {self.shots} shots{times}", ("shots",)
+
 
 class Spray(AtOneTarget):
-    def aim(self) -> Aim:
+    def make_aim(self) -> Aim:
         return Aim(shots=self.shots, bonus=self.step_bonus * (self.shots // self.shots_per_step), automatic=True)
 
+    def describe(self) -> str:
+        return (
+            f"Fires {count_things(self.shots, 'shot')} at one target, "
+            f"for {show_bonus(self.aim.bonus)} on the attack roll "
+            f"({show_bonus(self.step_bonus)} for every {count_things(self.shots_per_step, 'shot')}) and no more damage."
+        )
 
-class Sweep(ByMargin):
+    def describe_use(self, times: str, usual: AttackRule | None) -> tuple[str, tuple[str, ...]]:
+        return f"spray {self.shots} shots{times}", ("shots",)
+
+
+class SweepingFire(ByMargin):
     shots_per_space: int = key(3, "Shots for each space of the span.", low=1, high=100)
 
-    def aim(self) -> Aim:
+    def make_aim(self) -> Aim:
         return Aim(targets=None, shots=0, shots_per_space=self.shots_per_space, automatic=True)
 
-    def fire(self, attack: Attack) -> Fire:
+    def resolve(self, attack: RolledAttack) -> Fire:
         return Fire(hit=self.meets(attack, attack.rank * self.margin_step))
+
+    def describe_attack(self) -> str:
+        return (
+            f"One roll along the row, at {count_things(self.shots_per_space, 'shot')} a space. The first target needs "
+            f"a margin of {self.margin_step}, the second {2 * self.margin_step}, and so on."
+        )
+
+    def describe_use(self, times: str, usual: AttackRule | None) -> tuple[str, tuple[str, ...]]:
+        return f"sweep{times}", ()
 
 
 LEVELS = {
@@ -83,7 +128,7 @@ class Saturation(Autofire):
     def _settle(self) -> dict[str, Any]:
         return {name: value for name, value in LEVELS[self.level].items() if getattr(self, name) is None}
 
-    def aim(self) -> Aim:
+    def make_aim(self) -> Aim:
         return Aim(
             targets=None,
             shots=0,
@@ -92,6 +137,22 @@ class Saturation(Autofire):
             automatic=True,
         )
 
-    def fire(self, attack: Attack) -> Fire:
-        extra = self.extra_damage * self.meets(attack, self.extra_margin).astype(np.int32)
+    def resolve(self, attack: RolledAttack) -> Fire:
+        extra = self.extra_damage * np.asarray(self.meets(attack, self.extra_margin), np.int32)
         return Fire(hit=self.meets(attack, self.level_margin), bonus=self.level_damage + extra)
+
+    def describe_attack(self) -> str:
+        damage = "" if self.level_damage == NO_DICE else f", for {show_bonus(self.level_damage)} damage"
+        extra = (
+            ""
+            if self.extra_damage == NO_DICE
+            else f"; a margin of {self.extra_margin} adds {show_bonus(self.extra_damage)}"
+        )
+        return (
+            f"One roll for an area, at {count_things(self.level_shots, 'shot')} a space for at least "
+            f"{count_things(self.min_spaces, 'space')}. "
+            f"Each target is hit on a margin of {self.level_margin}{damage}{extra}."
+        )
+
+    def describe_use(self, times: str, usual: AttackRule | None) -> tuple[str, tuple[str, ...]]:
+        return f"saturate{times} with {self.level} fire", ("level",)

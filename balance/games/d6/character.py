@@ -1,120 +1,89 @@
-"""A D6 fighter's own keys."""
+"""A D6 character and his plan for a round."""
 
-from dataclasses import replace
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
-from balance.dice.codes import NO_DICE, DieCode, PlainNumber
-from balance.engine.character import Character
+from balance.dice.codes import DieCode, PlainNumber
+from balance.engine.character import RoundPlan
+from balance.engine.keys import FightSettings
 from balance.errors import InputError
-from balance.games.d6.scenario import ROLLED, SCALES, D6Gunner, D6Scenario, D6Settings, D6Target
-from balance.keys import key, keys_of
-from balance.kinds import Choice, Several, Slashed
+from balance.games.common.guns import GunCharacter
+from balance.games.d6.keys import D6Body, D6Settings, D6Weapon
 
-WITH_NO_DODGE = DieCode(2)  # in an edition where everybody dodges
+_DODGES = {
+    "never": "without dodging",
+    "reaction": "while dodging",
+    "higher": "while dodging, with the range's number as the least",
+    "when-it-helps": "dodging if that helps",
+    "when-it-pays": "dodging if that pays",
+    "full": "with a full dodge",
+}
 
 
-class D6Character(D6Target, D6Gunner, Character):
-    scale: str = key("character", "Above character scale, the fighter is a vehicle.", choices=tuple(SCALES))
-    weapon_scale: str = key(None, "The weapon's scale.", kind=Choice(tuple(SCALES)), unset="as scale")
-    dodge_mode: str = replace(keys_of(D6Target)["dodge_mode"], default="when-it-pays")  # type: ignore[assignment]
-    willpower: DieCode | None = key(None, "His roll against covering fire.", kind=ROLLED, unset="2D by default")
-    character_points: int = key(0, "Each adds a die to a roll that has fallen just short.", high=100)
-    spend_on: Slashed = key(
-        "resistance", "The rolls that he spends them on.", kind=Several(("attack", "dodge", "resistance"))
-    )
-    spend_below: int = key(4, "He spends to bring damage less resistance under this.", low=-100, high=100)
-    force_points: int = key(0, "Each doubles his skill, dodge and Strength for a round.", high=100)
-
-    target_scale: str
-    shooter_strength: DieCode
-
-    def _settle(self) -> dict[str, Any]:
-        scales = {"target_scale": self.scale, "weapon_scale": self.weapon_scale or self.scale}
-        return {**super()._settle(), **scales, "shooter_strength": self.strength}
-
-    @classmethod
-    def of_flat(cls, firing: Any, fired_on: Any) -> list[Self]:
-        gun = {name: getattr(firing, name) for name in D6Scenario.SHOOTERS_KEYS} if firing else {"fires": False}
-        body = {name: getattr(fired_on, name) for name in D6Scenario.TARGETS_KEYS} if fired_on else {}
-        character = cls.made_of({"target_scale": "character", "weapon_scale": "character"}, gun, body)
-        return [
-            character.but(
-                count=fired_on.targets if fired_on else 1,
-                scale=character.target_scale,
-                shooter_strength=gun.get("shooter_strength") or character.strength,
-            )
-        ]
-
-    def under(self, settings: D6Settings) -> Self:
-        static, fixed = settings.dodging.static, settings.resistance == "fixed"
-        for word in ("dodge", "cover") if not static else ():
-            _refuse_a_fixed_figure(word, getattr(self, word), 'defence = "static"')
-        for word in ("strength", "armour", "shooter_strength") if not fixed else ():
-            if isinstance(code := getattr(self, word), PlainNumber):
-                _refuse_a_fixed_figure(word, code, 'resistance = "fixed"')
-        resistance = self.strength + self.armour
-        if resistance.pips and not resistance.dice and not fixed and (self.vehicle or settings.harm != "body-points"):
-            raise _no_dice(f'strength and armour come to "0D{resistance}"', 'resistance = "fixed"')
-        # A fixed 9 is what 3D comes to, so it has three dice wherever dice are counted, as against stuns.
-        counted = ("strength", "shooter_strength") if fixed else ()
-        return self.but(**{word: code.carried() for word in counted if not (code := getattr(self, word)).dice})
+@dataclass(frozen=True)
+class D6Plan(RoundPlan):
+    dodge_mode: str = "never"
+    force_point: bool = False
 
     @property
-    def vehicle(self) -> bool:
-        return self.scale != "character"
+    def spends_a_point(self) -> bool:
+        return self.force_point
 
-    @property
-    def scale_dice(self) -> int:
-        return SCALES[self.scale]
+    def drop_point(self) -> Self:
+        return replace(self, force_point=False)
 
-    @property
-    def dodge_code(self) -> DieCode:
-        return self.dodge or WITH_NO_DODGE
+    def drop_declarations(self) -> Self:
+        return replace(self, dodge_mode="", force_point=False)
 
-    @property
-    def cover_code(self) -> DieCode:
-        return self.cover if self.cover and self.cover.dice else NO_DICE
+    def describe_manner(self, usual: Self) -> str:
+        words = ""
+        if self.dodge_mode != usual.dodge_mode and "dodge_mode" in self.written:
+            words += f" {_DODGES[self.dodge_mode]}"
+        return f"{words} on a Force Point" if self.force_point else words
 
-    @property
-    def fixed_cover(self) -> int:
-        return self.cover.pips if self.cover and not self.cover.dice else 0
 
-    @property
-    def has_willpower(self) -> bool:
-        return self.willpower is not None
+class D6Character(GunCharacter):
+    body: D6Body
+    weapon: D6Weapon
+    usual: D6Plan
 
-    @property
-    def willpower_code(self) -> DieCode:
-        return self.willpower or NO_DICE
+    def settle(self, settings: FightSettings) -> Self:
+        assert isinstance(settings, D6Settings)
+        _refuse_fixed_figures(body := self.body, settings)
+        if settings.resistance == "fixed":
+            # A fixed 9 is what 3D comes to, so it has three dice wherever dice are counted, as against stuns.
+            strengths = {word: getattr(body, word) for word in ("strength", "shooter_strength")}
+            body = body.but(**{word: code.carried() for word, code in strengths.items() if not code.dice})
+        weapons = tuple(each.but(weapon_scale=vars(each)["weapon_scale"] or body.scale) for each in self.weapons)
+        return replace(self, body=body, weapons=weapons)
 
-    @property
-    def most_body_points(self) -> int:
-        return self.body_points or max(1, 20 + 4 * self.strength.dice + self.strength.pips)
 
-    @property
-    def spends_on_attack(self) -> bool:
-        return "attack" in self.spend_on
-
-    @property
-    def spends_on_dodge(self) -> bool:
-        return "dodge" in self.spend_on
-
-    @property
-    def spends_on_resistance(self) -> bool:
-        return "resistance" in self.spend_on and not self.vehicle
+def _refuse_fixed_figures(body: D6Body, settings: D6Settings) -> None:
+    """Those that the edition rolls."""
+    if not settings.dodging.static:
+        for word in ("dodge", "cover"):
+            _refuse_a_fixed_figure(word, getattr(body, word), 'defence = "static"')
+    if settings.resistance == "fixed":
+        return
+    for word in ("strength", "armour", "shooter_strength"):
+        if isinstance(code := getattr(body, word), PlainNumber):
+            _refuse_a_fixed_figure(word, code, 'resistance = "fixed"')
+    resistance = body.strength + body.armour
+    if resistance.pips and not resistance.dice and (body.vehicle or settings.harm != "body-points"):
+        raise _refuse_no_dice(f'strength and armour come to "0D{resistance}"', 'resistance = "fixed"')
 
 
 def _refuse_a_fixed_figure(word: str, code: DieCode | None, ruling: str) -> None:
-    """For an edition that rolls it."""
     if isinstance(code, PlainNumber):
         raise InputError(
             f"{word} = {code}: a bare {code} could be dice or pips; expected a die code such as 4D or 4D+2. "
-            f'For a fixed figure, give edition = "mini-six" or {ruling}'
+            f'For a fixed figure, give edition = "mini-six" or {ruling}',
+            key=word,
         )
     if code and code.pips and not code.dice:
-        advice = f"difficulty = {max(code.pips, 1)}, or {ruling}" if word == "dodge" else ruling
-        raise _no_dice(f'{word} = "0D{code}"', advice)
+        advice = f"difficulty = {max(int(code.pips), 1)}, or {ruling}" if word == "dodge" else ruling
+        raise _refuse_no_dice(f'{word} = "0D{code}"', advice)
 
 
-def _no_dice(what: str, advice: str) -> InputError:
+def _refuse_no_dice(what: str, advice: str) -> InputError:
     return InputError(f"{what}: a code with no dice rolls 0, whatever its pips. For a fixed value, give {advice}")

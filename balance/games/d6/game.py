@@ -1,28 +1,168 @@
-"""West End Games D6, as the engine takes a game."""
+"""West End Games D6, as the rest of the program sees it."""
 
-from balance.engine.actions import Reload, TakeAim
-from balance.engine.encounter import Game
-from balance.engine.metrics import OF_EVERY_GAME
-from balance.games.d6.character import D6Character
-from balance.games.d6.dodging import settle_dodges
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from balance.engine.character import Matchup
+from balance.engine.conditions import CountCondition, FlagCondition
+from balance.engine.declaration import Declared
+from balance.engine.encounter import Encounter
+from balance.engine.metrics import Metric, define_chance
+from balance.engine.rule import AttackRule
+from balance.errors import quote_value
+from balance.games.common.game import Advance, LineupKeys, RuleSpec, Vocabulary
+from balance.games.common.gun_game import FIGHTERS_METRICS, METRICS, GunGame, add_gun_words
+from balance.games.common.guns import list_conditions
+from balance.games.d6.actions import D6Aim, D6Fire, D6Reload, FullDodge
+from balance.games.d6.advances import list_advances
+from balance.games.d6.autofire import LEVELS, Concentrated, Saturation, Spray, SweepingFire
+from balance.games.d6.character import D6Character, D6Plan
+from balance.games.d6.dodge_choice import settle_dodges
+from balance.games.d6.editions import EDITIONS
 from balance.games.d6.fighter import D6Fighter
-from balance.games.d6.firing import D6Firing, FullDodge
-from balance.games.d6.scenario import D6Scenario, D6Settings
+from balance.games.d6.firearms import AutofireChart, Burst
+from balance.games.d6.formula_rule import FORM
+from balance.games.d6.keys import FLAT_NAMES, D6Body, D6Conduct, D6Settings, D6Weapon
+from balance.games.d6.pitfalls import NEEDS
+from balance.games.d6.python_rule import D6RuleAdapter, Rule
+from balance.games.d6.rule import SingleShot
+from balance.keys import key
 
-D6 = Game(
-    name="D6",
-    settings=D6Settings,
-    character=D6Character,
-    scenario=D6Scenario,
-    fighter=D6Fighter,
-    doings={"fire": D6Firing, "reload": Reload, "aim": TakeAim, "full-dodge": FullDodge},
-    whole_turns=False,
-    metrics=(*OF_EVERY_GAME, "p_kill", "kills", "net_damage", "defence_penalty", "rattled", "pinned"),
-    fighters_metrics=("p_fallen", "p_killed", "p_first_fallen", "downs", "ammo", "points_spent"),
-    plain_rule="single",
-    books_rule="single",
-    single_shot={"rule": "single"},
-    terms="A target is down when it is out of the fight: knocked out, incapacitated, mortally wounded or killed "
-    "(a vehicle: severely damaged or destroyed). Killed counts only those killed or destroyed outright.",
-    after_declaring=settle_dodges,
+RULES = (
+    RuleSpec("single", SingleShot, "One ordinary shot: the baseline."),
+    RuleSpec(
+        "standard",
+        AutofireChart,
+        "D6 Firearms' main chart: +1 damage for each level that the roll passes the range by.",
+    ),
+    RuleSpec(
+        "high-damage-pips", AutofireChart, "+1 damage for each level past Very Easy.", {"counted_from": "very-easy"}
+    ),
+    RuleSpec("high-damage-dice", AutofireChart, "1D of damage for each level past the range.", {"step_bonus": "1D"}),
+    RuleSpec(
+        "high-damage-dice-flat",
+        AutofireChart,
+        "The old rule: 1D of damage for each level past Very Easy.",
+        {"counted_from": "very-easy", "step_bonus": "1D"},
+        note="This is what D6 Firearms calls “the old rule”.",
+    ),
+    RuleSpec("burst", Burst, "Three shots for a fixed two steps of +1, with no defence penalty."),
+    RuleSpec("concentrated", Concentrated, "At one target: 1D of damage for every 3 shots and 5 points of margin."),
+    RuleSpec("spray", Spray, "At one target: 1D on the attack roll for every 3 shots."),
+    RuleSpec("sweep", SweepingFire, "One roll along the row: each target needs 5 more margin than the last."),
+    RuleSpec("saturation", Saturation, "One roll for an area, in light, moderate or heavy fire."),
 )
+_AUTOFIRE_MODES: list[dict[str, Any]] = [
+    {"rule": "single"},
+    *({"rule": rule, "shots": shots} for rule in ("concentrated", "spray") for shots in (3, 6, 9, 12)),
+    {"rule": "sweep"},
+    *({"rule": "saturation", "level": level} for level in LEVELS),
+]
+_METRICS = {
+    "p_kill": define_chance("Chance of a kill", "At least one target was killed (D6).", total="kills"),
+    "kills": Metric("Targets killed", "How many targets were killed (D6)."),
+    "net_damage": Metric("Damage past resistance", "Damage less resistance, each hit at least 0 (D6)."),
+    "defence_penalty": Metric("Dodge given up (pips)", "Over all attacks, with 1D counted as 3 (D6).", False),
+    "rattled": Metric("Times rattled", "How many times covering fire rattled a target (D6)."),
+    "pinned": Metric("Times pinned", "How many times covering fire pinned a target (D6)."),
+}
+_KILLED = Metric("chance of being killed", "He ends killed (D6); for a group, the mean.", False, True, per_member=True)
+_VOCABULARY = Vocabulary(
+    names={
+        "max_steps": "cap on steps",
+        "strength": "Strength",
+        "hightech_armour": "high-tech armour",
+        "character_points": "Character Points",
+        "force_points": "Force Points",
+    },
+    forms={"max_steps": "a cap of {} on steps", "level": "{} fire"},
+    counted={
+        "shots": ("shot", "shots"),
+        "character_points": ("Character Point", "Character Points"),
+        "force_points": ("Force Point", "Force Points"),
+    },
+    phrases={
+        ("max_steps", "none"): "no cap on steps",
+        ("automatic", "true"): "an automatic weapon",
+        ("automatic", "false"): "a weapon that is not automatic",
+        ("penalty_lasts", "round"): "a dodge penalty that ends with the round",
+        ("penalty_lasts", "next-turn"): "a dodge penalty that lasts until the next turn",
+        ("strafe_width", "paid"): "strafing paid for by the space",
+        ("strafe_width", "free"): "strafing of any width for free",
+        ("dodge_mode", "when-it-helps"): "a dodge only when it helps",
+        ("dodge_mode", "when-it-pays"): "a dodge only when it pays",
+        ("wound_costs_attacks", "true"): "wounds that cost the round's attacks",
+        ("wound_costs_attacks", "false"): "wounds that cost only dice",
+    },
+)
+_REFUSED = (
+    "accuracy_mod actions automatic band_number cover damage_mod difficulty dodge dodge_costs_action dodge_mode "
+    "drawn firearm firearm_penalty hightech_armour ladder penalty_lasts pips_carry range_mod range_step reach "
+    "separate_gunner single_action strength target_scale tie_stuns weapon_scale wild_die "
+)
+
+
+class D6(GunGame):
+    name = "D6"
+    settings, conduct, weapon, body, flat = D6Settings, D6Conduct, D6Weapon, D6Body, FLAT_NAMES
+    character, plan, fighter = D6Character, D6Plan, D6Fighter
+    rules, formulas, python_rule = RULES, FORM, (Rule, D6RuleAdapter)
+    editions, needs, vocabulary = EDITIONS, NEEDS, add_gun_words(_VOCABULARY)
+    actions = {"fire": D6Fire, "reload": D6Reload, "aim": D6Aim, "full-dodge": FullDodge}
+    own_plan_keys = {"force_point": key(False, "He spends a Force Point on the round.")}
+    overruling_keys = {"difficulty": ("the number to hit", ("range", "distance", "range_step", "band_number"))}
+    whole_turns = False
+    conditions = list_conditions(
+        points={
+            "character_points": CountCondition(
+                lambda fighter: fighter.character_points, "with {} Character Point{s} left"
+            ),
+            "force_points": CountCondition(lambda fighter: fighter.force_points, "with {} Force Point{s} left"),
+        },
+        harm={"stunned": FlagCondition(lambda fighter: fighter.stunned, "when stunned", "when not stunned")},
+    )
+    tactics = {
+        "autofire-modes": [
+            *({**mode, "actions": actions} for actions in (1, 2, 3) for mode in _AUTOFIRE_MODES),
+            {"do": "reload"},
+            {"do": "aim"},
+        ]
+    }
+    metrics = METRICS | _METRICS
+    fighters_metrics = {"p_fallen": FIGHTERS_METRICS["p_fallen"], "p_killed": _KILLED, **FIGHTERS_METRICS}
+    terms = (
+        "A target is down when it is out of the fight: knocked out, incapacitated, mortally wounded or killed "
+        "(a vehicle: severely damaged or destroyed). Killed counts only those killed or destroyed outright."
+    )
+    units = "A pip is +1 on a roll, and three pips count as 1D."
+    lineup_keys = LineupKeys(
+        defence=("dodge", "strength", "armour", "cover", "scale"), points=("character_points", "force_points")
+    )
+    refused_keys = frozenset(_REFUSED.split())
+    sample_scenario = {"skill": "4D", "range": "medium", "damage": "5D", "strength": "2D"}
+    sample_sides = {
+        "party": {"Veteran": {"like": "veteran"}, "Rookie": {"like": "rookie"}},
+        "enemy": {"Trooper": {"like": "stormtrooper", "count": 3}},
+    }
+
+    def react(self, party: Declared, enemy: Declared) -> None:
+        settle_dodges(party, enemy)
+
+    def doubt_weapon(self, rule: AttackRule, matchup: Matchup, given: Collection[str]) -> str:
+        """A stat block seldom says how a gun fires, and a pistol should not go full auto unremarked."""
+        semi_automatic = replace(matchup.attacker, weapons=(matchup.attacker.weapon.but(automatic=False),))
+        if "automatic" in given or not self.attack.find_obstacle(rule, replace(matchup, attacker=semi_automatic)):
+            return ""
+        return "his gun is taken to be automatic; if it is not, give him automatic = false"
+
+    def list_pitfalls(self, encounter: Encounter, swept: Iterable[str]) -> Iterator[str]:
+        for his in (each for each in encounter.characters if each.count and each.lines and not each.options):
+            if his.values["force_points"] and not any(line.spends_a_point for line in his.lines):
+                yield (
+                    f"{his.name} has Force Points, but the tactics {quote_value(his.conduct.tactics)} never spend one; "
+                    "add force_point = true to a line"
+                )
+
+    def list_advances(self, character: D6Character) -> Sequence[Advance]:
+        return list_advances(character)

@@ -41,51 +41,51 @@ class Hurt:
     def dice_lost(self) -> int:
         return 0 if self.vehicle else self.wounds + bool(self.stun)
 
-    def at_least(self, level: int) -> "Hurt":
+    def raise_to(self, level: int) -> "Hurt":
         return replace(self, level=max(self.level, level))
 
-    def reaching(self, level: int) -> "Hurt":
+    def reach(self, level: int) -> "Hurt":
         """With the passing effects of the level reached, and of no other."""
         reeling = self.reeling or level in (WOUNDED, WOUNDED_TWICE)
-        return Hurt(level, stun=A_STUN_LASTS * (level == STUNNED), reeling=reeling)
+        return Hurt(level, stun=A_STUN_LASTS if level == STUNNED else 0, reeling=reeling)
 
-    def next_round(self) -> "Hurt":
+    def pass_round(self) -> "Hurt":
         return replace(self, stun=max(self.stun - 1, 0), reeling=False)
 
 
-def star_wars(hurt: Hurt, result: int) -> Hurt:
+def stack_as_star_wars(hurt: Hurt, result: int) -> Hurt:
     if result == STUNNED:
-        return replace(hurt.at_least(STUNNED), stun=A_STUN_LASTS)
+        return replace(hurt.raise_to(STUNNED), stun=A_STUN_LASTS)
     if result == WOUNDED:
         level = {WOUNDED: WOUNDED_TWICE, WOUNDED_TWICE: INCAPACITATED}.get(hurt.level, WOUNDED)
-        return replace(hurt.at_least(level), reeling=True)
-    return hurt.at_least(result)
+        return replace(hurt.raise_to(level), reeling=True)
+    return hurt.raise_to(result)
 
 
-def first_edition(hurt: Hurt, result: int) -> Hurt:
+def stack_as_first_edition(hurt: Hurt, result: int) -> Hurt:
     second_wound = result == hurt.level == WOUNDED
-    return replace(hurt.at_least(INCAPACITATED if second_wound else result), reeling=True)
+    return replace(hurt.raise_to(INCAPACITATED if second_wound else result), reeling=True)
 
 
-def next_level(hurt: Hurt, result: int) -> Hurt:
+def stack_to_next_level(hurt: Hurt, result: int) -> Hurt:
     one_up = INCAPACITATED if hurt.level == WOUNDED_TWICE else min(hurt.level + 1, KILLED)
-    return hurt.reaching(max(result, one_up))
+    return hurt.reach(max(result, one_up))
 
 
-def body_points(hurt: Hurt, result: int) -> Hurt:
+def stack_body_points(hurt: Hurt, result: int) -> Hurt:
     """The result is the level that the points left come to."""
-    return hurt.reaching(result) if result > hurt.level else hurt
+    return hurt.reach(result) if result > hurt.level else hurt
 
 
-def vehicle(hurt: Hurt, result: int) -> Hurt:
+def stack_on_vehicle(hurt: Hurt, result: int) -> Hurt:
     """The chart's columns are one name further on for a vehicle. Light or heavy damage on top of heavy is severe."""
     damage = {INCAPACITATED: WOUNDED_TWICE, MORTALLY_WOUNDED: INCAPACITATED}.get(result, result)
-    return hurt.at_least(INCAPACITATED if hurt.level == WOUNDED_TWICE and WOUNDED <= damage < KILLED else damage)
+    return hurt.raise_to(INCAPACITATED if hurt.level == WOUNDED_TWICE and WOUNDED <= damage < KILLED else damage)
 
 
 STACKINGS: dict[str, Callable[[Hurt, int], Hurt]] = {
-    "star-wars": star_wars,
-    "first-edition": first_edition,
-    "next-level": next_level,
-    "body-points": body_points,
+    "star-wars": stack_as_star_wars,
+    "first-edition": stack_as_first_edition,
+    "next-level": stack_to_next_level,
+    "body-points": stack_body_points,
 }

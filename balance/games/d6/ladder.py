@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
-from balance.engine.per_trial import bounds
+from balance.engine.per_trial import find_bounds, larger, varies
 
 
 @dataclass(frozen=True)
@@ -16,24 +17,28 @@ class Ladder:
 
     tops: tuple[int, ...]
 
-    def top(self, level: int) -> int:
+    def find_top(self, level: int) -> int:
         if level < len(self.tops):
             return self.tops[level] if level >= 0 else 0
         return self.tops[-1] + (level - len(self.tops) + 1) * (self.tops[-1] - self.tops[-2])
 
-    def number(self, level: int, band_number: str) -> int:
-        bottom, top = self.top(level - 1) + 1, self.top(level)
+    def find_number(self, level: int, band_number: str) -> int:
+        bottom, top = self.find_top(level - 1) + 1, self.find_top(level)
         return {"top": top, "middle": (bottom + top) // 2, "bottom": bottom}[band_number]
 
-    def level(self, total: int) -> int:
-        return bisect_left(range(total + 1), total, key=self.top)
+    def find_level(self, total: int) -> int:
+        return bisect_left(range(total + 1), total, key=self.find_top)
 
-    def levels_above(self, start: int, totals: Array) -> Array:
+    def count_levels_above(self, start: PerTrial, totals: Array) -> Array:
         """By how many levels each total passes level `start`."""
-        levels: Array = _levels_above(self, start, 1 << bounds(totals)[1].bit_length()).take(totals, mode="clip")
+        if varies(start):
+            return np.asarray(larger(self.count_levels_above(0, totals) - start, 0))
+        levels: Array = _tabulate_levels(self, start, 1 << find_bounds(totals)[1].bit_length()).take(
+            totals, mode="clip"
+        )
         return levels
 
 
 @lru_cache(maxsize=64)
-def _levels_above(ladder: Ladder, start: int, count: int) -> Array:
-    return np.array([max(0, ladder.level(total) - start) for total in range(count)], np.int32)
+def _tabulate_levels(ladder: Ladder, start: int, count: int) -> Array:
+    return np.array([max(0, ladder.find_level(total) - start) for total in range(count)], np.int32)

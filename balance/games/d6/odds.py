@@ -4,8 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from balance.dice.codes import NO_DICE, DieCode
-from balance.dice.pools import Array, d6_pools
+from balance.dice.codes import NO_DICE, DieCode, PerTrial
+from balance.dice.pools import Array, compute_d6_pools
+from balance.engine.per_trial import list_combinations, where
+from balance.games.d6.keys import D6Settings
 
 # A rule's hits are listed for each of these margins. Beyond them, it is taken to do as at the nearest.
 MARGINS = range(-10, 31)
@@ -16,11 +18,11 @@ WHOLE_HIT = 1_000_000  # hits are counted in whole millionths, so that they add 
 
 @lru_cache(maxsize=12)
 def _list_pools(wild_die: str, count: int) -> list[Array]:
-    return d6_pools(wild_die, count)
+    return compute_d6_pools(wild_die, count)
 
 
-def _find_pool(dice: int, wild_die: str) -> Array:
-    return _list_pools(wild_die, 32 if dice < 32 else MOST_DICE + 1)[min(max(dice, 0), MOST_DICE)]
+def _find_pool(dice: PerTrial, wild_die: str) -> Array:
+    return _list_pools(wild_die, 32 if dice < 32 else MOST_DICE + 1)[min(max(int(dice), 0), MOST_DICE)]
 
 
 @lru_cache(maxsize=65_536)
@@ -41,3 +43,23 @@ def expect_hits(
     lowest = attack.pips - number - dodge.pips - cover.pips - (len(defence) - 1)
     margins = np.arange(len(chances)) + lowest
     return round(WHOLE_HIT * float(chances @ np.take(hits, margins - MARGINS.start, mode="clip")))
+
+
+def dodge_helps(settings: D6Settings, dodge: DieCode, scale: PerTrial, number: PerTrial) -> PerTrial:
+    """Whether the dodge's worth, 3.5 a die, gives a higher number than the range does."""
+    twice_its_worth = where(dodge.dice > 0, 7 * (dodge.dice + scale) + 2 * dodge.pips)
+    return 2 * settings.dodging.find_base(number) + twice_its_worth > 2 * number
+
+
+def dodge_is_safer(
+    settings: D6Settings, attack: DieCode, dodge: DieCode, number: PerTrial, harder: PerTrial
+) -> PerTrial:
+    """Whether the attack is less likely to hit against the dodge than against the range's number."""
+
+    def compare(attack: DieCode, dodge: DieCode, number: int, harder: int) -> bool:
+        dodged = expect_hits(attack, int(settings.dodging.find_base(number)) + harder, settings.wild_die, dodge=dodge)
+        return dodged < expect_hits(attack, number + harder, settings.wild_die)
+
+    found, which = list_combinations(attack.dice, attack.pips, dodge.dice, dodge.pips, number, harder)
+    safer = [compare(DieCode(*each[:2]), DieCode(*each[2:4]), *each[4:]) for each in found]
+    return safer[0] if len(set(safer)) == 1 else np.array(safer).take(which)

@@ -1,21 +1,28 @@
-"""How a D6 rule is written: `aim` declares the attack, and `fire` turns rolled totals into hits."""
+"""What a D6 rule is: it declares an attack, and then resolves the rolled totals into hits."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import Protocol, Self
 
 import numpy as np
 
 from balance.dice.codes import NO_DICE, DieCode, PerTrial
 from balance.dice.pools import Array
-from balance.engine import checked
-from balance.engine.character import BaseRule, drill_of
-from balance.engine.per_trial import everywhere, larger, smaller
+from balance.engine.character import Matchup
+from balance.engine.per_trial import everywhere, find_bounds, larger, smaller
+from balance.engine.rule import BuiltInRule
 from balance.errors import InputError
+from balance.games.common.checked import NamingRule, check_code, check_counts, check_flags, check_type
+from balance.games.common.gun_actions import GunRule
+from balance.games.d6.character import D6Character
 from balance.games.d6.dice import MOST_DICE
-from balance.games.d6.scenario import D6Scenario
+from balance.games.d6.keys import RANGES, D6Settings
+from balance.games.d6.ladder import Ladder
 
 MOST_HITS = 10  # of one attack on one target
+FIRST_SPACE, ONE_STANDS = np.zeros((1, 1), np.int32), np.ones((1, 1), bool)
+MARGIN_TERMS = "Margin is how far the attack roll passes the number to hit, and a space is room for one target."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,23 +40,53 @@ class Aim:
     selector: bool = False  # an action goes on the fire selector before the first attack
     margin: int = 0  # that Character Points are spent to reach; by default, the least that hits the first target
 
-    def declared(self, span: PerTrial) -> PerTrial:
+    def count_shots(self, span: PerTrial) -> PerTrial:
         return self.shots + self.shots_per_space * larger(span, self.min_spaces)
 
 
+class Shooter(Protocol):
+    """What a rule may know of whoever fires. Each is as given, before any modifier."""
+
+    @property
+    def skill(self) -> DieCode: ...
+    @property
+    def damage(self) -> DieCode: ...  # at this range
+    @property
+    def shooter_strength(self) -> DieCode: ...
+    @property
+    def automatic(self) -> PerTrial: ...
+    @property
+    def range_level(self) -> PerTrial: ...
+    @property
+    def levels(self) -> Ladder: ...
+
+
+class SampleShooter:
+    """The shooter of a matchup, outside any fight."""
+
+    def __init__(self, matchup: Matchup) -> None:
+        assert isinstance(matchup.attacker, D6Character) and isinstance(matchup.settings, D6Settings)
+        self.weapon, self.settings, at = matchup.attacker.weapon, matchup.settings, RANGES.index(matchup.range)
+        self.skill, self.damage = self.weapon.skill, self.weapon.damages[at]
+        self.shooter_strength, self.automatic = matchup.attacker.body.shooter_strength, self.weapon.automatic
+        self.levels, self.range_level = self.weapon.levels, self.weapon.range_levels[at]
+        self.number = self.weapon.list_numbers(self.settings)[at]
+
+
 @dataclass(kw_only=True)
-class Stance:
+class AttackSetup:
     """An attack before its roll, in many trials at once.
 
     Arrays have a row for each engaged target and a column for each trial, or one column where all are the same.
     """
 
-    scenario: D6Scenario
+    matchup: Matchup
+    shooter: Shooter
     space: Array  # how many spaces each target stands from the first
     standing: Array  # false in the last rows of a trial with fewer targets left
     loaded: PerTrial  # shots in the gun
     dice: Callable[[DieCode, str], Array]  # rolls plain dice; the name keeps the same luck across variants
-    note: Callable[[str, Any], None]  # shows a value in a trace
+    note: Callable[[str, object], None]  # shows a value in a trace
 
     @property
     def rank(self) -> Array:
@@ -58,15 +95,20 @@ class Stance:
 
     @property
     def span(self) -> PerTrial:
-        span = self.space.max(axis=0) + 1
+        span: Array = self.space.max(axis=0) + 1
         return span if len(span) > 1 else int(span[0])
+
+    def engage(self, spaces: Array, count: PerTrial) -> Self:
+        """Against the first so many of the targets in these spaces."""
+        standing = np.arange(len(spaces))[:, None] < count
+        return replace(self, standing=standing, space=(spaces - spaces[0]) * standing)
 
 
 @dataclass(kw_only=True)
-class Attack(Stance):
+class RolledAttack(AttackSetup):
     roll: Array  # the attack total: one row
     number: Array  # what each target needs to be hit
-    wild: Callable[[], PerTrial]  # the Wild Die's first face, for a drill that `sees_wild_die`
+    wild: Callable[[], PerTrial]  # the Wild Die's first face, for a rule that `sees_wild_die`
 
     @property
     def margin(self) -> Array:
@@ -80,10 +122,10 @@ class Fire:
 
     hit: PerTrial
     bonus: DieCode = NO_DICE  # added to damage
-    shots: PerTrial = None  # by default, those declared
+    shots: PerTrial | None = None  # by default, those declared
     penalty: DieCode = NO_DICE  # taken off the shooter's dodge
     at: PerTrial = True  # which of the engaged targets are fired on
-    steps: PerTrial = None  # only told in a trace
+    steps: PerTrial | None = None  # only told in a trace
     shared_damage: bool = False  # one damage roll for all targets
     intimidation: DieCode | None = None  # covering fire: rolled against each engaged target's...
     willpower: DieCode = NO_DICE
@@ -92,115 +134,139 @@ class Fire:
     jams: PerTrial = False
 
 
-class Drill:
-    """How the fight asks a rule about an attack. This one serves a `Rule`, whose aim is the same every time."""
+class D6Rule(GunRule):
+    """The attack calls the first four in this order. As they stand they follow `aim`, which is the same every time."""
 
-    automatic = needs_magazine = selector = False
-    sees_wild_die = False
-    sees_target = False  # it may look at the target's keys in its scenario
-    jams = False
-    pays_by_width: bool  # the shots that it declares may depend on whom it engages
+    def count_targets(self, setup: AttackSetup) -> PerTrial | None:
+        """How many it would engage; None is all."""
+        return self.aim.targets
 
-    def __init__(self, rule: Any) -> None:
-        self.rule, self._aim = rule, _checked_aim(rule)
-        self.automatic, self.needs_magazine = self._aim.automatic, self._aim.needs_magazine
-        self.selector, self.pays_by_width = self._aim.selector, bool(self._aim.shots_per_space)
+    def count_shots(self, setup: AttackSetup) -> PerTrial:
+        """Those that the gun must hold. No die has been rolled."""
+        return self.aim.count_shots(setup.span) if self.aim.shots_per_space else self.aim.shots
 
-    def breadth(self, reach: int) -> int:
-        """The most targets that it can engage."""
-        return min(self._aim.targets or reach, reach)
+    def declare(self, setup: AttackSetup) -> Aim:
+        return self.aim
 
-    def engages(self, stance: Stance) -> PerTrial:
-        return self._aim.targets
-
-    def declares(self, stance: Stance) -> PerTrial:
-        return self._aim.declared(stance.span) if self._aim.shots_per_space else self._aim.shots
-
-    def aim(self, stance: Stance) -> Aim:
-        return self._aim
-
-    def fire(self, attack: Attack) -> Fire:
-        fire: Fire = self.rule.fire(attack)
-        return fire
-
-
-class GuardedDrill(Drill):
-    """For a designer's own Python."""
-
-    sees_target = True
-
-    def fire(self, attack: Attack) -> Fire:
-        fire: Fire = self.rule.fire(checked.Copies(attack))
-        return fire
-
-
-class Rule(BaseRule):
-    """A D6 rule. Declare keys with `balance.key`, and override `aim` and `fire`; as it stands it is one shot."""
-
-    Drill = Drill
-
-    def aim(self) -> Aim:
-        return Aim()
-
-    def fire(self, attack: Attack) -> Fire:
+    def resolve(self, attack: RolledAttack) -> Fire:
         return Fire(hit=attack.margin >= 0)
 
-    def unavailable(self, scenario: D6Scenario) -> str:
-        drill = drill_of(self)
-        if drill.automatic and not scenario.automatic:
+    def make_aim(self) -> Aim:
+        return Aim()
+
+    @cached_property
+    def aim(self) -> Aim:
+        with NamingRule(self.name):
+            return _check_aim(self.make_aim())
+
+    @property
+    def sees_wild_die(self) -> bool:
+        return False
+
+    @property
+    def pays_by_width(self) -> bool:
+        """Whether the shots that it declares may depend on whom it engages."""
+        return bool(self.aim.shots_per_space)
+
+    def count_most_targets(self, reach: int) -> int:
+        return min(self.aim.targets or reach, reach)
+
+    def find_obstacle(self, matchup: Matchup) -> str:
+        assert isinstance(matchup.attacker, D6Character)
+        if self.aim.automatic and not matchup.attacker.weapon.automatic:
             return "needs an automatic weapon"
-        if drill.needs_magazine and not scenario.magazine:
+        if self.aim.needs_magazine and not matchup.attacker.weapon.magazine:
             return "needs a `magazine`, and this gun is bottomless"
         return ""
 
+    def count_opening_shots(self, matchup: Matchup) -> int:
+        return int(np.max(self.count_shots(self.set_up_sample(matchup))))
 
-def _checked_aim(rule: Rule) -> Aim:
-    with checked.running(rule.name):
-        aim = checked.an_instance(rule.aim(), Aim, "what `aim` returns")
-        counted = ("shots", "shots_per_space", "min_spaces", "margin")
-        aim = replace(
-            aim,
-            **{name: checked.counts(getattr(aim, name), name, ()) for name in counted},
-            targets=None if aim.targets is None else checked.counts(aim.targets, "targets", (), low=1),
-            difficulty=checked.counts(aim.difficulty, "difficulty", (), -1000, 1000),
-            bonus=checked.code(aim.bonus, "bonus", ()),
+    def set_up_sample(self, matchup: Matchup, trials: int = 1) -> AttackSetup:
+        """With a full gun, against the row as it first stands. The rule's own dice come up average."""
+        shooter = SampleShooter(matchup)
+        magazine = shooter.weapon.magazine
+        setup = AttackSetup(
+            matchup=matchup,
+            shooter=shooter,
+            space=FIRST_SPACE,
+            standing=ONE_STANDS,
+            loaded=np.full(trials, magazine, np.int32) if magazine else shooter.weapon.shots_when_full,
+            dice=lambda code, name: np.zeros(trials, np.int32) + 7 * larger(code.dice, 0) // 2 + code.pips,
+            note=lambda name, value: None,
         )
-        if aim.bonus.dice > MOST_DICE // 2:
-            raise InputError(f"adds {aim.bonus} to the attack roll, past the limit of {MOST_DICE // 2}D")
+        wanted = self.count_targets(setup)
+        rows = matchup.reach if wanted is None else min(matchup.reach, max(find_bounds(wanted)[1], 1))
+        return setup.engage(np.array(matchup.spaces[:rows], np.int32)[:, None], rows)
+
+
+class SingleShot(BuiltInRule, D6Rule):
+    is_plain = True
+
+    def describe(self) -> str:
+        return "One ordinary shot."
+
+    def describe_use(self, times: str, usual: object) -> tuple[str, tuple[str, ...]]:
+        return f"fire single shots{times}" if times else "fire a single shot", ()
+
+
+def show_bonus(code: DieCode) -> str:
+    return str(code) if str(code)[0] in "+-" else f"+{code}"
+
+
+def _check_aim(given: object) -> Aim:
+    aim = check_type(given, Aim, "what `aim` returns")
+    counted = ("shots", "shots_per_space", "min_spaces", "margin")
+    counts: dict[str, int] = {name: int(check_counts(getattr(aim, name), name, ())) for name in counted}
+    aim = replace(
+        aim,
+        **counts,  # type: ignore[arg-type]
+        targets=None if aim.targets is None else int(check_counts(aim.targets, "targets", (), low=1)),
+        difficulty=check_counts(aim.difficulty, "difficulty", (), -1000, 1000),
+        bonus=check_code(aim.bonus, "bonus", ()),
+    )
+    if aim.bonus.dice > MOST_DICE // 2:
+        raise InputError(f"adds {aim.bonus} to the attack roll, past the limit of {MOST_DICE // 2}D")
     return aim
 
 
-def checked_fire(rule: Rule, drill: Drill, attack: Attack, declared: PerTrial) -> Fire:
-    """The rule's answer in full shape, hitting only those who stand and firing no more than the gun holds."""
+class Outcome(Fire):
+    """A rule's `Fire` once it is checked: only those who stand are hit, and no more is fired than the gun holds."""
+
+    hit: Array  # a row for each target
+    shots: PerTrial
+
+
+def resolve_checked(rule: D6Rule, attack: RolledAttack, declared: PerTrial) -> Outcome:
     each_target, each_trial = (len(attack.number), len(attack.roll)), attack.roll.shape
-    with checked.running(rule.name):
-        fire = checked.an_instance(drill.fire(attack), Fire, "what `fire` returns")
-        hit, at = checked.flags(fire.hit, "hit", each_target), fire.at
-        shots = checked.counts(declared if fire.shots is None else fire.shots, "shots", each_trial)
+    with NamingRule(rule.name):
+        fire = check_type(rule.resolve(attack), Fire, "what `fire` returns")
+        hit, at = check_flags(fire.hit, "hit", each_target), fire.at
+        shots = check_counts(declared if fire.shots is None else fire.shots, "shots", each_trial)
         if at is not True or not everywhere(attack.standing):
-            at = checked.flags(at, "at", each_target) & checked.flags(attack.standing, "standing", each_target)
+            at = check_flags(at, "at", each_target) & check_flags(attack.standing, "standing", each_target)
             hit = hit & at
-        penalty = checked.code(fire.penalty, "penalty", each_trial)
-        checked.counts(penalty.in_pips, "penalty", each_trial)
-        return Fire(
+        penalty = check_code(fire.penalty, "penalty", each_trial)
+        check_counts(penalty.in_pips, "penalty", each_trial)
+        return Outcome(
             hit=hit,
             at=at,
             steps=fire.steps,
             shared_damage=fire.shared_damage,
             willpower=fire.willpower,
             later_bonus=fire.later_bonus,
-            hits=checked.counts(fire.hits, "hits", each_target, high=MOST_HITS),
-            shots=smaller(shots, attack.loaded) if attack.scenario.magazine else shots,
-            bonus=checked.code(fire.bonus, "bonus", each_target),
+            hits=check_counts(fire.hits, "hits", each_target, high=MOST_HITS),
+            shots=shots if isinstance(attack.loaded, int) else smaller(shots, attack.loaded),
+            bonus=check_code(fire.bonus, "bonus", each_target),
             penalty=penalty,
-            intimidation=fire.intimidation and checked.code(fire.intimidation, "intimidation", each_trial),
-            jams=fire.jams is not False and checked.flags(fire.jams, "jams", each_trial),
+            intimidation=fire.intimidation and check_code(fire.intimidation, "intimidation", each_trial),
+            jams=fire.jams is not False and check_flags(fire.jams, "jams", each_trial),
         )
 
 
-def checked_bonus(rule: Rule, fire: Fire, nth: int) -> DieCode:
-    """The damage bonus of the first, second... hit on each target."""
-    if nth == 1 or not fire.later_bonus:
-        return fire.bonus
-    with checked.running(rule.name):
-        return checked.code(fire.later_bonus(nth), "bonus", fire.hit.shape)
+def find_damage_bonus(rule: D6Rule, outcome: Outcome, nth: int) -> DieCode:
+    """That of the first, second... hit on each target."""
+    if nth == 1 or not outcome.later_bonus:
+        return outcome.bonus
+    with NamingRule(rule.name):
+        return check_code(outcome.later_bonus(nth), "bonus", outcome.hit.shape)

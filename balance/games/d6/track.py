@@ -19,7 +19,7 @@ DICE_LOST, REELING, _BITS = 0b011, 0b100, 8
 UNHURT_VEHICLE = _BITS  # the state after an unhurt character's
 
 
-def _count(reached: Sequence[Array], steps: Sequence[int]) -> Array:
+def _add_steps(reached: Sequence[Array], steps: Sequence[int]) -> Array:
     """Arithmetic on bytes is many times faster than a search."""
     total: Array = reached[0].view(np.int8) * np.int8(steps[0])
     for mask, step in zip(reached[1:], steps[1:], strict=True):
@@ -28,26 +28,26 @@ def _count(reached: Sequence[Array], steps: Sequence[int]) -> Array:
 
 
 @cache
-def _results_of(chart: tuple[int, ...], tie_stuns: bool) -> Array:
+def _tabulate_chart(chart: tuple[int, ...], tie_stuns: bool) -> Array:
     """From a net damage of -1 up to the last figure."""
     net = np.arange(-1, chart[-1] + 2)
-    return _count([net >= max(start, 0 if tie_stuns else 1) for start in chart], (1, 1, 3, 1, 1))
+    return _add_steps([net >= max(start, 0 if tie_stuns else 1) for start in chart], (1, 1, 3, 1, 1))
 
 
-def by_chart(net: Array, chart: tuple[int, ...], tie_stuns: bool) -> Array:
+def read_chart(net: Array, chart: tuple[int, ...], tie_stuns: bool) -> Array:
     """Stunned, wounded, incapacitated, mortally wounded and killed each begin at a figure of the chart."""
-    return _results_of(chart, tie_stuns).take(net + 1, mode="clip")
+    return _tabulate_chart(chart, tie_stuns).take(net + 1, mode="clip")
 
 
-def by_multiples(damage: Array, resistance: PerTrial) -> Array:
+def count_multiples(damage: Array, resistance: PerTrial) -> Array:
     resistance = larger(resistance, 1)
-    return _count([damage >= times * resistance for times in range(4)], (1, 1, 3, 1))
+    return _add_steps([damage >= times * resistance for times in range(4)], (1, 1, 3, 1))
 
 
-def by_body_points(left: Array, most: PerTrial) -> Array:
-    share = left.astype(np.int32) * 10
+def read_body_points(left: PerTrial, most: PerTrial) -> Array:
+    share = np.asarray(left, np.int32) * 10
     under = [share < tenths * most for tenths in (6, 4, 2, 1)]
-    return _count([share <= 8 * most, *under, left <= 0], (1, 1, 1, 2, 1, 1))
+    return _add_steps([share <= 8 * most, *under, share <= 0], (1, 1, 1, 2, 1, 1))
 
 
 class HarmTrack:
@@ -55,7 +55,9 @@ class HarmTrack:
 
     def __init__(self, stacking: str, wound_costs_attacks: bool) -> None:
         def after(hurt: Hurt, result: int) -> Hurt:
-            worse = (harm.vehicle if hurt.vehicle else harm.STACKINGS[stacking])(hurt, result) if result else hurt
+            worse = (
+                (harm.stack_on_vehicle if hurt.vehicle else harm.STACKINGS[stacking])(hurt, result) if result else hurt
+            )
             # In the first edition a stun costs attacks too, and this ruling is about wounds alone.
             if result and not wound_costs_attacks and (stacking, result) != ("first-edition", harm.STUNNED):
                 worse = replace(worse, reeling=hurt.reeling)
@@ -65,7 +67,7 @@ class HarmTrack:
         waiting = [Hurt(), Hurt(vehicle=True)]
         while waiting:
             if (hurt := waiting.pop()) not in following:
-                following[hurt] = [*(after(hurt, result) for result in range(_RESULTS)), hurt.next_round()]
+                following[hurt] = [*(after(hurt, result) for result in range(_RESULTS)), hurt.pass_round()]
                 waiting += following[hurt]
         self.states = {
             place * _BITS + REELING * hurt.reeling + hurt.dice_lost: hurt
@@ -78,25 +80,34 @@ class HarmTrack:
         for number, hurt in self.states.items():
             *self._after[number], self._next_round[number] = (self._numbers[each] for each in following[hurt])
             self._wounds[number], self._stunned[number] = hurt.wounds, hurt.stun
-        self.starts = [self._first_at(level, size) for level in range(harm.KILLED + 1)]  # the first state of each level
+        # The first state of each level.
+        self.starts = [self._find_first_state(level, size) for level in range(harm.KILLED + 1)]
 
-    def _first_at(self, level: int, otherwise: int) -> int:
+    def _find_first_state(self, level: int, otherwise: int) -> int:
         return min((number for number, hurt in self.states.items() if hurt.level >= level), default=otherwise)
 
-    def after(self, state: PerTrial, result: Array) -> Array:
+    def add_harm(self, state: PerTrial, result: PerTrial) -> Array:
         after: Array = self._after.take(state * _RESULTS + result) if varies(state) else self._after[state].take(result)
         return after
 
-    def next_round(self, states: Array) -> Array:
+    def pass_round(self, states: Array) -> Array:
         return self._next_round.take(states)
 
-    def wounds(self, state: PerTrial) -> PerTrial:
+    def count_wounds(self, state: PerTrial) -> PerTrial:
         return self._wounds.take(state) if varies(state) else self.states[state].wounds
 
-    def stunned(self, state: PerTrial) -> PerTrial:
+    def is_stunned(self, state: PerTrial) -> PerTrial:
         return self._stunned.take(state) if varies(state) else bool(self.states[state].stun)
 
 
 @cache
-def harm_track(stacking: str, wound_costs_attacks: bool) -> HarmTrack:
+def get_harm_track(stacking: str, wound_costs_attacks: bool) -> HarmTrack:
     return HarmTrack(stacking, wound_costs_attacks)
+
+
+def count_dice_lost(state: PerTrial) -> PerTrial:
+    return state & DICE_LOST
+
+
+def is_reeling(state: PerTrial) -> PerTrial:
+    return state & REELING > 0

@@ -1,171 +1,135 @@
-"""The Savage Worlds attack, from the pull of the trigger to the survivors' nerve."""
+"""The Savage Worlds attack in the book's order: the Shooting dice, damage against Toughness, and the survivors' nerve.
 
-from functools import partial
-from typing import Any
+Every value may differ from trial to trial. `either`, `where`, `both`, `one_of` and `no` stand for if, and, or and not.
+"""
 
 import numpy as np
 
 from balance.dice.codes import PerTrial, is_zero
 from balance.dice.pools import Array
-from balance.engine import checked
-from balance.engine import story as shared_story
-from balance.engine.actions import Clear, Firing, LoseAttack
-from balance.engine.fighter import BOTTOMLESS
-from balance.engine.per_trial import anywhere, both, bounds, larger, no, ones, round_again, smaller, varies, where
-from balance.engine.targeting import rank_of_target, within_reach
-from balance.engine.turn import Turn
+from balance.engine.character import RoundPlan
+from balance.engine.narrowing import where_needed
+from balance.engine.per_trial import (
+    anywhere,
+    both,
+    either,
+    find_bounds,
+    larger,
+    no,
+    one_of,
+    ones,
+    smaller,
+    varies,
+    where,
+    wrap_round,
+)
+from balance.engine.story import tell_deed
+from balance.engine.targeting import count_within_reach, pick_rank
+from balance.games.common.checked import NamingRule, check_counts, check_flags
 from balance.games.savage import story
-from balance.games.savage.dice import RAISE, SUCCESS, WILD_DIE, damage_table
-from balance.games.savage.fighter import SavageFighter, die, test_nerve, trait
-from balance.games.savage.rule import MOST_HITS, Trigger, Volley, checked_volley
-from balance.games.savage.scenario import RANGES, SavageScenario
+from balance.games.savage.dice import RAISE, SUCCESS, WILD_DIE, roll_damage, roll_die
+from balance.games.savage.fighter import SavageFighter, roll_trait
+from balance.games.savage.rule import MOST_HITS, Trigger, VolleyRule, resolve_checked
 
 PER_ACTION = PER_AIM = 2
 AIM_CANCELS = 4  # of range and cover, where that is more than its bonus
+PER_WOUND = 4
 
 
-class Scatter(LoseAttack):
-    why = "scattered"
+class SavageAttack:
+    """One pull of the trigger by one shooter."""
 
+    def __init__(self, shooter: SavageFighter, rule: VolleyRule, trigger: Trigger, plan: RoundPlan) -> None:
+        self.shooter, self.rule, self.trigger, self.plan = shooter, rule, trigger, plan
 
-class SavageFiring(Firing):
-    after_reloading = (Clear, Scatter)
-
-    def attack(self, shooter: SavageFighter, scenario: SavageScenario) -> None:
-        shooter.report(story.fires, shooter, self.rule.name)
-        trigger = self._trigger(shooter, scenario, shooter.turn)
-        volley = checked_volley(self.rule, self.drill, trigger)
-        shooter.report(story.volley, volley.poured_on, trigger.dud, volley.rof, volley.leaves_dud)
-        totals, ones_rolled = self._shoot(shooter, scenario, volley)
-        targets = self._deal(shooter, volley, len(totals))
-        for number, (total, target) in enumerate(zip(totals, targets, strict=True)):
-            self._resolve(shooter, target, scenario, volley, number, total)
+    def make(self) -> None:
+        shooter = self.shooter
+        shooter.record(tell_deed, shooter, f"fires ({self.rule.name})")
+        self.volley = volley = resolve_checked(self.rule, self.trigger)
+        shooter.record(story.tell_volley, volley.poured_on, self.trigger.dud, volley.rof, volley.leaves_dud)
+        totals = self.roll_shooting()
+        for number, (total, target) in enumerate(zip(totals, self.deal(len(totals)), strict=True)):
+            self.resolve_die(number, total, target)
         shooter.aimed = False
-        if anywhere(tests := both(volley.suppresses, shooter.side.foes.standing(shooter.turn) > 0)):
-            test_nerve(shooter, tests)
-        self._pay(shooter, volley, ones_rolled)
+        if anywhere(tests := both(volley.suppresses, shooter.side.foes.count_standing(shooter.trials) > 0)):
+            test_nerve(tests, shooter)
+        self.pay()
 
-    def _trigger(self, shooter: SavageFighter, scenario: SavageScenario, turn: Turn) -> Trigger:
-        def spirit() -> tuple[Array, Array]:
-            modifier = scenario.spirit.modifier - shooter.wounds
-            total, own, _ = trait(turn, "to hold fire", scenario.spirit.dice[0], modifier, scenario.wild_card)
-            return total, own
-
-        loaded, dud = shooter.loaded_for_a_rule, shooter.dud
-        dud = dud if varies(dud) else np.full(len(turn), dud)
-        return Trigger(scenario, loaded, dud, spirit, partial(turn.report, shared_story.formula))
-
-    def _shoot(self, shooter: SavageFighter, scenario: SavageScenario, volley: Volley) -> tuple[list[Array], PerTrial]:
-        """The Shooting totals as they are dealt, and how many dice showed a 1.
-
-        A die that isn't rolled, or is lost to a critical failure, totals 0.
-        """
-        turn, rof, sides = shooter.turn, volley.rof, scenario.skill.dice[0]
-        fewest, most = bounds(rof)
-        rolled = [die(turn, "Shooting", sides, number) for number in range(most)]
+    def roll_shooting(self) -> list[PerTrial]:
+        """The totals as they are dealt. A die that isn't rolled, or is lost to a critical failure, totals 0."""
+        shooter, rof, (sides, _) = self.shooter, self.volley.rof, self.shooter.skill
+        fewest, most = find_bounds(rof)
+        rolled = [roll_die(shooter.trials, "Shooting", sides, number) for number in range(most)]
         dice = [each if number < fewest else each * (rof > number) for number, each in enumerate(rolled)]
-        ones_rolled: PerTrial = (
-            sum((each == 1).view(np.int8) for each in dice) if scenario.wild_card or volley.jams_on else 0
-        )
+        wild_card = bool(most) and shooter.wild_card
+        self.ones_rolled: PerTrial = 0
+        if anywhere(wild_card) or self.volley.jams_on:
+            self.ones_rolled = sum((each == 1).view(np.int8) for each in dice)
         wild: PerTrial = 0
         counted = rof
-        if scenario.wild_card and most:
-            wild = die(turn, "Shooting Wild Die", WILD_DIE)
-            counted = rof * ones((wild > 1) | (2 * ones_rolled < rof))
-        dice = _best_first(dice, wild) if scenario.deal == "best-first" else _as_declared(dice, wild, rof)
-        modifier = self._modifier(shooter, scenario, volley)
-        shooter.report(story.shooting, sides, rolled, wild, modifier, counted)
-        return [where(counted > number, each + modifier) for number, each in enumerate(dice)], ones_rolled
+        if anywhere(wild_card):
+            wild = where(wild_card, roll_die(shooter.trials, "Shooting Wild Die", WILD_DIE))
+            counted = rof * ones(one_of(wild != 1, 2 * self.ones_rolled < rof))
+        dice = sort_best_first(dice, wild) if shooter.settings.deal == "best-first" else keep_declared(dice, wild, rof)
+        modifier = self.find_modifier()
+        shooter.record(story.tell_shooting, sides, rolled, wild, modifier, counted)
+        return [where(counted > number, each + modifier) for number, each in enumerate(dice)]
 
-    def _modifier(self, shooter: SavageFighter, scenario: SavageScenario, volley: Volley) -> PerTrial:
-        modifier = scenario.skill.modifier - scenario.range_penalty * RANGES[scenario.range]
-        modifier = modifier - PER_ACTION * (self.line.actions - 1) + where(shooter.aimed, PER_AIM) - shooter.wounds
-        return modifier + volley.bonus - (0 if scenario.mounted else where(volley.rof >= 2, scenario.recoil))
+    def find_modifier(self) -> PerTrial:
+        """On each die, before the target's cover."""
+        shooter, (_, own) = self.shooter, self.shooter.skill
+        recoil = 0 if is_zero(shooter.recoil) else where(self.volley.rof >= 2, shooter.recoil)
+        penalty = shooter.range_penalty + PER_ACTION * (self.plan.actions - 1) + shooter.wounds + recoil
+        return own + self.volley.bonus + where(shooter.aimed, PER_AIM) - penalty
 
-    def _deal(self, shooter: SavageFighter, volley: Volley, dice: int) -> list[SavageFighter]:
+    def deal(self, dice: int) -> list[SavageFighter]:
         """Each die's target: those standing in order from the one he picks, going round again."""
-        first, sharing = rank_of_target(shooter, self.line.targeting), within_reach(shooter)
-        spreads = no(volley.poured_on) if anywhere(volley.poured_on) else True
-        return [
-            shooter.foe(first if not number else round_again(first + where(spreads, number), sharing))
-            for number in range(dice)
-        ]
+        shooter = self.shooter
+        first, sharing = pick_rank(shooter, self.plan.targeting), count_within_reach(shooter)
+        spreads = no(self.volley.poured_on) if anywhere(self.volley.poured_on) else True
+        ranks = (wrap_round(first + where(spreads, number), sharing) if number else first for number in range(dice))
+        return [shooter.find_foe(rank) for rank in ranks]
 
-    def _resolve(
-        self,
-        shooter: SavageFighter,
-        target: SavageFighter,
-        scenario: SavageScenario,
-        volley: Volley,
-        number: int,
-        total: Array,
-    ) -> None:
-        """One Shooting die against its target."""
-        total = total if is_zero(cover := target.own("cover")) else total - cover
+    def resolve_die(self, number: int, total: PerTrial, target: SavageFighter) -> None:
+        shooter = self.shooter
+        total = total if is_zero(cover := target.cover) else total - cover
         if anywhere(aimed := shooter.aimed):
-            cancelled = smaller(scenario.range_penalty * RANGES[scenario.range] + cover, AIM_CANCELS)
+            cancelled = smaller(shooter.range_penalty + cover, AIM_CANCELS)
             total = total + where(aimed, larger(cancelled - PER_AIM, 0))
-        target.report(story.die_dealt, target, total)
+        target.record(story.tell_die, target, total)
         if not anywhere(succeeds := total >= SUCCESS):
             return
-        hits, bonus = self._by_raises(volley, total)
-        toughness = target.own("toughness") - smaller(scenario.ap, target.own("armour"))
-        weapon = scenario.listed_damage
-        for nth in range(bounds(hits)[1]):
-            turn, hit = target.turn.around(both(succeeds, hits > nth))
-            if not len(turn):
-                continue
-            struck, raised = target.during(turn), nth == 0 and turn.share(target.turn, total) >= RAISE
-            damage = turn.roll(("damage", number, *[nth] * (nth > 0)), damage_table(weapon.dice), raised)
-            if not is_zero(modifier := weapon.modifier + turn.share(target.turn, bonus)):
-                damage = larger(damage + modifier, 0)
-            against, firer = turn.share(target.turn, toughness), shooter.during(turn)
-            struck.report(story.damage, damage, against)
-            struck.suffer(damage - against, hit, number * MOST_HITS + nth, firer)
-            struck.report(story.now, struck)
-            firer.scores("hits", hit)
-            firer.scores("damage", where(hit, damage))
+        hits, bonus = self.count_hits(np.asarray(total))
+        for nth in range(find_bounds(hits)[1]):
+            if anywhere(lands := both(succeeds, hits > nth)):
+                strike(lands, target, shooter, nth == 0 and total >= RAISE, bonus, number, nth)
 
-    def _by_raises(self, volley: Volley, total: Array) -> tuple[PerTrial, PerTrial]:
-        """The hits that a die makes, and their damage bonus."""
+    def count_hits(self, total: Array) -> tuple[PerTrial, PerTrial]:
+        """The hits that a die makes, and their damage bonus. A rule may make both depend on its raises."""
+        volley = self.volley
         if not (volley.hits or volley.damage_bonus):
             return 1, 0
         raises = np.maximum(total.astype(np.int32) - SUCCESS, 0) // SUCCESS
-        with checked.running(self.rule.name):
-            hits = checked.counts(volley.hits(raises), "hits", total.shape, high=MOST_HITS) if volley.hits else 1
+        with NamingRule(self.rule.name):
+            hits = check_counts(volley.hits(raises), "hits", total.shape, high=MOST_HITS) if volley.hits else 1
             bonus = volley.damage_bonus(raises) if volley.damage_bonus else 0
-            return hits, checked.counts(bonus, "damage_bonus", total.shape, -10_000, 10_000)
+            return hits, check_counts(bonus, "damage_bonus", total.shape, -10_000, 10_000)
 
-    def _pay(self, shooter: SavageFighter, volley: Volley, ones_rolled: PerTrial) -> None:
+    def pay(self) -> None:
+        shooter, volley = self.shooter, self.volley
         shooter.dud = volley.leaves_dud if anywhere(volley.leaves_dud) else False
         shooter.jammed = volley.jams if anywhere(volley.jams) else False
         shooter.fire_shots(volley.shots)
         if volley.jams_on:
-            with checked.running(self.rule.name):
-                shooter.jam(checked.flags(volley.jams_on(ones_rolled), "jams", (len(shooter.turn),)))
-        shooter.scores("dice_rolled", volley.rof)
-        shooter.scores("shots_wasted", volley.wasted)
+            with NamingRule(self.rule.name):
+                shooter.jam(check_flags(volley.jams_on(self.ones_rolled), "jams", (shooter.trials.size,)))
+        shooter.score("dice_rolled", volley.rof)
+        shooter.score("shots_wasted", volley.wasted)
         for metric, happened in (("p_pour_on", volley.poured_on), ("p_dud", volley.leaves_dud)):
-            shooter.scores(metric, happened if anywhere(happened) else 0)
-
-    # What the rest of the fight asks of it.
-
-    @classmethod
-    def shots_with_a_full_gun(cls, drill: Any, scenario: SavageScenario) -> int:
-        def no_roll() -> tuple[Array, Array]:
-            raise AssertionError("nothing is rolled before the shots are declared")
-
-        full = Trigger(scenario, scenario.magazine or BOTTOMLESS, np.zeros(1, bool), no_roll, lambda name, value: None)
-        return int(np.max(drill.declares(full)))
-
-    def declares(self, shooter: SavageFighter, scenario: SavageScenario) -> PerTrial:
-        return self.drill.declares(self._trigger(shooter, scenario, shooter.turn.quietly()))
-
-    def first_rank(self, shooter: SavageFighter, scenario: SavageScenario) -> PerTrial:
-        return rank_of_target(shooter, self.line.targeting)
+            shooter.score(metric, happened if anywhere(happened) else 0)
 
 
-def _best_first(dice: list[Array], wild: PerTrial) -> list[Array]:
+def sort_best_first(dice: list[Array], wild: PerTrial) -> list[Array]:
     """The Wild Die may replace the lowest. A bubble sort of whole arrays beats sorting each trial."""
     pool = [*dice, wild] if varies(wild) else list(dice)
     for place in range(len(dice)):
@@ -174,9 +138,70 @@ def _best_first(dice: list[Array], wild: PerTrial) -> list[Array]:
     return pool[: len(dice)]
 
 
-def _as_declared(dice: list[Array], wild: PerTrial, rof: PerTrial) -> list[Array]:
+def keep_declared(dice: list[Array], wild: PerTrial, rof: PerTrial) -> list[Array]:
     """In the order rolled. The Wild Die, if higher, replaces the lowest: the first of equals."""
     if not varies(wild):
         return dice
     lowest = np.argmin([np.where(rof > number, each, 10_000) for number, each in enumerate(dice)], axis=0)
     return [np.where(lowest == number, np.maximum(each, wild), each) for number, each in enumerate(dice)]
+
+
+@where_needed
+def strike(
+    lands: PerTrial,
+    target: SavageFighter,
+    shooter: SavageFighter,
+    raised: PerTrial,
+    bonus: PerTrial,
+    die: int,
+    nth: int,
+) -> None:
+    """The first, second... hit of one Shooting die."""
+    *pool, modifier = shooter.damage
+    damage: PerTrial = roll_damage(target.trials, ("damage", die, nth) if nth else ("damage", die), pool, raised)
+    if not is_zero(modifier := modifier + bonus):
+        damage = larger(damage + modifier, 0)
+    toughness = target.toughness - smaller(shooter.ap, target.armour)
+    target.record(story.tell_damage, damage, toughness)
+    wound(lands, target, shooter, damage - toughness, die * MOST_HITS + nth)
+    target.record(story.tell_harm, target)
+    shooter.score("hits", lands)
+    shooter.score("damage", where(lands, damage))
+
+
+def wound(lands: PerTrial, target: SavageFighter, shooter: SavageFighter, over: PerTrial, number: int) -> None:
+    """Damage that reaches his Toughness makes him Shaken, or wounds him if he is. Each 4 `over` it is a wound."""
+    shaken, before, down_at = target.shaken, target.wounds, target.down_at
+    shakes = both(lands, over >= 0)
+    wounds = where(shakes, larger(over // PER_WOUND, ones(shaken)))
+    shaken = one_of(shaken, shakes)
+    if anywhere(can_soak := both(target.soaks, target.bennies > 0)) and anywhere(
+        soaks := both(can_soak, both(wounds > 0, before < down_at))
+    ):
+        wounds = larger(wounds - where(soaks, soak(soaks, target, number)), 0)
+        shaken = both(shaken, no(both(soaks, wounds == 0)))
+    target.shaken, target.wounds = shaken, (after := smaller(before + wounds, down_at))
+    target.note_hurt()
+    target.fall(both(after == down_at, before < down_at), shooter)
+
+
+def soak(soaks: PerTrial, target: SavageFighter, number: int) -> PerTrial:
+    """The wounds that a Benny and a Vigor roll cancel. A 1 on both dice cancels none."""
+    target.spend_benny(soaks, "to soak")
+    roll = roll_trait(target.trials, "to soak", target.vigor, target.wounds, target.target_wild_card, number)
+    return where(no(both(roll.die == 1, roll.wild_die == 1)), larger(roll.total // PER_WOUND, 0))
+
+
+@where_needed
+def test_nerve(tests: PerTrial, shooter: SavageFighter) -> None:
+    """One Spirit roll for all his enemies: that of the first leader who stands, or else of the first fighter."""
+    side, trials = shooter.side.foes, shooter.trials
+    sides, modifier = shooter.find_foe().nerve
+    for place in reversed([place for place, his in enumerate(side.spec.members) if his.values["leads"]]):
+        leader = SavageFighter(side, place, trials)
+        sides, modifier = either(leader.down, sides, leader.nerve[0]), either(leader.down, modifier, leader.nerve[1])
+    scatter = both(tests, roll_trait(trials, "for the survivors", (sides, modifier), 0, True).total < SUCCESS)
+    shooter.record(story.tell_scattering, scatter)
+    shooter.score("p_scatter", scatter)
+    if shooter.side.under_fire or side.advances:
+        shooter.only(scatter).find_every_foe().keep_head_down(True)

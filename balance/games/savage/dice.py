@@ -1,7 +1,7 @@
 """Savage Worlds traits and damage. Every die aces: it is rolled again and added on its top face."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, reduce
 from typing import Any
@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 
 from balance.dice.codes import PerTrial
-from balance.dice.pools import exploding
-from balance.dice.sampler import Table
-from balance.kinds import Kind, Slashed, compact
+from balance.dice.luck import Purpose
+from balance.dice.pools import Array, compute_exploding_die
+from balance.dice.sampler import Sampler
+from balance.engine.per_trial import list_combinations
+from balance.engine.trials import Trials
+from balance.kinds import Kind, Slashed, squeeze
 
 SIDES = (4, 6, 8, 10, 12)
 SUCCESS, RAISE = 4, 8
@@ -26,6 +29,11 @@ class Roll:
     dice: tuple[int, ...]
     modifier: int = 0
 
+    @property
+    def pool(self) -> tuple[int, ...]:
+        """How many of its dice have each of SIDES."""
+        return tuple(map(self.dice.count, SIDES))
+
     def __add__(self, bonus: int) -> "Roll":
         return replace(self, modifier=self.modifier + bonus)
 
@@ -36,20 +44,27 @@ class Roll:
 
 
 @cache
-def trait_table() -> Table:
+def _make_trait_table() -> Sampler:
     """A row for each of SIDES."""
-    return Table([exploding(sides) for sides in SIDES])
+    return Sampler([compute_exploding_die(sides) for sides in SIDES])
 
 
-def trait_row(sides: PerTrial) -> PerTrial:
-    return sides // 2 - 2
+def roll_die(trials: Trials, what: str, sides: PerTrial, number: int = 0) -> Array:
+    return trials.roll((what, number), _make_trait_table(), sides // 2 - 2)
 
 
 @lru_cache(maxsize=64)
-def damage_table(dice: tuple[int, ...]) -> Table:
-    """Row 0 is a hit, and row 1 a hit with a raise."""
-    total = reduce(np.convolve, map(exploding, dice))
-    return Table([total, np.convolve(total, exploding(RAISE_DIE))])
+def _make_damage_table(pools: tuple[tuple[int, ...], ...]) -> Sampler:
+    """For each pool, a row for a hit and a row for a hit with a raise."""
+    dice = ([sides for sides, count in zip(SIDES, pool, strict=True) for _ in range(count)] for pool in pools)
+    totals = (reduce(np.convolve, map(compute_exploding_die, reversed(each))) for each in dice)
+    return Sampler([row for total in totals for row in (total, np.convolve(total, compute_exploding_die(RAISE_DIE)))])
+
+
+def roll_damage(trials: Trials, what: Purpose, pool: Sequence[PerTrial], raised: PerTrial) -> Array:
+    """`pool` says how many dice there are of each of SIDES."""
+    pools, which = list_combinations(*pool)
+    return trials.roll(what, _make_damage_table(tuple(pools)), 2 * which + raised if len(pools) > 1 else raised)
 
 
 _DICE = r"(\d{0,3})d(\d{1,3})"
@@ -63,7 +78,7 @@ class Damage(Kind):
         return f"Savage Worlds damage such as 2d8 or 2d6+1, of up to {MOST_DICE} dice from d4 to d12"
 
     def read(self, value: Any) -> Roll:
-        text = compact(value)
+        text = squeeze(value)
         match = _ROLL.fullmatch(text)
         if not match:
             raise self.refusal("that is a D6 die code" if re.fullmatch(r"\d+d([+-]\d+)?", text) else "")

@@ -1,42 +1,105 @@
-"""A Savage Worlds fighter: being Shaken, wounds, Bennies and scattering."""
+"""A Savage Worlds fighter in the thick of it: his numbers, being Shaken, wounds and Bennies."""
 
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
-from balance.engine.fighter import Fighter
-from balance.engine.per_trial import anywhere, both, either, larger, no, one_of, ones, smaller, where
+from balance.engine.per_trial import anywhere, both, larger, no, ones, pick, smaller, where
 from balance.engine.side import Side
 from balance.engine.state import Column
-from balance.engine.turn import Turn
+from balance.engine.stats import SettingsStat, Stat
+from balance.engine.story import tell_deed
+from balance.engine.trials import Trials
+from balance.games.common.guns import GunFighter
 from balance.games.savage import story
-from balance.games.savage.dice import SUCCESS, WILD_DIE, trait_row, trait_table
+from balance.games.savage.character import SavageCharacter
+from balance.games.savage.dice import SUCCESS, WILD_DIE, Roll, roll_die
+from balance.games.savage.keys import RANGES, SavageSettings
 
-WOUND_PER = 4
 _WOUNDS = ("no wounds", "one wound", "two wounds", "three wounds")
 
-
-def die(turn: Turn, what: str, sides: PerTrial, number: int = 0) -> Array:
-    return turn.roll((what, number), trait_table(), trait_row(sides))
-
-
-def trait(
-    turn: Turn, what: str, sides: PerTrial, modifier: PerTrial, wild: PerTrial, number: int = 0
-) -> tuple[Array, Array, PerTrial]:
-    """A trait roll's total, the trait die alone, and the Wild Die: 0 without one."""
-    own = die(turn, what, sides, number)
-    wild_die = where(wild, die(turn, f"{what} Wild Die", WILD_DIE, number)) if anywhere(wild) else 0
-    total = larger(own, wild_die) + modifier
-    turn.report(story.trait_roll, what, sides, own, wild_die, total)
-    return total, own, wild_die
+NumberStat = Stat[SavageCharacter, PerTrial]
+TraitStat = Stat[SavageCharacter, tuple[PerTrial, PerTrial]]  # the sides of its die, and its modifier
 
 
-class SavageFighter(Fighter):
+def _split_trait(trait: Roll) -> tuple[int, int]:
+    return trait.dice[0], trait.modifier
+
+
+class TraitRoll(NamedTuple):
+    total: Array
+    die: Array  # the trait's own
+    wild_die: PerTrial  # 0 without one
+
+
+def roll_trait(
+    trials: Trials, why: str, trait: tuple[PerTrial, PerTrial], wounds: PerTrial, wild_card: PerTrial, number: int = 0
+) -> TraitRoll:
+    sides, modifier = trait
+    die = roll_die(trials, why, sides, number)
+    wild_die = where(wild_card, roll_die(trials, f"{why} Wild Die", WILD_DIE, number)) if anywhere(wild_card) else 0
+    total = np.asarray(larger(die, wild_die) + (modifier - wounds))
+    trials.record(story.tell_trait_roll, why, sides, die, wild_die, total)
+    return TraitRoll(total, die, wild_die)
+
+
+class SavageFighter(GunFighter):
+    standing_states = 4
+    character: SavageCharacter
+    settings: SavageSettings
+
+    # His weapon.
+    skill = TraitStat(lambda his: _split_trait(his.weapon.skill))
+    penalty_by_band = NumberStat(lambda his: his.weapon.range_penalty)
+    recoil = NumberStat(lambda his: 0 if his.weapon.mounted else his.weapon.recoil)
+    ap = NumberStat(lambda his: his.weapon.ap)
+    band_ends = Stat[SavageCharacter, tuple[float, ...]](lambda his: his.weapon.band_ends)
+    # For each die's sides and last for the modifier, its count at short, medium and long range.
+    damages = Stat[SavageCharacter, tuple[tuple[PerTrial, ...], ...]](
+        lambda his: tuple(zip(*((*each.pool, each.modifier) for each in his.weapon.damages), strict=True))
+    )
+    given_range = SettingsStat[SavageCharacter, SavageSettings, PerTrial](lambda his, settings: RANGES[settings.range])
+
+    # His body, as one who fires and as one who is fired on.
+    spirit = TraitStat(lambda his: _split_trait(his.body.spirit))
+    wild_card = NumberStat(lambda his: his.body.wild_card)
+    nerve = TraitStat(lambda his: _split_trait(his.body.nerve))
+    target_wild_card = NumberStat(lambda his: his.body.target_wild_card)
+    vigor = TraitStat(lambda his: _split_trait(his.body.vigor))
+    toughness = NumberStat(lambda his: his.body.toughness)
+    armour = NumberStat(lambda his: his.body.armour)
+    cover = NumberStat(lambda his: his.body.cover)
+    down_at = NumberStat(lambda his: his.body.down_at)
+    soaks = NumberStat(lambda his: "soak" in his.body.spend_on)
+
+    # What changes.
     wounds = Column(np.int16)
     shaken, dud = Column(bool), Column(bool)
-    bennies = Column(np.int16, lambda each: each.bennies)
+    bennies = Column(np.int16, lambda his: his.body.bennies)
+
+    @property
+    def range(self) -> PerTrial:
+        """One of the values of RANGES. He is not beyond his weapon's reach."""
+        if self.settings.distance is None:
+            return self.given_range
+        distance, (short, medium, long) = self.distance, self.band_ends
+        return ones(distance > short) + ones(distance > medium) + 2 * ones(distance > long)
+
+    @property
+    def range_penalty(self) -> PerTrial:
+        return self.penalty_by_band * self.range
+
+    @property
+    def damage(self) -> list[PerTrial]:
+        """At this range: how many dice it has of each kind, and last its modifier."""
+        at = smaller(self.range, 2)
+        return [pick(at, each) for each in self.damages]
+
+    @property
+    def hurt(self) -> PerTrial:
+        return 2 * self.wounds + ones(self.shaken)
 
     def begin_turn(self) -> Self:
         if not anywhere(shaken := self.shaken):
@@ -45,59 +108,34 @@ class SavageFighter(Fighter):
         return self.without(self.shaken)
 
     def _recover(self) -> None:
-        me = self.character
-        self.report(story.is_shaken, self)
-        total, *_ = trait(self.turn, "to recover", me.nerve_sides, me.nerve_modifier - self.wounds, me.target_wild_card)
-        fails = total < SUCCESS
-        spends = both(fails, self.bennies > 0) if "shaken" in me.spend_on else False
-        self._spend_benny(spends, "to recover")
+        self.record(tell_deed, self, "is Shaken")
+        fails = roll_trait(self.trials, "to recover", self.nerve, self.wounds, self.target_wild_card).total < SUCCESS
+        spends = both(fails, self.bennies > 0) if "shaken" in self.character.body.spend_on else False
+        self.spend_benny(spends, "to recover")
         self.shaken = stays = both(fails, no(spends))
         self.note_hurt()
-        self.report(story.recovers, stays)
+        self.record(story.tell_recovery, stays)
 
-    def _spend_benny(self, spends: PerTrial, why: str) -> None:
+    def spend_benny(self, spends: PerTrial, why: str) -> None:
         if anywhere(spends):
             self.bennies -= ones(spends)
-            self.scores_himself("points_spent", spends)
-            self.report(story.benny, self, why)
+            self.score_own("points_spent", spends)
+            self.record(story.tell_benny, self, why)
 
     def reload(self) -> None:
         super().reload()
         self.dud = False
 
-    def suffer(self, over: Array, hit: PerTrial, number: int, shooter: Fighter) -> None:
-        """Take damage that passes his Toughness by `over`, where `hit`."""
-        shaken, before, down_at = self.shaken, self.wounds, self.own("down_at")
-        shakes = both(hit, over >= 0)
-        wounds = where(shakes, larger(over // WOUND_PER, ones(shaken)))
-        shaken = one_of(shaken, shakes)
-        if anywhere(soaks := both(self.own("soaks"), self.bennies > 0)) and anywhere(
-            soaks := both(soaks, (wounds > 0) & (before < down_at))
-        ):
-            wounds = larger(wounds - where(soaks, self._soak(soaks, number)), 0)
-            shaken = shaken & ~(soaks & (wounds == 0))
-        self.shaken, self.wounds = shaken, (after := smaller(before + wounds, down_at))
-        self.note_hurt()
-        self.falls(both(after == down_at, before < down_at), shooter)
-
-    def _soak(self, soaks: PerTrial, number: int) -> Array:
-        """The wounds that a Vigor roll cancels."""
-        self._spend_benny(soaks, "to soak")
-        modifier = self.own("vigor_modifier") - self.wounds
-        total, own, wild = trait(
-            self.turn, "to soak", self.own("vigor_sides"), modifier, self.own("target_wild_card"), number
-        )
-        cancelled: Array = np.maximum(total // WOUND_PER, 0) * ~((own == 1) & (wild == 1))
-        return cancelled
-
-    def condition(self) -> str:
+    def describe_harm(self) -> str:
         wounds, shaken, down = (np.asarray(each).item() for each in (self.wounds, self.shaken, self.down))
-        return "down" if down else "Shaken, " * shaken + _WOUNDS[wounds]
+        if down:
+            return "down"
+        return f"Shaken, {_WOUNDS[wounds]}" if shaken else _WOUNDS[wounds]
 
     @classmethod
-    def census(cls, side: Side) -> dict[str, int]:
+    def take_census(cls, side: Side) -> dict[str, int]:
         columns, counted = (cls.wounds, cls.shaken, cls.down), side.block.counted
-        wounds, shaken, down = (side.state.whole(each)[:, counted] for each in columns)
+        wounds, shaken, down = (side.state.expand(each)[:, counted] for each in columns)
         unwounded = wounds == 0
         masks = unwounded, unwounded & shaken, (wounds == 1) > down, down
         whole, only_shaken, one, out = (int(np.count_nonzero(each)) for each in masks)
@@ -105,25 +143,3 @@ class SavageFighter(Fighter):
         return dict(
             zip(names, (whole - only_shaken, only_shaken, one, down.size - whole - one - out, out), strict=True)
         )
-
-
-def test_nerve(shooter: SavageFighter, tests: PerTrial) -> None:
-    """One Spirit roll for all his enemies: the first leader's who stands, or else the first fighter's."""
-    turn, tests = shooter.turn.around(tests)
-    shooter, side = shooter.during(turn), shooter.side.foes
-    rank_and_file = {each.target_spirit for each in side.characters if not each.leads}
-    first = shooter.foe() if len(rank_and_file) > 1 else SavageFighter(side, _first_follower(side), turn)
-    sides, modifier = first.own("nerve_sides"), first.own("nerve_modifier")
-    for place, each in reversed(list(enumerate(side.characters))):
-        if each.leads:
-            down = SavageFighter(side, place, turn).down
-            sides, modifier = either(down, sides, each.nerve_sides), either(down, modifier, each.nerve_modifier)
-    scatter = both(tests, trait(turn, "for the survivors", sides, modifier, wild=True)[0] < SUCCESS)
-    shooter.report(story.scatters, scatter)
-    shooter.scores("p_scatter", scatter)
-    if shooter.side.under_fire or side.spec.advance:
-        SavageFighter(side, np.arange(side.count)[:, None], turn.only(scatter)).ducks(True)
-
-
-def _first_follower(side: Side) -> int:
-    return next((place for place, each in enumerate(side.characters) if not each.leads), 0)

@@ -1,25 +1,132 @@
-"""Savage Worlds, as the engine takes a game."""
+"""Savage Worlds, as the rest of the program sees it."""
 
-from balance.engine.actions import Reload, TakeAim
-from balance.engine.encounter import Game
-from balance.engine.metrics import OF_EVERY_GAME
-from balance.games.savage.attack import SavageFiring
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from balance.engine.conditions import CountCondition, FlagCondition
+from balance.engine.encounter import Encounter
+from balance.engine.metrics import PARTY, Metric, define_chance
+from balance.games.common.game import Excess, LineupKeys, Need, RuleSpec, Vocabulary
+from balance.games.common.gun_actions import Reload, TakeAim
+from balance.games.common.gun_game import FIGHTERS_METRICS, METRICS, GunGame, add_gun_words
+from balance.games.common.guns import list_conditions
+from balance.games.savage.actions import SavageFire
 from balance.games.savage.character import SavageCharacter
 from balance.games.savage.fighter import SavageFighter
-from balance.games.savage.scenario import SavageScenario, SavageSettings
+from balance.games.savage.formula_rule import FORM
+from balance.games.savage.keys import FLAT_NAMES, SavageBody, SavageConduct, SavageSettings, SavageWeapon, match_printed
+from balance.games.savage.pour_it_on import RapidFire
+from balance.games.savage.python_rule import SavageRule, SavageRuleAdapter
+from balance.games.savage.rule import VolleyRule
+from balance.keys import Key
+from balance.kinds import squeeze
 
-SAVAGE = Game(
-    name="Savage Worlds",
-    settings=SavageSettings,
-    character=SavageCharacter,
-    scenario=SavageScenario,
-    fighter=SavageFighter,
-    doings={"fire": SavageFiring, "reload": Reload, "aim": TakeAim},
-    whole_turns=True,
-    metrics=(*OF_EVERY_GAME, "p_pour_on", "p_dud", "p_scatter", "shots_wasted", "dice_rolled"),
-    fighters_metrics=("p_fallen", "p_first_fallen", "downs", "ammo", "points_spent"),
-    plain_rule="rapid-fire",
-    books_rule="volley",
-    single_shot={"rule": "rapid-fire", "rof": 1, "restraint": False},
-    terms="A target is down when it is out of the fight: an Extra at one wound, a Wild Card at four.",
+_METRICS = {
+    "p_pour_on": define_chance("Chance of pouring it on", "Restraint failed at least once (Savage Worlds).", False),
+    "p_dud": define_chance("Chance of a dud", "A dud was left in the gun (Savage Worlds).", False),
+    "p_scatter": define_chance(
+        "Chance they scatter", "The targets scattered at least once (Savage Worlds).", their_label="Chance we scatter"
+    ),
+    "shots_wasted": Metric("Shots wasted", "Shots fired beyond those that the shooter wanted (Savage Worlds).", False),
+    "dice_rolled": Metric("Shooting dice rolled", "The ROF actually rolled, over all attacks (Savage Worlds)."),
+}
+_NEEDS = {
+    "spend_on": Need(lambda _, his: his.body.bennies, "`bennies` to spend"),
+    "resilient": Need(lambda _, his: not his.body.target_wild_card, "an Extra, and not a Wild Card"),
+    "vigor": Need(lambda _, his: his.body.bennies and "soak" in his.body.spend_on, "`bennies` to soak with"),
+    "recoil": Need(lambda _, his: his.fires and not his.weapon.mounted, "mounted = false"),
+    "ap": Need(lambda fight, _: any(his.values["armour"] for his in fight.characters), "a target with `armour`"),
+    "spacing": Need(lambda *_: False, "an attack that sweeps along the row"),
+}
+_VOCABULARY = Vocabulary(
+    names={
+        "rof": "ROF",
+        "max_rof": "maximum ROF",
+        "ap": "AP",
+        "target_spirit": "targets' Spirit",
+        **{name: name.capitalize() for name in ("spirit", "toughness", "vigor", "gunnery", "bennies")},
+    },
+    forms={"leader": "a leader of {} Spirit"},
+    counted={"bennies": ("Benny", "Bennies")},
+    phrases={
+        ("wild_card", "true"): "a Wild Card firing",
+        ("wild_card", "false"): "an Extra firing",
+        ("target_wild_card", "true"): "Wild Cards as targets",
+        ("target_wild_card", "false"): "Extras as targets",
+        ("mounted", "true"): "a mounted gun",
+        ("mounted", "false"): "an unmounted gun",
+        ("shorting", "one-class"): "a gun that runs short losing one ROF",
+        ("shorting", "affordable"): "a gun that runs short firing the ROF that it can pay for",
+    },
 )
+_REFUSED = "ap leader mounted range_penalty recoil spirit target_spirit target_wild_card toughness wild_card"
+
+
+class SavageWorlds(GunGame):
+    name = "Savage Worlds"
+    settings, conduct, weapon, body, flat = SavageSettings, SavageConduct, SavageWeapon, SavageBody, FLAT_NAMES
+    character, fighter = SavageCharacter, SavageFighter
+    rules = (
+        RuleSpec(
+            "rapid-fire", RapidFire, "Pour It On: crank guns with restraint, running short, duds and suppression."
+        ),
+    )
+    formulas, python_rule = FORM, (SavageRule, SavageRuleAdapter)
+    books_rule = "volley"
+    single_shot = {"rule": "rapid-fire", "rof": 1, "restraint": False}
+    needs, vocabulary = _NEEDS, add_gun_words(_VOCABULARY)
+    actions = {"fire": SavageFire, "reload": Reload, "aim": TakeAim}
+    conditions = list_conditions(
+        points={"bennies": CountCondition(lambda fighter: fighter.bennies, "with {} Benn{ies} left")},
+        harm={"shaken": FlagCondition(lambda fighter: fighter.shaken, "when Shaken", "when not Shaken")},
+    )
+    metrics, fighters_metrics = METRICS | _METRICS, FIGHTERS_METRICS
+    terms = "A target is down when it is out of the fight: an Extra at one wound, a Wild Card at four."
+    lineup_keys = LineupKeys(
+        attack=("skill", "damage", "ap", "actions", "tactics"),
+        defence=("armour", "toughness", "spirit", "cover", "resilient"),
+        points=("bennies",),
+        marks={"wild_card": "Wild Card", "leads": "leads"},
+    )
+    refused_keys = frozenset(_REFUSED.split())
+    sample_scenario = {"skill": "d6", "range": "short", "damage": "2d8", "mounted": True, "toughness": 5}
+    sample_sides = {"party": {"Hero": {"like": "wild card"}}, "enemy": {"Soldier": {"like": "extra", "count": 3}}}
+
+    def list_side_defaults(self, side: str) -> Mapping[str, Any]:
+        return {"wild_card": side == PARTY}
+
+    def recognises(self, word: str, value: Any) -> bool:
+        """D6 could read a skill of "d6" as 1D, but nobody writes it so."""
+        return word == "skill" and squeeze(value).startswith("d")
+
+    def make_way(self, keys: dict[str, Any], layer: Mapping[str, Any]) -> None:
+        """A Toughness of "12 (4)" gives `armour` too, so it wins and loses as both keys."""
+        for path in layer:
+            scope, dot, word = path.rpartition(".")
+            if word == "toughness" and match_printed(layer[path]):
+                keys.pop(f"{scope}{dot}armour", None)
+            elif word == "armour" and (printed := match_printed(keys.get(f"{scope}{dot}toughness"))):
+                keys[f"{scope}{dot}toughness"] = printed[1]
+
+    def find_excess(self, declared: Mapping[str, Key], given: Mapping[str, Any]) -> Excess | None:
+        if not ("rof" in declared and "rof" in given):
+            return None
+        most = declared["max_rof"].read("max_rof", given.get("max_rof", declared["max_rof"].default))
+        if not most or (declared["rof"].read("rof", given["rof"]) or 0) <= most:
+            return None
+        note = f"fires at ROF {most}, which is the most that the gun can"
+        return Excess("rof", most, note, f"needs ROF {given['rof']}, and the gun's max_rof is {most}")
+
+    def list_pitfalls(self, encounter: Encounter, swept: Iterable[str]) -> Iterator[str]:
+        paths = {path.rpartition(".")[2]: path for path in swept}
+        if "armour" in paths and "toughness" not in paths:
+            yield (
+                f"{paths['armour']} is swept without `toughness`, which includes it, so more armour adds nothing and "
+                'only gives AP more to pierce. To add armour, sweep toughness = ["7 (2)", "9 (4)"]'
+            )
+
+    def find_risky_default(self, character: SavageCharacter) -> tuple[str, str, str] | None:
+        rofs = (rule.highest_rof for rule in character.rules if isinstance(rule, VolleyRule))
+        if character.weapon.recoil and max(rofs, default=1) > 1:
+            return "mounted", "taken to be mounted, with no recoil. If hand-held, give", "false"
+        return None

@@ -5,14 +5,17 @@ from typing import Any
 import numpy as np
 
 from balance.dice.codes import PerTrial
+from balance.dice.pools import Array
+from balance.engine.rule import AttackRule, BuiltInRule
+from balance.english import count_things
 from balance.errors import InputError
 from balance.games.savage.dice import SUCCESS
-from balance.games.savage.rule import MOST_ROF, SavageRule, Trigger, Volley
+from balance.games.savage.rule import MOST_ROF, Trigger, Volley, VolleyRule
 from balance.keys import key
 from balance.kinds import Rising, Slashed, Whole
 
 
-class RapidFire(SavageRule):
+class RapidFire(BuiltInRule, VolleyRule):
     max_rof: int = key(3, "The gun's rate of fire.", low=1, high=MOST_ROF)
     rof: int = key(
         None,
@@ -41,36 +44,59 @@ class RapidFire(SavageRule):
 
     def _settle(self) -> dict[str, Any]:
         if (self.rof or 0) > self.max_rof:
-            raise InputError(f"rof = {self.rof}: above max_rof = {self.max_rof}; expected 1 to {self.max_rof}")
+            raise InputError(
+                f"rof = {self.rof}: above max_rof = {self.max_rof}; expected 1 to {self.max_rof}", key="rof"
+            )
         return {"rof": self.rof or self.max_rof}
 
-    def fire(self, trigger: Trigger) -> Volley:
-        poured_on: PerTrial = np.False_
-        fumbled: PerTrial = np.False_
+    def resolve(self, trigger: Trigger) -> Volley:
+        poured_on: PerTrial = False
+        fumbled: PerTrial = False
         if self.rof < self.max_rof and self.restraint and not self.gunnery:
             total, spirit_die = trigger.spirit()
             poured_on, fumbled = total < self.restraint_number, spirit_die == 1
         rof = self.rof + (self.max_rof - self.rof) * poured_on
         cost = np.take(self.rof_shots, rof - 1)
         shots = np.minimum(cost, trigger.loaded)
-        rof = self.with_dud(self.running_short(rof, shots, cost), shots, trigger.dud)
+        rof = self.spoil_with_dud(self.run_short(rof, shots, cost), shots, trigger.dud)
         return Volley(
             rof=rof,
             shots=shots,
             wasted=np.maximum(shots - self.rof_shots[self.rof - 1], 0),
             poured_on=poured_on,
-            leaves_dud=fumbled & (trigger.loaded > shots) & self.duds,
+            leaves_dud=(trigger.loaded > shots) & fumbled & self.duds,
             jams=False if self.self_clearing else trigger.dud,
             suppresses=(rof >= self.suppress_from) & self.suppression,
         )
 
-    def running_short(self, rof: PerTrial, shots: PerTrial, cost: PerTrial) -> PerTrial:
+    def run_short(self, rof: PerTrial, shots: PerTrial, cost: PerTrial) -> PerTrial:
         if self.shorting == "one-class":
             return np.maximum(rof - (shots < cost), 1)
         return np.clip(np.searchsorted(self.rof_shots, shots, "right"), 1, rof)
 
-    def with_dud(self, rof: PerTrial, shots: PerTrial, dud: PerTrial) -> PerTrial:
+    def spoil_with_dud(self, rof: PerTrial, shots: PerTrial, dud: Array) -> PerTrial:
         if not dud.any():
             return rof
         volley = 1 if self.dud_volley == "rof-1" else np.maximum(rof - 1, 1)
         return np.where(dud, volley * (shots > 1), rof)
+
+    @property
+    def highest_rof(self) -> int:
+        return self.max_rof if self.restraint and not self.gunnery else self.rof
+
+    def describe(self) -> str:
+        def show_rate(rof: int) -> str:
+            return f"ROF {rof} ({count_things(self.rof_shots[rof - 1], 'shot')})"
+
+        if self.rof == self.max_rof:
+            return f"Fires at the gun's full {show_rate(self.rof)}."
+        if self.gunnery or not self.restraint:
+            why = "the Gunnery Edge needs" if self.gunnery else "with the house rule off, that needs"
+            return f"Holds the gun to {show_rate(self.rof)}: {why} no roll."
+        return (
+            f"Tries for {show_rate(self.rof)}, but on a Spirit roll under {self.restraint_number} pours it on: "
+            f"{show_rate(self.max_rof)}, all at one target."
+        )
+
+    def describe_use(self, times: str, usual: AttackRule | None) -> tuple[str, tuple[str, ...]]:
+        return f"fire{times} at ROF {self.rof}", ("rof",)

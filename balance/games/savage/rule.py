@@ -1,4 +1,4 @@
-"""How a Savage Worlds rule is written: it decides what a pull of the trigger fires and rolls."""
+"""What a Savage Worlds rule is: it declares the shots that it needs, and resolves a pull of the trigger."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,9 +8,9 @@ import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
-from balance.engine import checked
-from balance.engine.character import BaseRule
-from balance.games.savage.scenario import SavageScenario
+from balance.engine.character import Matchup
+from balance.games.common.checked import NamingRule, check_counts, check_flags, check_type
+from balance.games.common.gun_actions import GunRule, get_gun
 
 MOST_ROF = 6
 MOST_HITS = 10  # of one die
@@ -20,11 +20,11 @@ MOST_HITS = 10  # of one die
 class Trigger:
     """A shooter about to fire, in many trials at once. Arrays have a value for each trial."""
 
-    scenario: SavageScenario
+    matchup: Matchup
     loaded: PerTrial  # shots in the gun
     dud: Array  # the next shot is a dud
     spirit: Callable[[], tuple[Array, Array]]  # rolls Spirit: the total, and the Spirit die alone
-    note: Callable[[str, Any], None]  # shows a value in a trace
+    note: Callable[[str, object], None]  # shows a value in a trace
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,63 +41,55 @@ class Volley:
     bonus: PerTrial = 0  # on each die
     hits: Callable[[Array], PerTrial] | None = None  # for a die that succeeds, from its raises; by default one
     damage_bonus: Callable[[Array], PerTrial] | None = None  # on each of them, from the same
-    jams_on: Callable[[Array], PerTrial] | None = None  # from how many Shooting dice showed a 1
+    jams_on: Callable[[PerTrial], PerTrial] | None = None  # from how many Shooting dice showed a 1
 
 
-class Drill:
-    """How the fight asks a rule about an attack. This one serves a `SavageRule`, which fires whatever the gun holds."""
+class VolleyRule(GunRule):
+    terms = ("ROF, the rate of fire, is how many Shooting dice are rolled.",)
 
-    sees_target = False  # it may look at the target's keys in its scenario
-    jams = False
+    def declare(self, trigger: Trigger) -> PerTrial:
+        """The shots that the gun must hold. As it stands, it fires whatever the gun has."""
+        return 1
 
-    def __init__(self, rule: Any) -> None:
-        self.rule = rule
+    def resolve(self, trigger: Trigger) -> Volley:
+        raise NotImplementedError
 
-    def breadth(self, reach: int) -> int:
+    @property
+    def highest_rof(self) -> int:
+        return self.count_most_targets(MOST_ROF)
+
+    def count_most_targets(self, reach: int) -> int:
         """The most dice that it can deal."""
         return MOST_ROF
 
-    def declares(self, trigger: Trigger) -> PerTrial:
-        return 1
-
-    def fire(self, trigger: Trigger) -> Volley:
-        volley: Volley = self.rule.fire(trigger)
-        return volley
+    def count_opening_shots(self, matchup: Matchup) -> int:
+        return int(np.max(self.declare(make_sample_trigger(matchup))))
 
 
-class GuardedDrill(Drill):
-    """For a designer's own Python."""
+def make_sample_trigger(matchup: Matchup) -> Trigger:
+    """With a full gun, outside any fight."""
 
-    sees_target = True
+    def refuse_to_roll() -> tuple[Array, Array]:
+        raise AssertionError("nothing is rolled before the shots are declared")
 
-    def fire(self, trigger: Trigger) -> Volley:
-        volley: Volley = self.rule.fire(checked.Copies(trigger))
-        return volley
-
-
-class SavageRule(BaseRule):
-    """A Savage Worlds rule. Declare keys with `balance.key` and override `fire`; as it stands it is one shot."""
-
-    Drill = Drill
-
-    def fire(self, trigger: Trigger) -> Volley:
-        return Volley()
+    loaded = get_gun(matchup.attacker).shots_when_full
+    return Trigger(matchup, loaded, np.zeros(1, bool), refuse_to_roll, lambda name, value: None)
 
 
-def checked_volley(rule: SavageRule, drill: Drill, trigger: Trigger) -> Volley:
+def resolve_checked(rule: VolleyRule, trigger: Trigger) -> Volley:
     shape = trigger.dud.shape
-    with checked.running(rule.name):
-        volley = checked.an_instance(drill.fire(trigger), Volley, "what `fire` returns")
-        shots = checked.counts(volley.shots, "shots", shape)
+    with NamingRule(rule.name):
+        volley = check_type(rule.resolve(trigger), Volley, "what `fire` returns")
+        shots = check_counts(volley.shots, "shots", shape)
         flags: dict[str, Any] = {
-            name: np.ascontiguousarray(checked.flags(getattr(volley, name), name, shape))
+            name: np.ascontiguousarray(check_flags(getattr(volley, name), name, shape))
             for name in ("poured_on", "leaves_dud", "jams", "suppresses")
         }
         return replace(
             volley,
-            rof=checked.counts(volley.rof, "rof", shape, high=MOST_ROF),
-            shots=np.minimum(shots, trigger.loaded) if trigger.scenario.magazine else shots,
-            wasted=checked.counts(volley.wasted, "wasted", shape),
-            bonus=checked.counts(volley.bonus, "bonus", shape, -10_000, 10_000),
+            rof=check_counts(volley.rof, "rof", shape, high=MOST_ROF),
+            shots=shots if isinstance(trigger.loaded, int) else np.minimum(shots, trigger.loaded),
+            wasted=check_counts(volley.wasted, "wasted", shape),
+            bonus=check_counts(volley.bonus, "bonus", shape, -10_000, 10_000),
             **flags,
         )

@@ -1,17 +1,17 @@
-"""The guns and armour in a stat block's list of equipment. Figures are never guessed from a name."""
+"""Read the guns and armour in a stat block's list of equipment. Figures are never guessed from a name."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from balance.dice.codes import NO_DICE, Code, DieCode
-from balance.imports.characters.blocks import Block, flat, masked
-from balance.imports.typed import plain
-from balance.imports.weapons.entry import Cell, Entry
+from balance.imports.characters.blocks import StatBlock, collapse_spaces, mask_brackets
+from balance.imports.text import normalise
+from balance.imports.weapons.entry import SheetCell, WeaponEntry
 
 _DICE = r"(?<![\w.-])(?:\d+d\d*|d\d+)\b"
 _FIGURE = re.compile(rf"(?i){_DICE}|(?<![\w.])[+-] ?\d|\d/\d+/\d|\bstr\b|\b(?:damage|range|ammo|shots|rof|ap|av):? \d")
-_GOES_ON = re.compile(
+_CONTINUATION = re.compile(
     r"(?i)[+-] ?\d|[\d-]+/\d|\d*d\d*\b|\d+ shots|stun\W*(?:only\W*)?$"
     r"|(?:damage|dmg|ranges?|ammo|shots|rof|ap|[sml]bt)\b(?:\W*\d|\W*$)"
 )
@@ -62,76 +62,84 @@ _NEXT_FIGURE = re.compile(
 )
 
 
-class Item(NamedTuple):
+class GearItem(NamedTuple):
     name: str
-    figures: str  # plain
+    figures: str  # normalised text, such as "4d, ammo 100"
 
 
 class Armour(NamedTuple):
+    """The bonus against each kind of damage, and the penalty to Dexterity."""
+
     energy: DieCode = NO_DICE
     physical: DieCode = NO_DICE
     penalty: DieCode = NO_DICE
 
 
-def items(block: Block) -> list[Item]:
-    """Those with figures. A D6 block in the short form lists them after its skills, with no label."""
-    labelled = [item for text in block.parts("gear") for item in _items(text, True)]
-    if block.is_savage or any(not text.lower().startswith("armo") for text in block.parts("gear")):
+def find_items(block: StatBlock) -> list[GearItem]:
+    """Return the items that have figures. A short-form D6 block lists them after its skills, with no label."""
+    labelled = [item for text in block.list_sections("gear") for item in _parse_items(text, True)]
+    if block.is_savage or any(not text.lower().startswith("armo") for text in block.list_sections("gear")):
         return labelled
-    return [*(item for text in block.parts("figures") for item in _items(text, False)), *labelled]
+    return [*(item for text in block.list_sections("figures") for item in _parse_items(text, False)), *labelled]
 
 
-def _pieces(text: str) -> Iterator[str]:
-    """What lies between commas, bullets and full stops, up to any prose."""
-    hidden = masked(text)
-    lines = r"\n" if not re.search(r"[,;]", hidden) else r"\n(?=[^\w\s(\[+-]|- [^\d])"
+def _split_list(text: str) -> Iterator[str]:
+    """Yield the pieces between commas, bullets and full stops, and stop where prose begins."""
+    masked = mask_brackets(text)
+    lines = r"\n" if not re.search(r"[,;]", masked) else r"\n(?=[^\w\s(\[+-]|- [^\d])"
     start, new_sentence = 0, False
-    for cut in re.finditer(rf"[,;•](?!\d{{3}}\b)|{_FULL_STOP}|(?:{lines})(?!\()|\Z", hidden):
-        if new_sentence and _SENTENCE.search(hidden[start : cut.start()]):
+    for cut in re.finditer(rf"[,;•](?!\d{{3}}\b)|{_FULL_STOP}|(?:{lines})(?!\()|\Z", masked):
+        if new_sentence and _SENTENCE.search(masked[start : cut.start()]):
             return
-        if piece := flat(text[start : cut.start()]):
+        if piece := collapse_spaces(text[start : cut.start()]):
             yield piece
         start, new_sentence = cut.end(), cut[0] in (".", "\n")
 
 
-def _items(text: str, labelled: bool) -> list[Item]:
-    found: list[Item] = []
+def _parse_items(text: str, labelled: bool) -> list[GearItem]:
+    """Parse a list of gear. Unless it is `labelled` as gear, only items with figures in brackets count."""
+    found: list[GearItem] = []
     open_ended = False  # the last item's figures are not in brackets, so a comma need not end them
     # Lines may wrap anywhere, unless each holds an item and its figures.
-    for piece in _pieces(text if _a_line_each(text) or re.search(r"[,;]", masked(text)) else flat(text)):
-        if open_ended and _GOES_ON.match(piece):
-            found[-1] = Item(found[-1].name, f"{found[-1].figures}, {plain(piece)}")
+    for piece in _split_list(
+        text if _has_one_item_per_line(text) or re.search(r"[,;]", mask_brackets(text)) else collapse_spaces(text)
+    ):
+        if open_ended and _CONTINUATION.match(piece):
+            found[-1] = GearItem(found[-1].name, f"{found[-1].figures}, {normalise(piece)}")
             continue
         start, open_ended = 0, False
-        for brackets in re.finditer(r"\(_*\)(?: ?\(_*\))*", masked(piece)):
+        for brackets in re.finditer(r"\(_*\)(?: ?\(_*\))*", mask_brackets(piece)):
             name, inside = piece[start : brackets.start()], piece[brackets.start() + 1 : brackets.end() - 1]
             if _FIGURE.search(inside) and not re.search(rf"(?i){_DICE}(?: ?[+-] ?\d)?(?: \w+)? ?$", name):
                 after = re.match(r" ?(?:[\d-]+/\d+/\d+|stun\b[^()]*$)", piece[brackets.end() :])
                 figures = re.sub(r"[)\]] ?[(\[]", ", ", inside) + (f", {after[0]}" if after else "")
                 found.append(
-                    Item(_named(name if labelled else re.split(r"\d[dD](?:\+\d)? |: ?\d+ ", name)[-1]), plain(figures))
+                    GearItem(
+                        _tidy_name(name if labelled else re.split(r"\d[dD](?:\+\d)? |: ?\d+ ", name)[-1]),
+                        normalise(figures),
+                    )
                 )
                 start = brackets.end() + (after.end() if after else 0)
         rest = piece[start:]
-        if labelled and (figure := _FIGURE.search(masked(rest))):
+        if labelled and (figure := _FIGURE.search(mask_brackets(rest))):
             name = re.sub(r"(?i)\b(?:damage|dmg|range)\W*$|[\d-]+$", "", rest[: figure.start()])
-            found.append(Item(_named(name), plain(rest[len(name) :])))
+            found.append(GearItem(_tidy_name(name), normalise(rest[len(name) :])))
             open_ended = True
     return [item for item in found if item.name]
 
 
-def _a_line_each(text: str) -> bool:
+def _has_one_item_per_line(text: str) -> bool:
     return all(re.match(r"[^a-z(]", line) for line in text.strip().split("\n")) and not re.search(
         r"(?im)\b(?:stun|ion)$", text
     )
 
 
-def _named(text: str) -> str:
+def _tidy_name(text: str) -> str:
     return re.sub(r"(?i)^\W*(?:(?:and|or|with|an?) )*|[\s:(\[-]+$", "", text)[-200:]
 
 
-def is_armour(item: Item) -> bool:
-    name = plain(item.name)
+def is_armour(item: GearItem) -> bool:
+    name = normalise(item.name)
     if _ARMOUR.search(name) and not _GUN.search(name):
         return True
     wielded = _GUN.search(name) or _BLADE.search(name)
@@ -139,7 +147,7 @@ def is_armour(item: Item) -> bool:
 
 
 def read_armour(text: str) -> Armour | None:
-    """Figures such as "+2D physical, +1D energy, -1D Dexterity". One value serves for both kinds."""
+    """Read figures such as "+2D physical, +1D energy, -1D Dexterity". A lone value serves for both kinds."""
     penalty = _PENALTY.search(text)
     text = _PENALTY.sub(",", text)
     values: dict[str, str] = {}
@@ -163,11 +171,11 @@ def read_armour(text: str) -> Armour | None:
     return Armour(energy, physical, Code(modifier=True).read(f"+{penalty[1] or penalty[2]}") if penalty else NO_DICE)
 
 
-def weapon_entry(item: Item, game: str) -> Entry | None:
-    """The item as a row of a weapon sheet, unless it is plainly no weapon."""
-    name, texts, notes = plain(item.name), dict[str, str](), []
+def make_weapon_entry(item: GearItem, game: str) -> WeaponEntry | None:
+    """Return the item as a row of a weapon sheet, or None if it is plainly not a weapon."""
+    name, texts, notes = normalise(item.name), dict[str, str](), []
     for part in filter(None, map(str.strip, _NEXT_FIGURE.split(item.figures))):
-        field, text = _field(part)
+        field, text = _identify_figure(part)
         if field and field not in texts:
             texts[field] = text
         else:
@@ -178,17 +186,18 @@ def weapon_entry(item: Item, game: str) -> Entry | None:
     says_damage = re.search(r"damage|dmg|stun|str\b", item.figures) or re.fullmatch(r"[\dd+/ -]+", texts["damage"])
     if not is_gun and (_TOOL.search(name) or is_armour(item) or not says_damage):
         return None
-    # "Stun" or "speeder scale" among the figures is said of the damage.
+    # "Stun" or "speeder scale" among the figures describes the damage.
     texts["damage"] += "".join(f" ({note})" for note in notes if not re.search(r"[\d()]", note))
     if _BOMB.search(name) and not _GUN.search(name):
         texts["type"] = "explosive"
     elif _BLADE.search(name) and not is_gun:
         texts["type"] = "melee"
     texts |= {"name": item.name, "notes": ", ".join(notes)}
-    return Entry("", {field: Cell(field, text) for field, text in texts.items()}, "", game)
+    return WeaponEntry("", {field: SheetCell(field, text) for field, text in texts.items()}, "", game)
 
 
-def _field(part: str) -> tuple[str, str]:
+def _identify_figure(part: str) -> tuple[str, str]:
+    """Return the field and value of one figure, such as "ammo: 100". The field is "" if it is not recognised."""
     for field, label in _LABELLED.items():
         if match := re.fullmatch(rf"(?:{label})\b ?[:=]? ?(.+)", part):
             return field, match[1]

@@ -1,65 +1,67 @@
-"""Designers' weapon lists. A cell is read rightly, or its row is left out with the reason."""
+"""Read a designer's list of weapons. A row with an unclear cell is left out, with the reason."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
 from balance.errors import InputError, within
-from balance.imports.source import read_source, table_source
-from balance.imports.weapons.entry import Entry
-from balance.imports.weapons.game import doubts, game_of
+from balance.imports.source import parse_table, read_source
+from balance.imports.weapons.entry import WeaponEntry
+from balance.imports.weapons.game import guess_game, warn_of_wrong_game
 from balance.imports.weapons.headings import is_header
-from balance.imports.weapons.listed import document_entries
-from balance.imports.weapons.table import table_entries
+from balance.imports.weapons.records import find_document_entries
+from balance.imports.weapons.table import find_table_entries
 from balance.listings.weapon import ListedWeapon, Sheet
 
 MOST_WEAPONS = 20_000
 
 
 def read_sheet(path: Path) -> Sheet:
-    """The weapons of a CSV, TSV, XLSX, YAML or Foundry VTT file or a folder, and the rows that can't be used."""
+    """Read the weapons of a CSV, TSV, XLSX, YAML or Foundry VTT file or folder, noting the rows left out."""
     with within(path):
         source = read_source(path, is_header)
-        tables = table_source(source.text, is_header).tables if source.text else source.tables
-        lists = [table_entries(rows, worksheet) for worksheet, rows in tables.items()]
-        return _sheet(_counted([*lists, document_entries(source.documents)]))
+        tables = parse_table(source.text, is_header).tables if source.text else source.tables
+        lists = [find_table_entries(rows, worksheet) for worksheet, rows in tables.items()]
+        return _build_sheet(_collect_entries([*lists, find_document_entries(source.documents)]))
 
 
-def _counted(lists: Iterable[Iterable[Entry]]) -> list[list[Entry]]:
-    counted, room = [], MOST_WEAPONS
+def _collect_entries(lists: Iterable[Iterable[WeaponEntry]]) -> list[list[WeaponEntry]]:
+    """Gather each list's entries, and refuse a sheet that has none or too many."""
+    collected, room = [], MOST_WEAPONS
     for entries in lists:
-        counted.append(list(islice(entries, room + 1)))
-        if (room := room - len(counted[-1])) < 0:
+        collected.append(list(islice(entries, room + 1)))
+        if (room := room - len(collected[-1])) < 0:
             raise InputError(f"the sheet is longer than the limit of {MOST_WEAPONS:,} weapons; split it")
     if room == MOST_WEAPONS:
         raise InputError(
             'no weapons were found; expected a row of headings that include "name" and "damage", then a weapon a row;'
             ' or the same as YAML; or Foundry VTT items of type "weapon"'
         )
-    return counted
+    return collected
 
 
-def _sheet(lists: Iterable[Sequence[Entry]]) -> Sheet:
+def _build_sheet(lists: Iterable[Sequence[WeaponEntry]]) -> Sheet:
+    """Turn entries into weapons. The game is guessed for each list separately, where its entries don't give one."""
     weapons: dict[str, tuple[ListedWeapon, str]] = {}
     left_out: dict[tuple[str, str], str] = {}  # by name and cause, so that a repeat counts once
     notes: list[str] = []
     for entries in lists:
-        untold = [entry for entry in entries if not entry.game and not entry.text("game")]
-        game, sure = game_of(untold)
+        without_game = [entry for entry in entries if not entry.game and not entry.get_text("game")]
+        game, sure = guess_game(without_game)
         guessed = []
         for entry in entries:
             try:
-                weapon = entry.weapon(game)
+                weapon = entry.read_weapon(game)
                 first, place = weapons.setdefault(weapon.name.casefold(), (weapon, entry.place))
                 if first != weapon:
-                    raise InputError(entry.blame(f"{place} has the same name; rename one of them", "name"))
+                    raise InputError(entry.describe_error(f"{place} has the same name; rename one of them", "name"))
             except InputError as error:
                 left_out.setdefault((entry.label, str(error).removeprefix(entry.place)), str(error))
                 continue
-            notes += [f"{weapon.name}: {words}" for words in entry.unapplied("attack", "difficulty")]
-            if not (sure or entry.game or entry.text("game")):
+            notes += [f"{weapon.name}: {note}" for note in entry.describe_unapplied("attack", "difficulty")]
+            if not (sure or entry.game or entry.get_text("game")):
                 guessed.append(weapon)
-        notes += doubts(guessed)
+        notes += warn_of_wrong_game(guessed)
     return Sheet(
         tuple(weapon for weapon, _ in weapons.values()),
         tuple((name, reason) for (name, _), reason in left_out.items()),

@@ -1,17 +1,17 @@
-"""A weapon's figures, each from its cell. The text is `plain`."""
+"""Read each of a weapon's figures from its cell. The text must already have been through `normalise`."""
 
 import re
 from functools import lru_cache
 
 from balance.dice.codes import CodeByRange, DieCode
 from balance.errors import InputError
-from balance.games.d6.scenario import SCALES
+from balance.games.d6.keys import SCALES
 from balance.games.savage.dice import Damage
-from balance.imports.typed import NOTE, NOTHING, NUMBER, by_either_mark, number, read_yes, without_notes
+from balance.imports.text import BLANKS, NOTE, NUMBER, read_number, read_with_either_mark, read_yes_or_no, strip_notes
 from balance.kinds import Whole
 from balance.listings.weapon import D6, SAVAGE
 
-NOT_AUTOMATIC = "not auto"  # all that is known of its fire mode
+NOT_AUTOMATIC = "not auto"  # the fire mode when all we know is that it is not automatic
 
 _CODE = r"(?:\d+ ?)?d\d*(?: ?\+ ?\d*d\d+)*(?: ?[-+] ?\d+)?(?![^\W_])"
 CODES = re.compile(rf"{_CODE}(?: ?/ ?{_CODE})*")
@@ -24,7 +24,7 @@ _OTHER_SETTING = re.compile(rf"(?:,|;|\bor) ?(?:{_CODE} (?:on )?stun|stun(?: dam
 _SCALES = {name: name for name in ("character", "speeder", "walker", "starfighter", "capital")}
 _SCALES |= {"char": "character", "personal": "character", "human": "character", "fighter": "starfighter"}
 _SCALE_IN_DAMAGE = re.compile(r"\b(?:speeder|walker|starfighter|capital|death ?star)\b|\b\w+[ -]scale\b")
-_BOTTOMLESS = (*NOTHING, "unlimited", "infinite", "infinity", "inf", "bottomless", "endless", "∞")
+_BOTTOMLESS = (*BLANKS, "unlimited", "infinite", "infinity", "inf", "bottomless", "endless", "∞")
 _WIRED_IN = re.compile(
     r"generator|reactor|unlimited|power (?:grid|line|plant|supply)|(?:vehicle|ship|external)\S* power"
 )
@@ -55,9 +55,10 @@ def read_game(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def read_damage(text: str, game: str) -> str:
+    """Read damage as the game writes it: one roll, or one for each range, such as "4D+2" or "3d6/2d6/1d6"."""
     if any(re.fullmatch(r". ?[-+x×] ?\d+(?:d\d*)? ?.", note) for note in NOTE.findall(text)):
         raise InputError("the note may change the damage; write one die code, such as 4D+2")
-    code = without_notes(text)
+    code = strip_notes(text)
     if not re.search(r"[1-9]", code):
         raise InputError(f"no die code; expected one such as {'4D or 4D+2' if game == D6 else '2d8 or 2d6+1'}")
     if re.match(r"\d ?- ?\d ?d", code):
@@ -82,33 +83,34 @@ def read_damage(text: str, game: str) -> str:
 
 
 def read_dice(text: str) -> str:
-    """Damage from a column where a bare number is known to be dice."""
+    """Read D6 damage from a column where a bare number is known to be dice."""
     return read_damage(re.sub(r"^(\d+)(?:[.,]0+)?$", r"\1d", text), D6)
 
 
 @lru_cache(maxsize=1024)
-def read_pips(text: str, more: int = 0) -> str:
-    """Damage from a column where a bare number is known to be pips."""
-    if not (bare := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?: pips)?", without_notes(text))):
-        return add_bonus(read_damage(text, D6), more, D6)
-    if int(bare[1]) == 0 or int(bare[1]) + more < 3:
+def read_pips(text: str, bonus: int = 0) -> str:
+    """Read D6 damage from a column where a bare number is known to be pips, and add `bonus` pips."""
+    if not (bare := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?: pips)?", strip_notes(text))):
+        return add_bonus(read_damage(text, D6), bonus, D6)
+    if int(bare[1]) == 0 or int(bare[1]) + bonus < 3:
         raise InputError("no die code, since three pips make a die")
-    return read_damage(str(DieCode.of_pips(int(bare[1]) + more)).lower(), D6)
+    return read_damage(str(DieCode.of_pips(int(bare[1]) + bonus)).lower(), D6)
 
 
 def add_pips(text: str, dice: str) -> str:
-    pips = 0 if text in NOTHING else Whole(-2, 2).read(text.replace(",", "."))
+    """Add the pips in a cell of their own to damage that has already been read."""
+    pips = 0 if text in BLANKS else Whole(-2, 2).read(text.replace(",", "."))
     if pips and not dice.removesuffix("D").isdecimal():
         raise InputError(f"it is not clear how these pips add to {dice}; write the whole code in one cell")
     return f"{dice}{pips:+}" if pips else dice
 
 
 def read_bonus(text: str) -> int:
-    return 0 if text in NOTHING else int(Whole(-300, 300).read(text))
+    return 0 if text in BLANKS else int(Whole(-300, 300).read(text))
 
 
 def add_bonus(damage: str, bonus: int, game: str) -> str:
-    """Damage with so many pips more, at each range."""
+    """Add a flat bonus to the damage at each range. In D6 the bonus is in pips."""
     if not bonus:
         return damage
     if game == D6:
@@ -120,25 +122,31 @@ def add_bonus(damage: str, bonus: int, game: str) -> str:
 
 @lru_cache(maxsize=64)
 def read_scale(text: str) -> str:
-    name = re.sub(r"[ -]?(?:scale|ships?)\b", "", without_notes(text)).strip()
+    """Read a D6 scale from its name or its dice. A blank cell is character scale."""
+    name = re.sub(r"[ -]?(?:scale|ships?)\b", "", strip_notes(text)).strip()
     by_dice = {f"{SCALES[scale]}d": scale for scale in _SCALES.values()} | {"0": "character"}
-    if scale := "character" if name in NOTHING else _SCALES.get(name) or by_dice.get(name.lstrip("+")):
+    if scale := "character" if name in BLANKS else _SCALES.get(name) or by_dice.get(name.lstrip("+")):
         return scale
     raise InputError(f"this scale is not read; expected {', '.join(dict.fromkeys(_SCALES.values()))}")
 
 
 def read_scale_in_pips(text: str) -> str:
+    """Read a D6 scale from a cell where a bare number is pips, as in Foundry."""
     return read_scale(str(DieCode.of_pips(int(text))).lower() if re.fullmatch(r"\d{1,4}", text) else text)
 
 
-def scale_in_damage(text: str) -> str:
-    """The scale that a damage cell names, as in "4D (speeder scale)". A note with dice is another setting."""
+def read_scale_from_damage(text: str) -> str:
+    """Read the scale that a damage cell names, as in "4D (speeder scale)".
+
+    A note with dice of its own describes another setting of the weapon, and is ignored.
+    """
     own = NOTE.sub(lambda note: "" if re.search(r"\dd", note[0]) else note[0], text)
     return read_scale(found[0] if (found := _SCALE_IN_DAMAGE.search(own)) else "")
 
 
 def read_magazine(text: str) -> int | None:
-    count = without_notes(text) or text
+    """Read the number of shots, or None for a bottomless magazine."""
+    count = strip_notes(text) or text
     if count in _BOTTOMLESS or (_WIRED_IN.search(count) and not re.search(r"\d", count)):
         return None
     shots = Whole(1, 100_000)
@@ -146,20 +154,20 @@ def read_magazine(text: str) -> int | None:
         raise InputError(f'expected {shots.accepts}, or "unlimited"')
     if re.fullmatch(r"0+(?:[.,]0+)?", count):
         return None
-    return by_either_mark(lambda decimal: shots.read(number(match[1], decimal)), count)
+    return read_with_either_mark(lambda decimal: shots.read(read_number(match[1], decimal)), count)
 
 
 def read_highest(text: str, least: int, most: int) -> int:
-    """AP or RoF: of "1-3" or "1/3", the highest."""
-    figures = without_notes(text)
-    if figures in (*NOTHING, "none"):
+    """Read AP or RoF. Of several values, as in "1-3" or "1/3", the highest is taken."""
+    figures = strip_notes(text)
+    if figures in (*BLANKS, "none"):
         return least
     parts = re.split(r" ?(?:[-/]|to|or) ?", re.sub(r"(?<=\d)[.,]0+$", "", figures))
     return max(least, *map(Whole(0, most).read, parts))
 
 
-def _in_notes(name: str) -> re.Pattern[str]:
-    """A figure such as "AP 2" or "2 AP", unless it holds only sometimes."""
+def _compile_note_pattern(name: str) -> re.Pattern[str]:
+    """Make a pattern for a figure such as "AP 2" or "2 AP". It skips a conditional one, such as "AP 2 vs cars"."""
     always = r"(?! ?(?:vs|against|with|if|when|only)\b)"
     return re.compile(
         rf"\b(?:{name}) ?[:=]? ?\+?(\d++(?: ?[-/] ?\d++)*+)\b{always}"
@@ -167,25 +175,27 @@ def _in_notes(name: str) -> re.Pattern[str]:
     )
 
 
-AP, ROF, SHOTS = map(_in_notes, ("ap|armou?r[ -]piercing", "rof|rate of fire", "shots"))
+AP, ROF, SHOTS = map(_compile_note_pattern, ("ap|armou?r[ -]piercing", "rof|rate of fire", "shots"))
 
 
 def read_fire(text: str) -> str | None:
-    """The fire mode or, of several, the fastest."""
-    modes = without_notes(text)
-    if modes in NOTHING:
+    """Read the fire mode. Of several, the fastest is taken."""
+    modes = strip_notes(text)
+    if modes in BLANKS:
         return None
     if modes == NOT_AUTOMATIC:
         return modes
-    return max(map(_mode, re.split(r"[/,;+&|]| or | and ", modes)), key=list(_MODES).index)
+    return max(map(_read_mode, re.split(r"[/,;+&|]| or | and ", modes)), key=list(_MODES).index)
 
 
 def read_automatic(text: str) -> str | None:
-    """The fire mode from a column of yes and no."""
-    return None if text in NOTHING else "auto" if read_yes(text) else NOT_AUTOMATIC
+    """Read the fire mode from a column of yes and no."""
+    if text in BLANKS:
+        return None
+    return "auto" if read_yes_or_no(text) else NOT_AUTOMATIC
 
 
-def _mode(text: str) -> str:
+def _read_mode(text: str) -> str:
     for mode, spellings in _MODES.items():
         if re.fullmatch(spellings, re.sub(r"[-_ .]", "", text)):
             return mode

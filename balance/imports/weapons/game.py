@@ -1,16 +1,16 @@
-"""Which game a list of weapons is for, when no column says."""
+"""Guess which game a list of weapons is for, when it has no "game" column."""
 
 import re
 from collections.abc import Sequence
 
-from balance.imports.typed import plain, without_notes
-from balance.imports.weapons.entry import Entry
+from balance.imports.text import normalise, strip_notes
+from balance.imports.weapons.entry import WeaponEntry
 from balance.listings.weapon import D6, SAVAGE, ListedWeapon
 
 
-def game_of(entries: Sequence[Entry]) -> tuple[str, bool]:
-    """The game, and whether anything in the list tells it."""
-    codes = [code for entry in entries if re.search(r"\dd|d\d", code := _damage(entry))]
+def guess_game(entries: Sequence[WeaponEntry]) -> tuple[str, bool]:
+    """Return the game, and whether the list gave evidence for it. With no evidence, the game is D6."""
+    codes = [code for entry in entries if re.search(r"\dd|d\d", code := _extract_damage_code(entry))]
     if 2 * sum(bool(re.search(r"\dd(?!\d)", code)) for code in codes) > len(codes):
         return D6, True
     if any("ap" in entry.cells or "min_str" in entry.cells for entry in entries):
@@ -20,8 +20,8 @@ def game_of(entries: Sequence[Entry]) -> tuple[str, bool]:
     return D6, False
 
 
-def doubts(weapons: Sequence[ListedWeapon]) -> list[str]:
-    """A warning, if weapons that were taken for D6 have ranges like those of Savage Worlds."""
+def warn_of_wrong_game(weapons: Sequence[ListedWeapon]) -> list[str]:
+    """Return a warning if weapons that were assumed to be D6 have ranges like those of Savage Worlds."""
     bands = [weapon.bands for weapon in weapons if weapon.bands]
     if bands and all(medium == 2 * short and long == 2 * medium for short, medium, long in bands):
         return [
@@ -30,7 +30,8 @@ def doubts(weapons: Sequence[ListedWeapon]) -> list[str]:
     return []
 
 
-def _damage(entry: Entry) -> str:
-    text = without_notes(plain((entry.text("damage") or entry.text("dice") or entry.text("pips"))[:100]))
+def _extract_damage_code(entry: WeaponEntry) -> str:
+    """Return the damage without its notes. A bare count of dice or pips becomes "1d", since it suggests D6."""
+    text = strip_notes(normalise((entry.get_text("damage") or entry.get_text("dice") or entry.get_text("pips"))[:100]))
     counted = text.isdecimal() and ("dice" in entry.cells or "pips" in entry.cells)
     return "1d" if counted else re.sub(r"(?<=\d) (?=d\b)", "", text)

@@ -1,4 +1,4 @@
-"""Range bands, in metres, from one cell such as 3-10/30/60 or from a cell each."""
+"""Read range bands, in metres, from one cell such as 3-10/30/60 or from a cell for each band."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from balance.errors import InputError
-from balance.imports.typed import NOTE, NUMBER, by_either_mark, number, without_notes
+from balance.imports.text import NOTE, NUMBER, read_number, read_with_either_mark, strip_notes
 from balance.kinds import Number
 
 Bands = tuple[float, float, float]
@@ -34,7 +34,7 @@ _DATE = re.compile(
 _DISTANCE = Number(0.1, 1_000_000)
 
 
-class End(NamedTuple):
+class BandEnd(NamedTuple):
     """Where a band ends, as typed."""
 
     number: str
@@ -42,74 +42,80 @@ class End(NamedTuple):
 
 
 def read_range(text: str, unit: str, inches: bool) -> Bands:
-    """All three bands from one cell. `unit` is the heading's, and with `inches` a bare number is a table inch."""
-    if listed := re.fullmatch(r"\[([^\[\]]*)\]( ?[a-z]*)", text):  # a list may start with the minimum
+    """Read all three bands from one cell. `unit` is the heading's. With `inches`, a bare number is a table inch."""
+    if listed := re.fullmatch(r"\[([^\[\]]*)\]( ?[a-z]*)", text):
         parts = re.split(r"[,;/]", listed[1])
-        text = "/".join(parts[len(parts) == 4 :]) + (listed[2] or (" m" if not (inches or unit) else ""))
-    text, unit = _bare(text, unit)
+        if len(parts) == 4:  # the list starts with the minimum range
+            parts = parts[1:]
+        default_unit = "" if inches or unit else " m"
+        text = "/".join(parts) + (listed[2] or default_unit)
+    text, unit = _split_off_notes(text, unit)
     parts = re.split(r"[/|;\\]", text)
     if len(parts) != 3:
         raise InputError("expected where short, medium and long range end, such as 3-10/30/60")
-    ends = [_end(part) for part in parts]
+    ends = [_parse_end(part) for part in parts]
 
-    def closed_from(first: int) -> Bands:
+    def apply_closing_unit_from(first: int) -> Bands:
         closing = [""] * first + [ends[-1].unit] * (3 - first)
-        return bands([End(end.number, end.unit or closing[at] or unit) for at, end in enumerate(ends)], inches)
+        return convert_bands(
+            [BandEnd(end.number, end.unit or closing[at] or unit) for at, end in enumerate(ends)], inches
+        )
 
     # A closing unit covers as many bands as still rise: all of 1/2/4 km, but one of 100/500/1.2 km.
     for first in (0, 1):
-        with suppress(_Falling):
-            return closed_from(first)
-    return closed_from(2)
+        with suppress(_FallingRangeError):
+            return apply_closing_unit_from(first)
+    return apply_closing_unit_from(2)
 
 
-def read_end(text: str, unit: str) -> End:
-    """One band from a cell of its own."""
-    text, unit = _bare(text, unit)
-    end = _end(text)
-    return End(end.number, end.unit or unit)
+def read_end(text: str, unit: str) -> BandEnd:
+    """Read where one band ends, from a cell of its own."""
+    text, unit = _split_off_notes(text, unit)
+    end = _parse_end(text)
+    return BandEnd(end.number, end.unit or unit)
 
 
-def unit_named(text: str) -> str:
-    """The unit that a text such as "(in feet)" gives, if it is nothing more."""
+def read_unit(text: str) -> str:
+    """Return the unit in a text such as "(in feet)", or "" if the text is anything more than a unit."""
     word = text.strip("()[]. ").removeprefix("in ").removeprefix("space ")
     return word if word in UNITS else ""
 
 
-def bands(ends: Sequence[End], inches: bool) -> Bands:
-    ends = [End(end.number, TABLE_INCH) if inches and end.unit in _INCHES else end for end in ends]
+def convert_bands(ends: Sequence[BandEnd], inches: bool) -> Bands:
+    """Convert the ends of short, medium and long range to metres, and check that they don't fall."""
+    ends = [BandEnd(end.number, TABLE_INCH) if inches and end.unit in _INCHES else end for end in ends]
 
     def read(decimal: str) -> Bands:
-        short, medium, long = (_metres(end, decimal) for end in ends)
+        short, medium, long = (_convert_to_metres(end, decimal) for end in ends)
         if not short <= medium <= long:
-            raise _Falling("short, medium and long range must not fall")
+            raise _FallingRangeError("short, medium and long range must not fall")
         return short, medium, long
 
-    return by_either_mark(read, "/".join(map(" ".join, ends)))
+    return read_with_either_mark(read, "/".join(map(" ".join, ends)))
 
 
-class _Falling(InputError):
-    pass
+class _FallingRangeError(InputError):
+    """A band ends nearer than the one before it."""
 
 
-def _bare(text: str, unit: str) -> tuple[str, str]:
-    """A cell without its notes, and the unit: the one that a note gives, or else the heading's."""
+def _split_off_notes(text: str, unit: str) -> tuple[str, str]:
+    """Return a cell without its notes, and its unit: the one that a note gives, or else the heading's."""
     for note in NOTE.findall(text):
-        unit = unit_named(note) or unit
-    text = without_notes(text)
+        unit = read_unit(note) or unit
+    text = strip_notes(text)
     if _DATE.fullmatch(text):
         raise InputError("a spreadsheet turned the range into a date; type it again with its unit, as in 3-10/30/60 m")
     return text, unit
 
 
-def _end(text: str) -> End:
+def _parse_end(text: str) -> BandEnd:
     if not (band := _BAND.fullmatch(text.strip())):
         raise InputError("expected a distance for each of short, medium and long range, such as 30, 3-10 or 1.5 km")
-    return End(band["end"], band["unit"] or "")
+    return BandEnd(band["end"], band["unit"] or "")
 
 
-def _metres(end: End, decimal: str) -> float:
+def _convert_to_metres(end: BandEnd, decimal: str) -> float:
     if end.unit and end.unit not in _METRES:
         raise InputError(f'"{end.unit}" can\'t be turned into metres; use m, km, feet, yards or miles')
     # To the centimetre, so that a printed band never looks like thousands.
-    return _DISTANCE.read(round(number(end.number, decimal) * _METRES.get(end.unit, 1), 2))
+    return _DISTANCE.read(round(read_number(end.number, decimal) * _METRES.get(end.unit, 1), 2))

@@ -1,21 +1,22 @@
-"""The weapons of a table, among its titles, headings and empty rows."""
+"""Find the weapons in a table, among its titles, headings and empty rows."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from balance.errors import within
-from balance.imports.typed import plain
-from balance.imports.weapons.entry import BANDS, Cell, Entry
-from balance.imports.weapons.headings import Column, cells_of, fields, is_header, read_header
-from balance.imports.weapons.ranges import unit_named
+from balance.imports.text import normalise
+from balance.imports.weapons.entry import BANDS, SheetCell, WeaponEntry
+from balance.imports.weapons.headings import SheetColumn, find_fields, is_header, pick_cells, read_header
+from balance.imports.weapons.ranges import read_unit
 
-Row = Sequence[str]
+TextRow = Sequence[str]
 _FIGURES = ("name", "damage", "dice", "pips", "range", *BANDS, "magazine", "fire")
 
 
-def table_entries(rows: Sequence[Row], worksheet: str = "") -> Iterator[Entry]:
-    columns: dict[str, Column] = {}
+def find_table_entries(rows: Sequence[TextRow], worksheet: str = "") -> Iterator[WeaponEntry]:
+    """Yield an entry for each weapon's row. `worksheet` goes before "row 7" in messages."""
+    columns: dict[str, SheetColumn] = {}
     width = last_heading = 0
     section = ""
     for number, row in enumerate(rows, 1):
@@ -23,45 +24,48 @@ def table_entries(rows: Sequence[Row], worksheet: str = "") -> Iterator[Entry]:
             continue
         place = f"{worksheet}row {number}"
         if is_header(row):  # a second table may follow the first, with columns of its own
-            if number < len(rows) and not fields(row) & set(BANDS) and fields(rows[number]) >= set(BANDS):
-                row, last_heading = _stacked(row, rows[number]), number + 1
+            if number < len(rows) and not find_fields(row) & set(BANDS) and find_fields(rows[number]) >= set(BANDS):
+                row, last_heading = _merge_heading_rows(row, rows[number]), number + 1
             with within(place):
                 columns, width, section = read_header(row), len(row), ""
             continue
-        cells = cells_of(row, columns)
-        if units := _units(cells):
+        cells = pick_cells(row, columns)
+        if units := _read_units_row(cells):
             columns |= {field: columns[field]._replace(unit=unit) for field, unit in units.items()}
-        elif columns and (title := section_title(row, columns["name"].at)):
+        elif columns and (title := read_section_title(row, columns["name"].position)):
             section = title
         elif any(cells[field].text.strip() for field in _FIGURES if field in cells):
-            yield Entry(place, {**cells, "section": Cell("section", section)}, spilling(row, width))
+            yield WeaponEntry(
+                place, {**cells, "section": SheetCell("section", section)}, find_overflow_fault(row, width)
+            )
 
 
-def section_title(row: Row, names_at: int) -> str:
-    """The words of a row that only heads the rows below it, such as "Pistols"."""
+def read_section_title(row: TextRow, name_column: int) -> str:
+    """Return the text of a row that only heads the rows below it, such as "Pistols", or "" for any other row."""
     filled = {at: text for at, text in enumerate(row) if text.strip(" -:=")}
-    title = "".join(filled.values()) if filled.keys() in ({0}, {names_at}) else ""
+    title = "".join(filled.values()) if filled.keys() in ({0}, {name_column}) else ""
     return "" if re.search(r"(?i)\dd\b|\bd\d|\dd\d", title) else title
 
 
-def spilling(row: Row, width: int) -> str:
+def find_overflow_fault(row: TextRow, width: int) -> str:
+    """Return a fault if the row has text beyond the last heading, or else ""."""
     if any(text.strip() for text in row[width:]):
         return "it has more cells than there are headings; put quotation marks round a cell that holds a comma"
     return ""
 
 
-def _units(cells: Mapping[str, Cell]) -> dict[str, str]:
-    """The unit of each range column, if this is a row of units under the headings."""
+def _read_units_row(cells: Mapping[str, SheetCell]) -> dict[str, str]:
+    """Return the unit of each range column, if this is a row of units under the headings."""
     if any(re.search(r"\d", cells[field].text) for field in ("damage", "dice", "pips") if field in cells):
         return {}
-    units = {field: unit_named(plain(cells[field].text)) for field in ("range", *BANDS) if field in cells}
+    units = {field: read_unit(normalise(cells[field].text)) for field in ("range", *BANDS) if field in cells}
     return {field: unit for field, unit in units.items() if unit}
 
 
-def _stacked(upper: Row, lower: Row) -> list[str]:
-    """One row of headings from two, where "Range (km)" spans "Short", "Medium" and "Long"."""
+def _merge_heading_rows(upper: TextRow, lower: TextRow) -> list[str]:
+    """Make one row of headings from two, where "Range (km)" spans "Short", "Medium" and "Long"."""
     headings, span = [], ""
     for above, below in zip_longest(upper, lower, fillvalue=""):
         span = re.sub(r"[()\[\]]", "", above) or span
-        headings.append(f"{below} ({span})" if fields([below]) & set(BANDS) else above or below)
+        headings.append(f"{below} ({span})" if find_fields([below]) & set(BANDS) else above or below)
     return headings

@@ -1,4 +1,7 @@
-"""How lists mark the weapons that are not modelled: melee, stun and blast. The text is `plain`."""
+"""Recognise the weapons that are not modelled: melee, stun-only, blast and harmless ones.
+
+Each `_classify_` function takes a cell's normalised text, and returns one of `CAUSES`, or "" if it sees no sign of any.
+"""
 
 import html
 import re
@@ -7,7 +10,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from balance.errors import InputError
-from balance.imports.typed import NOTE, NOTHING, plain, without_notes
+from balance.imports.text import BLANKS, NOTE, normalise, strip_notes
 from balance.imports.weapons.cells import CODES
 
 MELEE = "a melee weapon"
@@ -18,7 +21,7 @@ HARMLESS = "it does no damage"
 CAUSES = (MELEE, STRENGTH, STUN, BLAST, HARMLESS)  # the first that holds is the one given
 
 
-class Unmodelled(InputError):
+class UnmodelledError(InputError):
     """The weapon was understood, and is of a kind that is not modelled."""
 
 
@@ -58,43 +61,45 @@ _AREA = re.compile(
 )
 
 
-def _words(text: str) -> str:
-    """Without accents, and with the dots and underscores of "OD6S.MELEE" as spaces."""
+def _simplify(text: str) -> str:
+    """Remove accents, and turn punctuation into spaces, such as the dot of "OD6S.MELEE"."""
     letters = "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
     return re.sub(r"[\W_]+", " ", letters).strip()
 
 
-def _only_stuns(words: str) -> bool:
+def _is_stun_only(words: str) -> bool:
     """True of "stun" and "droids only", but not of "or stun", "stun setting" or "stun 4D"."""
     if _OWN_DICE.search(words):
         return False
     return bool(_STUNS.search(words if re.search(r"\bonly\b", words) else _STUN_SETTING.sub(" ", words)))
 
 
-def _by_name(text: str) -> str:
+def _classify_name(text: str) -> str:
     if re.search(r"\+ ?str(?:ength)?\b|\bstr(?:ength)? ?\+", text):
         return STRENGTH
-    if re.search(r"\b(?:stun|stunner|stungun|ion|ioni[sz]ation)\b", _words(_STUN_SETTING.sub(" ", text))):
+    if re.search(r"\b(?:stun|stunner|stungun|ion|ioni[sz]ation)\b", _simplify(_STUN_SETTING.sub(" ", text))):
         return STUN
-    return BLAST if re.search(r"\b(?:grenade|detonator)s?\b", _words(text)) else ""
+    return BLAST if re.search(r"\b(?:grenade|detonator)s?\b", _simplify(text)) else ""
 
 
-def _by_type(text: str) -> str:
-    words = _words(without_notes(text) or text)
+def _classify_type(text: str) -> str:
+    words = _simplify(strip_notes(text) or text)
     # Of "blaster; melee combat", as for a rifle with a bayonet, the first counts.
     if (melee := _MELEE.search(words)) and not _RANGED.search(words[: melee.start()]):
         return MELEE
-    if not _RANGED.search(words) and _MELEE.search(_words(text)):
+    if not _RANGED.search(words) and _MELEE.search(_simplify(text)):
         return MELEE
-    return STUN if _only_stuns(text) else BLAST if _EXPLOSIVE.search(_words(text)) else ""
+    if _is_stun_only(text):
+        return STUN
+    return BLAST if _EXPLOSIVE.search(_simplify(text)) else ""
 
 
-def _by_damage(text: str) -> str:
-    code, notes = without_notes(text), [note[1:-1].strip() for note in NOTE.findall(text)]
+def _classify_damage(text: str) -> str:
+    code, notes = strip_notes(text), [note[1:-1].strip() for note in NOTE.findall(text)]
     if _ADDS_STRENGTH.search(code) or any(map(_STRENGTH_NOTE.fullmatch, notes)):
         return STRENGTH
     lead = CODES.match(code)
-    if any(map(_only_stuns, notes)) or (_only_stuns(code[lead.end() :]) if lead else _STUNS.search(code)):
+    if any(map(_is_stun_only, notes)) or (_is_stun_only(code[lead.end() :]) if lead else _STUNS.search(code)):
         return STUN
     if (lead and lead[0].count("/") == 3) or _AREA.search(text):
         return BLAST
@@ -102,13 +107,13 @@ def _by_damage(text: str) -> str:
     return HARMLESS if re.search(harmless, text) else ""
 
 
-def _by_range(text: str) -> str:
-    if re.fullmatch(r"touch|reach\b.*", text) or _MELEE.fullmatch(_words(without_notes(text))):
+def _classify_range(text: str) -> str:
+    if re.fullmatch(r"touch|reach\b.*", text) or _MELEE.fullmatch(_simplify(strip_notes(text))):
         return MELEE
     return BLAST if _AREA.search(text) else ""
 
 
-def _by_notes(text: str) -> str:
+def _classify_notes(text: str) -> str:
     for note in re.split(r"[,;.] ?|/", text):
         if re.fullmatch(r"melee(?: weapon| only)?", note):
             return MELEE
@@ -119,17 +124,20 @@ def _by_notes(text: str) -> str:
     return BLAST if _AREA.search(text) else ""
 
 
-def _by_section(text: str) -> str:
-    title = re.sub(r" weapons$", "", _words(text))
-    return MELEE if _MELEE.fullmatch(title) else BLAST if _EXPLOSIVE.fullmatch(title) else ""
+def _classify_section(text: str) -> str:
+    title = re.sub(r" weapons$", "", _simplify(text))
+    if _MELEE.fullmatch(title):
+        return MELEE
+    return BLAST if _EXPLOSIVE.fullmatch(title) else ""
 
 
-def _by_flag(cause: str) -> Callable[[str], str]:
-    return lambda text: "" if re.fullmatch(r"no?|false|none|off|[0/.,\[\] -]*m?", text) or text in NOTHING else cause
+def _make_flag_classifier(cause: str) -> Callable[[str], str]:
+    """Make a classifier that gives this cause unless the cell is blank, zero or a no."""
+    return lambda text: "" if re.fullmatch(r"no?|false|none|off|[0/.,\[\] -]*m?", text) or text in BLANKS else cause
 
 
-def damage_line(description: str) -> str:
-    """What follows "Damage:" in a description, which may be HTML. The rest of it tells nothing."""
+def extract_damage_line(description: str) -> str:
+    """Return what follows "Damage:" in a description, which may be HTML. The rest of a description is ignored."""
     if "amage" not in description and "AMAGE" not in description:
         return ""
     lines = re.sub(r"(?i)<(?:/p|br|/li|/div|/tr|/h\d)\b[^<>]*>", "\n", description)
@@ -138,23 +146,23 @@ def damage_line(description: str) -> str:
     return re.split(r"\.\s|[.;,]?\s[A-Z][\w ]{2,20}:", line[1])[0].strip() if line else ""
 
 
-_TOLD_BY: dict[str, Callable[[str], str]] = {
-    "type": _by_type,
-    "damage": _by_damage,
-    "dice": _by_damage,
-    "name": _by_name,
-    "range": _by_range,
-    "short": _by_range,
-    "notes": _by_notes,
-    "description": _by_damage,
-    "section": _by_section,
-    "melee": _by_flag(STRENGTH),
-    "stun_only": _by_flag(STUN),
-    "blast": _by_flag(BLAST),
+_CLASSIFIERS: dict[str, Callable[[str], str]] = {
+    "type": _classify_type,
+    "damage": _classify_damage,
+    "dice": _classify_damage,
+    "name": _classify_name,
+    "range": _classify_range,
+    "short": _classify_range,
+    "notes": _classify_notes,
+    "description": _classify_damage,
+    "section": _classify_section,
+    "melee": _make_flag_classifier(STRENGTH),
+    "stun_only": _make_flag_classifier(STUN),
+    "blast": _make_flag_classifier(BLAST),
 }
 
 
 @lru_cache(maxsize=4096)
-def cause(field: str, text: str) -> str:
-    """Why a cell shows its weapon to be of a kind that is not modelled, or nothing."""
-    return _TOLD_BY[field](plain(text)) if field in _TOLD_BY else ""
+def find_cause(field: str, text: str) -> str:
+    """Return why this cell marks its weapon as not modelled, or "" if it does not."""
+    return _CLASSIFIERS[field](normalise(text)) if field in _CLASSIFIERS else ""

@@ -1,7 +1,7 @@
 // A report's blocks, drawn as its own page draws them.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Block, Table } from "../messages";
+import type { Block, Chart, Figure, Table } from "../messages";
 
 /** A variant's marker. As an image, it can't be anything but a picture. */
 export function Mark({ svg }: { svg: string }) {
@@ -54,10 +54,27 @@ export function Points({ points }: { points: string[] }) {
   ) : null;
 }
 
+/** Each chart draws its own legend, so the figure's is left out. */
+function FigureView({ figure: { title, panels, caption } }: { figure: Figure }) {
+  return (
+    <>
+      {title && <b>{title}</b>}
+      <div class="charts">
+        {panels.map((chart, place) => (
+          <ChartView key={place} chart={chart} />
+        ))}
+      </div>
+      {caption && <p class="small">{caption}</p>}
+    </>
+  );
+}
+
 function BlockView({ block }: { block: Block }) {
   switch (block.kind) {
     case "table":
       return <TableView table={block} />;
+    case "figure":
+      return <FigureView figure={block} />;
     case "paragraph":
       return <p class={block.small ? "small" : ""}>{block.text}</p>;
     case "points":
@@ -79,7 +96,7 @@ export function Blocks({ blocks }: { blocks: Block[] }) {
   );
 }
 
-export function Chart({ chart }: { chart: object }) {
+export function ChartView({ chart }: { chart: Chart }) {
   const holder = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     if (holder.current) Charts.draw(holder.current, chart);

@@ -3,7 +3,7 @@
 import type { Figures, Option, Verdict, View } from "../messages";
 import { figures, fresh, old, view } from "../state/run";
 import { work } from "../state/work";
-import { Blocks, Chart, Points } from "./blocks";
+import { Blocks, ChartView, Points } from "./blocks";
 import { Status } from "./status";
 import { Story } from "./story";
 
@@ -87,7 +87,7 @@ function Answer({ shown }: { shown: Figures }) {
       <p class="headline">{headline}</p>
       <div class={`charts ${age("charts")}`}>
         {shown.charts?.map((chart, place) => (
-          <Chart key={place} chart={chart} />
+          <ChartView key={place} chart={chart} />
         ))}
       </div>
       <Points points={others} />

@@ -1,0 +1,99 @@
+"""What the rest of the program asks of a rule. Each game adds `declare` and `resolve`, which its attack calls."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from balance.english import join_words, show_value
+from balance.keys import Key, Keys, list_keys
+
+if TYPE_CHECKING:
+    from balance.engine.character import Matchup
+
+
+class ExampleTable(NamedTuple):
+    """What a rule does at each roll, in plain text, so that a slip is seen before the rule is trusted."""
+
+    caption: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class ChartRow(NamedTuple):
+    """A rule's row in a chart as the book prints it. Rules with the same caption and totals share a table."""
+
+    caption: str
+    totals: tuple[tuple[str, str], ...]  # each column's heading, and the rolls that it stands for
+    cells: tuple[tuple[str, str], ...]  # in each column, what the roll gains and what that costs
+
+
+class AttackRule:
+    """A way to attack, with a value for each of its keys. It may be built in, written in formulas, or Python."""
+
+    name: str
+    keys: Keys
+    is_plain: ClassVar[bool] = False  # one ordinary attack, as the book has it
+    terms: ClassVar[tuple[str, ...]] = ()  # sentences that explain the words in its description
+    text: str = ""  # the rule as its author wrote it, if that was in formulas
+
+    @property
+    def family(self) -> object:
+        """What is the same for rules that belong to one set of house rules, so that a player has them together."""
+        return type(self.keys)
+
+    @property
+    def declared_keys(self) -> Mapping[str, Key]:
+        return list_keys(type(self.keys))
+
+    def show(self, name: str) -> Any:
+        """A key's value, as tables show it."""
+        return self.declared_keys[name].show(getattr(self.keys, name))
+
+    def count_most_targets(self, reach: int) -> int:
+        """Roughly the most that one attack can be rolled against."""
+        return 1
+
+    def find_obstacle(self, matchup: "Matchup") -> str:
+        """Why this weapon can't make the attack at all, or nothing."""
+        return ""
+
+    def describe(self) -> str:
+        """What it does with its keys as they are set, in a sentence or two."""
+        raise NotImplementedError
+
+    def describe_use(self, times: str, usual: "AttackRule | None") -> tuple[str, tuple[str, ...]]:
+        """As a line of tactics says it, such as "spray 6 shots twice", and the keys that those words cover."""
+        return f"fire {self.name}{times}", ()
+
+    def work_example(self, matchup: "Matchup") -> ExampleTable | None:
+        return None
+
+    def make_chart_row(self, matchup: "Matchup") -> ChartRow | None:
+        return None
+
+
+class BuiltInRule(Keys, AttackRule):
+    """A rule that declares its keys on itself, since we choose their names."""
+
+    @property
+    def keys(self) -> Keys:  # type: ignore[override]
+        return self
+
+
+class DesignersRule(AttackRule):
+    """A rule whose keys may have any names, and so are kept apart from its methods."""
+
+    def __init__(self, name: str, about: str, keys: Keys) -> None:
+        self.name, self.about, self.keys = name, about, keys
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DesignersRule) and self.keys == other.keys
+
+    def __hash__(self) -> int:
+        return hash(self.keys)
+
+    def describe(self) -> str:
+        about = " ".join(self.about.strip().split("\n\n")[0].split())
+        if about[-1:].isalnum():
+            about += "."
+        own = [f"{name} = {show_value(self.show(name))}" for name, key in self.declared_keys.items() if not key.ruling]
+        return f"{about} Here {join_words(own, most=12)}." if own else about

@@ -1,0 +1,61 @@
+"""What D6 and Savage Worlds both measure, and the words that both use."""
+
+from balance.engine.character import SideSpec
+from balance.engine.metrics import OF_ATTACKS, OF_EVERY_FIGHTER, OF_EVERY_GAME, Metric, define_chance
+from balance.games.common.game import Game, Vocabulary
+from balance.games.common.gun_actions import GunRule
+
+_OF_GUNS = {
+    "ammo": Metric("Shots fired", "Rounds of ammunition spent.", False),
+    "reloads": Metric("Reloads", "Actions spent reloading.", False),
+    "ammo_per_down": Metric(
+        "Shots per down", "Mean `ammo` over mean `downs`; empty when nobody went down.", False, ratio=("ammo", "downs")
+    ),
+}
+METRICS = {
+    **OF_EVERY_GAME,
+    **_OF_GUNS,
+    "p_dry": define_chance(
+        "Chance we run dry", "One of ours ran out of ammunition for good.", False, their_label="Chance they run dry"
+    ),
+    "attacks_denied": Metric(
+        "Enemy attacks lost", "Their attacks lost to wounds, pinning or scattering.", their_label="Our attacks lost"
+    ),
+    "p_jam": define_chance("Chance of a jam", "A gun jammed at least once, under a rule that can jam.", False),
+    "p_empty": define_chance(
+        "Chance the first magazine is empty", "A shooter's first load can't pay for another attack.", False
+    ),
+}
+FIGHTERS_METRICS = {
+    **OF_EVERY_FIGHTER,
+    "ammo": Metric("shots fired", "For a group, its total.", False),
+    "points_spent": Metric("points spent", "Character Points, Force Points and Bennies together.", False),
+}
+
+
+def add_gun_words(own: Vocabulary) -> Vocabulary:
+    return Vocabulary(
+        names={"loaded": "shots loaded", **own.names},
+        forms={"magazine": "a magazine of {}", **own.forms},
+        counted={
+            "loaded": ("shot loaded", "shots loaded"),
+            "spare_magazines": ("spare magazine", "spare magazines"),
+            **own.counted,
+        },
+        phrases={("magazine", "bottomless"): "a bottomless gun", **own.phrases},
+    )
+
+
+class GunGame(Game):
+    metrics_of_long_fights = ("p_dry",)
+    metrics_of_two_sides = ("attacks_denied",)
+    curves = ("p_down", "p_kill", "p_wipe", "p_win", "p_loss", "ammo")
+    curves_alone = ("p_empty",)
+    spreads = ("damage", "ammo", "bonus")
+    traced_metrics = ("hits", "damage", "downs", "ammo")
+
+    def list_metrics(self, side: SideSpec) -> list[str]:
+        own = (name for name in self.metrics if name not in METRICS)
+        plans = (plan for his in side.groups if his.fires for plan in (his.usual, *his.lines, *his.options))
+        can_jam = any(isinstance(plan.rule, GunRule) and plan.rule.can_jam for plan in plans)
+        return [*OF_ATTACKS, *_OF_GUNS, *own, *(["p_jam"] if can_jam else [])]

@@ -1,0 +1,210 @@
+"""What a D6 fighter can spend a round on, and what may have to come before he fires."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from balance.dice.codes import PerTrial
+from balance.engine.actions import Action, Options
+from balance.engine.character import Character, Matchup, RoundPlan
+from balance.engine.per_trial import anywhere, no, one_of, ones, pick, where
+from balance.engine.story import tell_deed
+from balance.engine.targeting import pick_rank
+from balance.games.common.checked import NamingRule
+from balance.games.common.gun_actions import ClearJam, FireAction, LoseAttack, Reload, TakeAim
+from balance.games.d6.attack import D6Attack
+from balance.games.d6.character import D6Character, D6Plan
+from balance.games.d6.engage import Forecast, engage, make_forecast, set_up
+from balance.games.d6.fighter import D6Fighter
+from balance.games.d6.keys import FLAT_NAMES, D6Settings
+from balance.games.d6.rule import AttackSetup, D6Rule
+
+
+class Draw(Action[D6Fighter]):
+    def is_ready(self, fighter: D6Fighter) -> PerTrial:
+        return no(fighter.drawn)
+
+    def apply(self, fighter: D6Fighter) -> None:
+        fighter.drawn = True
+        fighter.record(tell_deed, fighter, "draws the weapon")
+
+
+class MoveSelector(Action[D6Fighter]):
+    def is_ready(self, fighter: D6Fighter) -> PerTrial:
+        assert isinstance(self.plan.rule, D6Rule)
+        return self.plan.rule.aim.selector and no(fighter.selected)
+
+    def apply(self, fighter: D6Fighter) -> None:
+        fighter.selected = True
+        fighter.record(tell_deed, fighter, "moves the fire selector")
+
+
+class Cock(Action[D6Fighter]):
+    character: D6Character
+
+    def is_ready(self, fighter: D6Fighter) -> PerTrial:
+        return self.character.weapon.single_action and no(fighter.cocked)
+
+    def apply(self, fighter: D6Fighter) -> None:
+        fighter.cocked = True
+        fighter.record(tell_deed, fighter, "cocks the gun")
+
+
+class Reel(LoseAttack[D6Fighter]):
+    why = "hurt this round"
+
+    def is_ready(self, fighter: D6Fighter) -> PerTrial:
+        return fighter.reeling
+
+
+class StayPinned(LoseAttack[D6Fighter]):
+    why = "pinned"
+
+
+class D6Fire(FireAction[D6Fighter]):
+    keys = ("actions", "targeting", "dodge_mode", "force_point")
+    before_reloading = (Draw, MoveSelector)
+    after_reloading = (ClearJam, Cock, Reel, StayPinned)
+    seen_of_a_target = tuple(FLAT_NAMES.renamed.get(name, name) for name in FLAT_NAMES.of_targets)
+    character: D6Character
+    plan: D6Plan
+    rule: D6Rule
+
+    @property
+    def times(self) -> int:
+        """A full dodge is his only action, unless somebody else fires the gun."""
+        settings = self.side.foes.spec.settings
+        assert isinstance(settings, D6Settings)
+        dodges = self.side.under_fire and (self.character.body.dodge or settings.dodging.static)
+        if dodges and self.plan.dodge_mode == "full" and not self.character.weapon.separate_gunner:
+            return 0
+        return self.plan.actions
+
+    def attack(self, shooter: D6Fighter, matchup: Matchup) -> None:
+        setup, wanted = engage(shooter, self.rule, set_up(shooter, matchup, shooter.trials), self._may_trim(shooter))
+        ranks = [self._pick_rank(shooter, wanted), *range(1, len(setup.space))]
+        D6Attack(shooter, [shooter.find_foe(rank) for rank in ranks], self.rule, setup, self.plan.actions).make()
+
+    def _pick_rank(self, shooter: D6Fighter, wanted: PerTrial | None) -> PerTrial:
+        """An attack on one target goes where he likes. One on several begins at the first standing."""
+        on_one = wanted is not None and wanted <= 1
+        return where(on_one, pick_rank(shooter, self.plan.targeting)) if anywhere(on_one) else 0
+
+    def _may_trim(self, shooter: D6Fighter) -> PerTrial:
+        """An attack that a full gun could pay for at first engages fewer targets rather than become impossible."""
+        return (
+            pick(shooter.trials.cell, self._was_affordable) if self.gun.magazine and self.rule.pays_by_width else False
+        )
+
+    @cached_property
+    def _was_affordable(self) -> list[PerTrial]:
+        matchups = (self.find_matchup(cell, spec.settings.distance) for cell, spec in enumerate(self.side.specs))
+        return [self.rule.count_opening_shots(each) <= each.attacker.values["magazine"] for each in matchups]
+
+    def _suppose(self, shooter: D6Fighter) -> AttackSetup:
+        return set_up(shooter, self.matchup, shooter.trials.silence())
+
+    def count_shots(self, shooter: D6Fighter) -> PerTrial:
+        if not self.rule.pays_by_width:
+            return self.count_fewest_shots(shooter)
+        with NamingRule(self.rule.name):
+            return self.rule.count_shots(engage(shooter, self.rule, self._suppose(shooter), self._may_trim(shooter))[0])
+
+    def count_fewest_shots(self, shooter: D6Fighter) -> PerTrial:
+        return self.rule.count_shots(self._suppose(shooter)) if self.rule.pays_by_width else self.rule.aim.shots
+
+    def pick_first_rank(self, shooter: D6Fighter) -> PerTrial:
+        return self._pick_rank(shooter, self.rule.count_targets(self._suppose(shooter)))
+
+    # What others can foresee of it.
+
+    def count_attacks(self, shooter: D6Fighter) -> PerTrial:
+        """How many he can expect to make in the round that is starting."""
+        delayed: PerTrial = False
+        for prerequisite in self.prerequisites:
+            delayed = one_of(delayed, prerequisite.is_ready(shooter))
+        unable = one_of(shooter.down, one_of(shooter.dry, shooter.out_of_range))
+        return where(no(unable), self.plan.actions - ones(delayed))
+
+    @cached_property
+    def _forecasts(self) -> dict[tuple[int, float], Forecast]:
+        return {}
+
+    def get_forecast(self, cell: int, distance: float) -> Forecast:
+        if (cell, distance) not in self._forecasts:
+            self._forecasts[cell, distance] = make_forecast(self.rule, self.find_matchup(cell, distance))
+        return self._forecasts[cell, distance]
+
+    # For best play.
+
+    @classmethod
+    def list_options(cls, character: Character, under_fire: bool) -> Options:
+        assert isinstance(character, D6Character)
+        options: dict[str, tuple[Any, ...]] = {"actions": (1, 2, 3)}
+        if under_fire and character.body.dodge:
+            usual = character.body.dodge_mode
+            options["dodge_mode"] = ("reaction" if usual in ("never", "full") else usual, "never")
+        if character.body.force_points:
+            options["force_point"] = (False, True)
+        return options
+
+    @classmethod
+    def list_own_options(cls, character: Character) -> list[Mapping[str, Any]]:
+        return [{}, {"force_point": True}] if character.values["force_points"] else [{}]
+
+
+def _change_dodge(plan: RoundPlan, mode: str) -> RoundPlan:
+    assert isinstance(plan, D6Plan)
+    return replace(plan, dodge_mode=mode)
+
+
+class D6Reload(Reload):
+    keys = ("dodge_mode", "force_point")
+
+    @classmethod
+    def adjust_plan(cls, plan: RoundPlan) -> RoundPlan:
+        """He can't both reload and make a full dodge."""
+        assert isinstance(plan, D6Plan)
+        return _change_dodge(plan, "reaction") if plan.dodge_mode == "full" else plan
+
+
+class D6Aim(TakeAim):
+    keys = ("force_point",)
+
+    @classmethod
+    def adjust_plan(cls, plan: RoundPlan) -> RoundPlan:
+        return _change_dodge(plan, "never")
+
+
+class FullDodge(Action[D6Fighter]):
+    """The plan's `dodge_mode` does the dodging. Nothing else is done, unless a separate gunner fires on."""
+
+    words = "make a full dodge"
+    keys = ("force_point",)
+    needs_a_weapon = False
+    character: D6Character
+
+    @cached_property
+    def _gunner(self) -> D6Fire | None:
+        his = self.character
+        return D6Fire(self.side, his, his.usual) if his.weapon.separate_gunner and his.usual.rule else None
+
+    @property
+    def times(self) -> int:
+        return self._gunner.times if self._gunner else 0
+
+    def is_ready(self, fighter: D6Fighter) -> PerTrial:
+        return self.character.body.dodge is not None
+
+    def apply(self, fighter: D6Fighter) -> None:
+        if self._gunner:
+            self._gunner.apply(fighter)
+
+    @classmethod
+    def adjust_plan(cls, plan: RoundPlan) -> RoundPlan:
+        return _change_dodge(plan, "full")
+
+    @classmethod
+    def list_options(cls, character: Character, under_fire: bool) -> None:
+        return None

@@ -1,0 +1,213 @@
+"""Who dodges in a round, among those who choose: `when-it-helps` and `when-it-pays`."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.dice.codes import NO_DICE, DieCode, PerTrial
+from balance.dice.pools import Array
+from balance.engine.declaration import Declared
+from balance.engine.per_trial import (
+    anywhere,
+    both,
+    either,
+    list_combinations,
+    no,
+    one_of,
+    smaller,
+    split_values,
+    where,
+)
+from balance.games.d6.actions import D6Fire
+from balance.games.d6.attack import find_dodge, find_skill
+from balance.games.d6.editions import DodgeRule
+from balance.games.d6.engage import Forecast
+from balance.games.d6.fighter import FULL, NEVER, REACTION, WHEN_IT_HELPS, WHEN_IT_PAYS, D6Fighter, count_scale_dice
+from balance.games.d6.odds import WHOLE_HIT, dodge_helps, expect_hits
+
+# A fight that drags on is not won either. So he weighs the enemy's hits as if one more came every ten rounds, which no
+# dodge prevents. Without it he would give up most of his own hits to be rid of a danger that is slight anyway.
+STALEMATE = WHOLE_HIT // 10
+
+
+def settle_dodges(party: Declared, enemy: Declared) -> None:
+    """Once everybody has declared, those who think better of a dodge go without one."""
+    rows: list[list[D6Fighter]] = [[fighter for fighter, _ in side] for side in (party, enemy)]
+    for ours, theirs in (rows, reversed(rows)):
+        _settle_helpful_dodges(ours, theirs)
+    if any(anywhere(_is_deciding(fighter)) for row in rows for fighter in row):
+        # All decide at once, so each takes it that an enemy who is still deciding will not dodge.
+        plans = _FirePlans(party), _FirePlans(enemy)
+        for fighter, declines in [*_decide(rows[0], *plans), *_decide(rows[1], *reversed(plans))]:
+            _decline(fighter, declines)
+
+
+def _decline(fighter: D6Fighter, declines: PerTrial) -> None:
+    fighter.dodge_mode = where(no(declines), fighter.dodge_mode)
+
+
+# `when-it-helps`: he dodges if an average roll would raise the number of some enemy who can fire at him.
+
+
+def _settle_helpful_dodges(ours: list[D6Fighter], theirs: list[D6Fighter]) -> None:
+    threats = None
+    for fighter in ours:
+        if anywhere(choosy := fighter.dodge_mode == WHEN_IT_HELPS):
+            threats = _list_threats(theirs) if threats is None else threats
+            helps: PerTrial = False
+            code = find_dodge(fighter)
+            for scale, (number, present) in threats.items():
+                dice = count_scale_dice(scale - fighter.scale).dice
+                helps = one_of(helps, both(present, dodge_helps(fighter.enemy_settings, code, dice, number)))
+            _decline(fighter, both(choosy, no(helps)))
+
+
+def _list_threats(side: list[D6Fighter]) -> dict[int, tuple[PerTrial, PerTrial]]:
+    """For each scale of weapon, the lowest range number among those who could fire it, and whether anybody could."""
+    threats: dict[int, tuple[PerTrial, PerTrial]] = {}
+    for fighter in (each for each in side if each.character.fires):
+        able, number = no(one_of(fighter.down, one_of(fighter.dry, fighter.out_of_range))), fighter.range_number
+        for scale, has_it in split_values(fighter.weapon_scale):
+            lowest, present = threats.get(scale, (number, False))
+            is_lower = both(both(able, has_it), one_of(no(present), number < lowest))
+            threats[scale] = either(is_lower, number, lowest), one_of(present, both(able, has_it))
+    return threats
+
+
+# `when-it-pays`: he dodges if that prevents a greater share of the enemy's hits than it costs of his own.
+
+
+class FirePlan(NamedTuple):
+    """A fighter's fire in this round, as far as it is known once everybody has declared."""
+
+    forecast: Forecast
+    rulings: tuple[DodgeRule, str, bool]  # what a dodge does to it, its Wild Die, and whether pips carry
+    dice: int  # before scale
+    pips: int
+    weapon_scale: int
+    attacks: int
+    targets: int
+
+
+class Guard(NamedTuple):
+    """What a fighter meets an attack with."""
+
+    mode: int
+    dodge_dice: int
+    dodge_pips: int
+    cover_dice: int
+    cover_pips: int
+    scale: int
+
+
+def _is_deciding(fighter: D6Fighter) -> PerTrial:
+    """A dodge that costs him nothing needs no decision."""
+    choosy = fighter.dodge_mode == WHEN_IT_PAYS
+    return choosy is not False and both(choosy, fighter.pays_to_dodge)
+
+
+def _decide(side: list[D6Fighter], ours: "_FirePlans", theirs: "_FirePlans") -> Iterator[tuple[D6Fighter, PerTrial]]:
+    """Each fighter who has to decide, and the trials in which he declines to dodge."""
+    first = side[0].find_foe()
+    targets, target = _list_guards(first, where(no(_is_deciding(first)), first.dodge_mode))
+    own_hits = np.array([_weigh_own_hits(plan, guard) for plan in ours.listed for guard in targets], np.int64).T
+    stalemate = STALEMATE * np.asarray(first.side.foes.count_standing(first.trials), np.int64)
+    enemy_hits: dict[Guard, Array] = {}
+
+    def count_enemy_hits(guard: Guard) -> Array:
+        if guard not in enemy_hits:
+            enemy_hits[guard] = theirs.add_up_hits(guard) + stalemate
+        return enemy_hits[guard]
+
+    for fighter, plan in zip(side, ours.of_fighter, strict=True):
+        if not anywhere(deciding := _is_deciding(fighter)):
+            continue
+        guards, which = _list_guards(fighter, WHEN_IT_PAYS)
+        pays: PerTrial = False
+        for number, guard in enumerate(guards):
+            undodged = guard._replace(dodge_dice=0, dodge_pips=0)
+            if _could_prevent_hits(theirs, undodged, guard):
+                made, made_while_dodging = own_hits.take(plan * len(targets) + target, axis=1)
+                gains = count_enemy_hits(guard) * made < count_enemy_hits(undodged) * made_while_dodging
+                pays = one_of(pays, both(which == number, gains))
+        yield fighter, both(deciding, no(pays))
+
+
+def _could_prevent_hits(theirs: "_FirePlans", undodged: Guard, guard: Guard) -> bool:
+    """A poor dodge prevents none in any trial, which saves weighing it trial by trial."""
+    return any(_expect(plan, guard) < _expect(plan, undodged) for plan in theirs.listed)
+
+
+def _list_guards(fighter: D6Fighter, mode: PerTrial) -> tuple[list[Guard], PerTrial]:
+    """The guards that he has in some trial, and which he has in each."""
+    dodge, cover = either(mode != NEVER, find_dodge(fighter), NO_DICE), fighter.rolled_cover
+    found, which = list_combinations(mode, dodge.dice, dodge.pips, cover.dice, cover.pips, fighter.scale)
+    return [Guard(*each) for each in found], which
+
+
+class _FirePlans:
+    """One side's plans, numbered. For each fighter there is the number of his plan in each trial, or 0 for none."""
+
+    def __init__(self, side: Declared) -> None:
+        self.listed: dict[FirePlan | None, int] = {None: 0}
+        self.of_fighter: list[PerTrial] = []
+        for _, actions in side:
+            numbers: PerTrial = 0
+            for action, acting in actions:
+                if isinstance(action, D6Fire):
+                    for cell, distance, each in action.split_by_cell(acting):
+                        own = self._number_plans(action, each, action.get_forecast(cell, distance))
+                        numbers = numbers + each.trials.spread(own)
+            self.of_fighter.append(numbers)
+
+    def _number_plans(self, fire: D6Fire, shooter: D6Fighter, forecast: Forecast) -> PerTrial:
+        dodges = both(shooter.dodge_mode != NEVER, no(_is_deciding(shooter)))
+        # A stun passes, so it is no reason to trade a dodge for a poorer shot. Only wounds count here.
+        lost = where(no(shooter.vehicle), shooter.wounds) + shooter.count_action_dice(fire.plan.actions, dodges)
+        code = find_skill(shooter) + forecast.bonus - DieCode.of_dice(lost)
+        targets = (
+            smaller(shooter.side.foes.count_standing(shooter.trials), len(forecast.hits)) if forecast.hits[1:] else 1
+        )
+        attacks = fire.count_attacks(shooter)
+        found, which = list_combinations(code.dice, code.pips, shooter.weapon_scale, attacks, targets)
+        rulings = (shooter.settings.dodging, shooter.settings.wild_die, shooter.settings.pips_carry)
+        plans = (FirePlan(forecast, rulings, *each) if all(each[-2:]) else None for each in found)
+        return np.array([self.listed.setdefault(plan, len(self.listed)) for plan in plans]).take(which)
+
+    def add_up_hits(self, guard: Guard) -> Array:
+        """The whole side's hits in a round on such a fighter."""
+        table = np.array([_expect(plan, guard) for plan in self.listed], np.int64)
+        return np.asarray(sum(table.take(plan) for plan in self.of_fighter))
+
+
+def _weigh_own_hits(plan: FirePlan | None, target: Guard) -> tuple[int, int]:
+    """Without the cost of a dodge and with it. Where he has no hit to lose, the two are the same and not 0."""
+    while_dodging = plan and plan._replace(dice=plan.dice - 1)
+    return 1 + _expect(plan, target), 1 + _expect(while_dodging, target)
+
+
+@lru_cache(maxsize=4096)
+def _expect(plan: FirePlan | None, guard: Guard) -> int:
+    """The hits of a round's fire, in millionths."""
+    if plan is None:
+        return 0
+    forecast, (dodging, wild_die, pips_carry) = plan.forecast, plan.rulings
+    attack = DieCode(plan.dice, plan.pips) + count_scale_dice(guard.scale - plan.weapon_scale)
+    cover = DieCode(guard.cover_dice, guard.cover_pips)
+    if pips_carry:
+        attack, cover = attack.carried(), cover.carried()
+
+    def expect_against(number: PerTrial, dodge: DieCode) -> int:
+        hits = forecast.hits[plan.targets - 1]
+        return plan.attacks * expect_hits(
+            attack, int(number + forecast.harder), wild_die, dodge=dodge, cover=cover, hits=hits
+        )
+
+    undodged = expect_against(forecast.number, NO_DICE)
+    if guard.dodge_dice < 1:
+        return undodged
+    dodge = DieCode(guard.dodge_dice, guard.dodge_pips) + count_scale_dice(plan.weapon_scale - guard.scale)
+    dodged = expect_against(forecast.number if guard.mode == FULL else dodging.find_base(forecast.number), dodge)
+    return dodged if guard.mode == REACTION else min(dodged, undodged)

@@ -1,0 +1,73 @@
+"""The plain values of a written rule: its keys, and the cells of its chart."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from balance.dice.codes import Code, DieCode, PerTrial
+from balance.engine.per_trial import find_bounds
+from balance.errors import InputError, quote_value
+from balance.formula import Sort, is_name
+from balance.keys import normalise_keys
+from balance.kinds import Flag, Kind, Whole
+
+MOST_NAMES = 50
+LONGEST_NAME = 60
+LARGEST = 1_000_000
+MOST_DICE = 500  # of a modifier or a roll
+MOST_PIPS = 3 * MOST_DICE
+
+
+@dataclass(frozen=True)
+class RuleNumber(Whole):
+    """A whole number of either sign. Its author gave no limits, so tuning needs to be told where to begin."""
+
+    start: int = 0
+
+    def ascending(self) -> Iterable[Any]:
+        return range(self.start, int(self.high) + 1)
+
+
+def find_kind(value: Any) -> Kind:
+    if isinstance(value, bool | np.bool_):
+        return Flag()
+    if isinstance(value, Real):
+        whole = Whole(-LARGEST, LARGEST).read(value)
+        return RuleNumber(-LARGEST, LARGEST, max(min(0, 2 * whole), -LARGEST))
+    if isinstance(value, str) and value.strip().isdecimal():
+        raise InputError(f"write {value.strip()[:20]} without quotes for a number, or with a + or a D for a die code")
+    kind = Code(modifier=True, signed=True)
+    if isinstance(value, DieCode) or (isinstance(value, str) and any(letter.isdigit() for letter in value)):
+        return kind
+    raise InputError('expected one plain value: a whole number, true or false without quotes, or a die code like "1D"')
+
+
+def find_sort(value: Any) -> Sort:
+    return Sort.CODE if isinstance(value, DieCode) else Sort.FLAG if isinstance(value, bool) else Sort.NUMBER
+
+
+def check_limits(value: PerTrial | DieCode, most: int = MOST_PIPS, unit: str = "") -> None:
+    if isinstance(value, DieCode):
+        check_limits(value.dice, MOST_DICE, " dice")
+        check_limits(value.pips, MOST_PIPS, " pips")
+    elif abs(furthest := max(find_bounds(value), key=abs)) > most:
+        raise InputError(f"it comes to {furthest:,}{unit}, past the limit of {most:,}")
+
+
+def read_names(table: Any, example: str) -> dict[str, Any]:
+    """A table whose keys will be names in formulas."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"expected a table such as {example}, not {quote_value(table)}")
+    if len(table) > MOST_NAMES:
+        raise InputError(f"it has {len(table):,} names, past the limit of {MOST_NAMES}")
+    names = normalise_keys(table)
+    for name in names:
+        if not is_name(name) or name.startswith("_") or len(name) > LONGEST_NAME:
+            raise InputError(
+                f"{quote_value(name)} can't be a name in a formula; use up to {LONGEST_NAME} letters, digits and _, "
+                "starting with a letter, and none of the words and, or, not, if, else, true and false"
+            )
+    return names

@@ -1,0 +1,26 @@
+"""A metric's words, by the name that studies and results give it."""
+
+from balance.engine.metrics import Metric, parse_metric
+from balance.games.registry import GAMES
+
+THEIRS = "return_fire."  # before a key or a metric of the enemy's attacks
+
+
+def list_metrics() -> dict[str, Metric]:
+    """Those of a whole side, in any game."""
+    return {name: each for game in GAMES for name, each in game.metrics.items() if name not in game.curves_alone}
+
+
+def describe_metric(name: str) -> Metric:
+    """As the party sees it. Where games share a name, they mean the same by it."""
+    measure = parse_metric(name, THEIRS)
+    for game in GAMES:
+        if own := (game.fighters_metrics if measure.fighter else game.metrics).get(measure.word):
+            return measure.describe(own)
+    raise KeyError(name)
+
+
+def split_metric(name: str) -> tuple[str, str, str]:
+    """The side, the fighter and the last word of a path such as `party.Han.ammo`. With no fighter, nothing for him."""
+    measure = parse_metric(name, THEIRS)
+    return measure if measure.fighter else ("", "", name)

@@ -1,0 +1,141 @@
+"""What best play says of a rule, and a fighter's tactics as a row of a table or as TOML to paste."""
+
+from collections.abc import Iterator, Sequence
+
+import tomli_w
+
+from balance.analysis import best_play_findings
+from balance.analysis.best_play_findings import LARGE_CHANCE, LARGE_SHARE
+from balance.analysis.estimate import UNKNOWN
+from balance.analysis.tables import Row
+from balance.analysis.tactics import Tactics
+from balance.english import join_words
+from balance.study.cell import Cell
+from balance.study.metrics import describe_metric
+from balance.wording import phrases, words
+from balance.wording.tactics import say_tactics
+
+COLUMNS = ("fighter", "words", "toml", "used", "never_used", "metric", "value", "low", "high")
+
+GAINS = ("best_single", "as_listed", "gain", "gain_low", "gain_high")
+_USES = {"damage": "steps spent on damage", "strafe": "strafing", "suppress": "covering fire"}
+
+
+def describe_main_ways(every: Sequence[Tactics]) -> Iterator[str]:
+    """Which way of firing one fighter uses most, and where. `every` is he in each situation."""
+
+    def say_shared_values(cells: list[Cell]) -> str:
+        seen = {key: list(dict.fromkeys(cell.swept[key] for cell in cells)) for key in cells[0].swept}
+        only = [
+            phrases.say_any_of(key, own)
+            for key, own in seen.items()
+            if {each.cell.swept[key] for each in every} - {*own}
+        ]
+        return f", all with {join_words(only)}" if only else ""
+
+    first = every[0].cell
+    who = f"{every[0].given.name} under" if first.encounter.named else "A sharp player with"
+    subject = f"{who} {phrases.quote_variant(first.variant)}"
+    for way, cells in best_play_findings.group_by_main_way(every):
+        yield f"{subject} relies most on {way} in {len(cells)} of {len(every)} situations{say_shared_values(cells)}."
+        subject = "He"
+
+
+def name_traps(every: Sequence[Tactics]) -> list[str]:
+    traps = best_play_findings.find_traps(every)
+    names = []
+    for (rule, key), values in traps.values.items():
+        if key == "use" and set(values) <= set(_USES):
+            choices = [_USES[each] for each in values]
+        elif key == "max_steps" and values == [0, 1, 2]:
+            choices = ["a cap on steps"]
+        else:
+            choices = [phrases.say_any_of(key, values)] if key else []
+        names += [f"{rule} with {each}" if traps.several_rules else each for each in choices] or [rule]
+    return names
+
+
+def _name_fight(tactics: Tactics) -> str:
+    option = phrases.name_option(tactics.part, tactics.cell)
+    return f"{option} for {tactics.given.name}" if tactics.cell.encounter.named else option
+
+
+def describe_gains(every: Sequence[Tactics]) -> list[str]:
+    """What best play gains over playing as listed, where it gains most."""
+    if not every:
+        return []
+    gains = best_play_findings.measure_gains(every)
+    top = gains.greatest
+    name, lines = top.goal.metric, top.given.lines
+    if not gains.is_sure:
+        return [f"Best play can't be told from play as listed in {words.name_metric(name)}."]
+    if gains.stands_out:
+        subject = f"Best play gains most under {_name_fight(top)}, where it"
+    else:
+        subject = f"Under {_name_fight(top)}, best play"
+    before, after = (words.format_figure(top.figure(fight), name) for fight in (top.as_listed, None))
+    if any(line.condition for line in lines):
+        before += " as listed"
+    elif lines:
+        before += f" (“{lines[0].words}”)"
+    text = f"{subject} takes {words.name_metric(name)} from {before} to {after}."
+    if gains.large:
+        size = f"{100 * LARGE_CHANCE:g} points" if describe_metric(name).probability else f"{LARGE_SHARE:.0%}"
+        text += f" The gain is large (over {size})"
+        if len(every) > 1:
+            text += f" under {join_words(map(_name_fight, gains.large), most=10)}"
+        text += "." if lines else ", so the obvious use is a poor guide there."
+    return [text]
+
+
+def make_tactics_row(tactics: Tactics, name: str) -> Row:
+    rivals = (tactics.with_single_option, tactics.as_listed) if tactics.searched else ()
+    single, listed = [tactics.figure(each) for each in rivals] or (UNKNOWN, tactics.figure())
+    return {
+        "fighter": tactics.given.name,
+        "words": say_tactics(tactics.character),
+        "toml": tactics.toml(name),
+        "used": tuple(tactics.shares[:-1]),
+        "never_used": tuple(tactics.never_used),
+        "metric": tactics.goal.metric,
+        **tactics.figure().figures(),
+        "best_single": single.value,
+        "as_listed": listed.value,
+        **(tactics.gain_over(tactics.as_listed) if rivals else UNKNOWN).figures("gain"),
+    }
+
+
+def say_never_used(tactics: Tactics) -> str:
+    """A sentence, or nothing."""
+    if not (lines := tactics.never_used):
+        return ""
+    return f"{'Lines' if lines[1:] else 'Line'} {join_words(lines)} {'are' if lines[1:] else 'is'} never used."
+
+
+def _list_comments(tactics: Tactics, name: str) -> Iterator[str]:
+    cell, goal = tactics.cell, tactics.goal.metric
+    place = (tactics.part.plan.title, cell.variant, words.format_keys(cell.swept))
+    yield f"{', '.join(filter(None, place))}: {tactics.given.name}"
+    yield f"{say_tactics(tactics.character)}."
+    figure = f"{describe_metric(goal).label}: {words.format_with_margin(tactics.figure(), goal)}"
+    if tactics.searched:
+        single, listed = (
+            words.format_figure(tactics.figure(each), goal) for each in (tactics.with_single_option, tactics.as_listed)
+        )
+        how = "as listed" if tactics.given.lines else "by his own keys"
+        yield f"{figure}; {single} with the best single option ({tactics.single_option.words}); {listed} {how}."
+    else:
+        yield f"{figure}, as listed."
+    shares = ", ".join(f"{share:.1%}" for share in tactics.shares[:-1])
+    yield f"Share of his rounds, line by line: {shares}. {say_never_used(tactics)}"
+    if tactics.searched:
+        table, dot, word = (tactics.path + "tactics").rpartition(".")
+        side, _, fighter = table.partition(".")
+        own = ".".join([side, tomli_w.dumps({fighter: 0}).rpartition(" = ")[0]]) if fighter else side
+        yield f'To play it, paste it at the end of the study and set {own}{dot}{word} = "{name}" and play = "listed".'
+
+
+def as_toml(tactics: Tactics, name: str) -> str:
+    """Ready to paste, under comments that say what it is. Listed tactics are in the study already."""
+    comments = "".join(f"# {' '.join(remark.split())}\n" for remark in _list_comments(tactics, name))
+    return comments + tactics.toml(name) if tactics.searched else comments
