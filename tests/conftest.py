@@ -3,10 +3,17 @@ import pytest
 from hypothesis import settings
 
 from balance.cli.main import main
+from balance.study import rulebook
 
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _forget_registered_rules(monkeypatch):
+    """So that a rule which one test registers is not listed in the next."""
+    monkeypatch.setattr(rulebook, "_RULES", dict(rulebook._RULES))
 
 
 @pytest.fixture

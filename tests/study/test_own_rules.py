@@ -7,13 +7,8 @@ import pytest
 
 import balance
 from balance.games.registry import GAMES
-from balance.study import refused, rulebook
+from balance.study import refused
 from tests.helpers import figures, is_near
-
-
-@pytest.fixture(autouse=True)
-def fresh_rulebook(monkeypatch):
-    monkeypatch.setattr(rulebook, "_RULES", dict(rulebook._RULES))
 
 
 @pytest.fixture
