@@ -6,7 +6,6 @@ from typing import Any
 
 from balance.analysis.comparison import Comparison
 from balance.analysis.tables import Row
-from balance.engine.rule import BuiltInRule
 from balance.errors import find_name
 from balance.study.cell import Cell
 
@@ -63,8 +62,8 @@ def are_alternatives(cell: Cell, other: Cell) -> bool:
         or cell.encounter.two_sided != other.encounter.two_sided
     ):
         return False
-    # Built-in rules of one family may differ in nothing but their defaults.
-    presets = rule.declared_keys if isinstance(rule := cell.encounter.rule, BuiltInRule) else {}
+    # Two presets are two versions of a rule, and a game has only one of them.
+    presets = rule.declared_keys if (rule := cell.encounter.rule) and rule.is_preset else {}
     for name in {*cell.given, *other.given, *presets}:
         if name not in _PLAYERS:
             values = {cell.value(name), other.value(name)}

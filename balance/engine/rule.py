@@ -32,6 +32,7 @@ class AttackRule:
     name: str
     keys: Keys
     is_plain: ClassVar[bool] = False  # one ordinary attack, as the book has it
+    is_preset: ClassVar[bool] = False  # others of its family may be this very rule with other defaults
     terms: ClassVar[tuple[str, ...]] = ()  # sentences that explain the words in its description
     text: str = ""  # the rule as its author wrote it, if that was in formulas
 

@@ -2,6 +2,7 @@ import icepool
 import pytest
 
 import balance
+from balance.analysis.choices import is_players_choice
 
 FAST = {"trials": 40_000, "workers": 1}
 
@@ -110,3 +111,15 @@ def test_tuning_says_when_a_smaller_value_is_too_close_to_call(study):
         at_most=0.5,
     )
     assert (found.difficulty[0], found.note[0]) == (5, "too close to call: 4")
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_his_choice"),
+    [
+        (["spray", *({"name": each, "rule": "saturation", "level": each} for each in ("light", "heavy"))], True),
+        (["standard", "high-damage-dice"], False),
+    ],
+)
+def test_autofire_modes_are_a_players_choice_and_versions_of_a_chart_are_not(rules, is_his_choice):
+    (part,) = balance.compare(*rules, targets=3, trials=100, workers=1)._parts
+    assert is_players_choice(part) == is_his_choice

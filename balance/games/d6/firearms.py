@@ -50,6 +50,8 @@ class Stepped(BuiltInRule, D6Rule):
     )
     selector_action: bool = key(False, "Moving the fire selector takes an action before the first attack.", ruling=True)
 
+    is_preset = True
+
     @property
     def family(self) -> object:
         return Stepped
