@@ -72,15 +72,15 @@ def run(
     )
 
 
-def _traced_cell(part: Part, variant: str | None, where: dict[str, Any]) -> Cell:
+def _pick_traced_cell(part: Part, variant: str | None, where: dict[str, Any]) -> Cell:
     for name, value in where.items():
         if is_list(value):
             raise InputError(f"{name} = {quote_value(value)}: a trace tells one cell, so give one value")
-    situation = part.sweep.situation(where)
-    cell = part.focused(situation)[part.sweep.variant(variant or part.sweep.variants[0])]
+    situation = part.sweep.read_situation(where)
+    cell = part.find_focused_cells(situation)[part.sweep.find_variant(variant or part.sweep.variants[0])]
     for name, value in situation.items():
-        if cell.value(name) != value:  # only other variants have it
-            own = dict.fromkeys(each.value(name) for each in part.sweep.by_variant[cell.variant])
+        if cell.get_value(name) != value:  # only other variants have it
+            own = dict.fromkeys(each.get_value(name) for each in part.sweep.by_variant[cell.variant])
             has = "does not take this key" if None in own else f"has only {', '.join(map(show_value, own))}"
             raise InputError(f"{name} = {quote_value(value)}: variant {quote_value(cell.variant)} {has}")
     return cell
@@ -99,8 +99,8 @@ def trace(
     """Tell one trial of a study's run, counting from 1. Swept keys pick the cell, or else the focus does."""
     loaded = _load_study(study, trials=trials, seed=seed)
     with within(loaded.source):
-        chosen = loaded.part(part)
-        cell = _traced_cell(chosen, variant, where)
+        chosen = loaded.find_part(part)
+        cell = _pick_traced_cell(chosen, variant, where)
         Simulator(1).estimate_seconds(
             [(cell.encounter, Effort(loaded.seed, 1))]
         )  # refuses a trial or a search without end
@@ -131,6 +131,8 @@ def tune(
     """For each swept combination, the smallest value of a number or die code that surely meets the goal."""
     loaded = _load_study(study, trials=trials, precision=precision, seed=seed)
     with within(loaded.source):
-        tuning = tune_key(Comparison(loaded.part(part), Simulator(workers)), variant, key, metric, at_least, at_most)
+        tuning = tune_key(
+            Comparison(loaded.find_part(part), Simulator(workers)), variant, key, metric, at_least, at_most
+        )
         rows = list(make_tuning_rows(tuning))
     return make_frame(rows, list(rows[0]))

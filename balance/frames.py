@@ -19,11 +19,11 @@ def make_frame(rows: Iterable[Row], columns: Sequence[str]) -> pd.DataFrame:
     """A key's column keeps its whole numbers whole, even where some rows have none."""
     listed = list(rows)
 
-    def column(name: str) -> Any:
+    def make_column(name: str) -> Any:
         values = [row.get(name) for row in listed]
         return pd.Series(values, dtype=object) if None in values or not values else values
 
-    return pd.DataFrame({name: column(name) for name in columns})
+    return pd.DataFrame({name: make_column(name) for name in columns})
 
 
 def _list_shown_metrics(part: Comparison) -> list[str]:
@@ -39,12 +39,14 @@ def make_wide_frame(part: Comparison, labelled: bool = False) -> pd.DataFrame:
     lead, fights = part.plan.metric, any(cell.encounter.rounds > 1 for cell in part.plan.cells)
     metrics = _list_shown_metrics(part)
 
-    def row(cell: Cell) -> Row:
-        keys = {name: "" if (value := cell.value(name)) is None else show_value(value) for name in part.sweep.values}
+    def make_row(cell: Cell) -> Row:
+        keys = {
+            name: "" if (value := cell.get_value(name)) is None else show_value(value) for name in part.sweep.values
+        }
         figures = {name: words.format_figure(part.estimate(cell, name), name) for name in metrics}
-        difference = part.estimate(cell, lead) - part.estimate(part.plan.baseline_of(cell), lead)
+        difference = part.estimate(cell, lead) - part.estimate(part.plan.find_baseline(cell), lead)
         medians = {
-            f"median {name}": words.format_rounds(part.percentile(cell, name, 0.5), cell.encounter.rounds)
+            f"median {name}": words.format_rounds(part.estimate_percentile(cell, name, 0.5), cell.encounter.rounds)
             for name in MEDIANS
             if fights
         }
@@ -56,7 +58,7 @@ def make_wide_frame(part: Comparison, labelled: bool = False) -> pd.DataFrame:
         note = f"unavailable: {cell.unavailable}" if cell.unavailable else " ".join(say_remarks([cell], sources=False))
         return {"variant": cell.variant, **keys, **figures, **medians, f"{lead} diff": versus, "note": note}
 
-    table = pd.DataFrame([row(cell) for cell in part.plan.cells])
+    table = pd.DataFrame([make_row(cell) for cell in part.plan.cells])
     if labelled:
         labels = {name: describe_metric(name).label for name in metrics}
         labels |= {name: capitalise(phrases.name_key(name)) for name in part.sweep.values if "." in name}

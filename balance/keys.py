@@ -128,7 +128,7 @@ class Keys:
         vars(self).update(self._settle())
 
     @classmethod
-    def made_of(cls, *layers: Mapping[str, Any]) -> Self:
+    def from_layers(cls, *layers: Mapping[str, Any]) -> Self:
         """From values that were read and settled already. Later layers win."""
         made = object.__new__(cls)
         vars(made).update(_defaults(cls))
@@ -139,26 +139,26 @@ class Keys:
     @classmethod
     def settle(cls, values: Mapping[str, Any]) -> Self:
         """From values that were read already, of which it takes its own. They are checked against each other."""
-        made = cls.made_of({name: values[name] for name in list_keys(cls) if name in values})
+        made = cls.from_layers({name: values[name] for name in list_keys(cls) if name in values})
         vars(made).update(made._settle())
         return made
 
     def but(self, **changes: Any) -> Self:
         """A copy with some values changed, as they are."""
-        return self.made_of(vars(self), changes)
+        return self.from_layers(vars(self), changes)
 
     def _settle(self) -> dict[str, Any]:
         """Check keys against each other, and return the values of those that follow from others."""
         return {}
 
-    def _values(self) -> tuple[Any, ...]:
+    def _list_values(self) -> tuple[Any, ...]:
         return (type(self), *(getattr(self, name) for name in (*list_keys(type(self)), *self._derived)))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is frozen: {name} can't be set")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Keys) and self._values() == other._values()
+        return isinstance(other, Keys) and self._list_values() == other._list_values()
 
     def __hash__(self) -> int:
-        return hash(self._values())
+        return hash(self._list_values())

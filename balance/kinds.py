@@ -33,19 +33,19 @@ class Kind:
     def read(self, value: Any) -> Any:
         raise NotImplementedError
 
-    def ascending(self) -> Iterable[Any]:
+    def list_ascending(self) -> Iterable[Any]:
         """Every value from the smallest up, for tuning. Empty when values have no order."""
         return ()
 
-    def size(self, value: Any) -> float | None:
+    def measure(self, value: Any) -> float | None:
         """Where a value lies on an axis. None when values have no order."""
         return None
 
-    def options(self) -> tuple[Any, ...]:
+    def list_choices(self) -> tuple[Any, ...]:
         """The readings that a ruling of this kind chooses between."""
         return ()
 
-    def refusal(self, cause: str = "") -> InputError:
+    def make_refusal(self, cause: str = "") -> InputError:
         return InputError(f"{cause}; expected {self.accepts}" if cause else f"expected {self.accepts}")
 
 
@@ -60,22 +60,22 @@ class Number(Kind):
 
     def read(self, value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
-            raise self.refusal()
+            raise self.make_refusal()
         try:
             text = re.sub(r" (?=\d{3}(?!\d))", "", squeeze(value))  # 1 000 000
             number = int(text) if text.isdecimal() else float(text)  # a long seed must not be rounded
         except ValueError:
-            raise self.refusal() from None
+            raise self.make_refusal() from None
         if not self.low <= number <= self.high:
-            raise self.refusal()
+            raise self.make_refusal()
         return int(number) if number == int(number) else number
 
-    def ascending(self) -> Iterable[Any]:
+    def list_ascending(self) -> Iterable[Any]:
         if self.high - self.low <= 1 and not isinstance(self, Whole):
             return (round(self.low + (self.high - self.low) * step / 100, 10) for step in range(101))
         return range(math.ceil(self.low), int(self.high) + 1)
 
-    def size(self, value: Any) -> float | None:
+    def measure(self, value: Any) -> float | None:
         return math.inf if value is None else float(value)  # a number left unset is no limit
 
 
@@ -88,7 +88,7 @@ class Whole(Number):
     def read(self, value: Any) -> int:
         number = super().read(value)
         if not isinstance(number, int):
-            raise self.refusal()
+            raise self.make_refusal()
         return number
 
 
@@ -99,10 +99,10 @@ class Flag(Kind):
     def read(self, value: Any) -> bool:
         word = slugify(value)
         if word not in ("true", "yes", "on", "false", "no", "off"):
-            raise self.refusal()
+            raise self.make_refusal()
         return word in ("true", "yes", "on")
 
-    def options(self) -> tuple[Any, ...]:
+    def list_choices(self) -> tuple[Any, ...]:
         return (True, False)
 
 
@@ -119,9 +119,9 @@ class Choice(Kind):
             for name in self.names:
                 if slugify(name, joint) == slugify(value, joint):
                     return name
-        raise self.refusal()
+        raise self.make_refusal()
 
-    def options(self) -> tuple[Any, ...]:
+    def list_choices(self) -> tuple[Any, ...]:
         return self.names
 
 
@@ -135,12 +135,12 @@ class Text(Kind):
 
     def read(self, value: Any) -> str:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
-            raise self.refusal()
+            raise self.make_refusal()
         text = " ".join(str(value).split())
         if any(unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" for letter in text):
-            raise self.refusal("it holds a control character")
+            raise self.make_refusal("it holds a control character")
         if not 0 < len(text) <= self.longest:
-            raise self.refusal()
+            raise self.make_refusal()
         return unicodedata.normalize("NFC", text)
 
 
@@ -184,10 +184,10 @@ class Rising(Kind):
         try:
             values = Slashed(self.each.read(part) for part in str(value).split("/"))
         except InputError:
-            raise self.refusal() from None
+            raise self.make_refusal() from None
         rising = all(a < b or (a == b and not self.strictly) for a, b in pairwise(values))
         if not (rising and self.fewest <= len(values) <= self.most):
-            raise self.refusal()
+            raise self.make_refusal()
         return values
 
 
@@ -204,5 +204,5 @@ class Several(Kind):
     def read(self, value: Any) -> Slashed:
         words = {slugify(part) for part in str(value).split("/")}
         if not words <= set(self.names):
-            raise self.refusal()
+            raise self.make_refusal()
         return Slashed(name for name in self.names if name in words)

@@ -56,39 +56,39 @@ class Results:
         for part in self._parts:
             warn_of_same_results(part)
 
-    def _tidy(self, rows_of: Callable[[Comparison, Cell], Iterable[Row]], *columns: str) -> pd.DataFrame:
+    def _make_tidy(self, rows_of: Callable[[Comparison, Cell], Iterable[Row]], *columns: str) -> pd.DataFrame:
         return make_frame(*tables.make_tidy(self._parts, self._study.in_parts, rows_of, columns))
 
-    def _part(self, part: str | int | None) -> Comparison:
-        return self._parts[self._study.parts.index(self._study.part(part))]
+    def _find_part(self, part: str | int | None) -> Comparison:
+        return self._parts[self._study.parts.index(self._study.find_part(part))]
 
-    def _at(self, where: dict[str, Any]) -> tuple[Comparison, dict[str, Any]]:
-        part = self._part(where.pop("part", None))
-        return part, part.sweep.situation(where)
+    def _read_situation(self, where: dict[str, Any]) -> tuple[Comparison, dict[str, Any]]:
+        part = self._find_part(where.pop("part", None))
+        return part, part.sweep.read_situation(where)
 
-    def _focused(self, where: dict[str, Any]) -> tuple[Comparison, Iterable[Cell]]:
-        part, situation = self._at(where)
-        return part, part.plan.focused(situation).values()
+    def _find_focused(self, where: dict[str, Any]) -> tuple[Comparison, Iterable[Cell]]:
+        part, situation = self._read_situation(where)
+        return part, part.plan.find_focused_cells(situation).values()
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each variant, swept combination and metric."""
-        return self._tidy(make_result_rows, *tables.RESULT_COLUMNS)
+        return self._make_tidy(make_result_rows, *tables.RESULT_COLUMNS)
 
     @cached_property
     def curves(self) -> pd.DataFrame:
         """In fights of more than one round, the figures as they stand after each."""
-        return self._tidy(tables.make_curve_rows, "metric", "round", *FIGURES, "diff", "diff_low", "diff_high")
+        return self._make_tidy(tables.make_curve_rows, "metric", "round", *FIGURES, "diff", "diff_low", "diff_high")
 
     @cached_property
     def medians(self) -> pd.DataFrame:
         """Median rounds to the first and the last down; infinite when half the fights end without one."""
-        return self._tidy(tables.make_median_rows, "metric", *FIGURES)
+        return self._make_tidy(tables.make_median_rows, "metric", *FIGURES)
 
     @cached_property
     def distributions(self) -> pd.DataFrame:
         """The share of targets at each wound level, and the chance of each total of damage and of shots fired."""
-        return self._tidy(tables.make_distribution_rows, "distribution", "outcome", *FIGURES)
+        return self._make_tidy(tables.make_distribution_rows, "distribution", "outcome", *FIGURES)
 
     @cached_property
     def tactics(self) -> pd.DataFrame:
@@ -97,7 +97,7 @@ class Results:
         For best play there are also the figures of the best single option and as listed, and the gain over the latter.
         """
         named = tactics.name_tactics(self._parts)
-        return self._tidy(
+        return self._make_tidy(
             lambda _, cell: (best_play.make_tactics_row(*each) for each in named[cell]),
             *best_play.COLUMNS,
             *best_play.GAINS,
@@ -126,71 +126,73 @@ class Results:
 
     def best(self, metric: str | None = None, *, among: str = "variant", part: str | int | None = None) -> pd.DataFrame:
         """The best variant in each situation or, with `among="shots"`, each variant's best value of a swept key."""
-        chosen = self._part(part)
+        chosen = self._find_part(part)
         return _make_frame_from_rows(
-            choices.find_best_choices(chosen, chosen.metric(metric), among), "best", "tie", *FIGURES
+            choices.find_best_choices(chosen, chosen.choose_metric(metric), among), "best", "tie", *FIGURES
         )
 
     def frontier(self, **where: Any) -> pd.DataFrame:
         """Downs against shots for each option, and whether no other surely gives more for less."""
         return _make_frame_from_rows(
-            choices.make_frontier_rows(*self._at(where)), "option", "downs", "ammo", "on_frontier"
+            choices.make_frontier_rows(*self._read_situation(where)), "option", "downs", "ammo", "on_frontier"
         )
 
     def never_worth(self, *, part: str | int | None = None) -> pd.DataFrame:
         """The options that another beats, at no greater cost, in every situation."""
-        return _make_frame_from_rows(choices.find_never_worth(self._part(part)), "option", "beaten_by")
+        return _make_frame_from_rows(choices.find_never_worth(self._find_part(part)), "option", "beaten_by")
 
     def plateau(self, key: str = "shots", metric: str | None = None, *, part: str | int | None = None) -> pd.DataFrame:
         """The value of a swept key past which more gains under 1%; empty where the last value may still help."""
-        chosen = self._part(part)
+        chosen = self._find_part(part)
         return _make_frame_from_rows(
-            choices.find_plateaus(chosen, key, chosen.metric(metric)), "variant", key, *FIGURES
+            choices.find_plateaus(chosen, key, chosen.choose_metric(metric)), "variant", key, *FIGURES
         )
 
     def exchange_rate(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
         """What each variant is worth as a damage bonus on a single shot; `low` and `high` bound it in pips."""
-        part, cells = self._focused(where)
-        rates = worth.find_exchange_rates(part, part.metric(metric or part.plan.merit), cells)
+        part, cells = self._find_focused(where)
+        rates = worth.find_exchange_rates(part, part.choose_metric(metric or part.plan.merit), cells)
         return _make_frame_from_rows((make_worth_row(part, rate) for rate in rates), "variant", "worth")
 
     def character_points(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
         """The cost and gain of one more die of skill or of a specialisation; `value` is the gain for each point."""
-        part, cells = self._focused(where)
-        return _make_frame_from_rows(worth.price_advances(part, part.metric(metric), cells), "variant", "purchase")
+        part, cells = self._find_focused(where)
+        return _make_frame_from_rows(
+            worth.price_advances(part, part.choose_metric(metric), cells), "variant", "purchase"
+        )
 
     def rulings(self, metric: str | None = None, **where: Any) -> pd.DataFrame:
         """Each ruling changed in turn, by how far it moves the variant that it moves most, and what it reverses."""
-        part, cells = self._focused(where)
+        part, cells = self._find_focused(where)
         return _make_frame_from_rows(
-            map(make_ruling_row, try_rulings(part, part.metric(metric), cells)), "ruling", "changed_to"
+            map(make_ruling_row, try_rulings(part, part.choose_metric(metric), cells)), "ruling", "changed_to"
         )
 
     def show(self, *metrics: str, x: str | None = None, **where: Any) -> Shown:
         """A table of some metrics or, along the swept key `x` or `x="round"`, a table and a small chart of each."""
-        part, situation = self._at(where)
+        part, situation = self._read_situation(where)
         return Shown.of(figures.lay_out(part, metrics, x, situation))
 
     def answer(
         self, metric: str | None = None, *, x: str | None = None, variant: str | None = None, **where: Any
     ) -> Shown:
         """For a designer: the report's opening or, along `x`, where each variant differs most from the baseline."""
-        part, situation = self._at(where)
-        return Shown.of(answers.build_answer(part, part.metric(metric), x, variant, situation))
+        part, situation = self._read_situation(where)
+        return Shown.of(answers.build_answer(part, part.choose_metric(metric), x, variant, situation))
 
     def nearest(self, metric: str, target: float | str, *, ratio_to: str | None = None, **where: Any) -> Shown:
         """For a designer: the variant nearest a figure or, with `ratio_to`, nearest that multiple of a variant's."""
-        part, situation = self._at(where)
-        return Shown.of(answers.build_nearest(part, part.metric(metric), target, ratio_to, situation))
+        part, situation = self._read_situation(where)
+        return Shown.of(answers.build_nearest(part, part.choose_metric(metric), target, ratio_to, situation))
 
     def advice(self, metric: str | None = None, *, x: str | None = None, **where: Any) -> Shown:
         """For a player: the best option, and how much to declare with each; along `x`, a table of them."""
-        part, situation = self._at(where)
-        return Shown.of(answers.build_advice(part, part.metric(metric), x, situation))
+        part, situation = self._read_situation(where)
+        return Shown.of(answers.build_advice(part, part.choose_metric(metric), x, situation))
 
     def best_play(self, **where: Any) -> Shown:
         """For a designer: how a sharp player plays, what that gains, and what he never does."""
-        part, situation = self._at(where)
+        part, situation = self._read_situation(where)
         return Shown.of(answers.build_best_play(part, situation))
 
     def verdict(
@@ -203,9 +205,9 @@ class Results:
         **where: Any,
     ) -> Shown:
         """Whether each variant meets a goal, and how far the key `raising` can rise before it no longer does."""
-        part, situation = self._at(where)
+        part, situation = self._read_situation(where)
         return Shown.of(
-            answers.build_verdict(Requirement(part, part.metric(metric), at_least, at_most), raising, situation)
+            answers.build_verdict(Requirement(part, part.choose_metric(metric), at_least, at_most), raising, situation)
         )
 
     def plot(
@@ -214,21 +216,21 @@ class Results:
         """A metric along the swept key `x`, or along `x="round"`; ranked bars when nothing is swept."""
         from balance.report import plots
 
-        part, situation = self._at(where)
+        part, situation = self._read_situation(where)
         return plots.plot_metric(ax, part, metric, x, situation)
 
     def plot_best(self, metric: str | None = None, ax: "Axes | None" = None, **where: Any) -> "Axes":
         """A map of the best variant over two swept keys."""
         from balance.report import plots
 
-        part, situation = self._at(where)
-        return plots.plot_best(ax, part, part.metric(metric), situation)
+        part, situation = self._read_situation(where)
+        return plots.plot_best(ax, part, part.choose_metric(metric), situation)
 
     def plot_frontier(self, ax: "Axes | None" = None, **where: Any) -> "Axes":
         """Downs against shots spent."""
         from balance.report import plots
 
-        return plots.plot_frontier(ax, *self._at(where))
+        return plots.plot_frontier(ax, *self._read_situation(where))
 
     def report(
         self, out: str | PathLike[str], formats: Sequence[str] | str = "html,pdf,csv", *, name: str | None = None

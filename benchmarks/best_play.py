@@ -23,5 +23,5 @@ def lines() -> Iterator[str]:
     (found,) = list_tactics(Comparison(plan, simulator), plan.cells[0])
     what = f"the search, over {len(found.given.options)} options"
     yield line(what, f"{seconds:.1f} seconds", f"about {SECONDS} seconds", seconds <= 1.2 * SECONDS)
-    wins = (found.figure(each).value for each in (found.as_listed, found.with_single_option, None))
+    wins = (found.estimate_goal(each).value for each in (found.as_listed, found.with_single_option, None))
     yield line("wins: own keys, best option, best play", ", ".join(f"{each:.1%}" for each in wins))

@@ -23,14 +23,14 @@ class Pick:
 
 def _make_pick(part: Comparison, name: str, cells: list[Cell], circumstances: Sequence[str]) -> Pick:
     keys = list(find_own_keys(part, cells[0], circumstances))
-    rising = sorted(cells, key=lambda cell: [part.sweep.size_of(key, cell.swept[key]) or 0 for key in keys])
-    top = part.ranked(cells, name)[0]
+    rising = sorted(cells, key=lambda cell: [part.sweep.measure_value(key, cell.swept[key]) or 0 for key in keys])
+    top = part.rank(cells, name)[0]
     slack = choices.NEGLIGIBLE_GAIN * abs(part.estimate(top, name).value)
-    behind = {cell: part.lead(top, cell, name) for cell in rising if part.estimate(cell, name).known}
+    behind = {cell: part.measure_lead(top, cell, name) for cell in rising if part.estimate(cell, name).known}
     enough = next(cell for cell, gap in behind.items() if gap.value <= slack)
     surely = next(cell for cell, gap in behind.items() if gap.high <= slack or cell is top)
     maybe = [cell for cell in rising[: rising.index(surely) + 1] if cell in behind and behind[cell].low <= slack]
-    ordered = any(part.sweep.size_of(key, enough.swept[key]) is not None for key in keys)
+    ordered = any(part.sweep.measure_value(key, enough.swept[key]) is not None for key in keys)
     return Pick(enough, top, keys, [cell for cell in maybe if cell is not enough], ordered and enough is rising[-1])
 
 
@@ -43,14 +43,16 @@ class Advice:
         self.situation = {key: where.get(key, part.plan.focus[key]) for key in keys}
         # A declaration that the caller has fixed is no longer open.
         self.cells = [cell for cell in part.plan.cells if cell.fits({**where, **self.situation})]
-        variants = dict.fromkeys(cell.variant for cell in part.ranked(self.cells, name))
+        variants = dict.fromkeys(cell.variant for cell in part.rank(self.cells, name))
         picks = [
             _make_pick(part, name, [cell for cell in self.cells if cell.variant == each], keys) for each in variants
         ]
         by_cell = {pick.cell: pick for pick in picks}
-        self.picks = [by_cell[cell] for cell in part.ranked(by_cell, name)]
+        self.picks = [by_cell[cell] for cell in part.rank(by_cell, name)]
 
     @property
     def leaders(self) -> list[Pick]:
         """The best, and each that it doesn't surely beat however much is declared."""
-        return [pick for pick in self.picks if self.part.lead(self.picks[0].cell, pick.top, self.name).sign <= 0]
+        return [
+            pick for pick in self.picks if self.part.measure_lead(self.picks[0].cell, pick.top, self.name).sign <= 0
+        ]

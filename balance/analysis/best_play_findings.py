@@ -82,8 +82,8 @@ def find_traps(every: Sequence[Tactics]) -> Traps:
 
 def _is_large(tactics: Tactics) -> bool:
     chance = describe_metric(tactics.goal.metric).probability
-    least = LARGE_CHANCE if chance else LARGE_SHARE * tactics.figure(tactics.as_listed).value
-    return tactics.gain_over(tactics.as_listed).low > least
+    least = LARGE_CHANCE if chance else LARGE_SHARE * tactics.estimate_goal(tactics.as_listed).value
+    return tactics.measure_gain_over(tactics.as_listed).low > least
 
 
 class Gains(NamedTuple):
@@ -97,7 +97,7 @@ class Gains(NamedTuple):
 
 def measure_gains(every: Sequence[Tactics]) -> Gains:
     roll_rivals(every)
-    top, *others = ranked = sorted(every, key=lambda each: -each.gain_over(each.as_listed).value)
-    gain = top.gain_over(top.as_listed)
-    stands_out = bool(others) and all((gain - each.gain_over(each.as_listed)).sign > 0 for each in others)
+    top, *others = ranked = sorted(every, key=lambda each: -each.measure_gain_over(each.as_listed).value)
+    gain = top.measure_gain_over(top.as_listed)
+    stands_out = bool(others) and all((gain - each.measure_gain_over(each.as_listed)).sign > 0 for each in others)
     return Gains(top, gain.sign > 0, stands_out, [each for each in ranked if _is_large(each)])

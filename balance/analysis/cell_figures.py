@@ -8,12 +8,9 @@ import numpy as np
 
 from balance.analysis.estimate import UNKNOWN, Estimate, estimate_percentile
 from balance.engine.encounter import Encounter
+from balance.engine.metrics import ENEMY
 from balance.simulate.tally import LARGEST_SPREAD, Tally
 from balance.simulate.wilson import compute_wilson_interval
-
-# Counts of lucky events: as with a chance, none seen is never shown as none possible.
-_CHANCY = ("hits", "downs", "kills")
-_PER_DOWN = "ammo_per_down"
 
 
 class CellFigures:
@@ -26,21 +23,21 @@ class CellFigures:
             if (name, 0) in self.tally.rows:
                 found = self._work_out(name, 0)
             else:
-                found = self.unbounded(name)
+                found = self.estimate_unbounded(name)
                 found = UNKNOWN if math.isinf(found.value) else found
             self._found[name] = found
         return found
 
-    def unbounded(self, name: str) -> Estimate:
+    def estimate_unbounded(self, name: str) -> Estimate:
         """As `estimate`, but shots per down is infinite, with a lower bound, when nobody went down."""
         if (name, 0) in self.tally.rows:
             return self.estimate(name)
-        if not name.endswith(_PER_DOWN):
+        if name not in self.encounter.metrics or not (ratio := self.encounter.find_metric(name).ratio):
             return UNKNOWN
-        side = name.removesuffix(_PER_DOWN)
-        return self.estimate(side + "ammo").over(self.estimate(side + "downs"))
+        whose = self.encounter.enemy_prefix if self.encounter.parse_metric(name).side == ENEMY else ""
+        return self.estimate(whose + ratio[0]).divide_by(self.estimate(whose + ratio[1]))
 
-    def curve(self, name: str) -> list[Estimate]:
+    def estimate_curve(self, name: str) -> list[Estimate]:
         rounds = range(1, self.encounter.rounds + 1)
         return [self._work_out(name, after) for after in rounds] if (name, 1) in self.tally.rows else []
 
@@ -50,26 +47,26 @@ class CellFigures:
         if name in tally.chances:
             return Estimate.chance(sums, tally.trials, tally.chances[name], source)
         varied = most and sum(sums.tolist()) != most * tally.trials
-        return Estimate.mean(sums, tally.trials, most if varied else self._swing(name, after, most), source)
+        return Estimate.mean(sums, tally.trials, most if varied else self._measure_swing(name, after, most), source)
 
-    def _swing(self, name: str, after: int, always: int) -> int:
+    def _measure_swing(self, name: str, after: int, always: int) -> int:
         """How far a figure that never varied could: 0 for a burst's three shots, but not for damage without a hit."""
-        if name.rpartition(".")[2] in _CHANCY or not (extremes := self.tally.get_extremes(name, after)):
+        if self.encounter.find_metric(name).by_luck or not (extremes := self.tally.get_extremes(name, after)):
             return max(always, 1)
         return 0 if extremes == [always, always] else max(*extremes, always)
 
-    def percentile(self, spread: str, share: float) -> Estimate:
+    def estimate_percentile(self, spread: str, share: float) -> Estimate:
         """Where the totals were cut off, the interval reaches as far past the cut as the truth might."""
         tally = self.tally
         if (totals := tally.spreads.get(spread)) is None:
-            return self._rounds_until({"rounds_to_down": "p_down", "rounds_to_wipe": "p_wipe"}[spread], share)
+            return self._estimate_rounds_until({"rounds_to_down": "p_down", "rounds_to_wipe": "p_wipe"}[spread], share)
         found = estimate_percentile(totals.counts, tally.trials, share)
         low = min(found.low, totals.least) if found.low == 0 else found.low
         return replace(
             found, low=low, high=max(found.high, totals.most) if found.high == LARGEST_SPREAD else found.high
         )
 
-    def _rounds_until(self, event: str, share: float) -> Estimate:
+    def _estimate_rounds_until(self, event: str, share: float) -> Estimate:
         tally, rounds = self.tally, self.encounter.rounds
         by_round = [int(tally.get_sums(event, after + (rounds > 1))[0].sum()) for after in range(rounds)]
         counts = np.diff([0, 0, *by_round])
@@ -80,7 +77,7 @@ class CellFigures:
         soonest = estimate_percentile(np.append(counts, stopped), tally.trials, share).low
         return replace(estimate_percentile(counts, tally.trials, share), low=soonest)
 
-    def at_least(self, spread: str, totals: Iterable[int]) -> list[Estimate]:
+    def estimate_at_least(self, spread: str, totals: Iterable[int]) -> list[Estimate]:
         trials, seen = self.tally.trials, self.tally.spreads[spread]
         found = []
         for total in totals:

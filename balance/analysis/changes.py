@@ -24,13 +24,13 @@ def _measure_move(old: Figures, new: Figures) -> float:
 
 
 def _is_luck(was: Keys, now: Keys, old: Results, new: Results, limit: float) -> bool:
-    def downs(keys: Keys) -> Keys:
+    def rename_to_downs(keys: Keys) -> Keys:
         return tuple(
             (name, value.replace("ammo_per_down", "downs") if name == "metric" else value) for name, value in keys
         )
 
-    if downs(was) in old and downs(now) in new and math.isnan(old[was][0] + new[now][0]):
-        was, now = downs(was), downs(now)  # shots per down comes and goes with a single lucky down
+    if rename_to_downs(was) in old and rename_to_downs(now) in new and math.isnan(old[was][0] + new[now][0]):
+        was, now = rename_to_downs(was), rename_to_downs(now)  # shots per down comes and goes with a single lucky down
     return _measure_move(old[was], new[now]) <= limit
 
 

@@ -9,34 +9,32 @@ from balance.analysis.tables import Row
 from balance.errors import find_name
 from balance.study.cell import Cell
 
-# An option is dead only if another is no worse in all of these too.
-_ALSO_WEIGHED = ("ammo", "defence_penalty", "pinned", "p_scatter")
-# The keys by which a shooter spends more shots.
-SPENDING = ("shots", "max_steps", "burst_size", "rof")
 NEGLIGIBLE_GAIN = 0.01
-# What a player decides at the table. Every other key is the designer's, or the game master's.
-_PLAYERS = ("rule", "use", "max_steps", "shots", "level", "rof", "actions", "targeting", "tactics")
+# What a player decides at the table, besides the game's `choice_keys`. The rest is the designer's or the game master's.
+_PLAYERS = ("rule", "actions", "targeting", "tactics")
 
 
 def find_best_choices(part: Comparison, metric: str, among: str = "variant") -> Iterator[Row]:
     """The best variant in each situation or, with a swept key as `among`, each variant's best value of it."""
     among = find_name(among, ["variant", *part.sweep.values], "swept key")
     keys = [name for name in part.sweep.shared if name != among]
-    for situation, cells in part.situations(keys).items():
+    for situation, cells in part.group_by_situation(keys).items():
         if among == "variant":
             contests = {"": cells}
         else:
-            sweeping = [cell for cell in cells if among in cell.swept and among in part.sweep.keys_of(cell.variant)]
+            sweeping = [
+                cell for cell in cells if among in cell.swept and among in part.sweep.list_keys_of(cell.variant)
+            ]
             contests = {cell.variant: [each for each in sweeping if each.variant == cell.variant] for cell in sweeping}
         for variant, options in contests.items():
-            leaders = part.leaders(options, metric)
-            names = [cell.swept[among] if variant else part.option(cell, keys) for cell in leaders]
+            leaders = part.find_leaders(options, metric)
+            names = [cell.swept[among] if variant else part.label_option(cell, keys) for cell in leaders]
             yield {
                 **({"variant": variant} if variant else {}),
                 **dict(zip(keys, situation, strict=True)),
                 "best": tuple(dict.fromkeys(names)),
                 "tie": len(set(names)) > 1,
-                **part.estimate(leaders[0] if leaders else None, metric).figures(),
+                **part.estimate(leaders[0] if leaders else None, metric).as_columns(),
             }
 
 
@@ -65,8 +63,8 @@ def are_alternatives(cell: Cell, other: Cell) -> bool:
     # Two presets are two versions of a rule, and a game has only one of them.
     presets = rule.declared_keys if (rule := cell.encounter.rule) and rule.is_preset else {}
     for name in {*cell.given, *other.given, *presets}:
-        if name not in _PLAYERS:
-            values = {cell.value(name), other.value(name)}
+        if name not in (*_PLAYERS, *cell.game.choice_keys):
+            values = {cell.get_value(name), other.get_value(name)}
             if len(values - {None}) > 1 or (len(values) > 1 and name.endswith("weapon")):
                 return False
     return True
@@ -77,7 +75,7 @@ def is_players_choice(part: Comparison) -> bool:
 
     One house rule beside a plain shot is a designer's question: should the game have it?
     """
-    cells = list(part.plan.focused().values())
+    cells = list(part.plan.find_focused_cells().values())
     several = len({cell.encounter for cell in cells if _get_rule_set(cell)}) > 1
     return several and all(are_alternatives(*pair) for pair in combinations(cells, 2))
 
@@ -85,7 +83,7 @@ def is_players_choice(part: Comparison) -> bool:
 def _find_better(part: Comparison, cell: Cell, options: Iterable[Cell], metrics: Sequence[str]) -> Cell | None:
     """An option that is surely better in one of the metrics and surely no worse in the rest."""
     for other in options:
-        leads = [part.lead(other, cell, name) for name in metrics]
+        leads = [part.measure_lead(other, cell, name) for name in metrics]
         if all(lead.value == 0 or lead.low >= 0 for lead in leads) and any(lead.sign > 0 for lead in leads):
             return other
     return None
@@ -94,28 +92,29 @@ def _find_better(part: Comparison, cell: Cell, options: Iterable[Cell], metrics:
 def find_frontier(part: Comparison, where: dict[str, Any]) -> list[tuple[Cell, Cell | None]]:
     """Each option in one situation, fewest shots first, with one that downs more for no more shots, if any does."""
     keys = list_circumstances(part)
-    cells = part.situations(keys)[tuple(where.get(name, part.plan.focus[name]) for name in keys)]
-    options = part.ranked(cells, "ammo")
+    cells = part.group_by_situation(keys)[tuple(where.get(name, part.plan.focus[name]) for name in keys)]
+    options = part.rank(cells, "ammo")
     return [(cell, _find_better(part, cell, options, ("downs", "ammo"))) for cell in options]
 
 
 def make_frontier_rows(part: Comparison, where: dict[str, Any]) -> Iterator[Row]:
     keys = list_circumstances(part)
     for cell, rival in find_frontier(part, where):
-        figures = part.estimate(cell, "downs").figures("downs") | part.estimate(cell, "ammo").figures("ammo")
-        beaten_by = rival and part.option(rival, keys)
-        yield {"option": part.option(cell, keys), **figures, "on_frontier": rival is None, "beaten_by": beaten_by}
+        figures = part.estimate(cell, "downs").as_columns("downs") | part.estimate(cell, "ammo").as_columns("ammo")
+        beaten_by = rival and part.label_option(rival, keys)
+        yield {"option": part.label_option(cell, keys), **figures, "on_frontier": rival is None, "beaten_by": beaten_by}
 
 
 def _find_dead(
     part: Comparison, named: Callable[[Cell], str], comparable: Callable[[Cell, Cell], bool]
 ) -> dict[str, tuple[str, ...]]:
-    merit = part.plan.merit
-    metrics = [merit, *(name for name in _ALSO_WEIGHED if name in part.plan.metrics)]
+    merit, game = part.plan.merit, part.sweep.game
+    also_weighed = (*(price.metric for price in game.prices), *game.other_gains)
+    metrics = [merit, *(name for name in also_weighed if name in part.plan.metrics)]
     rivals: dict[str, list[str]] = {}
     alive: set[str] = set()
-    for cells in part.situations(list_circumstances(part)).values():
-        options = part.ranked(cells, merit)
+    for cells in part.group_by_situation(list_circumstances(part)).values():
+        options = part.rank(cells, merit)
         for cell in options:
             others = (other for other in options if comparable(cell, other))
             if (name := named(cell)) not in alive and (rival := _find_better(part, cell, others, metrics)):
@@ -128,7 +127,7 @@ def _find_dead(
 def find_never_worth(part: Comparison) -> Iterator[Row]:
     """The options that another beats, at no greater cost, in every situation where they can be used."""
     keys = list_circumstances(part)
-    dead = _find_dead(part, lambda cell: part.option(cell, keys), lambda *_: True)
+    dead = _find_dead(part, lambda cell: part.label_option(cell, keys), lambda *_: True)
     yield from ({"option": name, "beaten_by": by} for name, by in dead.items())
 
 
@@ -142,23 +141,23 @@ def find_plateaus(part: Comparison, key: str, metric: str) -> Iterator[Row]:
     key = find_name(key, part.sweep.values, "swept key")
     lines: dict[tuple[Any, ...], list[Cell]] = {}
     for cell in part.plan.cells:
-        if key in cell.swept and key in part.sweep.keys_of(cell.variant) and part.estimate(cell, metric).known:
+        if key in cell.swept and key in part.sweep.list_keys_of(cell.variant) and part.estimate(cell, metric).known:
             others = tuple((name, value) for name, value in cell.swept.items() if name != key)
             lines.setdefault((("variant", cell.variant), *others), []).append(cell)
     for place, line in lines.items():
-        cells = sorted(line, key=lambda cell: part.sweep.size_of(key, cell.swept[key]) or 0)
+        cells = sorted(line, key=lambda cell: part.sweep.measure_value(key, cell.swept[key]) or 0)
         enough = NEGLIGIBLE_GAIN * max(part.estimate(cell, metric).value for cell in cells)
         flat = (
             cell
             for index, cell in enumerate(cells[:-1])
-            if all(part.lead(later, cell, metric).high <= enough for later in cells[index + 1 :])
+            if all(part.measure_lead(later, cell, metric).high <= enough for later in cells[index + 1 :])
         )
         found = next(flat, None)
-        yield {**dict(place), key: found and found.swept[key], **part.estimate(found or cells[-1], metric).figures()}
+        yield {**dict(place), key: found and found.swept[key], **part.estimate(found or cells[-1], metric).as_columns()}
 
 
 def find_own_keys(part: Comparison, cell: Cell, besides: Iterable[str]) -> dict[str, Any]:
     """The swept keys that have a say in a cell, but for some."""
     wanted = set(cell.swept).difference(besides)
-    taken = part.sweep.keys_of(cell.variant) if wanted else set()
+    taken = part.sweep.list_keys_of(cell.variant) if wanted else set()
     return {key: value for key, value in cell.swept.items() if key in wanted and key in taken}

@@ -25,73 +25,75 @@ class Comparison:
         self.plan, self.sweep, self.simulator = plan, plan.sweep, simulator
         self.effort = effort or plan.effort
         # Twice over, since a cell is far quicker to look up than an encounter, and many cells may share one.
-        self.figures: Callable[[Encounter], CellFigures] = lru_cache(maxsize=REMEMBERED)(
-            lambda each: CellFigures(simulator.apply_best_play(each, self.effort), simulator.tally(each, self.effort))
+        self.get_figures: Callable[[Encounter], CellFigures] = lru_cache(maxsize=REMEMBERED)(
+            lambda each: CellFigures(
+                simulator.apply_best_play(each, self.effort), simulator.get_tally(each, self.effort)
+            )
         )
-        self._figures: Callable[[Cell], CellFigures] = lru_cache(maxsize=REMEMBERED)(
-            lambda cell: self.figures(cell.encounter)
+        self._get_cells_figures: Callable[[Cell], CellFigures] = lru_cache(maxsize=REMEMBERED)(
+            lambda cell: self.get_figures(cell.encounter)
         )
 
     @cached_property
     def common(self) -> list[str]:
         """The swept keys that have a say in every variant."""
-        taken = [self.sweep.keys_of(variant) for variant in self.sweep.variants]
+        taken = [self.sweep.list_keys_of(variant) for variant in self.sweep.variants]
         return [key for key in self.sweep.shared if all(key in each for each in taken)]
 
     def simulate(self, cells: Iterable[Cell]) -> None:
         """Run many cells at once, which is faster than letting each run when it is first asked for."""
         self.simulator.simulate((cell.encounter, self.effort) for cell in cells if not cell.unavailable)
 
-    def played(self, cell: Cell) -> Encounter:
+    def get_encounter_as_played(self, cell: Cell) -> Encounter:
         """The cell's fight, with the tactics that were found for those who play their best."""
-        return self._figures(cell).encounter
+        return self._get_cells_figures(cell).encounter
 
     def is_reliable(self, *cells: Cell) -> bool:
         """Whether every search for best play behind these cells was long enough to rest a verdict on."""
         return all(is_reliable(cell.encounter, self.effort.trials) for cell in cells)
 
-    def tally(self, cell: Cell) -> Tally:
-        return self._figures(cell).tally
+    def get_tally(self, cell: Cell) -> Tally:
+        return self._get_cells_figures(cell).tally
 
-    def metric(self, name: str | None) -> str:
+    def choose_metric(self, name: str | None) -> str:
         return find_name(name, self.plan.metrics, "metric") if name else self.plan.metric
 
     def estimate(self, cell: Cell | None, name: str) -> Estimate:
-        return UNKNOWN if cell is None or cell.unavailable else self._figures(cell).estimate(name)
+        return UNKNOWN if cell is None or cell.unavailable else self._get_cells_figures(cell).estimate(name)
 
-    def unbounded(self, cell: Cell, name: str) -> Estimate:
+    def estimate_unbounded(self, cell: Cell, name: str) -> Estimate:
         """As `estimate`, but shots per down is infinite, with a lower bound, when nobody went down."""
-        return UNKNOWN if cell.unavailable else self._figures(cell).unbounded(name)
+        return UNKNOWN if cell.unavailable else self._get_cells_figures(cell).estimate_unbounded(name)
 
-    def lead(self, cell: Cell, other: Cell, name: str) -> Estimate:
+    def measure_lead(self, cell: Cell, other: Cell, name: str) -> Estimate:
         """By how much one cell is better for the shooter than another."""
         first, second = (cell, other) if describe_metric(name).more_is_better else (other, cell)
         return self.estimate(first, name) - self.estimate(second, name)
 
-    def ranked(self, cells: Iterable[Cell], name: str) -> list[Cell]:
+    def rank(self, cells: Iterable[Cell], name: str) -> list[Cell]:
         """Those that have the figure, best first."""
         known = [cell for cell in cells if self.estimate(cell, name).known]
         return sorted(
             known, key=lambda cell: self.estimate(cell, name).value, reverse=describe_metric(name).more_is_better
         )
 
-    def leaders(self, cells: Iterable[Cell], name: str) -> list[Cell]:
+    def find_leaders(self, cells: Iterable[Cell], name: str) -> list[Cell]:
         """The best, and those that the intervals can't tell from it."""
-        ranked = self.ranked(cells, name)
-        return [cell for cell in ranked if self.lead(ranked[0], cell, name).sign <= 0]
+        ranked = self.rank(cells, name)
+        return [cell for cell in ranked if self.measure_lead(ranked[0], cell, name).sign <= 0]
 
-    def curve(self, cell: Cell, name: str) -> list[Estimate]:
+    def estimate_curve(self, cell: Cell, name: str) -> list[Estimate]:
         """A metric as it stands after each round."""
-        return [] if cell.unavailable else self._figures(cell).curve(name)
+        return [] if cell.unavailable else self._get_cells_figures(cell).estimate_curve(name)
 
-    def percentile(self, cell: Cell, spread: str, share: float) -> Estimate:
-        return UNKNOWN if cell.unavailable else self._figures(cell).percentile(spread, share)
+    def estimate_percentile(self, cell: Cell, spread: str, share: float) -> Estimate:
+        return UNKNOWN if cell.unavailable else self._get_cells_figures(cell).estimate_percentile(spread, share)
 
-    def at_least(self, cell: Cell, spread: str, totals: Iterable[int]) -> list[Estimate]:
+    def estimate_at_least(self, cell: Cell, spread: str, totals: Iterable[int]) -> list[Estimate]:
         """The chance of each total or more."""
-        return self._figures(cell).at_least(spread, totals)
+        return self._get_cells_figures(cell).estimate_at_least(spread, totals)
 
-    def situations(self, keys: Sequence[str]) -> dict[tuple[Any, ...], list[Cell]]:
+    def group_by_situation(self, keys: Sequence[str]) -> dict[tuple[Any, ...], list[Cell]]:
         """The distinct options in each combination of some swept keys."""
         found: dict[tuple[Any, ...], dict[tuple[str, Encounter], Cell]] = {}
         for cell in self.plan.cells:
@@ -100,9 +102,9 @@ class Comparison:
                 found.setdefault(situation, {}).setdefault((cell.variant, cell.encounter), cell)
         return {situation: list(cells.values()) for situation, cells in found.items()}
 
-    def option(self, cell: Cell, besides: Iterable[str]) -> str:
+    def label_option(self, cell: Cell, besides: Iterable[str]) -> str:
         """A cell's name among others in its situation: its variant, and the other swept keys that it depends on."""
-        taken = self.sweep.keys_of(cell.variant)
+        taken = self.sweep.list_keys_of(cell.variant)
         own = [
             f"{name} {show_value(value)}" for name, value in cell.swept.items() if name not in besides and name in taken
         ]

@@ -16,7 +16,7 @@ def get_edition(cell: Cell) -> str | None:
 
 def find_changes_of_order(part: Comparison, metric: str, focused: Iterable[Cell]) -> dict[str, dict[str, list[str]]]:
     """For each other edition (of those swept, if any are), the variants that surely overtake others, and whom."""
-    cells = part.ranked(focused, metric)
+    cells = part.rank(focused, metric)
     if len(cells) < 2 or not get_edition(cells[0]) or "edition" in cells[0].catalogue.hidden:
         return {}
     if "edition" not in part.sweep.values:  # a sweep has searched each edition already

@@ -71,7 +71,7 @@ class Estimate:
     def _is(self, other: "Estimate") -> bool:
         return other is self or (self.source is not None and self.source == other.source)
 
-    def _made_with(self, other: "Estimate", sign: str) -> Hashable:
+    def _join_sources(self, other: "Estimate", sign: str) -> Hashable:
         return None if self.source is None or other.source is None else (self.source, sign, other.source)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
@@ -84,7 +84,7 @@ class Estimate:
             return UNKNOWN
         if math.isinf(value):
             return Estimate(value, self.low - other.high, self.high - other.low, trials)
-        source = self._made_with(other, "-")
+        source = self._join_sources(other, "-")
         if self.low == self.high and other.low == other.high:
             return Estimate(value, value, value, trials, source=source)
         # Even two that never differed may do so in a trial that has not come up.
@@ -94,13 +94,13 @@ class Estimate:
 
     def __truediv__(self, other: "Estimate") -> "Estimate":
         """Unknown where the divisor is 0."""
-        return self.over(other) if other.value else UNKNOWN
+        return self.divide_by(other) if other.value else UNKNOWN
 
-    def over(self, other: "Estimate") -> "Estimate":
+    def divide_by(self, other: "Estimate") -> "Estimate":
         """The ratio. Where the divisor never came up it is infinite, and as low as the divisor's interval allows."""
         if not (self.known and other.known and (self.value or other.value)):
             return UNKNOWN
-        trials, source = min(self.trials, other.trials), self._made_with(other, "/")
+        trials, source = min(self.trials, other.trials), self._join_sources(other, "/")
         if self._is(other):
             return Estimate(1, 1, 1, trials)
         value = _divide(self.value, other.value)
@@ -117,7 +117,7 @@ class Estimate:
         lopsided = max(value * spread - value - half, 0)
         return Estimate(value, value / spread, value * spread, trials, errors, floor + lopsided, source)
 
-    def figures(self, prefix: str = "") -> dict[str, float]:
+    def as_columns(self, prefix: str = "") -> dict[str, float]:
         value, low, high = (prefix, f"{prefix}_low", f"{prefix}_high") if prefix else ("value", "low", "high")
         return {value: float(self.value), low: float(self.low), high: float(self.high)}
 
@@ -134,10 +134,10 @@ def estimate_percentile(counts: Array, trials: int, share: float) -> Estimate:
     totals = np.flatnonzero(counts)
     reached = list(zip(totals.tolist(), np.cumsum(counts[totals]).tolist(), strict=True))
 
-    def first(end: int | None) -> float:
+    def find_first(end: int | None) -> float:
         for total, count in [(0, 0), *reached]:
             if (count / trials if end is None else compute_wilson_interval(count, trials)[end]) >= share:
                 return float(total)
         return math.inf
 
-    return Estimate(first(None), first(1), first(0), trials)
+    return Estimate(find_first(None), find_first(1), find_first(0), trials)

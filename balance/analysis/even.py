@@ -60,7 +60,7 @@ def _find_crossing(counts: Sequence[int], edges: Sequence[float]) -> Crossing:
 
 def find_even_fight(part: Comparison, variant: str, key: str) -> Even | None:
     """Read off a straight line between the counts that were swept."""
-    line = (part.plan.focused({key: count})[variant] for count in sorted(part.sweep.values[key]))
+    line = (part.plan.find_focused_cells({key: count})[variant] for count in sorted(part.sweep.values[key]))
     # Where most fights are cut off, equal chances of winning and losing mean nothing.
     cells = [cell for cell in dict.fromkeys(line) if key in cell.swept and part.estimate(cell, "p_draw").value < 0.5]
     if not cells:

@@ -10,7 +10,7 @@ from balance.study.cell import Cell
 
 def list_cells_along(part: Comparison, cell: Cell, key: str) -> dict[Any, Cell]:
     """A variant's cell at each value of a swept key. One that doesn't sweep it has the same cell throughout."""
-    found = ((value, part.sweep.neighbour(cell, {key: value})) for value in part.sweep.values[key])
+    found = ((value, part.sweep.find_neighbour(cell, {key: value})) for value in part.sweep.values[key])
     return {value: each for value, each in found if each}
 
 

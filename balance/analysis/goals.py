@@ -35,7 +35,7 @@ class Limit:
 
 def _try_value(cell: Cell, key: str, value: Any) -> Cell | None:
     try:
-        return cell.changed({key: value})
+        return cell.change({key: value})
     except InputError:  # such as a side with nobody on it
         return None
 
@@ -52,39 +52,39 @@ class Requirement:
             if describe_metric(name).probability and not 0 <= bound <= 1:
                 raise InputError(f'{word} {bound:g}: a chance lies between 0 and 1, as in 0.25 or "25%"')
 
-    def unfinished(self, cell: Cell) -> float:
+    def measure_unfinished(self, cell: Cell) -> float:
         """The share of fights that were cut off, in any of which the thing might yet have happened."""
         still_open = cell.encounter.two_sided and describe_metric(self.name).probability and self.name != "p_draw"
         return self.part.estimate(cell, "p_draw").value if still_open else 0
 
-    def standing(self, cell: Cell | None) -> str:
+    def judge_cell(self, cell: Cell | None) -> str:
         figure = self.part.estimate(cell, self.name)
         if cell is None or not figure.known:
             return UNKNOWN
         if not self.part.is_reliable(cell):
             return SHORT
-        cut_off = self.unfinished(cell)
+        cut_off = self.measure_unfinished(cell)
         at_the_finish = replace(figure, high=min(figure.high + cut_off, 1)) if cut_off else figure
         doubt = CUT_OFF if cut_off > figure.high - figure.low else CLOSE
         return {PASSES: YES, FAILS: NO, UNDECIDED: doubt}[decide_outcome(at_the_finish, self.at_least, self.at_most)]
 
-    def limit(self, cell: Cell, key: str) -> Limit:
+    def find_limit(self, cell: Cell, key: str) -> Limit:
         """The greatest value that surely meets the goal, of a key that makes it harder as it rises."""
         declared = cell.keys[find_name(key, cell.keys, "key")]
-        rising = (declared.show(value) for value in islice(declared.kind.ascending(), MOST_VALUES))
+        rising = (declared.show(value) for value in islice(declared.kind.list_ascending(), MOST_VALUES))
         values = list(dropwhile(lambda value: _try_value(cell, key, value) is None, rising))
         if not values:
             raise InputError(f"{key} is {declared.accepts}; only a number or a die code can be raised")
 
         @cache
-        def standing(place: int) -> str:
-            return self.standing(_try_value(cell, key, values[place]))
+        def judge_value(place: int) -> str:
+            return self.judge_cell(_try_value(cell, key, values[place]))
 
         # From the cell's own value, so that the limit can't contradict its verdict; then in ever longer strides.
-        low, high, stride = 0, values.index(own) if (own := cell.value(key)) in values else 0, 1
-        while high < len(values) and standing(high) == YES:
+        low, high, stride = 0, values.index(own) if (own := cell.get_value(key)) in values else 0, 1
+        while high < len(values) and judge_value(high) == YES:
             low, high, stride = high + 1, min(high + stride, len(values)), 2 * stride
-        past = bisect_left(range(len(values)), True, low, high, key=lambda place: standing(place) != YES)
-        after = standing(past) if past < len(values) else ""
+        past = bisect_left(range(len(values)), True, low, high, key=lambda place: judge_value(place) != YES)
+        after = judge_value(past) if past < len(values) else ""
         doubt = Doubt(values[past], after) if after in (CLOSE, CUT_OFF, SHORT) else None
         return Limit(past - 1, values[past - 1] if past else None, doubt, not after)

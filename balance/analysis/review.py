@@ -90,8 +90,8 @@ def _find_unusual_rulings(part: Comparison, exploit: Exploit, verdict: Verdict) 
     """Those that its worst cell needs, if the exploit goes away once every ruling is at its default."""
     usual = {name: each.show(each.default) for name, each in part.sweep.keys.items() if each.ruling}
 
-    def unusual(cell: Cell) -> dict[str, Any]:
-        values = {name: cell.value(name) for name in cell.given if name in usual}
+    def list_unusual(cell: Cell) -> dict[str, Any]:
+        values = {name: cell.get_value(name) for name in cell.given if name in usual}
         return {name: value for name, value in values.items() if value not in (None, usual[name])}
 
     def goes_without(names: Iterable[str]) -> bool:
@@ -99,10 +99,10 @@ def _find_unusual_rulings(part: Comparison, exploit: Exploit, verdict: Verdict) 
             return judge(part, exploit, {name: usual[name] for name in names}).outcome != FAILS
         return True
 
-    failing = [unusual(each.cell) for each in verdict.findings if each.outcome == FAILS]
+    failing = [list_unusual(each.cell) for each in verdict.findings if each.outcome == FAILS]
     if verdict.outcome != FAILS or not all(failing) or not goes_without(name for each in failing for name in each):
         return {}
-    worst = unusual(verdict.telling.cell)
+    worst = list_unusual(verdict.telling.cell)
     return {name: value for name, value in worst.items() if goes_without([name])} or worst
 
 
@@ -116,14 +116,14 @@ def judge_exploit(part: Comparison, exploit: Exploit) -> JudgedExploit:
             continue
         if after.outcome == PASSES:
             worst = before.telling.cell
-            moved = part.estimate(worst.changed(fix), "downs") - part.estimate(worst, "downs")
+            moved = part.estimate(worst.change(fix), "downs") - part.estimate(worst, "downs")
             return JudgedExploit(before, fix, after, moved.value, needs)
     return JudgedExploit(before, {}, None, 0, needs)
 
 
 def find_nearest_to_style(part: Comparison, style: Style) -> list[Cell]:
     """The cell nearest a style's target, and any whose interval leaves room for it to be as near."""
-    figures = {cell: part.estimate(cell, style.metric) for cell in part.ranked(style.cells, style.metric)}
+    figures = {cell: part.estimate(cell, style.metric) for cell in part.rank(style.cells, style.metric)}
     gaps = {cell: [abs(end - style.target) for end in (each.low, each.high)] for cell, each in figures.items()}
     at_worst = min(map(max, gaps.values()), default=0)
     near = [

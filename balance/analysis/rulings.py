@@ -11,9 +11,6 @@ from balance.analysis.tactics import fix_best_play
 from balance.analysis.worth import try_changes
 from balance.study.cell import Cell
 
-# These make another edition, not another reading of this one. A study sweeps them to see whether it survives that.
-_ANOTHER_GAME = ("edition", "harm", "stacking", "resistance", "defence", "damage_wild_die")
-
 
 class RulingEffect(NamedTuple):
     ruling: str
@@ -25,10 +22,12 @@ class RulingEffect(NamedTuple):
 
 
 def try_rulings(part: Comparison, metric: str, focused: Iterable[Cell]) -> list[RulingEffect]:
-    cells = [fix_best_play(part, cell) for cell in part.ranked(focused, metric)]
+    cells = [fix_best_play(part, cell) for cell in part.rank(focused, metric)]
     trials: dict[tuple[str, Any], list[Cell]] = {}
     for name, each in part.sweep.keys.items():
-        for option in each.kind.options() if each.ruling and "." not in name and name not in _ANOTHER_GAME else ():
+        if not each.ruling or "." in name or name in part.sweep.game.edition_keys:
+            continue
+        for option in each.kind.list_choices():
             changed = [try_changes(cell, {name: option}) or cell for cell in cells]
             if any(after.encounter != before.encounter for before, after in zip(cells, changed, strict=True)):
                 trials[name, option] = changed
@@ -55,5 +54,5 @@ def find_overtaking(
 ) -> Iterator[tuple[Cell, Cell]]:
     """Each cell that was surely behind another and, once both are changed, is surely ahead of it."""
     for (better, new_better), (worse, new_worse) in combinations(zip(ranked, changed, strict=True), 2):
-        if part.lead(new_better, new_worse, metric).sign < 0 < part.lead(better, worse, metric).sign:
+        if part.measure_lead(new_better, new_worse, metric).sign < 0 < part.measure_lead(better, worse, metric).sign:
             yield worse, better

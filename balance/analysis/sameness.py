@@ -44,7 +44,7 @@ def _group_alike_values(part: Comparison, key: str, cells: Sequence[Cell]) -> li
     results: dict[Any, list[Hashable]] = {}
     for cell in cells:
         rest = tuple(value for name, value in cell.swept.items() if name != key)
-        results.setdefault(cell.swept[key], []).append((cell.variant, rest, part.tally(cell).fingerprint))
+        results.setdefault(cell.swept[key], []).append((cell.variant, rest, part.get_tally(cell).fingerprint))
     groups: dict[Hashable, list[Any]] = {}
     for value, own in results.items():
         groups.setdefault(frozenset(own), []).append(value)

@@ -30,29 +30,29 @@ def make_tidy(
 ) -> Tidy:
     swept = list(dict.fromkeys(name for part in parts for name in part.sweep.values))
 
-    def rows() -> Iterator[Row]:
+    def generate_rows() -> Iterator[Row]:
         for part in parts:
             for cell in part.plan.cells:
-                keys = {name: cell.value(name) for name in part.sweep.values}
+                keys = {name: cell.get_value(name) for name in part.sweep.values}
                 yield from (
                     {"part": part.plan.title, "variant": cell.variant, **keys, **row} for row in rows_of(part, cell)
                 )
 
-    return Tidy(rows(), [*(["part"] if in_parts else []), "variant", *swept, *columns])
+    return Tidy(generate_rows(), [*(["part"] if in_parts else []), "variant", *swept, *columns])
 
 
 def make_curve_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
-    baseline = part.plan.baseline_of(cell)
+    baseline = part.plan.find_baseline(cell)
     for name in cell.encounter.curves:
-        others = part.curve(baseline, name) if baseline else []
-        for number, own in enumerate(part.curve(cell, name)):
+        others = part.estimate_curve(baseline, name) if baseline else []
+        for number, own in enumerate(part.estimate_curve(cell, name)):
             other = others[number] if number < len(others) else UNKNOWN
-            yield {"metric": name, "round": number + 1, **own.figures(), **(own - other).figures("diff")}
+            yield {"metric": name, "round": number + 1, **own.as_columns(), **(own - other).as_columns("diff")}
 
 
 def make_median_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
     if cell.encounter.rounds > 1 and not cell.unavailable:
-        yield from ({"metric": name, **part.percentile(cell, name, 0.5).figures()} for name in MEDIANS)
+        yield from ({"metric": name, **part.estimate_percentile(cell, name, 0.5).as_columns()} for name in MEDIANS)
 
 
 def _count_totals(spread: Spread) -> Iterator[tuple[int | str, float]]:
@@ -63,7 +63,7 @@ def _count_totals(spread: Spread) -> Iterator[tuple[int | str, float]]:
 def make_distribution_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
     if cell.unavailable:
         return
-    tally = part.tally(cell)
+    tally = part.get_tally(cell)
     # Targets in one trial share its luck, so a share of targets gets the interval of one target a trial.
     counts: dict[str, Iterable[tuple[Any, float]]] = {
         "wounds": zip(tally.levels, tally.harm / cell.encounter.targets, strict=True)

@@ -37,7 +37,7 @@ class Tactics:
     @property
     def character(self) -> Character:
         """With the lines that he follows."""
-        return self.part.played(self.cell).sides[self.side].groups[self.group]
+        return self.part.get_encounter_as_played(self.cell).sides[self.side].groups[self.group]
 
     @property
     def searched(self) -> bool:
@@ -57,7 +57,7 @@ class Tactics:
     @cached_property
     def shares(self) -> list[float]:
         """Of his rounds that go on each line, and last on his usual way."""
-        taken = self.part.tally(self.cell).lines
+        taken = self.part.get_tally(self.cell).lines
         rounds = [taken[self.side, self.group, line] for line in range(len(self.character.lines) + 1)]
         return [each / max(sum(rounds), 1) for each in rounds]
 
@@ -70,8 +70,8 @@ class Tactics:
     def goal(self) -> Goal:
         return Goal.of(self.cell.encounter, self.side, self.given.conduct.play_for)
 
-    def _following(self, lines: tuple[RoundPlan, ...]) -> Encounter:
-        return self.part.played(self.cell).give_lines(self.side, self.group, lines)
+    def _give_lines(self, lines: tuple[RoundPlan, ...]) -> Encounter:
+        return self.part.get_encounter_as_played(self.cell).give_lines(self.side, self.group, lines)
 
     @cached_property
     def found(self) -> Found:
@@ -84,22 +84,22 @@ class Tactics:
 
     @property
     def with_single_option(self) -> Encounter:
-        return self._following((self.single_option,))
+        return self._give_lines((self.single_option,))
 
     @property
     def as_listed(self) -> Encounter:
         """By his tactics as they are written or, with none, by his own keys."""
-        return self._following(self.given.lines)
+        return self._give_lines(self.given.lines)
 
-    def figure(self, encounter: Encounter | None = None) -> Estimate:
+    def estimate_goal(self, encounter: Encounter | None = None) -> Estimate:
         """What he plays for, in the cell or in one of the two fights above."""
-        return self.part.figures(encounter or self.cell.encounter).estimate(self.goal.metric)
+        return self.part.get_figures(encounter or self.cell.encounter).estimate(self.goal.metric)
 
-    def gain_over(self, encounter: Encounter) -> Estimate:
-        mine, other = self.figure(), self.figure(encounter)
+    def measure_gain_over(self, encounter: Encounter) -> Estimate:
+        mine, other = self.estimate_goal(), self.estimate_goal(encounter)
         return mine - other if self.goal.sign > 0 else other - mine
 
-    def toml(self, name: str) -> str:
+    def write_toml(self, name: str) -> str:
         head = tomli_w.dumps({name: 0}).rpartition(" = ")[0]
         return "\n".join(f"[[tactics.{head}]]\n{tomli_w.dumps(_tabulate_line(line))}" for line in self.character.lines)
 
@@ -111,7 +111,7 @@ def _tabulate_line(line: RoundPlan) -> dict[str, Any]:
 
 def list_tactics(part: Comparison, cell: Cell) -> list[Tactics]:
     """Of each who has tactics or plays his best."""
-    groups = ((side, *each) for side, band in cell.encounter.sides.items() for each in enumerate(band.groups))
+    groups = ((side, *each) for side, spec in cell.encounter.sides.items() for each in enumerate(spec.groups))
     return [
         Tactics(part, cell, side, number)
         for side, number, group in groups
@@ -129,7 +129,7 @@ def fix_best_play(part: Comparison, cell: Cell) -> Cell:
     ):
         lists[name] = tuple(Tactic(line.condition, line.do, line.written) for line in each.character.lines)
         keys |= {f"{each.path}tactics": name, f"{each.path}play": "listed"}
-    return replace(cell, catalogue=replace(cell.catalogue, tactics=lists)).changed(keys)
+    return replace(cell, catalogue=replace(cell.catalogue, tactics=lists)).change(keys)
 
 
 def roll_rivals(every: Iterable[Tactics]) -> None:

@@ -48,12 +48,12 @@ class Tuning(NamedTuple):
 def tune_key(part: Comparison, variant: str, key: str, metric: str, at_least: Any, at_most: Any) -> Tuning:
     goal = {"name": "goal", "variant": variant, "metric": metric, "at_least": at_least, "at_most": at_most}
     check = Check(**goal)
-    cells, key = part.sweep.by_variant[part.sweep.variant(variant)], part.sweep.path(key)
-    metric = check.metric_in(cells)
+    cells, key = part.sweep.by_variant[part.sweep.find_variant(variant)], part.sweep.spell_path(key)
+    metric = check.find_metric_in(cells)
     if key not in (keys := cells[0].keys):
         raise InputError(f"variant {quote_value(cells[0].variant)}: {refuse_unknown_key(key, keys)}")
     most = MOST_AT_BEST_PLAY if any(cell.encounter.searchers for cell in cells) else MOST_VALUES
-    values = [keys[key].show(value) for value in islice(keys[key].kind.ascending(), most + 1)]
+    values = [keys[key].show(value) for value in islice(keys[key].kind.list_ascending(), most + 1)]
     if not values:
         raise InputError(f"{key} is {keys[key].accepts}; only a number or a die code can be tuned")
     if idle := explain_idle_key(key, cells):
@@ -82,15 +82,15 @@ def _search_values(
     for value in values:
         search.last = value
         try:
-            tried = cell.changed({key: value})
+            tried = cell.change({key: value})
         except InputError as error:  # such as a magazine smaller than `loaded`
             search.untried[value] = str(error)
             continue
         if tried.unavailable:
             search.untried[value] = f"unavailable: {tried.unavailable}"
             continue
-        rough = glance.unbounded(tried, metric)
-        figure = rough if _is_hopeless(rough, goal) else part.unbounded(tried, metric)
+        rough = glance.estimate_unbounded(tried, metric)
+        figure = rough if _is_hopeless(rough, goal) else part.estimate_unbounded(tried, metric)
         if not figure.known:
             search.untried[value] = f"there is no figure for {metric}"
             continue

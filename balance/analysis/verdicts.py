@@ -58,7 +58,7 @@ def _compare_with_highest(own: Estimate, others: list[Estimate], dividing: bool)
     if not others:
         return UNKNOWN
     highest = max(others, key=lambda each: each.value)
-    compare = own.over if dividing else own.__sub__
+    compare = own.divide_by if dividing else own.__sub__
     found = compare(highest)
     close = [compare(each) for each in others if each is not highest and each.high >= highest.low]
     low = min((each.low for each in close if each.known), default=math.inf)
@@ -69,47 +69,51 @@ def judge(part: Comparison, check: Check, changes: Mapping[str, Any] | None = No
     """With `changes`, as it would come out if those keys were changed for every variant."""
 
     @cache
-    def changed(cell: Cell) -> Cell:
-        after = cell.changed(changes) if changes else cell
+    def apply_changes(cell: Cell) -> Cell:
+        after = cell.change(changes) if changes else cell
         if after.unavailable:
             raise InputError(f"the attack is then unavailable: {after.unavailable}")
         return after
 
     @cache
-    def own(cell: Cell) -> Estimate:
+    def estimate_own(cell: Cell) -> Estimate:
         if check.percentile:
-            return part.percentile(changed(cell), check.metric, check.percentile / 100)
-        found = part.unbounded(changed(cell), check.metric)
-        return found.over(part.unbounded(changed(cell), check.per)) if check.per else found
+            return part.estimate_percentile(apply_changes(cell), check.metric, check.percentile / 100)
+        found = part.estimate_unbounded(apply_changes(cell), check.metric)
+        return found.divide_by(part.estimate_unbounded(apply_changes(cell), check.per)) if check.per else found
 
     @cache
-    def compared(cell: Cell) -> Estimate:
+    def estimate_compared(cell: Cell) -> Estimate:
         if not check.rivals:
-            return own(cell)
-        return _compare_with_highest(own(cell), [own(other) for other in check.counterparts[cell]], not check.minus)
+            return estimate_own(cell)
+        return _compare_with_highest(
+            estimate_own(cell), [estimate_own(other) for other in check.counterparts[cell]], not check.minus
+        )
 
-    def finding(cell: Cell, before: Cell | None) -> Finding:
+    def make_finding(cell: Cell, before: Cell | None) -> Finding:
         if (
             changes
             and before
             and cell.encounter != before.encounter
-            and changed(cell).encounter == changed(before).encounter
+            and apply_changes(cell).encounter == apply_changes(before).encounter
         ):
             raise InputError(f"the sweep of {check.change_along} is then flat")
-        figure = compared(cell) - compared(before) if before else compared(cell)
+        figure = estimate_compared(cell) - estimate_compared(before) if before else estimate_compared(cell)
         rooms = [figure.value - check.at_least] if check.at_least is not None else []
         rooms += [check.at_most - figure.value] if check.at_most is not None else []
         judged = [cell, before] if before else [cell]
-        reliable = part.is_reliable(*(changed(each) for own in judged for each in (own, *check.counterparts[own])))
+        reliable = part.is_reliable(
+            *(apply_changes(each) for own in judged for each in (own, *check.counterparts[own]))
+        )
         result = decide_outcome(figure, check.at_least, check.at_most) if reliable else UNDECIDED
         return Finding(cell, figure, result, min(rooms) if figure.known else 0, reliable)
 
-    findings = [finding(*step) for step in check.steps]
+    findings = [make_finding(*step) for step in check.steps]
     known = [each for each in findings if each.figure.known]
     if not known and not isinstance(check, Claim | Exploit):  # those never stop a report
         raise InputError(
             f"check {quote_value(check.name)}: no row has a figure, since {NOTHING_TO_DIVIDE} "
-            f"in {part.tally(findings[0].cell).trials:,} trials; raise `trials`, or check a difference with `minus`"
+            f"in {part.get_tally(findings[0].cell).trials:,} trials; raise `trials`, or check a difference with `minus`"
         )
     verdict = Verdict(check, known or findings, len(findings) - len(known) if known else 0)
     if changes and verdict.blanks > judge(part, check).blanks:

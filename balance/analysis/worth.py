@@ -36,7 +36,7 @@ class ExchangeRate(NamedTuple):
 def try_changes(cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
     """A cell with changes of our own making. If they pass a limit, that is no fault of the study's."""
     try:
-        return cell.changed(changes)
+        return cell.change(changes)
     except InputError:
         return None
 
@@ -61,11 +61,11 @@ def _make_yardstick(part: Comparison, cell: Cell) -> tuple[Cell, dict[str, Any]]
     keys, rulebook = dict(part.sweep.game.single_shot), cell.catalogue.rulebook
     if (name := keys["rule"]) in rulebook.own:  # the study's own hides ours, which goes by another name for this
         keys["rule"] = next(alias for number in count() if (alias := f"{name}-{number}") not in rulebook.own)
-        ours = replace(rulebook.built_in(name), name=keys["rule"])
+        ours = replace(rulebook.get_built_in(name), name=keys["rule"])
         cell = replace(cell, catalogue=replace(cell.catalogue, rulebook=Rulebook([*rulebook.own.values(), ours])))
-    actions = {other.value("actions") for other in part.plan.focused(cell.swept).values()}
+    actions = {other.get_value("actions") for other in part.plan.find_focused_cells(cell.swept).values()}
     plain = {"tactics": None, "play": "listed"} | ({"actions": 1} if len(actions) > 1 else {})
-    return cell, keys | cell.catalogue.visible(plain)
+    return cell, keys | cell.catalogue.drop_hidden(plain)
 
 
 def _find_exchange_rate(part: Comparison, cell: Cell, metric: str) -> ExchangeRate:
@@ -73,23 +73,27 @@ def _find_exchange_rate(part: Comparison, cell: Cell, metric: str) -> ExchangeRa
     weapon = cell.encounter.first_attacker.weapon
     shooter, plainly = _make_yardstick(part, cell)
 
-    def single(pips: int) -> Cell | None:
+    def make_single_shot(pips: int) -> Cell | None:
         raised = weapon.add_damage(pips)
         return try_changes(shooter, {**plainly, "damage": raised[0]}) if raised else None
 
-    def lead(pips: int) -> Estimate:
-        return part.lead(single(pips) or cell, cell, metric)
+    def measure_lead(pips: int) -> Estimate:
+        return part.measure_lead(make_single_shot(pips) or cell, cell, metric)
 
     # Damage that is already near its limit can't take the whole bonus.
-    most = bisect_left(range(MOST_PIPS + 1), True, key=lambda pips: single(pips) is None) - 1
-    if most < 0 or not lead(0).known:
+    most = bisect_left(range(MOST_PIPS + 1), True, key=lambda pips: make_single_shot(pips) is None) - 1
+    if most < 0 or not measure_lead(0).known:
         return ExchangeRate(cell)
-    if lead(0).sign >= 0:
-        return ExchangeRate(cell, high=0, is_worse=lead(0).sign > 0)
-    if lead(most).sign < 0:
-        return ExchangeRate(cell, low=most, strongest_shot=single(most))
-    low = bisect_left(range(most), 0, key=lambda pips: lead(pips).sign) - 1
-    high = low + 1 if lead(low + 1).sign > 0 else bisect_left(range(most + 1), 1, low, key=lambda pips: lead(pips).sign)
+    if measure_lead(0).sign >= 0:
+        return ExchangeRate(cell, high=0, is_worse=measure_lead(0).sign > 0)
+    if measure_lead(most).sign < 0:
+        return ExchangeRate(cell, low=most, strongest_shot=make_single_shot(most))
+    low = bisect_left(range(most), 0, key=lambda pips: measure_lead(pips).sign) - 1
+    high = (
+        low + 1
+        if measure_lead(low + 1).sign > 0
+        else bisect_left(range(most + 1), 1, low, key=lambda pips: measure_lead(pips).sign)
+    )
     return ExchangeRate(cell, low, high if high <= most else None, equal=low + 1 if high == low + 2 else None)
 
 
@@ -111,5 +115,5 @@ def price_advances(part: Comparison, metric: str, cells: Iterable[Cell]) -> Iter
     part.simulate(bought for *_, bought in purchases)
     for cell, name, cost, bought in purchases:
         gain = part.estimate(bought, metric) - part.estimate(cell, metric)
-        per_point = {figure: value / cost for figure, value in gain.figures().items()}
+        per_point = {figure: value / cost for figure, value in gain.as_columns().items()}
         yield {"variant": cell.variant, "purchase": name, "points": cost, "gain": gain.value, **per_point}

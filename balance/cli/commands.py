@@ -156,7 +156,7 @@ def rules(args: Namespace) -> None:
 
     if args.rule and args.rule.lower().endswith(".toml") and not args.include and expand_path(args.rule).is_file():
         args.rule, args.include = None, args.rule
-    rulebook = read_included(args.include, Path()).rulebook(None)
+    rulebook = read_included(args.include, Path()).make_rulebook(None)
     if args.rule:
         reference.print_rule(rulebook.find(args.rule))
     else:

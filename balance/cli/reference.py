@@ -38,7 +38,7 @@ def _print_keys(title: str, keys: Mapping[str, Key], flags: bool = False) -> Non
 
 
 def print_rules(rulebook: Rulebook) -> None:
-    entries = map(rulebook.find, rulebook.names())
+    entries = map(rulebook.find, rulebook.list_names())
     print_table(
         ("rule", "game", "what it does"), [(each.name, each.game.name, each.about) for each in entries], prose=True
     )

@@ -55,7 +55,7 @@ class DieCode:
     def in_pips(self) -> PerTrial:
         return self.pips if is_zero(self.dice) else _add(3 * self.dice, self.pips)
 
-    def carried(self) -> "DieCode":
+    def carry_pips(self) -> "DieCode":
         """Every three pips as a die."""
         return DieCode.of_pips(self.in_pips)
 
@@ -111,31 +111,31 @@ class Code(Kind):
         if text.isdecimal():
             if self.maybe_fixed and len(text) < 10 and int(text) <= 3 * self.most:
                 return PlainNumber(0, int(text))
-            raise self.refusal(f"a bare {text[:20]} could be dice or pips")
+            raise self.make_refusal(f"a bare {text[:20]} could be dice or pips")
         match = _CODE.fullmatch(text)
         if not text or not match:
-            raise self.refusal()
+            raise self.make_refusal()
         if match["sides"] not in (None, "", "6"):
-            raise self.refusal("D6 rolls only six-sided dice")
+            raise self.make_refusal("D6 rolls only six-sided dice")
         count = match["dice"]
         if count is None and not (self.modifier or self.maybe_fixed):
-            raise self.refusal("pips alone roll nothing")
+            raise self.make_refusal("pips alone roll nothing")
         code = DieCode(
             0 if count is None else int(count if count.strip("+-") else count + "1"), int(match["pips"] or 0)
         )
         if abs(int(code.dice)) > self.most or abs(int(code.pips)) > 3 * self.most:
-            raise self.refusal(f"the limit is {self.most} dice and {3 * self.most} pips")
+            raise self.make_refusal(f"the limit is {self.most} dice and {3 * self.most} pips")
         if not self.signed and (code.dice < 0 or (self.modifier and code.in_pips < 0)):
-            raise self.refusal("it can't be negative")
+            raise self.make_refusal("it can't be negative")
         if not (self.modifier or self.maybe_fixed or code.dice or not code.pips):
-            raise self.refusal("a code with no dice rolls 0, whatever its pips")
+            raise self.make_refusal("a code with no dice rolls 0, whatever its pips")
         return NO_DICE if code == NO_DICE else code
 
-    def ascending(self) -> Iterator[DieCode]:
+    def list_ascending(self) -> Iterator[DieCode]:
         least = 0 if self.modifier else 3
         return map(DieCode.of_pips, range(least, 3 * self.most + 1))
 
-    def size(self, value: Any) -> float | None:
+    def measure(self, value: Any) -> float | None:
         code = value[0] if isinstance(value, Slashed) else value or NO_DICE
         return float(code.in_pips)
 
@@ -163,5 +163,5 @@ class CodeByRange(Code):
     def read(self, value: Any) -> Any:
         parts = str(value).split("/")
         if len(parts) not in (1, 3):
-            raise self.refusal()
+            raise self.make_refusal()
         return Slashed([Code.read(self, part) for part in parts])

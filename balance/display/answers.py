@@ -5,19 +5,19 @@ from typing import Any
 
 from balance.analysis import advice, choices, gaps, goals
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import Where, place_values
 from balance.display.figures import make_small_print, say_setting
 from balance.display.shown import NotebookBlock
 from balance.english import capitalise, join_words
 from balance.errors import InputError, at_key, find_name, quote_value, within
-from balance.report import series, tactics_sections
-from balance.report.answer import say_answer, say_change
+from balance.report import tactics_sections
 from balance.report.document import Paragraph, Points, Table, TableCell
-from balance.report.series import Where
 from balance.study.cell import Cell
 from balance.study.checks import Bound
 from balance.study.pitfalls import warn_of_risky_defaults
 from balance.wording import phrases, words
 from balance.wording.advice import ENOUGH, say_advice, say_declared
+from balance.wording.answer import say_answer, say_change
 from balance.wording.goals import format_goal_figure, format_limit, say_doubt, say_farthest, say_whether_met
 from balance.wording.nearest import say_nearest
 from balance.wording.variants import name_variants, say_left_out, say_remarks
@@ -46,12 +46,14 @@ def _say_gap(part: Comparison, name: str, cell: Cell, base: Cell, key: str | Non
 
 
 def build_answer(part: Comparison, name: str, x: str | None, variant: str | None, where: Where) -> list[NotebookBlock]:
-    cells = part.plan.focused(where)
+    cells = part.plan.find_focused_cells(where)
     if not (x or variant):
         return [*_lead_with_first(say_answer(part, where, name)), *make_small_print(*say_remarks(cells.values()))]
     key = x and find_name(x, part.sweep.values, "swept key")
     base = cells[part.plan.baseline]
-    others = [cells[part.sweep.variant(variant)]] if variant else [cell for cell in cells.values() if cell is not base]
+    others = (
+        [cells[part.sweep.find_variant(variant)]] if variant else [cell for cell in cells.values() if cell is not base]
+    )
     lines = [_say_gap(part, name, cell, base, key) for cell in others]
     mounted = warn_of_risky_defaults(list(cells.values()))
     mounted = mounted and f"{mounted}."
@@ -65,8 +67,8 @@ def build_answer(part: Comparison, name: str, x: str | None, variant: str | None
 def build_nearest(part: Comparison, name: str, target: Any, ratio_to: str | None, where: Where) -> list[NotebookBlock]:
     with within(at_key("target", target)):
         figure = Bound(low=0).read(target)
-    cells = part.plan.focused(where)
-    base = cells[part.sweep.variant(ratio_to)] if ratio_to else None
+    cells = part.plan.find_focused_cells(where)
+    base = cells[part.sweep.find_variant(ratio_to)] if ratio_to else None
     return [
         *_lead_with_first(say_nearest(part, name, list(cells.values()), figure, base)),
         *make_small_print(say_setting(part, where)),
@@ -81,7 +83,7 @@ def _make_declared_entry(choice: advice.Advice, variant: str) -> TableCell:
 
 
 def _build_advice_along(part: Comparison, name: str, key: str, where: Where) -> Iterator[NotebookBlock]:
-    values = series.place_values(part, key)[0]
+    values = place_values(part, key)[0]
     columns = [advice.Advice(part, name, {**where, key: value}) for value in values]
     declaring = {pick.cell.variant: pick.keys for each in columns for pick in each.picks if pick.keys}
     variants = [each for each in part.sweep.variants if each in declaring]
@@ -127,20 +129,22 @@ def build_best_play(part: Comparison, where: Where) -> list[NotebookBlock]:
 
 
 def build_verdict(goal: goals.Requirement, raising: str | None, where: Where) -> Iterator[NotebookBlock]:
-    cells = list(goal.part.plan.focused(where).values())
+    cells = list(goal.part.plan.find_focused_cells(where).values())
     usable = [cell for cell in cells if not cell.unavailable]
     if raising and usable:
         raising = find_name(raising, usable[0].keys, "key")
-    limits = {cell: goal.limit(cell, raising) for cell in usable} if raising else {}
+    limits = {cell: goal.find_limit(cell, raising) for cell in usable} if raising else {}
     first, *rest = say_whether_met(goal, cells)
     yield from _lead_with_first([first, *say_farthest(raising or "", limits), *rest])
     columns = {
         "": [TableCell(cell.variant) for cell in usable],
-        "Goal met": [TableCell(goal.standing(cell)) for cell in usable],
+        "Goal met": [TableCell(goal.judge_cell(cell)) for cell in usable],
         capitalise(words.label_metric(goal.name)): [TableCell(format_goal_figure(goal, cell)) for cell in usable],
     }
-    if any(map(goal.unfinished, usable)):
-        columns["Unfinished"] = [TableCell(words.format_number(goal.unfinished(cell), chance=True)) for cell in usable]
+    if any(map(goal.measure_unfinished, usable)):
+        columns["Unfinished"] = [
+            TableCell(words.format_number(goal.measure_unfinished(cell), chance=True)) for cell in usable
+        ]
     if limits:
         columns[f"Greatest {phrases.name_key(raising or '')}"] = [
             TableCell(format_limit(each), f"({say_doubt(each)})" if each.doubt else "") for each in limits.values()

@@ -132,10 +132,10 @@ class Shown(str):
 
 class Files(list[Path]):
     def _repr_html_(self) -> str:
-        def item(path: Path) -> str:
+        def render_item(path: Path) -> str:
             if not path.is_relative_to(here := Path.cwd().resolve()):  # Jupyter may serve no other folder
                 return f"<li>{escape(str(path))}</li>"
             address = path.relative_to(here).as_posix()
             return f'<li><a href="{quote(address)}">{escape(address)}</a></li>'
 
-        return wrap_in_box(f"<ul>{''.join(item(path.resolve()) for path in self)}</ul>")
+        return wrap_in_box(f"<ul>{''.join(render_item(path.resolve()) for path in self)}</ul>")

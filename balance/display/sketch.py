@@ -40,34 +40,34 @@ def sketch(chart: LineChart) -> str:
     levels, span = _pick_grid_levels(1 if chance else highest), places[-1] - places[0]
     xs = [LEFT + (RIGHT - LEFT) * (0.03 + 0.97 * (place - places[0]) / span if span else 0.5) for place in places]
 
-    def y(value: float) -> float:
+    def place_y(value: float) -> float:
         return round(BOTTOM - (BOTTOM - TOP) * min(max(value / levels[-1], 0), 1), 1)
 
-    def axes() -> Iterator[str]:
+    def draw_axes() -> Iterator[str]:
         yield _draw_text(4, 16, title, "start", "bold") + _draw_text((LEFT + RIGHT) / 2, HEIGHT - 5, chart.axis)
         for level in levels:
-            yield f'<path d="M{LEFT} {y(level)}H{RIGHT + 8}" stroke="#e6e6e6"/>'
-            yield _draw_text(LEFT - 6, y(level) + 4, f"{level:.0%}" if chance else f"{level:,g}", "end")
+            yield f'<path d="M{LEFT} {place_y(level)}H{RIGHT + 8}" stroke="#e6e6e6"/>'
+            yield _draw_text(LEFT - 6, place_y(level) + 4, f"{level:.0%}" if chance else f"{level:,g}", "end")
         free = -math.inf
         for place, label in zip(xs, chart.labels, strict=True):
             if place - LETTER * len(label) / 2 >= free:
                 yield _draw_text(place, BOTTOM + 17, label)
                 free = place + LETTER * (len(label) / 2 + 1)
 
-    def lines(line: ChartSeries) -> Iterator[str]:
+    def draw_line(line: ChartSeries) -> Iterator[str]:
         yield f'<g fill="none" stroke="{line.colour}" stroke-width="1.4">'
         for run in _split_at_gaps(xs, line.points):
             lows = [(x, -math.inf if each.low is None else each.low) for x, each in run]
             highs = [(x, math.inf if each.high is None else each.high) for x, each in run]
             band = [*lows, *reversed(highs)]
-            edge = " ".join(f"{x:.1f},{y(value)}" for x, value in band)
+            edge = " ".join(f"{x:.1f},{place_y(value)}" for x, value in band)
             yield f'<polygon points="{edge}" fill="{line.colour}" opacity=".2" stroke="none"/>'
-            yield f'<polyline points="{" ".join(f"{x:.1f},{y(each.value)}" for x, each in run)}"/>'
+            yield f'<polyline points="{" ".join(f"{x:.1f},{place_y(each.value)}" for x, each in run)}"/>'
             for x, each in run[:: max(1, len(xs) // 10)]:
-                yield f'<path transform="translate({x:.1f} {y(each.value)})" d="{line.outline}"/>'
+                yield f'<path transform="translate({x:.1f} {place_y(each.value)})" d="{line.outline}"/>'
         yield "</g>"
 
-    drawing = "".join([*axes(), *(shape for line in chart.series for shape in lines(line))])
+    drawing = "".join([*draw_axes(), *(shape for line in chart.series for shape in draw_line(line))])
     label = escape(f"{title}, by {chart.axis}")
     return (
         f'<svg role="img" aria-label="{label}" width="{WIDTH}" viewBox="0 0 {WIDTH} {HEIGHT}" '

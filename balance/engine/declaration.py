@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from balance.dice.codes import PerTrial
 from balance.engine import story
-from balance.engine.actions import Action, AttackAction
+from balance.engine.actions import Action, AttackAction, F
 from balance.engine.character import RoundPlan
 from balance.engine.conditions import Condition, Situation
 from balance.engine.fighter import Fighter
@@ -15,7 +15,7 @@ from balance.errors import at_title, within
 
 IDLE = -1  # in place of a line, for one who takes no action in the round
 # A side once it has declared: each fighter, with each of his actions and himself in the trials where he takes it.
-Declared: TypeAlias = list[tuple[Any, Iterable[tuple[Action[Any], Any]]]]
+Declared: TypeAlias = list[tuple[F, Iterable[tuple[Action[F], F]]]]
 
 
 class Playbook:

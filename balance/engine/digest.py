@@ -17,9 +17,9 @@ def _flatten(value: object) -> object:
     if isinstance(value, GameRules):
         return value.name
     if isinstance(value, AttackRule):
-        return [value.name, value.text, _flatten(value.keys._values()[1:])]
+        return [value.name, value.text, _flatten(value.keys._list_values()[1:])]
     if isinstance(value, Keys):
-        return _flatten(value._values()[1:])
+        return _flatten(value._list_values()[1:])
     if dataclasses.is_dataclass(value):
         return [_flatten(getattr(value, each.name)) for each in dataclasses.fields(value) if each.compare]
     if isinstance(value, tuple):

@@ -105,7 +105,9 @@ class Fight:
         for row in rows:
             for fighter, playbook in row:
                 playbook.declare(fighter, both(live, no(fighter.down)))
-        declared: list[Declared] = [[(each, playbook.list_declared(each)) for each, playbook in row] for row in rows]
+        declared: list[Declared[Fighter]] = [
+            [(each, playbook.list_declared(each)) for each, playbook in row] for row in rows
+        ]
         self.game.react(*declared)
         return we_lead
 

@@ -37,7 +37,7 @@ class GameRules:
         """As the side or the fighter whose figure it is sees it."""
         return (self.fighters_metrics if measure.fighter else self.metrics)[measure.word]
 
-    def react(self, party: Declared, enemy: Declared) -> None:
+    def react(self, party: Declared[Any], enemy: Declared[Any]) -> None:
         """Settle whatever waits until both sides have declared their round."""
 
     def __eq__(self, other: object) -> bool:

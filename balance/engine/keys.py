@@ -24,7 +24,7 @@ class Targeting(Text):
     def accepts(self) -> str:
         return f"one of {', '.join(TARGETING)}, or an enemy fighter's name"
 
-    def options(self) -> tuple[Any, ...]:
+    def list_choices(self) -> tuple[Any, ...]:
         return TARGETING
 
 

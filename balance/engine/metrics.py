@@ -1,7 +1,7 @@
 """The figures that every fight has, and how a metric's name says whose it is."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 PARTY, ENEMY = "party", "enemy"
@@ -15,34 +15,58 @@ class Metric:
     probability: bool = False  # the chance that its total is above 0
     total: str = ""  # the score that it is read from, if not the one of its own name
     ratio: tuple[str, str] | None = None  # the two metrics whose means it divides, since no one trial has it
-    their_label: str = ""  # as the enemy's figure, where "we" and "they" must change places
     per_member: bool = False  # for a group, it is the mean over its members
+    by_luck: bool = False  # it counts lucky events, so a run with none does not show that none is possible
+    of_deadliness: bool = False  # more of it makes a rule "deadlier"
+    their_label: str = ""  # as the enemy's figure, where "we" and "they" must change places
+    noun: str = ""  # inside a sentence, if the label won't do
+    their_noun: str = ""
+    is_amount: bool = False  # "the damage", where a count is "the number of hits"
+    unit: str = ""  # one of what it counts, as in "for each hit"
 
 
-def define_chance(
-    label: str, meaning: str, more_is_better: bool = True, *, total: str = "", their_label: str = ""
-) -> Metric:
-    return Metric(label, meaning, more_is_better, True, total, their_label=their_label)
-
+define_chance = partial(Metric, probability=True)
 
 # A game's attack adds to the scores "hits" and "damage". The engine keeps "downs" and the rest.
 OF_ATTACKS = {
     "p_hit": define_chance("Chance of a hit", "At least one target was hit.", total="hits"),
-    "p_down": define_chance("Chance of a down", "At least one target is down.", total="downs"),
+    "p_down": define_chance("Chance of a down", "At least one target is down.", total="downs", of_deadliness=True),
     "p_wipe": define_chance(
-        "Chance all are down", "Every target is down.", total="downs", their_label="Chance we are all down"
+        "Chance all are down",
+        "Every target is down.",
+        total="downs",
+        of_deadliness=True,
+        their_label="Chance we are all down",
+        noun="chance that all are down",
+        their_noun="chance that we are all down",
     ),
-    "hits": Metric("Hits", "Each hit of each attack counts."),
-    "downs": Metric("Targets down", "How many targets are down at the end.", their_label="Our side's downs"),
-    "damage": Metric("Expected damage", "The damage totals of all hits, before resistance."),
+    "hits": Metric("Hits", "Each hit of each attack counts.", by_luck=True, unit="hit"),
+    "downs": Metric(
+        "Targets down",
+        "How many targets are down at the end.",
+        by_luck=True,
+        of_deadliness=True,
+        their_label="Our side's downs",
+        their_noun="fighters down on our side",
+        unit="down",
+    ),
+    "damage": Metric("Expected damage", "The damage totals of all hits, before resistance.", is_amount=True),
 }
 OF_OUTCOMES = {
-    "p_win": define_chance("Chance we win", "They are all down (two-sided fights).", total="downs"),
-    "p_loss": define_chance("Chance we lose", "We are all down (two-sided fights).", False, total="downs"),
-    "p_draw": define_chance(
-        "Chance unfinished", "Both sides still stand after `rounds` (two-sided fights).", False, total="downs"
+    "p_win": define_chance(
+        "Chance we win", "They are all down (two-sided fights).", total="downs", noun="chance that we win"
     ),
-    "rounds_fought": Metric("Rounds fought", "An unfinished fight counts all of its `rounds`.", False),
+    "p_loss": define_chance(
+        "Chance we lose", "We are all down (two-sided fights).", False, total="downs", noun="chance that we lose"
+    ),
+    "p_draw": define_chance(
+        "Chance unfinished",
+        "Both sides still stand after `rounds` (two-sided fights).",
+        False,
+        total="downs",
+        noun="chance of an unfinished fight",
+    ),
+    "rounds_fought": Metric("Rounds fought", "An unfinished fight counts all of its `rounds`.", False, unit="round"),
 }
 OF_CLOSING = {
     "p_contact": define_chance("Chance of contact", "The sides met, with `advance`, before either was down.", False),
@@ -57,7 +81,7 @@ OF_EVERY_FIGHTER = {
     "p_first_fallen": define_chance(
         "chance of falling first", "He, or one of the group, is the side's first down.", False
     ),
-    "downs": Metric("enemies put down", "For a group, its total."),
+    "downs": Metric("enemies put down", "For a group, its total.", by_luck=True),
 }
 
 

@@ -84,7 +84,7 @@ def pick(index: PerTrial, values: Sequence[V]) -> V:
     return picked
 
 
-def _as_arrays(first: PerTrial, second: PerTrial) -> tuple[Any, Any]:
+def _as_arrays(first: PerTrial, second: PerTrial) -> tuple[PerTrial, PerTrial]:
     """numpy finds the larger of two long arrays many times faster than that of an array and a number."""
     if not varies(first):
         first, second = second, first

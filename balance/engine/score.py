@@ -15,7 +15,7 @@ _BYTE = 128
 
 
 class Score:
-    """Any name may be added to, and one that never was is 0."""
+    """A total of any name may be added to, and one that never was is 0."""
 
     def __init__(self, size: int, fighters: int) -> None:
         self.size, self.fighters = size, fighters

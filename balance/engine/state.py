@@ -1,7 +1,7 @@
 """What changes in a fight: columns of numbers, by fighter and trial."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Self, overload
+from typing import Any, Self, TypeAlias, cast, overload
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from balance.engine.character import SideSpec
 from balance.engine.per_trial import varies
 from balance.engine.trials import Block, Trials
 
+Plain: TypeAlias = bool | int | float
+Held: TypeAlias = Plain | list[Plain] | Array  # a column: one number, one for each fighter, or a row for each
 _PLAIN = frozenset({bool, int, float})
 
 
@@ -57,19 +59,20 @@ class Column:
     def __get__(self, ref: None, owner: type) -> Self: ...
     @overload
     def __get__(self, ref: FighterRef, owner: type) -> PerTrial: ...
-    def __get__(self, ref: FighterRef | None, owner: type) -> Any:
+    def __get__(self, ref: FighterRef | None, owner: type) -> Self | Held:
         if ref is None:
             return self
         held = ref.state[self]
-        return held if type(held) in _PLAIN else self._pick(held, ref)
+        return held if type(held) in _PLAIN else self._pick(held, ref)  # type: ignore[arg-type]
 
-    def _pick(self, held: Any, ref: FighterRef) -> Any:
+    def _pick(self, held: list[Plain] | Array, ref: FighterRef) -> Plain | Array:
         place, indices = 0 if self.of_the_side else ref.place, ref.trials.indices
-        if type(held) is list:
+        if isinstance(held, list):
             return np.array(held, self.dtype).take(place) if varies(place) else held[place]
         if varies(place):
             return held.take(ref.flat_index).astype(self.dtype, copy=False)
-        return (held[place] if indices is None else held[place].take(indices)).astype(self.dtype, copy=indices is None)
+        row: Array = held[place]
+        return (row if indices is None else row.take(indices)).astype(self.dtype, copy=indices is None)
 
     def __set__(self, ref: FighterRef, value: PerTrial | float) -> None:
         state, place, indices = ref.state, 0 if self.of_the_side else ref.place, ref.trials.indices
@@ -94,15 +97,15 @@ class Column:
             held[place][ref.trials.picks] = value
 
 
-def _make_plain(value: Any) -> Any:
+def _make_plain(value: Plain) -> Plain:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _shorten(values: list[Any]) -> Any:
+def _shorten(values: list[Plain]) -> Plain | list[Plain]:
     return _make_plain(values[0]) if values.count(values[0]) == len(values) else values
 
 
-class State(dict[Column, Any]):
+class State(dict[Column, Held]):
     """One side's columns, each held in the first form that fits: one number, a list by fighter, or an array.
 
     Most never differ from trial to trial, and so cost next to nothing.
@@ -112,7 +115,7 @@ class State(dict[Column, Any]):
         """`specs` are the side as it is in each cell of the block."""
         self.block, self.specs = block, specs
 
-    def __missing__(self, column: Column) -> Any:
+    def __missing__(self, column: Column) -> Held:
         if not callable(start := column.start):
             self[column] = bool(start) if column.dtype is bool else start
             return self[column]
@@ -123,18 +126,18 @@ class State(dict[Column, Any]):
             self[column] = np.array(by_cell, column.kept_as).T.take(self.block.cell, axis=1)
         return self[column]
 
-    def list_by_fighter(self, column: Column) -> list[Any]:
+    def list_by_fighter(self, column: Column) -> list[Plain]:
         """A column that is the same in every trial."""
         held = self[column]
-        return held if type(held) is list else [held] * (1 if column.of_the_side else len(self.specs[0].members))
+        assert not varies(held)
+        return held if isinstance(held, list) else [held] * (1 if column.of_the_side else len(self.specs[0].members))
 
     def expand(self, column: Column) -> Array:
         """The column as an array, with a row for each fighter. Changing the array changes the column."""
         if not self.differs(column):
             values: Array = np.array(self.list_by_fighter(column), column.kept_as)
             self[column] = values[:, None].repeat(self.block.width, axis=1)
-        array: Array = self[column]
-        return array
+        return cast(Array, self[column])
 
     def differs(self, column: Column) -> bool:
         """Whether the column may differ between trials."""

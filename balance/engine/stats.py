@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overl
 import numpy as np
 
 from balance.dice.codes import DieCode, PerTrial
-from balance.engine.character import SideSpec
+from balance.engine.character import Character, SideSpec
 from balance.engine.per_trial import varies
 
 if TYPE_CHECKING:
@@ -21,11 +21,11 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-class _Unlike(NamedTuple):
+class _Unlike(NamedTuple, Generic[T]):
     """The values of a stat that is not the same for everybody, by cell and then place."""
 
-    listed: list[Any]
-    arrays: Any  # the same, with an array in place of each number that differs
+    listed: list[T]
+    arrays: T  # the same, with an array in place of each number that differs
 
 
 class Stat(Generic[C, T]):
@@ -37,10 +37,10 @@ class Stat(Generic[C, T]):
     def __init__(self, read: Callable[[C], T]) -> None:
         self._read: Callable[..., T] = read
 
-    def _read_from(self, character: Any, spec: SideSpec) -> T:
+    def _read_from(self, character: Character, spec: SideSpec) -> T:
         return self._read(character)
 
-    def tabulate(self, specs: Sequence[SideSpec]) -> Any:
+    def tabulate(self, specs: Sequence[SideSpec]) -> T | _Unlike[T]:
         by_group = [[self._read_from(group, spec) for group in spec.groups] for spec in specs]
         listed = [own[group] for own in by_group for group in specs[0].group_at]
         return listed[0] if listed.count(listed[0]) == len(listed) else _Unlike(listed, _make_arrays(listed))
@@ -67,7 +67,7 @@ class SettingsStat(Stat[C, T], Generic[C, S, T]):
     def __init__(self, read: Callable[[C, S], T]) -> None:
         self._read = read
 
-    def _read_from(self, character: Any, spec: SideSpec) -> T:
+    def _read_from(self, character: Character, spec: SideSpec) -> T:
         return self._read(character, spec.settings)
 
 

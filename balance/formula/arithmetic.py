@@ -13,7 +13,7 @@ from balance.dice.codes import DieCode, PerTrial
 LARGEST = 10**9
 
 
-def held(value: PerTrial) -> PerTrial:
+def check_size(value: PerTrial) -> PerTrial:
     if isinstance(value, int):
         if abs(value) > LARGEST:
             raise OverflowError
@@ -23,21 +23,21 @@ def held(value: PerTrial) -> PerTrial:
     return value.astype(np.int32, copy=False)
 
 
-def number(value: PerTrial) -> PerTrial:
+def as_number(value: PerTrial) -> PerTrial:
     """Any whole numbers or flags in the form that the rest expects."""
     if isinstance(value, np.ndarray) and value.ndim:
         return value.astype(np.int32, copy=False)
     return int(value)
 
 
-def flag(value: PerTrial) -> PerTrial:
+def as_flag(value: PerTrial) -> PerTrial:
     if isinstance(value, np.ndarray) and value.ndim:
         return value.astype(bool, copy=False)
     return bool(value)
 
 
-def code(value: DieCode) -> DieCode:
-    return DieCode(number(value.dice), number(value.pips))
+def as_code(value: DieCode) -> DieCode:
+    return DieCode(as_number(value.dice), as_number(value.pips))
 
 
 def _is(value: PerTrial, plain: int) -> bool:
@@ -45,11 +45,11 @@ def _is(value: PerTrial, plain: int) -> bool:
 
 
 def add(a: PerTrial, b: PerTrial) -> PerTrial:
-    return a if _is(b, 0) else b if _is(a, 0) else held(a + b)
+    return a if _is(b, 0) else b if _is(a, 0) else check_size(a + b)
 
 
 def subtract(a: PerTrial, b: PerTrial) -> PerTrial:
-    return a if _is(b, 0) else held(a - b)
+    return a if _is(b, 0) else check_size(a - b)
 
 
 def multiply(a: PerTrial, b: PerTrial) -> PerTrial:
@@ -57,7 +57,7 @@ def multiply(a: PerTrial, b: PerTrial) -> PerTrial:
         return a
     if _is(b, 0) or _is(a, 1):
         return b
-    return held(a * b if isinstance(a, int) and isinstance(b, int) else np.multiply(a, b, dtype=np.int64))
+    return check_size(a * b if isinstance(a, int) and isinstance(b, int) else np.multiply(a, b, dtype=np.int64))
 
 
 def divide(a: PerTrial, b: PerTrial) -> PerTrial:
@@ -77,15 +77,15 @@ def greatest(*values: PerTrial) -> PerTrial:
 def choose(chosen: PerTrial, test: PerTrial, other: PerTrial) -> PerTrial:
     if isinstance(test, bool):
         return chosen if test else other
-    return other + (chosen - other) * number(test)  # several times quicker than np.where on luck
+    return other + (chosen - other) * as_number(test)  # several times quicker than np.where on luck
 
 
 def total(value: PerTrial, standing: PerTrial) -> PerTrial:
     """`standing` has a row for each engaged target."""
-    return held(np.asarray(value * number(standing)).sum(axis=0, dtype=np.int64))
+    return check_size(np.asarray(value * as_number(standing)).sum(axis=0, dtype=np.int64))
 
 
 def highest(value: PerTrial, standing: PerTrial) -> PerTrial:
     # The first row counts even in a trial with nobody left, whose attack is never made.
-    rows = np.broadcast_to(number(value), np.broadcast_shapes(np.shape(value), np.shape(standing)))
-    return number(np.max(choose(rows, standing, rows[0]), axis=0))
+    rows = np.broadcast_to(as_number(value), np.broadcast_shapes(np.shape(value), np.shape(standing)))
+    return as_number(np.max(choose(rows, standing, rows[0]), axis=0))

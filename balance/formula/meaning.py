@@ -109,8 +109,8 @@ class Meaning:
             advice = "; dice(…) gives its whole dice, and pips(…) its size with 1D as 3"
             raise self.make_error(f"{quote_value(written)} is a die code, where a number belongs{advice}", term.node)
         if wanted is Sort.CODE:
-            return self.apply(wanted, term.node, lambda pips: DieCode(0, arithmetic.number(pips)), term)
-        return self.apply(wanted, term.node, arithmetic.flag if wanted is Sort.FLAG else arithmetic.number, term)
+            return self.apply(wanted, term.node, lambda pips: DieCode(0, arithmetic.as_number(pips)), term)
+        return self.apply(wanted, term.node, arithmetic.as_flag if wanted is Sort.FLAG else arithmetic.as_number, term)
 
     def compile_number(self, node: Node) -> Term:
         if int(node.word) > LARGEST:
@@ -135,7 +135,9 @@ class Meaning:
         if name not in self.names:
             raise self.make_error(self.explain_unknown_name(name, self.text[node.start :]), node)
         sort = self.used[name] = self.names[name]
-        coerce: Any = {Sort.NUMBER: arithmetic.number, Sort.FLAG: arithmetic.flag, Sort.CODE: arithmetic.code}[sort]
+        coerce: Any = {Sort.NUMBER: arithmetic.as_number, Sort.FLAG: arithmetic.as_flag, Sort.CODE: arithmetic.as_code}[
+            sort
+        ]
         return Term(sort, node, lambda values, _: coerce(values[name]))
 
     def explain_unknown_name(self, name: str, rest: str) -> str:
@@ -229,7 +231,7 @@ class Meaning:
             "abs": abs,
             "dice": lambda code: code.dice,
             "pips": lambda code: add(multiply(code.dice, 3), code.pips),
-            "rolled": lambda code, engagement: arithmetic.number(engagement.rolled(code, node.start)),
+            "rolled": lambda code, engagement: arithmetic.as_number(engagement.rolled(code, node.start)),
             "total": lambda value, engagement: arithmetic.total(value, engagement.standing),
             "highest": lambda value, engagement: arithmetic.highest(value, engagement.standing),
         }

@@ -45,7 +45,7 @@ class FormulaError(InputError):
         self.problem, self.text, self.start, self.end = problem, text, start, end
 
     @staticmethod
-    def behind(error: BaseException | None) -> "FormulaError | None":
+    def find_behind(error: BaseException | None) -> "FormulaError | None":
         """Return the FormulaError that an error wraps, or None. `within` wraps an error each time it adds a place."""
         while isinstance(error, InputError) and not isinstance(error, FormulaError):
             error = error.__context__

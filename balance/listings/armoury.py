@@ -46,7 +46,7 @@ class Armoury:
             raise InputError(f"weapon = {quote_value(name)}: left out of the sheet: {found}", key="weapon")
         return found
 
-    def everything(self, game: str) -> list[str]:
+    def list_names_in(self, game: str) -> list[str]:
         """What `weapon = "all"` sweeps: the study's own sheet or, without one, the game's built-in weapons."""
         weapons = self.sheet.weapons if self.sheet else [each for each in list_built_in_weapons() if each.game == game]
         return [weapon.name for weapon in weapons]

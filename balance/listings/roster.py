@@ -62,7 +62,7 @@ class Roster:
             **{each.name.casefold(): each for each in own.characters},
         }
 
-    def warnings(self, used: Collection[str]) -> list[str]:
+    def list_warnings(self, used: Collection[str]) -> list[str]:
         """What was assumed of those who fight, since a file may hold hundreds, and who was left out."""
         cast = self.cast or Cast(())
         return replace(cast, characters=tuple(each for each in cast.characters if each.name in used)).warnings

@@ -24,7 +24,7 @@ class ListedWeapon:
         bands = tuple(row.get("bands", ())) or None
         return cls(name, row["damage"], bands, row.get("magazine"), row.get("fire"), game, extra)
 
-    def keys(self) -> dict[str, Any]:
+    def as_keys(self) -> dict[str, Any]:
         """The study keys that `weapon = NAME` stands for."""
         keys: dict[str, Any] = {"damage": self.damage, "magazine": self.magazine, **self.extra}
         if self.bands:

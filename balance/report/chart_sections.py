@@ -6,13 +6,15 @@ from dataclasses import replace
 
 from balance.analysis import choices
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import is_ranked, list_drawn
 from balance.english import join_words
-from balance.report import charts, series, study_charts
+from balance.report import charts, study_charts
 from balance.report.charts import AnyChart
 from balance.report.document import Block, Figure, TableCell
-from balance.report.figure_tables import make_badge, say_held_keys
+from balance.report.figure_tables import make_badge
 from balance.report.study_charts import MOST_RANKED, LeaderMap
 from balance.wording import phrases
+from balance.wording.situations import say_held_keys, say_undrawn
 
 ROWS_A_PAGE = 30
 BANDS = "Shading marks the 95% interval; it is often thinner than the line."
@@ -24,8 +26,8 @@ def make_figure(caption: str, panels: Sequence[AnyChart], legend: Sequence[Table
 
 def make_variants_figure(part: Comparison, caption: str, panels: Sequence[AnyChart], title: str = "") -> Figure:
     """A figure whose legend is the variants that are drawn."""
-    legend = [make_badge(part, variant) for variant in series.list_drawn(part)]
-    return make_figure(caption + series.say_undrawn(part), panels, legend, title)
+    legend = [make_badge(part, variant) for variant in list_drawn(part)]
+    return make_figure(caption + say_undrawn(part), panels, legend, title)
 
 
 def split_rows(count: int) -> list[slice]:
@@ -67,7 +69,7 @@ def build_trade_off(part: Comparison) -> Iterator[Block]:
 def build_leader_maps(part: Comparison) -> Iterator[Block]:
     keys = study_charts.pick_map_keys(part, {})
     # A list of weapons alone has its ranked chart, which shows the same.
-    if not keys or len(part.sweep.variants) < 2 or (len(keys) == 1 and series.is_ranked(part, keys[0])):
+    if not keys or len(part.sweep.variants) < 2 or (len(keys) == 1 and is_ranked(part, keys[0])):
         return
     maps = [LeaderMap.of(part, name, {}) for name in dict.fromkeys([part.plan.metric, "ammo_per_down"])]
     squares = [square for each in maps for square in each.squares]

@@ -7,31 +7,32 @@ from balance.analysis import review
 from balance.analysis.comparison import Comparison
 from balance.analysis.editions import get_edition
 from balance.analysis.rulings import try_rulings
+from balance.analysis.situations import list_drawn_cells
 from balance.analysis.verdicts import judge
 from balance.english import join_words
 from balance.report import (
-    answer,
     chart_sections,
     explorer,
-    fights,
     findings,
     fonts,
     inputs,
     judgements,
-    series,
     tactics_sections,
     variants,
 )
 from balance.report.document import Block, Document, Heading, Paragraph, Points, flatten_for_print
-from balance.report.figure_tables import say_held_keys
 from balance.report.section import Medium, SectionContext
 from balance.report.sections import build_sections
 from balance.study.study import Study
+from balance.wording import answer
+from balance.wording.even import say_even_fight
+from balance.wording.review import OUR_THRESHOLDS, say_tally, say_tally_by_name
 from balance.wording.rulings import say_top_ruling
+from balance.wording.situations import say_held_keys
 
 
 def _say_best_play_gains(part: Comparison) -> list[str]:
-    return [each + say_held_keys(part) for each in tactics_sections.say_gains(part, series.list_drawn_cells(part))]
+    return [each + say_held_keys(part) for each in tactics_sections.say_gains(part, list_drawn_cells(part))]
 
 
 class Composer:
@@ -41,9 +42,9 @@ class Composer:
         self.claims = review.judge_claims(parts)
         self.exploits = [review.judge_exploit(part, each) for part in parts for each in part.plan.exploits]
 
-    def document(self) -> Document:
+    def make_document(self) -> Document:
         blocks = [Paragraph(self.study.about)] if self.study.about else []
-        body = list(self._review() if self.study.review else self._study())
+        body = list(self._build_review() if self.study.review else self._build_study())
         summary = next(block.points[0] for block in flatten_for_print(body) if isinstance(block, Points))
         document = Document(
             self.study.title,
@@ -54,7 +55,7 @@ class Composer:
             warnings.warn(f"{self.study.name}: {warning}", stacklevel=1)
         return document
 
-    def _terms(self) -> Paragraph:
+    def _explain_terms(self) -> Paragraph:
         games = {}
         for game in dict.fromkeys(part.sweep.game for part in self.parts):
             cells = (cell for part in self.parts if part.sweep.game == game for cell in part.plan.cells)
@@ -65,7 +66,7 @@ class Composer:
             " ".join(f"{name}: {terms}" if len(games) > 1 else terms for name, terms in games.items()), small=True
         )
 
-    def _standings(self) -> dict[str, list[tuple[str, str]]]:
+    def _list_standings(self) -> dict[str, list[tuple[str, str]]]:
         standings = {
             "balance check": [(each.check.name, each.outcome) for each in self.checks],
             "claim": [(each.name, each.standing) for each in self.claims],
@@ -73,7 +74,7 @@ class Composer:
         }
         return {kind: found for kind, found in standings.items() if found}
 
-    def _study(self) -> Iterator[Block]:
+    def _build_study(self) -> Iterator[Block]:
         first, *others = self.parts
         yield Heading("The answer", brief=True)
         if others:
@@ -82,43 +83,43 @@ class Composer:
                 for part in self.parts
             ]
         else:
-            lead = [*tactics_sections.say_main_ways(first), *fights.say_even_fight(first)]
+            lead = [*tactics_sections.say_main_ways(first), *say_even_fight(first)]
             points = [*answer.say_overall(first), *_say_best_play_gains(first)]
             if len(first.sweep.variants) == 1:  # with no rival, the question is what the sweep does
                 lead, points = [*lead, *points], []
             if lead:
                 yield Points(lead)
             yield explorer.make_explorer(first)
-        if points := [*points, *(judgements.say_tally_by_name(*each) for each in self._standings().items())]:
+        if points := [*points, *(say_tally_by_name(*each) for each in self._list_standings().items())]:
             yield Points(points)
-        yield self._terms()
+        yield self._explain_terms()
         for part in self.parts:
             yield from judgements.build_styles(part, self.study.about)
         for part in self.parts:
-            yield from self._chapter(part, level=2 if others else 1)
+            yield from self._build_chapter(part, level=2 if others else 1)
         yield from judgements.build_checks(self.checks)
         yield from judgements.build_scorecard(self.claims)
         yield from judgements.build_exploits(self.exploits)
 
-    def _chapter(self, part: Comparison, level: int) -> Iterator[Block]:
+    def _build_chapter(self, part: Comparison, level: int) -> Iterator[Block]:
         if len(self.parts) > 1:
             yield Heading(part.plan.title, brief=True)
             if part.plan.about:
                 yield Paragraph(part.plan.about)
             yield explorer.make_explorer(part)
-            if points := [*fights.say_even_fight(part), *answer.say_overall(part), *_say_best_play_gains(part)]:
+            if points := [*say_even_fight(part), *answer.say_overall(part), *_say_best_play_gains(part)]:
                 yield Points(points)
         earlier = self.parts[: self.parts.index(part)]
         yield from build_sections(SectionContext(part, Medium.REPORT, level, earlier=earlier))
 
-    def _review(self) -> Iterator[Block]:
+    def _build_review(self) -> Iterator[Block]:
         first = self.parts[0]
         rulings = try_rulings(first, first.plan.metric, findings.pick_cells_for_rulings(first))
-        tallies = [judgements.say_tally(kind, [each for _, each in found]) for kind, found in self._standings().items()]
+        tallies = [say_tally(kind, [each for _, each in found]) for kind, found in self._list_standings().items()]
         # The main comparisons are those that say what they measure.
         orders, changes = findings.build_other_editions([part for part in self.parts if part.plan.names_metric])
         yield Heading("The verdict in brief", brief=True)
-        ours = [judgements.OUR_THRESHOLDS] if self.claims else []
+        ours = [OUR_THRESHOLDS] if self.claims else []
         ruling = say_top_ruling(first, rulings)
         if len(self.parts) > 1:
             ruling = f"{first.plan.title}: {ruling}"
@@ -130,7 +131,7 @@ class Composer:
         yield from judgements.build_failing_claims(self.claims)
         yield from tactics_sections.build_sharp_use(first)
         yield from judgements.build_worst_exploits(self.exploits)
-        yield self._terms()
+        yield self._explain_terms()
         for part in self.parts:
             yield from judgements.build_styles(part, self.study.about)
         if orders:

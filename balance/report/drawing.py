@@ -68,7 +68,7 @@ def _split_points(series: ChartSeries) -> tuple[list[float], ...]:
 
 
 def _style_line(series: ChartSeries, size: float = 5) -> dict[str, Any]:
-    return Look(series.colour, series.marker).line(size)
+    return Look(series.colour, series.marker).style_line(size)
 
 
 def _label_columns(ax: Axes, places: Sequence[float], labels: Sequence[str]) -> None:

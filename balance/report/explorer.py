@@ -8,14 +8,15 @@ from typing import Any
 
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
+from balance.analysis.situations import Where, find_cells_at, find_ranked_key, is_ranked, list_drawn, place_values
 from balance.analysis.tables import list_main_metrics
 from balance.english import join_words, show_value
-from balance.report import answer, series
+from balance.report import series
 from balance.report.document import Block, Explorer, Points
 from balance.report.looks import MARKERS
-from balance.report.series import Where
+from balance.report.main_table import build_main_table
 from balance.study.metrics import describe_metric
-from balance.wording import phrases, words
+from balance.wording import answer, phrases, words
 
 # For one page, over all its parts. It bounds both the file's size and the time to build it.
 MOST_FIGURES = 300_000
@@ -24,7 +25,7 @@ MOST_VALUES = 200  # in one control
 
 
 def build_view(part: Comparison, where: Where, name: str) -> list[Block]:
-    return [Points(answer.say_answer(part, where, name)), *answer.build_main_table(part, where, name)]
+    return [Points(answer.say_answer(part, where, name)), *build_main_table(part, where, name)]
 
 
 def make_explorer(part: Comparison, folded: bool = False) -> Explorer:
@@ -41,14 +42,14 @@ class Offer:
 
     @classmethod
     def whole(cls, part: Comparison) -> "Offer":
-        values = {key: [*series.place_values(part, key)[0], *typed] for key, typed in part.sweep.values.items()}
+        values = {key: [*place_values(part, key)[0], *typed] for key, typed in part.sweep.values.items()}
         metrics = dict.fromkeys([*list_main_metrics(part), *part.plan.metrics])
         return cls(part, {key: list(dict.fromkeys(each)) for key, each in values.items()}, list(metrics))
 
     @property
     def figures(self) -> int:
         """About how many go into all the answers: a table's row for each variant, and the whole of any ranking."""
-        ranked = series.find_ranked_key(self.part)
+        ranked = find_ranked_key(self.part)
         each = 12 + len(self.part.sweep.variants) * (7 + (len(self.part.sweep.values[ranked]) if ranked else 0))
         return each * len(self.metrics) * math.prod(map(len, self.values.values()))
 
@@ -84,22 +85,24 @@ class Offer:
                 "values": [show_value(value) for value in values],  # as the study and the address spell them
                 "labels": [phrases.format_tick(key, value) for value in values],
                 "focus": values.index(self.part.plan.focus[key]),
-                **self._axis(key),
+                **self._describe_axis(key),
             }
             for key, values in self.values.items()
             if len(values) > 1
         ]
 
-    def _axis(self, key: str) -> dict[str, Any]:
-        places = dict(zip(*series.place_values(self.part, key), strict=True))
-        ranked = series.is_ranked(self.part, key)
+    def _describe_axis(self, key: str) -> dict[str, Any]:
+        places = dict(zip(*place_values(self.part, key), strict=True))
+        ranked = is_ranked(self.part, key)
         # Names in no order need every label, and only short ones fit along a phone. "none" has no place on a line.
-        names = (phrases.format_tick(key, value) for value in places if self.part.sweep.size_of(key, value) is None)
+        names = (
+            phrases.format_tick(key, value) for value in places if self.part.sweep.measure_value(key, value) is None
+        )
         if ranked or sum(map(len, names)) > MOST_LETTERS or any(value not in places for value in self.values[key]):
             return {"kind": "dots", "ranked": ranked}
         return {"kind": "lines", "places": [places[value] for value in self.values[key]]}
 
-    def situations(self) -> Iterator[Where]:
+    def list_situations(self) -> Iterator[Where]:
         return (dict(zip(self.values, values, strict=True)) for values in product(*self.values.values()))
 
 
@@ -130,8 +133,8 @@ def _pack_point(estimate: Estimate, name: str) -> tuple[float | str | None, ...]
 def pack_answers(offer: Offer, markup: Callable[[Sequence[Block]], str]) -> dict[str, Any]:
     """All that explorer.js needs. Situations are in the order of `product`, and each has an answer for each metric."""
     part, lines, points, situations = offer.part, _Numbering(), _Numbering(), []
-    for where in offer.situations():
-        focused = series.find_cells_at(part, where)
+    for where in offer.list_situations():
+        focused = find_cells_at(part, where)
         cells = [focused[variant] for variant in part.sweep.variants]
         # Where a variant's own sweep lacks the value chosen, another of its cells stands in, but not on an axis.
         lacks = {cell: [key for key, value in where.items() if not cell.fits({key: value})] for cell in cells}
@@ -148,7 +151,7 @@ def pack_answers(offer: Offer, markup: Callable[[Sequence[Block]], str]) -> dict
                 ],
             }
         )
-    drawn, looks = series.list_drawn(part), {name: series.pick_look(part, name) for name in part.sweep.variants}
+    drawn, looks = list_drawn(part), {name: series.pick_look(part, name) for name in part.sweep.variants}
     return {
         "keys": offer.keys,
         "metrics": [

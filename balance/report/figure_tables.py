@@ -9,22 +9,22 @@ from typing import Any
 from balance.analysis.choices import find_own_keys
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
+from balance.analysis.situations import Where, find_cells_at, place_values, rank_values
 from balance.analysis.tables import MEDIANS, list_main_metrics
-from balance.english import capitalise
+from balance.english import capitalise, join_words
 from balance.report import series
 from balance.report.document import Block, Paragraph, Table, TableCell, make_table
 from balance.report.looks import draw_mark
-from balance.report.series import Series, Where
+from balance.report.series import Series
 from balance.study.cell import Cell
-from balance.study.keypaths import drop_markers, split_path
-from balance.study.metrics import THEIRS, describe_metric
+from balance.study.metrics import describe_metric
 from balance.wording import phrases, words
+from balance.wording.situations import say_held_keys, say_scenario
 
 MOST_ROWS, FIRST_RANKED = 14, 10
 VARIANTS_ABREAST, MOST_RANKED_VARIANTS = 7, 21
 VALUES_ABREAST, MOST_VALUES = 10, 30
 _CLOSING = ("p_contact", "arrivals")
-_ALWAYS_TOLD = ("skill", "range", "damage", "strength", "toughness")
 Rows = list[list[TableCell | str]]
 Panels = Mapping[str, tuple[str, Sequence[Series]]]  # each chart's metric and lines, by its title
 
@@ -39,19 +39,12 @@ def make_cell_badge(part: Comparison, cell: Cell) -> TableCell:
 
 @lru_cache(maxsize=1024)
 def make_estimate_entry(estimate: Estimate, name: str, signed: bool = False) -> TableCell:
-    text = words.format_figure(estimate, name, signed).removesuffix(" points")
-    margin = "" if text[0] in "<>" else words.format_margin(estimate, describe_metric(name).probability, signed)
+    text, margin = words.split_figure(estimate, name, signed)
     return TableCell(text, margin, exact=words.format_in_full(estimate, name, signed))
 
 
 def make_figure_entry(part: Comparison, cell: Cell | None, name: str) -> TableCell:
     return make_estimate_entry(part.estimate(cell, name), name)
-
-
-def say_held_keys(part: Comparison, *free: str, where: Where | None = None) -> str:
-    """Where the swept keys that a chart doesn't show are held."""
-    keys = {name: value for name, value in {**part.plan.focus, **(where or {})}.items() if name not in free}
-    return f" With {phrases.say_situation(keys)}." if keys else ""
 
 
 def split_evenly(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
@@ -60,51 +53,23 @@ def split_evenly(items: Sequence[Any], most: int) -> list[Sequence[Any]]:
     return [items[start : start + each] for start in range(0, len(items), each)]
 
 
-def say_scenario(part: Comparison, where: Where | None = None) -> str:
-    """What all variants share: the keys that the study gives, and the main ones that it leaves to their defaults."""
-    cells = list(series.find_cells_at(part, where).values())
-    # A fighter's own keys are in the line-up.
-    given = [name for name in drop_markers(cells[0].given) if not split_path(name)[1] or name in part.sweep.shared]
-    given = [name for name in given if name != "rule" and all(name in cell.given for cell in cells)]
-    if not any(cell.encounter.named for cell in cells):
-        main = [name for name in _ALWAYS_TOLD if name != "range" or "distance" not in cells[0].given]
-        given += [*main, *(THEIRS + name for name in main if name != "range")]
-    values = {name: {cell.value(name) for cell in cells} - {None} for name in given}
-    shared = {name: value.pop() for name, value in values.items() if len(value) == 1}
-    if not any(name.startswith(THEIRS) for name in shared):
-        return f"Scenario: {phrases.say_situation(shared) or 'every key at its default'}."
-    groups: dict[str, dict[str, Any]] = {"Scenario": {}, "We have": {}, "They have": {}}
-    for name, value in shared.items():
-        bare = name.removeprefix(THEIRS)
-        ruling = name in part.sweep.keys and part.sweep.keys[name].ruling
-        if ruling or name in ("rounds", "initiative", "range", "distance") or bare in ("targets", "layout"):
-            groups["Scenario"][name] = value
-        else:
-            groups["We have" if (bare in phrases.DEFENCES) == (bare != name) else "They have"][bare] = value
-    said = (
-        f"{who}{':' if who == 'Scenario' else ''} {phrases.say_situation(keys)}."
-        for who, keys in groups.items()
-        if keys
-    )
-    return " ".join(said)
-
-
 def tabulate_variants(part: Comparison, where: Where, lead: str) -> Iterator[Block]:
     """A row for each variant: the metric, its gap to the baseline, and the costs."""
-    every = series.find_cells_at(part, where)
+    every = find_cells_at(part, where)
     cells, base = list(every.values()), every[part.plan.baseline]
     wanted = dict.fromkeys([*(_CLOSING if lead in _CLOSING else ()), *list_main_metrics(part)])
     others, versus = [name for name in wanted if name not in (lead, "p_hit")], len(cells) > 1
-    for cost in ("defence_penalty", "p_jam"):  # only where somebody pays it
+    game = part.sweep.game
+    for cost in (*(price.metric for price in game.prices), *game.mishaps):  # only where somebody pays it
         if cost != lead and cost not in others and any(part.estimate(cell, cost).value > 0 for cell in cells):
             others.insert(others.index("ammo") + 1 if "ammo" in others else len(others), cost)
     for rare in {"p_wipe", "p_scatter"}.intersection(others):  # only where it ever happens
         if not any(part.estimate(cell, rare).value > 0 for cell in cells):
             others.remove(rare)
     if len(cells) > MOST_ROWS:
-        cells = list(dict.fromkeys([base, *part.ranked(cells, lead), *cells]))[:MOST_ROWS]
+        cells = list(dict.fromkeys([base, *part.rank(cells, lead), *cells]))[:MOST_ROWS]
 
-    def row(cell: Cell) -> list[TableCell | str]:
+    def make_row(cell: Cell) -> list[TableCell | str]:
         if cell.unavailable:
             return [
                 make_cell_badge(part, cell),
@@ -123,14 +88,15 @@ def tabulate_variants(part: Comparison, where: Where, lead: str) -> Iterator[Blo
         *([over] if versus else []),
         *(describe_metric(name).label for name in others),
     ]
-    yield make_table({"Variant": 2.5}, [row(cell) for cell in cells], heads)
+    yield make_table({"Variant": 2.5}, [make_row(cell) for cell in cells], heads)
     best = words.name_extreme(lead)
     cut = f" Of {len(every)} variants, these are the baseline and the {len(cells) - 1} with the {best}"
     more = f"{cut}; the CSV has all." if len(cells) < len(every) else ""
     luck = "Each ± is a 95% interval: how far luck may have moved the figure."
-    if "ammo" in base.encounter.metrics and (base.encounter.rounds > 1 or base.encounter.two_sided):
-        costs = "Shots and dodge given up" if "defence_penalty" in others else "Shots"
-        luck = f"{costs} are {'our ' if base.encounter.two_sided else ''}totals for the whole fight. {luck}"
+    costs = [price.name for price in game.prices if price.metric in (lead, *others)]
+    if costs and (base.encounter.rounds > 1 or base.encounter.two_sided):
+        whose = "our " if base.encounter.two_sided else ""
+        luck = f"{capitalise(join_words(costs))} are {whose}totals for the whole fight. {luck}"
     yield Paragraph(f"{say_scenario(part, where)} {luck}{more}", small=True)
 
 
@@ -142,11 +108,11 @@ def _fold_away(long: Table) -> Table:
 
 def tabulate_ranking(part: Comparison, key: str, most: int, where: Where, name: str) -> Iterator[Block]:
     """A row for each value of a key such as weapon, and a column for each variant."""
-    values, variants = series.rank_values(part, name, key, where), part.sweep.variants
+    values, variants = rank_values(part, name, key, where), part.sweep.variants
     chosen = {**part.plan.focus, **where}[key]  # it is listed wherever it ranks
-    cells = {value: series.find_cells_at(part, {**where, key: value}) for value in [*values[:most], chosen]}
+    cells = {value: find_cells_at(part, {**where, key: value}) for value in [*values[:most], chosen]}
     if len(variants) > MOST_RANKED_VARIANTS:
-        order = part.ranked((cell for each in cells.values() for cell in each.values()), name)
+        order = part.rank((cell for each in cells.values() for cell in each.values()), name)
         variants = list(dict.fromkeys([part.plan.baseline, *(cell.variant for cell in order)]))[:MOST_RANKED_VARIANTS]
     alone = len(part.sweep.variants) == 1
     metrics = list(dict.fromkeys([name, *list_main_metrics(part)])) if alone else [name]
@@ -199,7 +165,7 @@ def tabulate_panels(
 
 
 def tabulate_along_key(part: Comparison, key: str, panels: Panels) -> Iterator[Block]:
-    values = series.place_values(part, key)[0]
+    values = place_values(part, key)[0]
     places = range(0, len(values), math.ceil(len(values) / MOST_VALUES))
     heads = {place: phrases.format_tick(key, values[place]) for place in places}
     yield from tabulate_panels(part, capitalise(phrases.name_key(key)), heads, panels, "The figures in these charts")
@@ -213,13 +179,15 @@ def tabulate_by_round(part: Comparison, cells: Sequence[Cell]) -> Iterator[Block
     shown = sorted({1, *(math.ceil(last * fifths / 5) for fifths in range(2, 6))})
     medians = list(MEDIANS)[: 1 + crowd]
 
-    def row(cell: Cell) -> list[TableCell | str]:
-        curve = part.curve(cell, name)
+    def make_row(cell: Cell) -> list[TableCell | str]:
+        curve = part.estimate_curve(cell, name)
         figures = (
             make_estimate_entry(curve[number - 1], name) if number <= len(curve) else words.MISSING for number in shown
         )
-        halves = (words.format_rounds(part.percentile(cell, each, 0.5), cell.encounter.rounds) for each in medians)
+        halves = (
+            words.format_rounds(part.estimate_percentile(cell, each, 0.5), cell.encounter.rounds) for each in medians
+        )
         return [make_cell_badge(part, cell), *figures, *halves]
 
     heads = [*(f"By round {number}" for number in shown), *(f"Median {MEDIANS[each].lower()}" for each in medians)]
-    yield make_table({describe_metric(name).label: 2.7}, [row(cell) for cell in cells], heads)
+    yield make_table({describe_metric(name).label: 2.7}, [make_row(cell) for cell in cells], heads)

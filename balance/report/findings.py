@@ -7,16 +7,18 @@ from balance.analysis import choices, editions, worth
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.rulings import RulingEffect
+from balance.analysis.situations import list_drawn_cells
 from balance.analysis.tables import Row
 from balance.english import capitalise, join_words, show_value
-from balance.report import chart_sections, series
+from balance.report import chart_sections
 from balance.report.document import Block, Heading, Paragraph, Points, TableCell, make_table
-from balance.report.figure_tables import make_cell_badge, say_held_keys
+from balance.report.figure_tables import make_cell_badge
 from balance.study.cell import Cell
 from balance.study.metrics import describe_metric
 from balance.wording import phrases, words
 from balance.wording.editions import say_changes_of_order, say_overtakes
 from balance.wording.rulings import list_reversals, say_top_ruling
+from balance.wording.situations import say_held_keys, say_undrawn
 from balance.wording.variants import name_dead_options
 from balance.wording.worth import say_worth
 
@@ -55,7 +57,7 @@ def build_what_to_choose(part: Comparison, level: int) -> Iterator[Block]:
 
 
 def _say_plateaus(part: Comparison) -> Iterator[str]:
-    for key in (key for key in choices.SPENDING if len(part.sweep.values.get(key, ())) > 1):
+    for key in (key for key in part.sweep.game.spending_keys if len(part.sweep.values.get(key, ())) > 1):
         found: dict[str, list[str]] = {}
         for row in choices.find_plateaus(part, key, part.plan.merit):
             if all(row.get(name, value) == value for name, value in part.plan.focus.items() if name != key):
@@ -70,7 +72,7 @@ def _say_plateaus(part: Comparison) -> Iterator[str]:
 
 
 def build_worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
-    merit, shown = part.plan.merit, series.list_drawn_cells(part)
+    merit, shown = part.plan.merit, list_drawn_cells(part)
     shown = [cell for cell in shown if not cell.encounter.named]
     rates = list(worth.find_exchange_rates(part, merit, shown))
     bought = list(worth.price_advances(part, merit, [cell for cell in shown if worth.can_advance(part, cell)]))
@@ -79,7 +81,7 @@ def build_worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
     rates = [rate for rate in rates if not (rate.cell.variant in plain and rate.is_plain_shot)]
     badges = {cell.variant: make_cell_badge(part, cell) for cell in shown}
     yield from [Heading("What each rule is worth", level)] if rates or bought else []
-    where = f"{say_held_keys(part)}{series.say_undrawn(part)}{_say_same_tactics(part)}"
+    where = f"{say_held_keys(part)}{say_undrawn(part)}{_say_same_tactics(part)}"
     if rates:
         yield Paragraph(
             f"The damage bonus that one ordinary shot would need to match it in {words.name_metric(merit)}.{where}"
@@ -94,7 +96,7 @@ def build_worth_of_rules(part: Comparison, level: int) -> Iterator[Block]:
         )
         gains = {
             (row["variant"], row["purchase"]): TableCell(
-                words.format_with_margin(gain, merit, True).removesuffix(" points") if gain.sign else "no sure gain",
+                words.format_with_margin(gain, merit, True, unit="") if gain.sign else "no sure gain",
                 f"a die costs {row['points']} CP",
             )
             for row, gain in zip(bought, map(_read_estimate, bought), strict=True)
@@ -111,7 +113,7 @@ def build_other_editions(parts: Sequence[Comparison]) -> tuple[list[str], list[B
     """Whether each comparison keeps its order in the other editions: a sentence for each, and a table of changes."""
     said, rows, groups = [], list[list[TableCell | str]](), []
     for part in parts:
-        if order := editions.find_changes_of_order(part, part.plan.metric, series.list_drawn_cells(part)):
+        if order := editions.find_changes_of_order(part, part.plan.metric, list_drawn_cells(part)):
             title = f"{part.plan.title}: " if len(parts) > 1 else ""
             said.append(f"{title}{say_changes_of_order(order, part.plan.metric)}{say_held_keys(part, 'edition')}")
             changes = [(phrases.name_edition(each), say_overtakes(up)) for each, up in order.items() if up]
@@ -126,10 +128,10 @@ def build_other_editions(parts: Sequence[Comparison]) -> tuple[list[str], list[B
 
 def pick_cells_for_rulings(part: Comparison) -> list[Cell]:
     """The cells that each ruling is tried on. A party's fight is slow, so there it is the baseline and the two ends."""
-    cells = series.list_drawn_cells(part)
+    cells = list_drawn_cells(part)
     if not any(cell.encounter.named for cell in cells):
         return cells
-    ranked = part.ranked(cells, part.plan.metric)
+    ranked = part.rank(cells, part.plan.metric)
     return [cell for cell in cells if cell.variant == part.plan.baseline or cell in ranked[:1] + ranked[-1:]]
 
 

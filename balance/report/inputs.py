@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from balance import __version__
 from balance.analysis.comparison import Comparison
+from balance.analysis.fighters import list_lineup
 from balance.english import join_words, show_value
 from balance.listings.weapon import ListedWeapon
 from balance.report.document import Block, Heading, Listing, Paragraph, Points, make_table
-from balance.report.fights import list_entrants
 from balance.report.figure_tables import Rows
 from balance.study.cell import Cell
 from balance.study.metrics import THEIRS
@@ -39,7 +39,7 @@ def build_section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
     yield Heading("Rulings in force", 2)
     rows: Rows = []
     for name, each in {name: each for part in parts for name, each in part.sweep.keys.items() if each.ruling}.items():
-        values = dict.fromkeys(show_value(value) for cell in cells if (value := cell.value(name)) is not None)
+        values = dict.fromkeys(show_value(value) for cell in cells if (value := cell.get_value(name)) is not None)
         if "." not in name or any(name in cell.given for cell in cells):
             rows.append([name, ", ".join(values), words.strip_backticks(each.help)])
     yield make_table({"Ruling": 2, "In force": 1.6, "Meaning": 6}, rows)
@@ -54,15 +54,15 @@ def build_section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
 
 def _list_weapons(cell: Cell) -> Iterator[ListedWeapon]:
     if cell.encounter.named:
-        return (each.weapon for each in list_entrants(cell) if each.weapon)
-    names = (cell.value(key) for key in ("weapon", THEIRS + "weapon"))
+        return (each.weapon for each in list_lineup(cell) if each.weapon)
+    names = (cell.get_value(key) for key in ("weapon", THEIRS + "weapon"))
     return (cell.armoury.find(name) for name in names if name not in (None, "none"))
 
 
 def _say_weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
     cells = (cell for part in parts if "automatic" in part.sweep.game.fighter_keys for cell in part.plan.cells)
     weapons = (each for cell in cells for each in _list_weapons(cell))
-    silent = dict.fromkeys(each.name for each in weapons if "automatic" not in each.keys())  # noqa: SIM118
+    silent = dict.fromkeys(each.name for each in weapons if "automatic" not in each.as_keys())
     if silent:
         yield f"No fire mode is listed for {join_words(silent)}, so the study's key “automatic” decides."
 

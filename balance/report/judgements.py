@@ -16,53 +16,20 @@ from balance.report.figure_tables import Rows
 from balance.study.metrics import describe_metric
 from balance.wording import phrases, words
 from balance.wording.reasons import say_reason, say_small_print
-from balance.wording.review import say_dependence
+from balance.wording.review import MOST_NAMED, OUR_THRESHOLDS, conjugate, say_dependence, say_tally
+from balance.wording.situations import say_scenario
 from balance.wording.verdicts import (
     format_deciding_figure,
     format_value,
 )
 
 WORST_EXPLOITS = 3
-MOST_NAMED = 12
 FAR = 0.1  # of a style's target
-OUR_THRESHOLDS = "The thresholds are ours, not the authors': each is in the study's text, where you can change it."
 _TONES = {"passes": "good", "holds": "good", "cleared": "good", "fails": "bad", "confirmed": "bad"}
 
 
 def _make_standing_entry(word: str) -> TableCell:
     return TableCell(word, tone=_TONES.get(word, "unsure"))
-
-
-def _quote_all(names: Sequence[str]) -> str:
-    return join_words((f"“{name}”" for name in names), most=MOST_NAMED)
-
-
-def _conjugate(standing: str, count: int) -> str:
-    plural = {"holds": "hold", "fails": "fail", "depends": "depend", "passes": "pass"}
-    if standing in plural:
-        return standing if count == 1 else plural[standing]
-    return f"{'is' if count == 1 else 'are'} {standing}"
-
-
-def say_tally(noun: str, standings: Sequence[str]) -> str:
-    """Such as "of 4 claims, 3 hold and 1 fails"."""
-    counts = {word: standings.count(word) for word in (*_TONES, "depends", "undecided") if word in standings}
-
-    if len(counts) == 1:
-        subject = f"All {len(standings)} {noun}s" if standings[1:] else f"The {noun}"
-        return f"{subject} {_conjugate(standings[0], len(standings))}."
-    shares = join_words(f"{count} {_conjugate(word, count)}" for word, count in counts.items())
-    return f"Of {len(standings)} {noun}s, {shares}."
-
-
-def say_tally_by_name(noun: str, standings: Sequence[tuple[str, str]]) -> str:
-    """A tally that names those which came out badly."""
-    if len(standings) == 1:
-        return say_tally(f"{noun} “{standings[0][0]}”", [standings[0][1]])
-    headings: Mapping[str, str] = {"fails": "Failing", "confirmed": "Confirmed", "undecided": "Undecided"}
-    named = {heading: [name for name, each in standings if each == word] for word, heading in headings.items()}
-    lists = (f" {heading}: {_quote_all(names)}." for heading, names in named.items() if names)
-    return say_tally(noun, [each for _, each in standings]) + "".join(lists)
 
 
 def build_checks(verdicts: Sequence[Verdict]) -> Iterator[Block]:
@@ -100,9 +67,7 @@ def build_scorecard(claims: Sequence[JudgedClaim]) -> Iterator[Block]:
                 first: list[TableCell | str] = (
                     [claim.name, _make_standing_entry(claim.standing)] if place == 0 else ["", ""]
                 )
-                alone = (
-                    f"This test {_conjugate(review.decide_standing(verdict), 1)}." if len(claim.verdicts) > 1 else ""
-                )
+                alone = f"This test {conjugate(review.decide_standing(verdict), 1)}." if len(claim.verdicts) > 1 else ""
                 notes = " ".join(filter(None, (say_dependence(verdict) or alone, say_small_print(verdict))))
                 rows.append([*first, TableCell(say_reason(verdict), notes)])
         if source:
@@ -117,7 +82,7 @@ def _say_keys(keys: Mapping[str, Any]) -> str:
 
 
 def build_worst_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
-    def sentence(each: JudgedExploit) -> str:
+    def say_exploit(each: JudgedExploit) -> str:
         after = each.after and format_value(each.after, each.after.telling.figure.value)
         fix = f"With {_say_keys(each.fix)} the figure is {after}." if after else "No fix tried removes it."
         return f"{each.before.check.name}. {say_reason(each.before)} {fix}"
@@ -128,7 +93,7 @@ def build_worst_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
     if confirmed:
         yield Heading("The worst exploits", brief=True)
         only = [f"Only under an unusual ruling: {join_words(unusual, most=MOST_NAMED)}."] if unusual else []
-        yield Points([*map(sentence, worst[:WORST_EXPLOITS]), *only])
+        yield Points([*map(say_exploit, worst[:WORST_EXPLOITS]), *only])
     if worst:
         ranked = "Those under the default rulings are ranked by how far the fix moves the number of targets down."
         yield Paragraph(ranked, small=True)
@@ -144,22 +109,22 @@ def build_exploits(judged: Sequence[JudgedExploit]) -> Iterator[Block]:
         "one key before two, milder before stronger."
     )
 
-    def fix(each: JudgedExploit) -> TableCell | str:
+    def say_fix(each: JudgedExploit) -> TableCell | str:
         if each.after:
             return TableCell(_say_keys(each.fix), f"Then: {format_deciding_figure(each.after)}")
         return "none of those tried" if each.standing == "confirmed" else words.MISSING
 
-    def row(each: JudgedExploit) -> list[TableCell | str]:
+    def make_row(each: JudgedExploit) -> list[TableCell | str]:
         name = TableCell(each.before.check.name, f"Needs {_say_keys(each.needs)}." if each.needs else "")
         return [
             name,
             _make_standing_entry(each.standing),
             TableCell(say_reason(each.before), say_small_print(each.before)),
-            fix(each),
+            say_fix(each),
         ]
 
     for title, needs in (("Under the default rulings", False), ("Only under an unusual ruling", True)):
-        if rows := [row(each) for each in judged if bool(each.needs) == needs]:
+        if rows := [make_row(each) for each in judged if bool(each.needs) == needs]:
             if any(each.needs for each in judged):
                 yield Heading(title, 2)
             yield make_table({"Suspicion": 2.4, "Verdict": 1.5, "Why": 5.2, "Fix": 2.6}, rows)
@@ -194,4 +159,4 @@ def build_styles(part: Comparison, said: str = "") -> Iterator[Block]:
     about = "" if part.plan.about == said else part.plan.about
     yield Paragraph(f"{about} For each kind of game, the rule that comes nearest to its aim:".strip())
     yield replace(make_table({"Game": 1.1, "Aim": 2.2, "Rule": 2.2, "It gives": 1}, rows), keep=groups)
-    yield chart_sections.make_bars_figure(part, part.plan.styles[0].metric, figure_tables.say_scenario(part))
+    yield chart_sections.make_bars_figure(part, part.plan.styles[0].metric, say_scenario(part))

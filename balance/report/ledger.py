@@ -93,7 +93,7 @@ class Ledger:
         path = self.folder / name
         return path.read_bytes() if os.path.isfile(path) and os.access(path, os.R_OK) else b""  # noqa: PTH113
 
-    def objection(self, name: str) -> str:
+    def find_objection(self, name: str) -> str:
         """Why a file may not be replaced, if it may not."""
         if not os.path.lexists(self.folder / name):
             return ""
@@ -106,7 +106,7 @@ class Ledger:
             return "a file that has been changed since balance wrote it"
         return "a folder" if (self.folder / name).is_dir() else "a file that balance did not write"
 
-    def twins(self, name: str, fingerprint: str) -> dict[str, str]:
+    def find_twins(self, name: str, fingerprint: str) -> dict[str, str]:
         """The files already here that show these very figures."""
         old = self.reports.get(name)
         return dict(old.files) if old and old.fingerprint == fingerprint else {}
@@ -114,7 +114,7 @@ class Ledger:
     def take_stock(self) -> None:
         """Add the pages that the index doesn't know, and forget the files that have gone or changed."""
         for path in sorted(self.folder.glob("*.html")):
-            if path.name != INDEX and path.stem not in self.reports and (found := self._found(path.stem)):
+            if path.name != INDEX and path.stem not in self.reports and (found := self._recognise_report(path.stem)):
                 self.reports[path.stem] = found
         for name, report in self.reports.items():
             report.files = {
@@ -124,7 +124,7 @@ class Ledger:
         self.reports = {name: report for name, report in self.reports.items() if report.files}
         self.written = {name: was for name, was in self.written.items() if os.path.lexists(self.folder / name)}
 
-    def _found(self, name: str) -> Report | None:
+    def _recognise_report(self, name: str) -> Report | None:
         page = self._read(f"{name}.html")
         if "title" in (record := json.loads(_find_record(page) or "{}")):  # a copy of an index has none
             return Report(**record | {"files": record["files"] | {".html": compute_digest(page)}})

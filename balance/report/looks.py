@@ -35,7 +35,7 @@ class Look:
     def of(cls, place: int) -> "Look":
         return cls(COLOURS[place % len(COLOURS)], list(MARKERS)[place % len(MARKERS)])
 
-    def line(self, size: float = 5) -> dict[str, Any]:
+    def style_line(self, size: float = 5) -> dict[str, Any]:
         """As matplotlib's keywords. Markers are hollow, so that variants with one figure show through each other."""
         return {
             "color": self.colour,

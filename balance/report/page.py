@@ -13,7 +13,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from balance.report import drawing, explorer, series
+from balance.analysis.situations import list_axes, list_drawn
+from balance.report import drawing, explorer
 from balance.report.charts import AnyChart
 from balance.report.document import Block, Document, Explorer, Heading, Paragraph, Table, TableCell
 from balance.study.metrics import describe_metric
@@ -73,7 +74,7 @@ def _make_anchors(blocks: Sequence[Block]) -> dict[int, str]:
 def _make_controls(offer: explorer.Offer) -> dict[str, Any]:
     macros: Any = _TEMPLATES.get_template("blocks.html").module
     data = explorer.pack_answers(offer, lambda blocks: "".join(map(macros.show, blocks)))
-    axes = {key: phrases.name_key(key) for key in series.list_axes(offer.part) if len(offer.values[key]) > 1}
+    axes = {key: phrases.name_key(key) for key in list_axes(offer.part) if len(offer.values[key]) > 1}
     # Base64 has no letter that could end its element, whatever the names in it.
     packed = gzip.compress(json.dumps(data, separators=(",", ":"), allow_nan=False).encode(), 6, mtime=0)
     return {
@@ -82,7 +83,7 @@ def _make_controls(offer: explorer.Offer) -> dict[str, Any]:
         "axes": axes,
         "axis": next((key for key in axes if key in offer.part.sweep.shared), ""),
         "left_out": offer.left_out,
-        "undrawn": len(offer.part.sweep.variants) - len(series.list_drawn(offer.part)),
+        "undrawn": len(offer.part.sweep.variants) - len(list_drawn(offer.part)),
         "data": base64.b64encode(packed).decode(),
     }
 

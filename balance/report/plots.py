@@ -7,13 +7,15 @@ from matplotlib.lines import Line2D
 
 from balance.analysis import choices
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import Where, is_ranked, list_axes, list_drawn
 from balance.errors import find_name
 from balance.report import drawing, study_charts
 from balance.report.charts import AnyChart
-from balance.report.series import Where, is_ranked, list_axes, list_drawn, pick_look, say_undrawn
+from balance.report.series import pick_look
 from balance.report.study_charts import MOST_RANKED, LeaderMap
 from balance.report.style import add_fonts, escape_text
 from balance.wording import phrases
+from balance.wording.situations import say_undrawn
 
 LEAST_HEIGHT, ROW_HEIGHT = 3.8, 0.25  # inches
 
@@ -28,7 +30,7 @@ def _draw(ax: Axes | None, chart: AnyChart, height: float = LEAST_HEIGHT) -> Axe
 
 
 def _add_legend(ax: Axes, part: Comparison, variants: Sequence[str], held: Where, left_out: str = "") -> Axes:
-    handles = [Line2D([], [], **pick_look(part, each).line()) for each in variants]
+    handles = [Line2D([], [], **pick_look(part, each).style_line()) for each in variants]
     if handles:
         labels = [escape_text(each, 28, 3) for each in variants]
         ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
@@ -54,7 +56,7 @@ def plot_metric(ax: Axes | None, part: Comparison, name: str | None, x: str | No
     if x == "round" or (name == "p_empty" and curves):
         ax = _draw(ax, study_charts.chart_by_round(part, find_name(name or "p_down", curves, "curve"), where))
         return _add_legend(ax, part, list_drawn(part), _find_held_keys(part, where), say_undrawn(part))
-    name = part.metric(name)
+    name = part.choose_metric(name)
     if x is None:
         count = len(part.sweep.variants)
         ax = _draw(ax, study_charts.chart_variants(part, name, where), ROW_HEIGHT * min(count, MOST_RANKED))

@@ -43,7 +43,7 @@ class Folder:
         if not existing.is_dir() or not os.access(existing, os.W_OK):
             raise InputError(f"{self.path}: can't write here, as {existing} is not a folder that you may write in")
 
-    def _endings(self, study: Study) -> list[str]:
+    def _list_endings(self, study: Study) -> list[str]:
         rounds = any(cell.encounter.rounds > 1 for part in study.parts for cell in part.cells)
         asked = [end for end in LABELS if end.rpartition(".")[2] in self.formats]
         return [end for end in asked if rounds or end not in (".curves.csv", ".medians.csv")]
@@ -52,10 +52,10 @@ class Folder:
         """Refuse to replace anything but an earlier report."""
         ledger, taken = Ledger(self.path), {INDEX: "the index page"}
         sheets = {study.sheet_path.resolve() for study in studies if study.sheet_path}
-        if objection := ledger.objection(INDEX):
+        if objection := ledger.find_objection(INDEX):
             raise _make_refusal(self.path / INDEX, objection)
         for study in studies:
-            names = [study.name + end for end in self._endings(study)]
+            names = [study.name + end for end in self._list_endings(study)]
             for name in {f"{study.name}.html".casefold(), *map(str.casefold, names)}:
                 if name in taken:
                     raise InputError(
@@ -66,7 +66,7 @@ class Folder:
                 target = expand_path(self.path / name)
                 if target.resolve() in sheets:
                     raise _make_refusal(target, "the study's weapon sheet")
-                if objection := ledger.objection(name):
+                if objection := ledger.find_objection(name):
                     raise _make_refusal(
                         target, "the workbench" if name == WORKBENCH and ledger.has_workbench else objection
                     )
@@ -76,7 +76,7 @@ class Folder:
         self.check_names([study for study, _ in studies])
         ledger = Ledger(self.path)
         ledger.take_stock()
-        drafts = [_Draft(study, parts, self._endings(study), ledger) for study, parts in studies]
+        drafts = [_Draft(study, parts, self._list_endings(study), ledger) for study, parts in studies]
         self.check_names([study for study, _ in studies])  # drawing takes a while
         files = {draft.name + end: content for draft in drafts for end, content in draft.files.items()}
         ledger = Ledger(self.path)
@@ -132,10 +132,10 @@ class _Draft:
         # The figures count as well as the text, since a weapon sheet or a Python rule may be what changed.
         fingerprint = compute_digest(f"{__version__}{study.flags}{study.text}".encode() + files[".csv"])
         self.report = Report(
-            study.title, study.about, _describe_run(study), fingerprint, ledger.twins(study.name, fingerprint)
+            study.title, study.about, _describe_run(study), fingerprint, ledger.find_twins(study.name, fingerprint)
         )
         if {".html", ".pdf", ".md"} & set(endings):
-            document = Composer(study, parts).document()
+            document = Composer(study, parts).make_document()
             self.report.summary = document.summary
             files[".md"] = as_markdown(document, self.report.run).encode()
         elif self.report.files:

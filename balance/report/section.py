@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Flag, auto
 
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import Where
 from balance.report.document import Block
-from balance.report.series import Where
 
 
 class Medium(Flag):

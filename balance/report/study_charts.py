@@ -8,23 +8,21 @@ from dataclasses import dataclass, replace
 
 from balance.analysis import choices
 from balance.analysis.comparison import Comparison
-from balance.english import capitalise, join_words, show_value
-from balance.errors import InputError
-from balance.report import charts
-from balance.report.charts import BarChart, DotChart, LineChart, MapChart, ScatterChart
-from balance.report.series import (
-    Series,
+from balance.analysis.situations import (
     Where,
     find_cells_at,
     is_ranked,
     list_axes,
     list_drawn,
     list_drawn_cells,
-    make_series_along,
-    pick_look,
     place_values,
     rank_values,
 )
+from balance.english import capitalise, join_words, show_value
+from balance.errors import InputError
+from balance.report import charts
+from balance.report.charts import BarChart, DotChart, LineChart, MapChart, ScatterChart
+from balance.report.series import Series, make_series_along, pick_look
 from balance.study.metrics import describe_metric
 from balance.wording import phrases, words
 
@@ -63,7 +61,7 @@ def chart_by_round(part: Comparison, name: str, where: Where) -> LineChart:
     series = [
         Series(each, pick_look(part, each), figures)
         for each in list_drawn(part)
-        if (figures := part.curve(cells[each], name))
+        if (figures := part.estimate_curve(cells[each], name))
     ]
     rounds = range(1, max((len(each.figures) for each in series), default=1) + 1)
     alt = charts.describe_series(
@@ -89,7 +87,7 @@ def chart_variants(part: Comparison, name: str, where: Where, rows: slice = slic
     """Some `rows` of the variants, best first, on a scale that suits all of them."""
     series = [
         Series(phrases.name_option(part, cell, quote=False), pick_look(part, cell.variant), [part.estimate(cell, name)])
-        for cell in part.ranked(find_cells_at(part, where).values(), name)
+        for cell in part.rank(find_cells_at(part, where).values(), name)
     ]
     return replace(
         charts.make_bar_chart(name, series[rows]), top=charts.find_axis_top(series, describe_metric(name).probability)
@@ -99,13 +97,17 @@ def chart_variants(part: Comparison, name: str, where: Where, rows: slice = slic
 def chart_totals(part: Comparison, spread: str, where: Where) -> LineChart:
     """The chance of each total or more. `spread` is damage or ammo."""
     cells = {cell.variant: cell for cell in list_drawn_cells(part, where)}
-    most = int(max(min(part.percentile(cell, spread, 0.99).value, MOST_TOTAL) for cell in cells.values())) + 1
+    most = int(max(min(part.estimate_percentile(cell, spread, 0.99).value, MOST_TOTAL) for cell in cells.values())) + 1
     totals = range(0, most + 1, max(1, most // 80))
-    series = [Series(name, pick_look(part, name), part.at_least(cell, spread, totals)) for name, cell in cells.items()]
+    series = [
+        Series(name, pick_look(part, name), part.estimate_at_least(cell, spread, totals))
+        for name, cell in cells.items()
+    ]
     noun, much = {"damage": ("damage", "much"), "ammo": ("shots", "many")}[spread]
     title = f"Chance of at least so {much} {noun}"
     medians = (
-        f"{name}: {words.format_number(part.percentile(cell, spread, 0.5).value)}." for name, cell in cells.items()
+        f"{name}: {words.format_number(part.estimate_percentile(cell, spread, 0.5).value)}."
+        for name, cell in cells.items()
     )
     alt = " ".join([f"{title}. Half the trials reach this total.", *medians])
     return charts.make_line_chart(ANY_CHANCE, series, axis=noun, places=totals, title=title, alt=alt)
@@ -169,11 +171,11 @@ class LeaderMap:
             raise InputError("a best-choice map needs a key that the scenario sweeps")
         x, y = keys if keys[1:] else ("", keys[0]) if is_ranked(part, keys[0]) else (keys[0], "")
         across, down = (place_values(part, key)[0] if key else [""] for key in (x, y))
-        situations = part.situations(part.sweep.shared)
+        situations = part.group_by_situation(part.sweep.shared)
 
-        def leaders(place: Where) -> list[str]:
+        def find_leaders(place: Where) -> list[str]:
             cells = situations.get(tuple(place[key] for key in part.sweep.shared), [])
-            return sorted({cell.variant for cell in part.leaders(cells, name)}, key=part.sweep.variants.index)
+            return sorted({cell.variant for cell in part.find_leaders(cells, name)}, key=part.sweep.variants.index)
 
         cuts = [
             f"the first {most} of {len(values):,} values of {phrases.name_key(key)}"
@@ -192,7 +194,7 @@ class LeaderMap:
             phrases.name_key(y),
             [phrases.format_tick(x, value) for value in across],
             [phrases.format_tick(y, value) for value in down],
-            [[leaders({**part.plan.focus, **where, x: column, y: row}) for column in across] for row in down],
+            [[find_leaders({**part.plan.focus, **where, x: column, y: row}) for column in across] for row in down],
             f" Only {' and '.join(cuts)} are drawn." if cuts else "",
         )
 

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from balance.analysis import best_play_findings
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import list_drawn_cells
 from balance.analysis.tactics import Tactics, list_tactics, roll_rivals
 from balance.engine.metrics import PARTY
 from balance.english import capitalise
-from balance.report import series
 from balance.report.document import Block, Heading, Paragraph, Points, Table, TableCell, make_table
-from balance.report.figure_tables import Rows, make_badge, make_estimate_entry, say_held_keys
+from balance.report.figure_tables import Rows, make_badge, make_estimate_entry
 from balance.study.cell import Cell
 from balance.wording import phrases, words
 from balance.wording.best_play import describe_gains, describe_main_ways, name_traps, say_never_used
+from balance.wording.situations import say_held_keys
 from balance.wording.tactics import say_tactics
 
 MOST_ROWS, MOST_WAYS = 40, 8
@@ -32,7 +33,9 @@ def gather_tactics(part: Comparison, cells: Iterable[Cell]) -> list[Tactics]:
 def _label_row(tactics: Tactics, among: Sequence[Tactics]) -> TableCell:
     """The variant, and whatever else tells this row from the others."""
     cell = tactics.cell
-    keys = {name: value for name, value in cell.swept.items() if any(each.cell.value(name) != value for each in among)}
+    keys = {
+        name: value for name, value in cell.swept.items() if any(each.cell.get_value(name) != value for each in among)
+    }
     several = cell.encounter.named or any(each.side != PARTY for each in among)
     name = tactics.given.name if cell.encounter.named else "We" if tactics.side == PARTY else "They"
     detail = ": ".join(filter(None, (name if several else "", phrases.say_situation(keys))))
@@ -73,7 +76,7 @@ def _tabulate_found(found: Sequence[Tactics]) -> Iterator[Paragraph | Table]:
             _label_row(each, every),
             TableCell(_say_lines(each), "" if figures else f"He plays for {words.name_metric(each.goal.metric)}."),
             *(
-                make_estimate_entry(each.figure(fight), each.goal.metric)
+                make_estimate_entry(each.estimate_goal(fight), each.goal.metric)
                 for fight in (None, each.with_single_option, each.as_listed)
             ),
         ]
@@ -148,7 +151,7 @@ def say_gains(part: Comparison, cells: Iterable[Cell]) -> list[str]:
 def build_tables(part: Comparison, cells: Sequence[Cell]) -> Iterator[Paragraph | Points | Table]:
     """Everybody's tactics in some cells or, where those are too many, in the focus."""
     every = gather_tactics(part, cells)
-    shown = every if len(every) <= MOST_ROWS else gather_tactics(part, series.list_drawn_cells(part))[:MOST_ROWS]
+    shown = every if len(every) <= MOST_ROWS else gather_tactics(part, list_drawn_cells(part))[:MOST_ROWS]
     found, listed = ([each for each in shown if each.searched == wanted] for wanted in (True, False))
     traps = list(_say_traps(every))
     if len(traps) > MOST_ROWS:
@@ -169,15 +172,15 @@ def build_tables(part: Comparison, cells: Sequence[Cell]) -> Iterator[Paragraph 
 
 def build_sharp_use(part: Comparison) -> Iterator[Block]:
     """For a review's first page: each rule at its best, against its obvious use."""
-    cells = series.list_drawn_cells(part)
+    cells = list_drawn_cells(part)
     if not (ours := [each for each in gather_tactics(part, cells) if each.searched and each.side == PARTY]):
         return
     roll_rivals(ours)
 
-    def row(each: Tactics) -> list[TableCell | str]:
+    def make_row(each: Tactics) -> list[TableCell | str]:
         name, traps = each.goal.metric, "; ".join(name_traps([each]))
-        figures = (make_estimate_entry(each.figure(fight), name) for fight in (each.as_listed, None))
-        gain = make_estimate_entry(each.gain_over(each.as_listed), name, signed=True)
+        figures = (make_estimate_entry(each.estimate_goal(fight), name) for fight in (each.as_listed, None))
+        gain = make_estimate_entry(each.measure_gain_over(each.as_listed), name, signed=True)
         return [
             _label_row(each, ours),
             TableCell(f"{say_tactics(each.character)}.", traps and f"Traps: {traps}."),
@@ -188,7 +191,7 @@ def build_sharp_use(part: Comparison) -> Iterator[Block]:
     yield Heading("How a sharp player uses each rule", brief=True)
     yield Points(say_gains(part, cells))
     yield make_table(
-        {"Rule": 1.9, "Its sharp use": 6, "Obvious use": 0.9, "At its best": 0.9, "Gain": 0.9}, [*map(row, ours)]
+        {"Rule": 1.9, "Its sharp use": 6, "Obvious use": 0.9, "At its best": 0.9, "Gain": 0.9}, [*map(make_row, ours)]
     )
     yield Paragraph(
         f"{part.plan.title}; the figures are {words.name_metric(ours[0].goal.metric)}. "

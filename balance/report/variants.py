@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import find_cells_at
 from balance.engine.character import Matchup
 from balance.engine.metrics import ENEMY
 from balance.engine.rule import AttackRule, ExampleTable
 from balance.english import capitalise, count_things, join_words
 from balance.errors import InputError
 from balance.games.common.game import Game
-from balance.report import series
 from balance.report.document import Block, Listing, Paragraph, Table, TableCell, make_table
 from balance.report.figure_tables import Rows, make_cell_badge
-from balance.report.rule_words import list_terms, say_starting_point
 from balance.study.cell import Cell
-from balance.study.keypaths import drop_markers, split_path
+from balance.study.keypaths import split_path
 from balance.wording import phrases
+from balance.wording.rules import list_terms, say_starting_point
+from balance.wording.variants import describe_variant, say_own_keys, say_variant
 
 MOST_DESCRIBED, MOST_WORKED = 30, 6
 
@@ -51,47 +52,6 @@ def _list_uses(cells: Sequence[Cell]) -> Iterator[Use]:
                 yield from (Use(rule, matchup, cell, theirs, group.name) for rule in rules)
 
 
-def _say_who_fires_how(cell: Cell) -> str:
-    told = []
-    for side, band in cell.encounter.sides.items():
-        by_rule: dict[str, list[str]] = {}
-        for group in band.groups:
-            if group.count and (usual := group.usual.rule):
-                by_rule.setdefault("single shots" if usual.is_plain else usual.name, []).append(group.name)
-        ways = [f"{rule} ({join_words(names)})" if len(by_rule) > 1 else rule for rule, names in by_rule.items()]
-        told.append(f"The {side} {f'uses {join_words(ways)}' if ways else 'does not fire'}.")
-    return " ".join(told)
-
-
-def _say_own_keys(cell: Cell, cells: Sequence[Cell]) -> str:
-    """What is given for this variant alone, apart from what its sentence says."""
-    if cell.encounter.named:
-        told = {path for path in cell.given if split_path(path)[2] == "rule"}
-    else:
-        told = {"rule", *(rule.declared_keys if (rule := cell.encounter.rule) else ())}
-    own = {
-        name: value
-        for name in drop_markers(cell.given)
-        if name not in told and (value := cell.value(name)) is not None
-        if any(name not in other.given or other.value(name) not in (value, None) for other in cells)
-    }
-    fires_by = {line.rule.name for line in cell.encounter.party.groups[0].lines if line.rule}
-    others = sorted(fires_by - {cell.value("rule")}) if not cell.encounter.named else []
-    switching = f" Its tactics may switch to {join_words(others, 'or')}." if others else ""
-    return (f" With {phrases.say_situation(own)}." if own else "") + switching
-
-
-def _say_variant(cell: Cell) -> str:
-    rule = cell.encounter.rule
-    return rule.describe() if rule and not cell.encounter.named else _say_who_fires_how(cell)
-
-
-def describe_variant(part: Comparison, variant: str) -> str:
-    """A variant in a sentence or two, in the study's focus."""
-    cells = series.find_cells_at(part)
-    return _say_variant(cells[variant]) + _say_own_keys(cells[variant], list(cells.values()))
-
-
 def has_same_descriptions(part: Comparison, other: Comparison) -> bool:
     """Whether one part's descriptions do for another."""
     names = part.sweep.variants
@@ -103,15 +63,19 @@ def has_same_descriptions(part: Comparison, other: Comparison) -> bool:
 def _make_variant_rows(part: Comparison, cells: Sequence[Cell]) -> Iterator[list[TableCell | str]]:
     first: dict[str, tuple[Cell, str]] = {}
     for cell in cells[:MOST_DESCRIBED]:
-        text, start, rule = _say_variant(cell), "", cell.encounter.rule
+        text, start, rule = say_variant(cell), "", cell.encounter.rule
         if rule and not cell.encounter.named:
             start = say_starting_point(part.sweep.game, rule, cell.given, cell.variant)
             twin, twins_start = first.setdefault(text, (cell, start))
             if twin is not cell:
-                own = {name: cell.value(name) for name in rule.declared_keys if cell.value(name) != twin.value(name)}
+                own = {
+                    name: cell.get_value(name)
+                    for name in rule.declared_keys
+                    if cell.get_value(name) != twin.get_value(name)
+                }
                 text = f"Fires as “{twin.variant}” does{f', but with {phrases.say_situation(own)}' if own else ''}."
-                start *= start != twins_start
-        yield [make_cell_badge(part, cell), TableCell(text + _say_own_keys(cell, cells), start)]
+                start = "" if start == twins_start else start
+        yield [make_cell_badge(part, cell), TableCell(text + say_own_keys(cell, cells), start)]
 
 
 def _build_rule_charts(part: Comparison, uses: Sequence[Use]) -> Iterator[Block]:
@@ -182,9 +146,9 @@ def build_section(
     part: Comparison, others: Sequence[Comparison] = (), earlier: Sequence[Comparison] = ()
 ) -> Iterator[Block]:
     """A part's variants, then any further rules that it or `others` use. What `earlier` parts explain is left."""
-    cells = list(series.find_cells_at(part).values())
+    cells = list(find_cells_at(part).values())
     uses = list(_list_uses(cells[:MOST_DESCRIBED]))
-    known = list(_list_uses([cell for each in earlier for cell in series.find_cells_at(each).values()]))
+    known = list(_list_uses([cell for each in earlier for cell in find_cells_at(each).values()]))
     further = {use.rule: use for use in uses if not use.is_the_variant and not use.rule.is_plain}
     names = {use.rule.name for use in uses}
     for use in _list_uses(

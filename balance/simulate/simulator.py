@@ -89,7 +89,7 @@ class Simulator:
         """The fight as it is rolled: those who play their best follow what was found for them."""
         return apply_tactics(encounter, self.find_best_play(encounter, effort)) if encounter.searchers else encounter
 
-    def tally(self, encounter: Encounter, effort: Effort) -> Tally:
+    def get_tally(self, encounter: Encounter, effort: Effort) -> Tally:
         encounter = self.apply_best_play(encounter, effort)
         if (encounter, effort) not in self._tallies:
             self.simulate([(encounter, effort)])

@@ -41,21 +41,21 @@ class Catalogue:
     # Keys of ours that a user's rule has too. In a comparison with that rule, the word is the rule's alone.
     hidden: frozenset[str] = frozenset()
 
-    def beside(self, entries: Iterable[RuleEntry]) -> Self:
+    def hide_keys_of(self, entries: Iterable[RuleEntry]) -> Self:
         """For a comparison of these rules."""
         own = (each for each in entries if not each.built_in)
         return replace(
             self, hidden=frozenset(word for each in own for word in list_keys(each.rule) if word in each.game.words)
         )
 
-    def visible(self, keys: Mapping[str, T]) -> dict[str, T]:
+    def drop_hidden(self, keys: Mapping[str, T]) -> dict[str, T]:
         return {word: each for word, each in keys.items() if word not in self.hidden} if self.hidden else dict(keys)
 
-    def keys(self, entry: RuleEntry) -> dict[str, Key]:
+    def list_keys(self, entry: RuleEntry) -> dict[str, Key]:
         """Every key that a rule takes in the flat form."""
-        return {**self.visible(entry.keys), **list_keys(entry.rule)}
+        return {**self.drop_hidden(entry.keys), **list_keys(entry.rule)}
 
-    def weapon(self, name: Any, game: Game) -> ListedWeapon | None:
+    def find_weapon(self, name: Any, game: Game) -> ListedWeapon | None:
         weapon = find_or_none("weapon", name, self.armoury.find)
         if weapon and weapon.game != game.name:
             raise InputError(
@@ -64,7 +64,7 @@ class Catalogue:
             )
         return weapon
 
-    def like(self, name: Any, game: Game) -> Profile | None:
+    def find_profile(self, name: Any, game: Game) -> Profile | None:
         profile = find_or_none("like", name, self.roster.find)
         if profile and profile.game != game.name:
             raise InputError(
@@ -74,7 +74,7 @@ class Catalogue:
             )
         return profile
 
-    def list_of_tactics(self, name: Any) -> str | None:
+    def find_tactics(self, name: Any) -> str | None:
         if isinstance(name, Mapping):
             raise InputError(
                 "tactics: here it takes a list's name. Define the list at the top of a study, as [[tactics.NAME]], "
@@ -82,17 +82,17 @@ class Catalogue:
             )
         return find_or_none("tactics", name, lambda word: find_name(word, self.tactics, "list of tactics"))
 
-    def rules_in_tactics(self, keys: Mapping[str, Any]) -> list[RuleEntry]:
+    def list_rules_in_tactics(self, keys: Mapping[str, Any]) -> list[RuleEntry]:
         """Those that the lines name, in any list that `tactics` is swept over."""
-        names = filter(None, map(self.list_of_tactics, as_list(self.visible(keys).get("tactics"))))
-        return [entry for name in names for tactic in self.tactics[name] for entry in tactic.rules(self.rulebook)]
+        names = filter(None, map(self.find_tactics, as_list(self.drop_hidden(keys).get("tactics"))))
+        return [entry for name in names for tactic in self.tactics[name] for entry in tactic.list_rules(self.rulebook)]
 
-    def name_in(self, word: str, value: Any) -> str | None:
+    def spell_name(self, word: str, value: Any) -> str | None:
         """The one spelling of a value of `rule`, `weapon`, `like` or `tactics`."""
         if word == "rule":
             return self.rulebook.find(value).name
         if word == "tactics":
-            return self.list_of_tactics(value) or "none"
+            return self.find_tactics(value) or "none"
         found: Any = find_or_none(word, value, self.armoury.find if word == "weapon" else self.roster.find)
         return str(found.name) if found else "none"
 
@@ -101,4 +101,4 @@ class Catalogue:
 
 
 def list_weapon_keys(weapon: ListedWeapon | None) -> dict[str, Any]:
-    return {"bursts": weapon.fire not in ("semi", "bolt"), **weapon.keys()} if weapon else {}
+    return {"bursts": weapon.fire not in ("semi", "bolt"), **weapon.as_keys()} if weapon else {}

@@ -30,7 +30,7 @@ class Cell:
         check_goals(form.encounter)
         return cls(variant, swept, given, catalogue, form)
 
-    def changed(self, changes: Mapping[str, Any]) -> "Cell":
+    def change(self, changes: Mapping[str, Any]) -> "Cell":
         return Cell.of(self.variant, self.swept, override(self.given, changes), self.catalogue)
 
     @property
@@ -53,9 +53,9 @@ class Cell:
     def keys(self) -> dict[str, Key]:
         return self.form.keys
 
-    def value(self, name: str) -> Any:
+    def get_value(self, name: str) -> Any:
         """A key's value here as tables show it, or None when the key has no say."""
-        return self.swept[name] if name in self.swept else self.form.value(name)
+        return self.swept[name] if name in self.swept else self.form.get_value(name)
 
     def fits(self, where: Mapping[str, Any]) -> bool:
         """In this situation, as far as the keys that this variant sweeps go."""

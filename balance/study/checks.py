@@ -59,7 +59,7 @@ def _read_variants(name: str, given: Any, sweep: Sweep) -> list[str]:
         return []
     if not (names := as_list(given)):
         raise InputError(f"{name} = []: the list names no variant; name one, or leave {name} out", key=name)
-    return list(dict.fromkeys(map(sweep.variant, names)))
+    return list(dict.fromkeys(map(sweep.find_variant, names)))
 
 
 class Statement(Keys):
@@ -84,7 +84,7 @@ class Statement(Keys):
             names = {name: _read_variants(name, given.get(name), sweep) for name in ("variant", "minus", "ratio_to")}
             vars(stated).update(names, passed_over=[], name=stated.name or f"{kind} {number}")
             vars(stated)["cells"] = stated._find_matching_cells(sweep)
-            vars(stated).update(stated._against(sweep))
+            vars(stated).update(stated._read_against(sweep))
         return stated
 
     @property
@@ -96,15 +96,17 @@ class Statement(Keys):
     def _find_matching_cells(self, sweep: Sweep) -> list[Cell]:
         """The cells with figures. Every variant and value that is named must match a row."""
         with within("where"):
-            where = sweep.paths(self.where or {})
+            where = sweep.spell_paths(self.where or {})
             two_sided = where.pop("return_fire", None)
-            wanted = {name: [sweep.shown(name, value) for value in as_list(values)] for name, values in where.items()}
+            wanted = {
+                name: [sweep.spell_value(name, value) for value in as_list(values)] for name, values in where.items()
+            }
         cells = [
             cell
             for variant in self.variant or sweep.variants
             for cell in sweep.by_variant[variant]
             if two_sided in (None, cell.encounter.two_sided)
-            and all(cell.value(name) in values for name, values in wanted.items())
+            and all(cell.get_value(name) in values for name, values in wanted.items())
         ]
         taken = [
             f"{name} takes {', '.join(map(str, sweep.values[name][:20]))}" for name in wanted if name in sweep.values
@@ -121,7 +123,7 @@ class Statement(Keys):
         for name, values in wanted.items():
             by_value: dict[Any, list[Cell]] = {}
             for cell in cells:
-                by_value.setdefault(cell.value(name), []).append(cell)
+                by_value.setdefault(cell.get_value(name), []).append(cell)
             for value in values:
                 if value not in by_value:
                     raise InputError(f"no row of the results matches {name} = {quote_value(value)}{hint}")
@@ -131,7 +133,7 @@ class Statement(Keys):
                 self.passed_over.append(f"{what} (unavailable: {its[0].unavailable})")
         return [cell for cell in cells if not cell.unavailable]
 
-    def _against(self, sweep: Sweep) -> dict[str, Any]:
+    def _read_against(self, sweep: Sweep) -> dict[str, Any]:
         """Check names against the study, and return them as it spells them."""
         return {"metric": find_shared_metric(self.metric, self.cells)}
 
@@ -168,22 +170,22 @@ class Check(Statement):
             raise InputError(f"at_least = {self.at_least} is above at_most = {self.at_most}; swap them", key="at_least")
         return {}
 
-    def _against(self, sweep: Sweep) -> dict[str, Any]:
+    def _read_against(self, sweep: Sweep) -> dict[str, Any]:
         if self.minus and self.ratio_to:
             raise InputError("minus and ratio_to are both given; keep one")
         if self.percentile and (self.per or self.minus or self.ratio_to or self.change_along):
             raise InputError("a percentile is checked by itself; remove per, minus, ratio_to and change_along")
         rivals = self.minus or self.ratio_to
-        counterparts = self._counterparts(sweep, rivals) if rivals else {cell: [] for cell in self.cells}
+        counterparts = self._find_counterparts(sweep, rivals) if rivals else {cell: [] for cell in self.cells}
         cells = list(counterparts)
         swept = dict.fromkeys(name for cell in cells for name in cell.swept)
-        along = self.change_along and find_name(sweep.path(self.change_along), swept, "swept key")
-        steps = self._steps(sweep, cells, along) if along else [(cell, None) for cell in cells]
+        along = self.change_along and find_name(sweep.spell_path(self.change_along), swept, "swept key")
+        steps = self._list_steps(sweep, cells, along) if along else [(cell, None) for cell in cells]
         judged = {cell for step in steps for cell in step}
         cells = [cell for cell in cells if cell in judged]
         measured = list(dict.fromkeys(each for cell in cells for each in (cell, *counterparts[cell])))
         return {
-            "metric": self.metric_in(measured),
+            "metric": self.find_metric_in(measured),
             "per": self.per and find_shared_metric(self.per, measured),
             "cells": cells,
             "rivals": rivals,
@@ -192,7 +194,7 @@ class Check(Statement):
             "steps": steps,
         }
 
-    def _counterparts(self, sweep: Sweep, rivals: list[str]) -> dict[Cell, list[Cell]]:
+    def _find_counterparts(self, sweep: Sweep, rivals: list[str]) -> dict[Cell, list[Cell]]:
         """The cells that have another variant's to be compared with, and those."""
         cells = [cell for cell in self.cells if [cell.variant] != rivals]
         if not cells:
@@ -202,7 +204,9 @@ class Check(Statement):
         found: dict[Cell, list[Cell]] = {}
         pairs = 0
         for cell in cells:
-            found[cell] = [other for name in rivals if name != cell.variant for other in sweep.counterparts(cell, name)]
+            found[cell] = [
+                other for name in rivals if name != cell.variant for other in sweep.list_counterparts(cell, name)
+            ]
             if (pairs := pairs + len(found[cell])) > MOST_PAIRS:
                 raise InputError(
                     f"the variants' own sweeps cross into about {pairs * len(cells) // len(found):,} comparisons, "
@@ -222,7 +226,7 @@ class Check(Statement):
             self.passed_over.append(f"{count} of {variant} (no figure to compare with)")
         return {cell: others for cell, others in found.items() if others}
 
-    def metric_in(self, cells: list[Cell]) -> str:
+    def find_metric_in(self, cells: list[Cell]) -> str:
         """The metric as the study spells it, once the bounds are seen to suit it."""
         metric = (
             find_name(self.metric, SPREADS, "spread") if self.percentile else find_shared_metric(self.metric, cells)
@@ -236,12 +240,12 @@ class Check(Statement):
                     )
         return metric
 
-    def _steps(self, sweep: Sweep, cells: list[Cell], along: str) -> list[tuple[Cell, Cell | None]]:
+    def _list_steps(self, sweep: Sweep, cells: list[Cell], along: str) -> list[tuple[Cell, Cell | None]]:
         places = {value: place for place, value in enumerate(_sort_values(sweep, along))}
         steps: list[tuple[Cell, Cell | None]] = []
         for variant, its in _group_by_variant(cells).items():
             lines: dict[tuple[Any, ...], list[Cell]] = {}
-            for cell in its if along in sweep.keys_of(variant) and along in its[0].swept else ():
+            for cell in its if along in sweep.list_keys_of(variant) and along in its[0].swept else ():
                 lines.setdefault(tuple(value for name, value in cell.swept.items() if name != along), []).append(cell)
             ordered = (sorted(line, key=lambda cell: places[cell.swept[along]]) for line in lines.values())
             own = [(cell, before) for line in ordered for before, cell in pairwise(line)]
@@ -257,14 +261,14 @@ class Check(Statement):
 
 def _sort_values(sweep: Sweep, name: str) -> list[Any]:
     """A swept key's values from the least: numbers and dice by size, and words as the key lists them."""
-    options = sweep.keys[name].kind.options() if name in sweep.keys else ()
+    options = sweep.keys[name].kind.list_choices() if name in sweep.keys else ()
 
-    def size(value: Any) -> float:
+    def measure(value: Any) -> float:
         if isinstance(value, bool):
             return value
-        return options.index(value) if value in options else sweep.size_of(name, value) or 0
+        return options.index(value) if value in options else sweep.measure_value(name, value) or 0
 
-    return sorted(sweep.values[name], key=size)
+    return sorted(sweep.values[name], key=measure)
 
 
 class Claim(Check):
@@ -280,10 +284,10 @@ class Exploit(Check):
         None, "Keys to change, each with values to try, mildest first.", kind=Anything()
     )
 
-    def _against(self, sweep: Sweep) -> dict[str, Any]:
-        found = super()._against(sweep)
+    def _read_against(self, sweep: Sweep) -> dict[str, Any]:
+        found = super()._read_against(sweep)
         with within("fixes"):
-            given = sweep.paths(self.fixes or {})
+            given = sweep.spell_paths(self.fixes or {})
             if given.pop("return_fire", True) is False:
                 raise InputError(
                     'return_fire = "none": a fix changes keys, and can\'t remove a side', key="return_fire"
@@ -293,7 +297,7 @@ class Exploit(Check):
                 raise InputError(f"more values than the limit of {MOST_FIXES}")
             if empty := [name for name, values in given.items() if not values]:
                 raise InputError(f"{empty[0]} = []: an empty list tries nothing; give at least one value")
-            fixes = {name: [sweep.shown(name, value) for value in values] for name, values in given.items()}
+            fixes = {name: [sweep.spell_value(name, value) for value in values] for name, values in given.items()}
         along = found["change_along"]
         for name in [name for name in fixes if along and override({along: True}, {name: False}).get(along) is not True]:
             self.passed_over.append(f"the fix {name} (it would only flatten the sweep of {along})")

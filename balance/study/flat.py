@@ -25,10 +25,10 @@ WHOLE_FIGHT = ("rounds", "initiative")
 def list_accepted_keys(catalogue: Catalogue, ours: RuleEntry, theirs: RuleEntry | None) -> dict[str, Key]:
     """The keys that have a say in a fight between two rules."""
     if not theirs:
-        return catalogue.keys(ours)
-    inherited = {name: each for name, each in catalogue.keys(theirs).items() if each.ruling}
-    own = {THEIRS + name: each for name, each in catalogue.keys(theirs).items() if name not in WHOLE_FIGHT}
-    return {**inherited, **catalogue.keys(ours), **own}
+        return catalogue.list_keys(ours)
+    inherited = {name: each for name, each in catalogue.list_keys(theirs).items() if each.ruling}
+    own = {THEIRS + name: each for name, each in catalogue.list_keys(theirs).items() if name not in WHOLE_FIGHT}
+    return {**inherited, **catalogue.list_keys(ours), **own}
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ class FlatAttack:
 
     @classmethod
     def read(cls, entry: RuleEntry, given: Mapping[str, Any], catalogue: Catalogue, swept_weapon: bool) -> "FlatAttack":
-        weapon = catalogue.weapon(given.get("weapon"), entry.game)
-        keys = {**list_weapon_keys(weapon), **catalogue.visible(given)}
+        weapon = catalogue.find_weapon(given.get("weapon"), entry.game)
+        keys = {**list_weapon_keys(weapon), **catalogue.drop_hidden(given)}
         declared, no_ranges = list_flat_keys(entry.game), ""
         own = {name: keys[name] for name in declared if name in keys}
         distance = declared["distance"].read("distance", own.get("distance"))
@@ -56,7 +56,7 @@ class FlatAttack:
         if weapon and swept_weapon and distance is not None and "bands" not in own:
             no_ranges, own["distance"] = f"{weapon.name} has no ranges to read a distance by", None
         parts = FlatValues.read(entry.game, own)
-        for_rules = {**catalogue.visible(list_weapon_keys(weapon)), **given}
+        for_rules = {**catalogue.drop_hidden(list_weapon_keys(weapon)), **given}
         return cls(entry, parts, entry.with_keys(for_rules), for_rules, no_ranges, frozenset(own))
 
     @property
@@ -106,10 +106,12 @@ class FlatForm:
         given, catalogue, ours = self.given, self.catalogue, self.ours.settings
         entry = catalogue.rulebook.find(given[THEIRS + "rule"])
         own = {name.removeprefix(THEIRS): value for name, value in given.items() if name.startswith(THEIRS)}
-        inherited = {name: given[name] for name, each in catalogue.keys(entry).items() if each.ruling and name in given}
+        inherited = {
+            name: given[name] for name, each in catalogue.list_keys(entry).items() if each.ruling and name in given
+        }
         inherited["range"] = ours.range
         # At a known distance, their own weapon's bands decide their range.
-        has_bands = "bands" in {**list_weapon_keys(catalogue.weapon(own.get("weapon"), entry.game)), **own}
+        has_bands = "bands" in {**list_weapon_keys(catalogue.find_weapon(own.get("weapon"), entry.game)), **own}
         if ours.distance is not None and has_bands and "distance" not in own:
             inherited = override(inherited, {"distance": ours.distance})
         return FlatAttack.read(entry, override(inherited, own), catalogue, swept_weapon)
@@ -160,7 +162,7 @@ class FlatForm:
     def keys(self) -> dict[str, Key]:
         return list_accepted_keys(self.catalogue, self.ours.entry, self.theirs.entry if self.theirs else None)
 
-    def stated(self, side: str, name: str) -> frozenset[str]:
+    def list_stated_keys(self, side: str, name: str) -> frozenset[str]:
         """The keys of a side's fire that are not left to their defaults."""
         fire = self.ours if side == PARTY else self.theirs
         return fire.stated if fire else frozenset()
@@ -170,10 +172,10 @@ class FlatForm:
         sides = [self.theirs] if bare != name else [self.ours, self.theirs]
         for fire in filter(None, sides):
             if self.catalogue.holds_a_name(bare) and fire is sides[0]:
-                shown = self.catalogue.name_in(bare, self.given.get(name))
+                shown = self.catalogue.spell_name(bare, self.given.get(name))
                 yield (
                     None
-                    if bare == "weapon" and not self.catalogue.weapon(self.given.get(name), fire.entry.game)
+                    if bare == "weapon" and not self.catalogue.find_weapon(self.given.get(name), fire.entry.game)
                     else shown
                 )
             holders = [(fire.rule.declared_keys, vars(fire.rule.keys))]
@@ -183,5 +185,5 @@ class FlatForm:
                 if bare in declared and (fire is sides[0] or declared[bare].ruling):
                     yield declared[bare].show(values[bare])
 
-    def value(self, name: str) -> Any:
+    def get_value(self, name: str) -> Any:
         return next(self._find_values(name), None)

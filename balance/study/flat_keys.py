@@ -24,7 +24,7 @@ class Layout(Kind):
     def read(self, value: Any) -> str:
         row = str(value).strip().upper().replace("…", "...")
         if len(row) > MOST_SPACES or not re.fullmatch(r"X([X.]*X)?", row) or row.count("X") > MOST_FIGHTERS:
-            raise self.refusal()
+            raise self.make_refusal()
         return row
 
 

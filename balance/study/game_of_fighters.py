@@ -28,7 +28,7 @@ def _infer_from_names(word: str, value: Any, catalogue: Catalogue) -> Iterator[G
             found = catalogue.roster.find(value) if word == "like" else catalogue.armoury.find(value)
             yield from (game for game in GAMES if game.name == found.game)
         if word == "tactics":
-            yield from (entry.game for entry in catalogue.rules_in_tactics({word: value}))
+            yield from (entry.game for entry in catalogue.list_rules_in_tactics({word: value}))
 
 
 def _infer_from_keys(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
@@ -39,7 +39,7 @@ def _infer_from_keys(word: str, value: Any, catalogue: Catalogue) -> Iterator[Ga
             game.weapon,
             game.body,
             game.settings,
-            catalogue.rulebook.built_in(game.books_rule).rule,
+            catalogue.rulebook.get_built_in(game.books_rule).rule,
         )
         if any(_can_read(list_keys(holder).get(word), value) for holder in holders):
             yield game

@@ -71,7 +71,7 @@ def warn_of_unused(defined: Sequence[tuple[str, Any]], cells: Sequence[Cell], ca
     given = ((split_path(path)[2], value) for cell in cells for path, value in cell.given.items())
     chosen = {(word, slugify(value)) for word, value in given if word in ("rule", "tactics")}
     lines = (line for each in catalogue.tactics.values() for line in each)
-    chosen |= {("rule", entry.name) for line in lines for entry in line.rules(catalogue.rulebook)}
+    chosen |= {("rule", entry.name) for line in lines for entry in line.list_rules(catalogue.rulebook)}
     for word, name in defined:
         if (word, slugify(name)) not in chosen:
             shown = quote_value(name)

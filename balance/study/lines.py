@@ -21,14 +21,14 @@ def make_usual_plan(game: Game, character: Character, rule: AttackRule | None, t
 
 
 def add_tactics(character: Character, defaults: TacticDefaults, catalogue: Catalogue, under_fire: bool) -> Character:
-    name, best = catalogue.list_of_tactics(character.conduct.tactics), character.conduct.play == "best"
+    name, best = catalogue.find_tactics(character.conduct.tactics), character.conduct.play == "best"
     tactics, lines = catalogue.tactics[name] if name else (), []
     with within(at_title("tactics", name)):
         if best:
             check_count(tactics, "shorten the lists in its lines")
         for number, tactic in enumerate(tactics, 1):
             with within(f"line {number}"):
-                lines += [defaults.line(each) for each in (expand_lists(tactic) if best else [tactic])]
+                lines += [defaults.make_plan(each) for each in (expand_lists(tactic) if best else [tactic])]
     options = list_options(character, defaults, lines, under_fire) if best else ()
     return replace(character.change_conduct(tactics=name), usual=defaults.usual, lines=tuple(lines), options=options)
 

@@ -111,7 +111,7 @@ def _find_later_top_level(keys: Mapping[str, Any], variants: list[Any]) -> dict[
     """Those of the words that are no rule's key. Each may bring in rules that take the next."""
     found: dict[str, Any] = {}
     for word in filter(keys.__contains__, _LATER_TOP_LEVEL):
-        rulebook = read_included(found.get("include"), Path()).rulebook(found.get("rules"))
+        rulebook = read_included(found.get("include"), Path()).make_rulebook(found.get("rules"))
         if word not in _collect_rules_keys([keys, *variants], rulebook):
             found[word] = keys[word]
     return found

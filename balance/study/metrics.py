@@ -1,6 +1,6 @@
 """A metric's words, by the name that studies and results give it."""
 
-from balance.engine.metrics import Metric, parse_metric
+from balance.engine.metrics import Measure, Metric, parse_metric
 from balance.games.registry import GAMES
 
 THEIRS = "return_fire."  # before a key or a metric of the enemy's attacks
@@ -11,13 +11,18 @@ def list_metrics() -> dict[str, Metric]:
     return {name: each for game in GAMES for name, each in game.metrics.items() if name not in game.curves_alone}
 
 
-def describe_metric(name: str) -> Metric:
-    """As the party sees it. Where games share a name, they mean the same by it."""
-    measure = parse_metric(name, THEIRS)
+def find_own_metric(measure: Measure) -> Metric:
+    """As the side or the fighter whose figure it is sees it. Where games share a name, they mean the same by it."""
     for game in GAMES:
         if own := (game.fighters_metrics if measure.fighter else game.metrics).get(measure.word):
-            return measure.describe(own)
-    raise KeyError(name)
+            return own
+    raise KeyError(measure.word)
+
+
+def describe_metric(name: str) -> Metric:
+    """As the party sees it."""
+    measure = parse_metric(name, THEIRS)
+    return measure.describe(find_own_metric(measure))
 
 
 def split_metric(name: str) -> tuple[str, str, str]:

@@ -64,7 +64,7 @@ def _explain_cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Ru
     choices = [each for each in words if not named or "." not in each]
     meant = find_nearest(word, choices)
     nearest = f"Did you mean {quote_value(scope + meant)}?" if meant else suggest_word(word, choices)
-    takers = [entry for entry in rulebook.at_hand() if word in list_keys(entry.rule)]
+    takers = [entry for entry in rulebook.list_loaded() if word in list_keys(entry.rule)]
     hint = nearest if meant else "`balance rules RULE` lists a rule's keys."
     if rules := ", ".join(entry.name for entry in takers if entry.game == game):
         return f"{'no fighter here can use' if named else whose} this key, which belongs to {rules}. {hint}"

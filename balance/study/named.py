@@ -48,13 +48,13 @@ def _merge_scopes(scopes: Mapping[tuple[str, str], dict[str, Any]], side: str, n
 def list_fighters_keys(game: Game, entries: Iterable[RuleEntry], catalogue: Catalogue) -> dict[str, Key]:
     """What one who may fire by these rules can use."""
     rules = {word: each for entry in entries for word, each in list_keys(entry.rule).items()}
-    return {**rules, "weapon": WEAPON, **catalogue.visible(game.fighter_keys)}
+    return {**rules, "weapon": WEAPON, **catalogue.drop_hidden(game.fighter_keys)}
 
 
 def list_accepted_keys(given: Mapping[str, Any], game: Game, catalogue: Catalogue) -> dict[str, Key]:
     """Every path that has a say. Lists in `given` are sweeps."""
-    scopes, whole = _group_by_scope(given), catalogue.visible(list_keys(game.settings))
-    of_a_side = catalogue.visible(list_keys(SideKeys))
+    scopes, whole = _group_by_scope(given), catalogue.drop_hidden(list_keys(game.settings))
+    of_a_side = catalogue.drop_hidden(list_keys(SideKeys))
     taken, anybodys = {**whole, **of_a_side}, list_fighters_keys(game, list_named_rules(given, catalogue), catalogue)
     for side in SIDES:
         taken |= {f"{side}.{word}": each for word, each in of_a_side.items()}
@@ -63,7 +63,7 @@ def list_accepted_keys(given: Mapping[str, Any], game: Game, catalogue: Catalogu
         for name in list_fighters(side, given):
             his = _merge_scopes(scopes, side, name)
             entries = [catalogue.rulebook.find(rule) for rule in as_list(his.get("rule", game.plain_rule))]
-            keys = list_fighters_keys(game, [*catalogue.rules_in_tactics(his), *entries], catalogue)
+            keys = list_fighters_keys(game, [*catalogue.list_rules_in_tactics(his), *entries], catalogue)
             taken |= {
                 scope + word: each for scope in ("", f"{side}.", f"{side}.{name}.") for word, each in keys.items()
             }
@@ -106,7 +106,7 @@ class NamedForm:
         self.given, self.catalogue, self.unavailable = given, catalogue, ""
         self.game = game = require_one_game(entry.game for entry in list_named_rules(given, catalogue))
         self._scopes = _group_by_scope(given)
-        general = catalogue.visible(self._scopes.get(("", ""), {}))
+        general = catalogue.drop_hidden(self._scopes.get(("", ""), {}))
         self.settings = game.settings(**{word: general[word] for word in list_keys(game.settings) if word in general})
         if "range" in general and self.settings.distance is not None:
             raise InputError(
@@ -127,10 +127,10 @@ class NamedForm:
     def _read_fighter(self, side: str, name: str) -> LineupEntry:
         game, catalogue, given = self.game, self.catalogue, _merge_scopes(self._scopes, side, name)
         with within(f"{side}.{name}"):
-            profile = catalogue.like(catalogue.visible(given).get("like"), game)
+            profile = catalogue.find_profile(catalogue.drop_hidden(given).get("like"), game)
             like = dict(profile.keys) if profile else {}
             if "weapon" in given or "weapon" in like or not profile:
-                weapon = catalogue.weapon((like | given).get("weapon"), game)
+                weapon = catalogue.find_weapon((like | given).get("weapon"), game)
             else:
                 weapon = profile.weapon
             unarmed = {"fires": False} if profile and not weapon and "damage" not in like | given else {}
@@ -138,7 +138,7 @@ class NamedForm:
             beneath = {**of_side, **unarmed, **list_weapon_keys(weapon), **like}
             keys = {
                 word: value
-                for word, value in merge_layers(beneath, catalogue.visible(given)).items()
+                for word, value in merge_layers(beneath, catalogue.drop_hidden(given)).items()
                 if word in game.fighter_keys
             }
             keys |= {word: value for word, value in of_side.items() if game.fighter_keys[word].unsets(keys[word])}
@@ -148,14 +148,14 @@ class NamedForm:
             character = character.settle(self.settings)
             entry = catalogue.rulebook.find(given.get("rule", game.plain_rule))
         # A built-in rule's `willpower` is the targets', and here each has his own.
-        for_rules, his_own = catalogue.visible(beneath) | given, catalogue.visible(game.fighter_keys)
+        for_rules, his_own = catalogue.drop_hidden(beneath) | given, catalogue.drop_hidden(game.fighter_keys)
         for_rules = {word: value for word, value in for_rules.items() if word not in his_own}
         own = self._scopes.get((side, name), {})
         notes = [LineupNote(each) for each in profile.notes] if profile else []
         return LineupEntry(side, character, entry, for_rules, own, weapon, profile, frozenset(keys), notes)
 
     def _read_side_keys(self, side: str) -> SideKeys:
-        given = self.catalogue.visible(_merge_scopes(self._scopes, side, ""))
+        given = self.catalogue.drop_hidden(_merge_scopes(self._scopes, side, ""))
         with within(side):
             keys = SideKeys(**{word: given[word] for word in list_keys(SideKeys) if word in given})
             if keys.advance and self.settings.distance is None:
@@ -184,7 +184,7 @@ class NamedForm:
             return self._read_targeting(value, member.side, shared)
 
         targeting: str | range = character.conduct.targeting  # unless it is given, it is our word and nobody's name
-        if "targeting" in self.catalogue.visible(_merge_scopes(self._scopes, member.side, member.name)):
+        if "targeting" in self.catalogue.drop_hidden(_merge_scopes(self._scopes, member.side, member.name)):
             shared = "targeting" not in member.own and not self._is_given_for_side(member, "targeting")
             targeting = aim_at(character.conduct.targeting, shared)
         usual = make_usual_plan(self.game, character, rule, targeting)
@@ -215,7 +215,7 @@ class NamedForm:
             return rule
         member.notes.append(LineupNote(reason, follows_name=True, barred_rule=member.entry.name))
         single = self.game.single_shot
-        member.entry, member.keys = self.catalogue.rulebook.built_in(single["rule"]), member.keys | single
+        member.entry, member.keys = self.catalogue.rulebook.get_built_in(single["rule"]), member.keys | single
         return member.entry.with_keys(member.keys)
 
     def _make_unavailable(self, member: LineupEntry, reason: str) -> None:
@@ -237,10 +237,10 @@ class NamedForm:
     def keys(self) -> dict[str, Key]:
         return list_accepted_keys(self.given, self.game, self.catalogue)
 
-    def stated(self, side: str, name: str) -> frozenset[str]:
+    def list_stated_keys(self, side: str, name: str) -> frozenset[str]:
         return next(each.stated for each in self.lineup if (each.side, each.name) == (side, name))
 
-    def value(self, path: str) -> Any:
+    def get_value(self, path: str) -> Any:
         """What was given for the path or, failing that, the one value that everybody under it has."""
         side, name, word = split_path(path)
         if word in list_keys(self.game.settings) and word not in self.catalogue.hidden:
@@ -258,7 +258,7 @@ class NamedForm:
         character = member.character
         if self.catalogue.holds_a_name(word):
             if given is not None:
-                return self.catalogue.name_in(word, given)
+                return self.catalogue.spell_name(word, given)
             his = {"rule": character.usual.rule, "weapon": member.weapon, "like": member.profile}.get(word)
             return character.conduct.tactics or "none" if word == "tactics" else his and his.name
         rule = character.usual.rule

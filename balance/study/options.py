@@ -60,8 +60,8 @@ def list_options(
 ) -> tuple[RoundPlan, ...]:
     """First comes what his own keys say. With nothing else that he could ever do, he has no options."""
     game = defaults.game
-    usual, *own = (defaults.line(Tactic(None, ATTACK, keys)) for keys in game.attack.list_own_options(character))
-    offered = lines or [defaults.line(each) for each in _list_default_tactics(character, defaults, under_fire)]
+    usual, *own = (defaults.make_plan(Tactic(None, ATTACK, keys)) for keys in game.attack.list_own_options(character))
+    offered = lines or [defaults.make_plan(each) for each in _list_default_tactics(character, defaults, under_fire)]
     possible = (
         replace(line, condition=None)
         for line in (*own, *offered)

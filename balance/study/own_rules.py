@@ -40,10 +40,10 @@ class Included:
                 raise InputError("it has no [rules.NAME] or [[tactics.NAME]] to bring in")
             return cls(path, _read_entries(table.get("rules")), table.get("tactics"))
 
-    def rulebook(self, own: Any) -> Rulebook:
+    def make_rulebook(self, own: Any) -> Rulebook:
         return Rulebook([*self.rules, *_read_entries(own)])
 
-    def lists(self, own: Any, rulebook: Rulebook) -> Mapping[str, tuple[Tactic, ...]]:
+    def read_lists(self, own: Any, rulebook: Rulebook) -> Mapping[str, tuple[Tactic, ...]]:
         ours = read_lists(own or {}, rulebook)
         with within(f"include: {self.path}"):
             theirs = read_lists(self.tactics or {}, rulebook)

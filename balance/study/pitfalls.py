@@ -23,7 +23,7 @@ def find_risky_defaults(cell: Cell) -> Iterator[tuple[str, str, tuple[str, str, 
     for side, spec in cell.encounter.sides.items():
         for his in spec.groups:
             risk = cell.game.find_risky_default(his)
-            if risk and risk[0] not in cell.form.stated(side, his.name):
+            if risk and risk[0] not in cell.form.list_stated_keys(side, his.name):
                 whose, prefix = (f"{his.name}'s", "") if cell.encounter.named else _IN_THE_FLAT_FORM[side]
                 yield whose, prefix, risk
 

@@ -171,20 +171,20 @@ class Rulebook:
         points = {slugify(point.name): point for point in entry_points(group=ENTRY_POINTS)}
         return {name: point for name, point in points.items() if name not in REFUSED_NAMES}
 
-    def at_hand(self) -> list[RuleEntry]:
+    def list_loaded(self) -> list[RuleEntry]:
         """Those that need no package's code to be loaded."""
         return list({**self._built_in, **_RULES, **self.own}.values())
 
-    def names(self) -> list[str]:
+    def list_names(self) -> list[str]:
         return list({**self._built_in, **_RULES, **self._offered, **self.own})
 
-    def built_in(self, name: str) -> RuleEntry:
+    def get_built_in(self, name: str) -> RuleEntry:
         return self._built_in[name]
 
     def find(self, name: Any) -> RuleEntry:
         """A rule by name or by class. A package's code is loaded only when its rule is asked for."""
         if isinstance(name, type):
-            for each in self.at_hand():
+            for each in self.list_loaded():
                 is_base = each.game.python_rule and each.game.python_rule[0] is name  # which is one plain attack
                 if each.source is name or (is_base and getattr(each.source, "is_plain", False)):
                     return each
@@ -193,7 +193,7 @@ class Rulebook:
         if found := self.own.get(word) or _RULES.get(word):
             return found
         if word in REFUSED_NAMES or word not in self._offered:
-            return self._built_in.get(word) or self._built_in[find_name(word, self.names(), "rule")]
+            return self._built_in.get(word) or self._built_in[find_name(word, self.list_names(), "rule")]
         try:
             source = self._offered[word].load()
         except Exception as error:
@@ -205,7 +205,7 @@ class Rulebook:
 
 
 def list_rule_names() -> list[str]:
-    return Rulebook().names()
+    return Rulebook().list_names()
 
 
 def find_rule(name: Any) -> RuleEntry:

@@ -96,13 +96,13 @@ class Part:
         self.cells = sweep.cells
         with within("baseline"):
             self.baseline = (
-                find_or_none("baseline", keys.baseline, sweep.variant, ("none", "the-first")) or sweep.variants[0]
+                find_or_none("baseline", keys.baseline, sweep.find_variant, ("none", "the-first")) or sweep.variants[0]
             )
         self.metrics = list(dict.fromkeys(name for cell in self.cells for name in cell.encounter.metrics))
         self.metric = find_name(keys.metric, self.metrics, "metric") if keys.metric else self.merit
         with within("focus"):
             self.focus = {name: values[(len(values) - 1) // 2] for name, values in sweep.values.items()}
-            self.focus |= sweep.situation(keys.focus or {})
+            self.focus |= sweep.read_situation(keys.focus or {})
         self.checks = [Check.of(table, sweep, number) for number, table in enumerate(_list_tables(keys.check), 1)]
         self.claims = [Claim.of(table, sweep, number) for number, table in enumerate(_list_tables(keys.claim), 1)]
         self.exploits = [Exploit.of(table, sweep, number) for number, table in enumerate(_list_tables(keys.exploit), 1)]
@@ -115,19 +115,19 @@ class Part:
             return "p_win"
         return "downs" if any(cell.encounter.targets > 1 for cell in self.cells) else "p_down"
 
-    def focused(self, where: Mapping[str, Any] | None = None) -> dict[str, Cell]:
+    def find_focused_cells(self, where: Mapping[str, Any] | None = None) -> dict[str, Cell]:
         """Each variant's one cell in the focus, or in the situation given."""
         wanted = {**self.focus, **(where or {})}
         return {
-            variant: self.sweep.neighbour(cells[0], wanted)
+            variant: self.sweep.find_neighbour(cells[0], wanted)
             or max(cells, key=lambda cell: sum(wanted[name] == value for name, value in cell.swept.items()))
             for variant, cells in self.sweep.by_variant.items()
         }
 
-    def baseline_of(self, cell: Cell) -> Cell | None:
+    def find_baseline(self, cell: Cell) -> Cell | None:
         if cell.variant == self.baseline:
             return cell
-        found = self.sweep.each_counterpart(cell, self.baseline)
+        found = self.sweep.generate_counterparts(cell, self.baseline)
         first = next(found, None)
         return first if first and all(each.encounter == first.encounter for each in found) else None
 
@@ -173,8 +173,8 @@ class Study:
         self.armoury = _read_armoury(self.sheet_path) if self.sheet_path else Armoury()
         roster = _read_roster(self.characters_path, self.armoury) if self.characters_path else Roster()
         self.included = read_included(keys.include, folder)
-        rulebook = self.included.rulebook(keys.rules)
-        self.catalogue = Catalogue(rulebook, self.armoury, roster, self.included.lists(keys.tactics, rulebook))
+        rulebook = self.included.make_rulebook(keys.rules)
+        self.catalogue = Catalogue(rulebook, self.armoury, roster, self.included.read_lists(keys.tactics, rulebook))
         # A program may hand every rule that it has to each comparison, so only a file's count.
         own = {"rule": keys.rules, "tactics": keys.tactics} if text else {}
         self._defined = [(word, each) for word, names in own.items() for each in names or ()]
@@ -225,7 +225,7 @@ class Study:
                 f"cells times rounds is {rounds:,}, past the limit of {MOST_CELL_ROUNDS:,}; shorten a list"
             )
 
-    def part(self, title: Any) -> Part:
+    def find_part(self, title: Any) -> Part:
         """A part by its title or its number from 1; by default the first."""
         if title is None:
             return self.parts[0]
@@ -241,7 +241,7 @@ class Study:
         members = (each for cell in cells for each in cell.form.lineup)
         found = [
             *(sheet.warnings if sheet else ()),
-            *self.catalogue.roster.warnings({each.profile.name for each in members if each.profile}),
+            *self.catalogue.roster.list_warnings({each.profile.name for each in members if each.profile}),
             *(
                 each
                 for entry in self.catalogue.rulebook.own.values()

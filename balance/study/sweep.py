@@ -47,15 +47,15 @@ class Sweep:
         self.variants = [variant.name for variant in self._variants]
         self.game = require_one_game(variant.game for variant in self._variants)
         rules = [entry for variant in self._variants for entry in variant.rules]
-        catalogue = catalogue.beside(rules)  # a rule of the user's may have a key called `tactics`
-        self.catalogue = catalogue.beside(
-            [*rules, *(entry for each in self._variants for entry in each.rules_in_tactics(catalogue))]
+        catalogue = catalogue.hide_keys_of(rules)  # a rule of the user's may have a key called `tactics`
+        self.catalogue = catalogue.hide_keys_of(
+            [*rules, *(entry for each in self._variants for entry in each.list_rules_in_tactics(catalogue))]
         )
         self.armoury = catalogue.armoury
         self._keys = {}
         for variant in self._variants:
             with within(at_title("variant", variant.name)):
-                self._keys[variant.name] = variant.keys(self.catalogue)
+                self._keys[variant.name] = variant.list_keys(self.catalogue)
         self.keys = {name: each for keys in self._keys.values() for name, each in keys.items()}
         self._check_names_and_keys()
         self._lists = {variant.name: self._find_swept_lists(variant) for variant in self._variants}
@@ -94,10 +94,12 @@ class Sweep:
         lists = {}
         for name, value in variant.given.items():
             if self._is_swept(name, value):
-                values = value if is_list(value) else self.armoury.everything(self.game.name)
+                values = value if is_list(value) else self.armoury.list_names_in(self.game.name)
                 if not values:
                     raise InputError(f"{name} = []: an empty list sweeps nothing; give at least one value", key=name)
-                lists[name] = list(dict.fromkeys(self.shown(name, each, self._keys[variant.name]) for each in values))
+                lists[name] = list(
+                    dict.fromkeys(self.spell_value(name, each, self._keys[variant.name]) for each in values)
+                )
         return lists
 
     @property
@@ -109,7 +111,7 @@ class Sweep:
             paths = [
                 path for path in variant.given if split_path(path)[2] == "play" and "play" not in self.catalogue.hidden
             ]
-            plays = [lists.get(path) or [self.shown(path, variant.given[path], keys)] for path in paths]
+            plays = [lists.get(path) or [self.spell_value(path, variant.given[path], keys)] for path in paths]
             others = math.prod(len(values) for name, values in lists.items() if name not in paths)
             cells += others * sum("best" in each for each in product(*plays))
         return cells
@@ -143,7 +145,7 @@ class Sweep:
                 for name in (side + each for each in overruled if side + each in self._lists[variant.name]):
                     yield f"{name} is swept, but {fixed} sets {what} whatever it is"
 
-    def path(self, typed: Any) -> str:
+    def spell_path(self, typed: Any) -> str:
         """A key as the tables spell it, whatever the case of a fighter's name."""
         path = normalise_path(typed)
         return self._paths.get(path.casefold(), path)
@@ -153,29 +155,29 @@ class Sweep:
         rules = (f"{path.rpartition('.')[0]}.rule" for path in self.keys if "." in path)
         return {path.casefold(): path for path in (*self.keys, *rules)}
 
-    def paths(self, table: Any) -> dict[str, Any]:
+    def spell_paths(self, table: Any) -> dict[str, Any]:
         """A table of keys, such as a check's `where`, by the paths that the tables use."""
         return drop_markers(flatten_table(table, self.keys))
 
-    def shown(self, name: str, value: Any, keys: Mapping[str, Key] | None = None) -> Any:
+    def spell_value(self, name: str, value: Any, keys: Mapping[str, Key] | None = None) -> Any:
         """A key's value in the one spelling that tables use."""
         word = split_path(name)[2]
         if name not in self.keys and word != "rule":
             raise refuse_unknown_key(name, self.keys)
         if self.catalogue.holds_a_name(word):
-            return self.catalogue.name_in(word, value)
+            return self.catalogue.spell_name(word, value)
         each = (keys or {}).get(name) or self.keys[name]
         return each.show(each.read(name, value))
 
-    def size_of(self, name: str, value: Any) -> float | None:
+    def measure_value(self, name: str, value: Any) -> float | None:
         """Where a key's value lies on an axis, if its values have an order."""
         each = self.keys.get(name)
-        return each.kind.size(each.read(name, value)) if each else None
+        return each.kind.measure(each.read(name, value)) if each else None
 
-    def variant(self, name: Any) -> str:
+    def find_variant(self, name: Any) -> str:
         return find_name(name, self.variants, "variant")
 
-    def keys_of(self, variant: str) -> set[str]:
+    def list_keys_of(self, variant: str) -> set[str]:
         """The keys that have a say in a variant."""
         given = self._variants[self.variants.index(variant)].given
         return {
@@ -204,16 +206,16 @@ class Sweep:
     def cells(self) -> list[Cell]:
         return [cell for cells in self.by_variant.values() for cell in cells]
 
-    def each_counterpart(self, cell: Cell, variant: str) -> Iterator[Cell]:
+    def generate_counterparts(self, cell: Cell, variant: str) -> Iterator[Cell]:
         lists = self._lists[variant]
-        values = [own if (value := cell.value(name)) is None else [value] for name, own in lists.items()]
+        values = [own if (value := cell.get_value(name)) is None else [value] for name, own in lists.items()]
         return filter(None, (self._index.get((variant, *combination)) for combination in product(*values)))
 
-    def counterparts(self, cell: Cell, variant: str) -> list[Cell]:
+    def list_counterparts(self, cell: Cell, variant: str) -> list[Cell]:
         """Another variant's cells in the same combination."""
-        return list(self.each_counterpart(cell, variant))
+        return list(self.generate_counterparts(cell, variant))
 
-    def neighbour(self, cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
+    def find_neighbour(self, cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
         """The same variant's cell with other values of some swept keys."""
         return self._index.get((cell.variant, *(changes.get(name, value) for name, value in cell.swept.items())))
 
@@ -221,13 +223,13 @@ class Sweep:
     def _index(self) -> dict[tuple[Any, ...], Cell]:
         return {(cell.variant, *cell.swept.values()): cell for cell in self.cells}
 
-    def situation(self, where: Mapping[str, Any]) -> dict[str, Any]:
+    def read_situation(self, where: Mapping[str, Any]) -> dict[str, Any]:
         """Some swept keys and one of their values each, checked and in the tables' spelling."""
         found = {}
-        for name, value in self.paths(where).items():
+        for name, value in self.spell_paths(where).items():
             if name != "return_fire":
                 name = find_name(name, self.values, "swept key")
-                found[name] = self.shown(name, value)
+                found[name] = self.spell_value(name, value)
                 if found[name] not in self.values[name]:
                     values = ", ".join(map(str, self.values[name][:20]))
                     raise InputError(f"{name} = {quote_value(value)}: not in the sweep, which has {values}", key=name)

@@ -67,7 +67,9 @@ class Tactic:
             condition = Formula.read(keys.pop("if"), list_condition_names(), Sort.FLAG) if "if" in keys else None
         do = find_name(slugify(keys.pop("do", ATTACK)), list_actions(), "`do` called")
         entries = [rulebook.find(name) for name in as_list(keys.get("rule", []))]
-        known = {word: each for entry in entries or rulebook.at_hand() for word, each in list_keys(entry.rule).items()}
+        known = {
+            word: each for entry in entries or rulebook.list_loaded() for word, each in list_keys(entry.rule).items()
+        }
         for word, value in keys.items():
             if word not in line_keys and word not in known:
                 raise refuse_unknown_key(word, [*line_keys, *known])
@@ -82,7 +84,7 @@ class Tactic:
                     (line_keys.get(word) or known[word]).read(word, each)
         return cls(condition, do, keys)
 
-    def rules(self, rulebook: Rulebook) -> list[RuleEntry]:
+    def list_rules(self, rulebook: Rulebook) -> list[RuleEntry]:
         return [rulebook.find(name) for name in as_list(self.keys.get("rule", []))]
 
 
@@ -140,7 +142,7 @@ class TacticDefaults:
     matchup: Matchup  # as the fight begins
     aim_at: Callable[[Any], str | range]  # reads a `targeting`
 
-    def line(self, tactic: Tactic) -> RoundPlan:
+    def make_plan(self, tactic: Tactic) -> RoundPlan:
         self._check(tactic)
         own = {
             word: each.read(word, tactic.keys[word])

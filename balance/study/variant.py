@@ -60,9 +60,9 @@ class Variant:
             rules = named.list_named_rules(given, catalogue) if is_named(given) or given.get("rule") else []
             if not rules:
                 raise InputError('no rule is given; add one, such as rule = "single"')
-            game, beside = require_one_game(entry.game for entry in rules), catalogue.beside(rules)
+            game, beside = require_one_game(entry.game for entry in rules), catalogue.hide_keys_of(rules)
             if is_named(given):
-                refuse_the_flat_form(beside.visible(given))
+                refuse_the_flat_form(beside.drop_hidden(given))
             titled = [catalogue.rulebook.find(each) for each in as_list(given["rule"])] if "rule" in given else rules
         return cls(title or " / ".join(dict.fromkeys(entry.name for entry in titled)), own, given, game, rules)
 
@@ -70,12 +70,12 @@ class Variant:
     def named(self) -> bool:
         return is_named(self.given)
 
-    def rules_in_tactics(self, catalogue: Catalogue) -> list[RuleEntry]:
+    def list_rules_in_tactics(self, catalogue: Catalogue) -> list[RuleEntry]:
         lists = ({"tactics": value} for path, value in self.given.items() if split_path(path)[2] == "tactics")
         with within(at_title("variant", self.name)):
-            return [entry for each in lists for entry in catalogue.rules_in_tactics(each)]
+            return [entry for each in lists for entry in catalogue.list_rules_in_tactics(each)]
 
-    def keys(self, catalogue: Catalogue) -> dict[str, Key]:
+    def list_keys(self, catalogue: Catalogue) -> dict[str, Key]:
         """Those that have a say."""
         if self.named:
             return named.list_accepted_keys(self.given, self.game, catalogue)
@@ -86,7 +86,7 @@ class Variant:
         keys = {
             side + word: each
             for side in ("", THEIRS)
-            for entry in catalogue.rules_in_tactics({"tactics": self.given.get(side + "tactics")})
+            for entry in catalogue.list_rules_in_tactics({"tactics": self.given.get(side + "tactics")})
             for word, each in list_keys(entry.rule).items()
         }
         for pair in product(ours, [*theirs] if theirs else (None,)):

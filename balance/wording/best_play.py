@@ -18,7 +18,6 @@ from balance.wording.tactics import say_tactics
 COLUMNS = ("fighter", "words", "toml", "used", "never_used", "metric", "value", "low", "high")
 
 GAINS = ("best_single", "as_listed", "gain", "gain_low", "gain_high")
-_USES = {"damage": "steps spent on damage", "strafe": "strafing", "suppress": "covering fire"}
 
 
 def describe_main_ways(every: Sequence[Tactics]) -> Iterator[str]:
@@ -43,12 +42,12 @@ def describe_main_ways(every: Sequence[Tactics]) -> Iterator[str]:
 
 def name_traps(every: Sequence[Tactics]) -> list[str]:
     traps = best_play_findings.find_traps(every)
-    names = []
+    names, wording = [], every[0].cell.game.vocabulary.choices
     for (rule, key), values in traps.values.items():
-        if key == "use" and set(values) <= set(_USES):
-            choices = [_USES[each] for each in values]
-        elif key == "max_steps" and values == [0, 1, 2]:
-            choices = ["a cap on steps"]
+        if (key, *values) in wording:
+            choices = [wording[key, *values]]
+        elif all((key, each) in wording for each in values):
+            choices = [wording[key, each] for each in values]
         else:
             choices = [phrases.say_any_of(key, values)] if key else []
         names += [f"{rule} with {each}" if traps.several_rules else each for each in choices] or [rule]
@@ -73,7 +72,7 @@ def describe_gains(every: Sequence[Tactics]) -> list[str]:
         subject = f"Best play gains most under {_name_fight(top)}, where it"
     else:
         subject = f"Under {_name_fight(top)}, best play"
-    before, after = (words.format_figure(top.figure(fight), name) for fight in (top.as_listed, None))
+    before, after = (words.format_figure(top.estimate_goal(fight), name) for fight in (top.as_listed, None))
     if any(line.condition for line in lines):
         before += " as listed"
     elif lines:
@@ -90,18 +89,18 @@ def describe_gains(every: Sequence[Tactics]) -> list[str]:
 
 def make_tactics_row(tactics: Tactics, name: str) -> Row:
     rivals = (tactics.with_single_option, tactics.as_listed) if tactics.searched else ()
-    single, listed = [tactics.figure(each) for each in rivals] or (UNKNOWN, tactics.figure())
+    single, listed = [tactics.estimate_goal(each) for each in rivals] or (UNKNOWN, tactics.estimate_goal())
     return {
         "fighter": tactics.given.name,
         "words": say_tactics(tactics.character),
-        "toml": tactics.toml(name),
+        "toml": tactics.write_toml(name),
         "used": tuple(tactics.shares[:-1]),
         "never_used": tuple(tactics.never_used),
         "metric": tactics.goal.metric,
-        **tactics.figure().figures(),
+        **tactics.estimate_goal().as_columns(),
         "best_single": single.value,
         "as_listed": listed.value,
-        **(tactics.gain_over(tactics.as_listed) if rivals else UNKNOWN).figures("gain"),
+        **(tactics.measure_gain_over(tactics.as_listed) if rivals else UNKNOWN).as_columns("gain"),
     }
 
 
@@ -117,10 +116,11 @@ def _list_comments(tactics: Tactics, name: str) -> Iterator[str]:
     place = (tactics.part.plan.title, cell.variant, words.format_keys(cell.swept))
     yield f"{', '.join(filter(None, place))}: {tactics.given.name}"
     yield f"{say_tactics(tactics.character)}."
-    figure = f"{describe_metric(goal).label}: {words.format_with_margin(tactics.figure(), goal)}"
+    figure = f"{describe_metric(goal).label}: {words.format_with_margin(tactics.estimate_goal(), goal)}"
     if tactics.searched:
         single, listed = (
-            words.format_figure(tactics.figure(each), goal) for each in (tactics.with_single_option, tactics.as_listed)
+            words.format_figure(tactics.estimate_goal(each), goal)
+            for each in (tactics.with_single_option, tactics.as_listed)
         )
         how = "as listed" if tactics.given.lines else "by his own keys"
         yield f"{figure}; {single} with the best single option ({tactics.single_option.words}); {listed} {how}."
@@ -138,4 +138,4 @@ def _list_comments(tactics: Tactics, name: str) -> Iterator[str]:
 def as_toml(tactics: Tactics, name: str) -> str:
     """Ready to paste, under comments that say what it is. Listed tactics are in the study already."""
     comments = "".join(f"# {' '.join(remark.split())}\n" for remark in _list_comments(tactics, name))
-    return comments + tactics.toml(name) if tactics.searched else comments
+    return comments + tactics.write_toml(name) if tactics.searched else comments

@@ -40,7 +40,7 @@ def say_doubt(limit: Limit) -> str:
 
 
 def say_whether_met(goal: Requirement, cells: list[Cell]) -> Iterator[str]:
-    standings = {cell: goal.standing(cell) for cell in cells}
+    standings = {cell: goal.judge_cell(cell) for cell in cells}
 
     def name_those(standing: str) -> str:
         return name_variants(cell for cell in cells if standings[cell] == standing)

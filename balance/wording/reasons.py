@@ -5,6 +5,7 @@ import math
 from balance.analysis.verdicts import Verdict
 from balance.english import join_words
 from balance.study.checks import Check
+from balance.study.metrics import list_metrics
 from balance.wording import phrases, words
 from balance.wording.verdicts import (
     format_deciding_figure,
@@ -13,31 +14,28 @@ from balance.wording.verdicts import (
 )
 
 _SPREADS = {
-    "damage": "the damage",
-    "ammo": "the number of shots fired",
-    "bonus": "the damage bonus in pips",
-    "rounds_to_down": "the number of rounds to the first down",
-    "rounds_to_wipe": "the number of rounds to the last down",
+    "damage": "damage",
+    "ammo": "number of shots fired",
+    "bonus": "damage bonus in pips",
+    "rounds_to_down": "number of rounds to the first down",
+    "rounds_to_wipe": "number of rounds to the last down",
 }
-_EACH = {"rounds_fought": "round", "dice_rolled": "die rolled", "hits": "hit", "downs": "down", "kills": "kill"}
-_EACH |= {"ammo": "shot", "reloads": "reload"}
 
 
 def _say_measure(check: Check) -> str:
     if check.percentile:
-        spread = _SPREADS[check.metric]
-        return spread.replace("the ", "the median ", 1) if check.percentile == 50 else spread
+        return f"the {'median ' if check.percentile == 50 else ''}{_SPREADS[check.metric]}"
     what = words.name_metric(check.metric)
     if check.per == "p_hit" and check.metric in ("p_down", "p_kill"):
         return f"{what} after a hit"
-    if check.per in _EACH:
-        return f"{what} for each {_EACH[check.per]}"
+    if check.per in list_metrics() and (unit := list_metrics()[check.per].unit):
+        return f"{what} for each {unit}"
     return f"{what}, divided by {words.name_metric(check.per)}," if check.per else what
 
 
 def _format_unsigned(verdict: Verdict, value: float) -> str:
     """A figure or a bound without its sign, and a round percentage without its zero."""
-    return format_value(verdict, value).lstrip("+").replace(".0%", "%")
+    return format_value(verdict, value, times="").lstrip("+").replace(".0%", "%")
 
 
 def _say_finding(verdict: Verdict) -> str:
@@ -59,7 +57,7 @@ def _say_finding(verdict: Verdict) -> str:
         gap = f"{size} {'higher' if value > 0 else 'lower'}" if value else "no higher"
         return f"{what} is {gap} with {who} than with {rival}"
     if check.ratio_to:
-        return f"{what} with {who} is {size.removesuffix('×')} times that with {rival}"
+        return f"{what} with {who} is {size} times that with {rival}"
     if check.percentile and check.percentile != 50:
         return f"{what} with {who} is {size} or less in {check.percentile:g}% of trials"
     return f"{what} is {size} with {who}"
@@ -74,14 +72,14 @@ def say_demand(verdict: Verdict) -> str:
             return "no fall" if least == 0 else "no rise"
         return "no less" if least == 0 else "no more"
 
-    def bound(value: float) -> str:
+    def format_bound(value: float) -> str:
         signed = check.minus or check.change_along
-        return format_value(verdict, value) if signed else _format_unsigned(verdict, value).removesuffix("×")
+        return format_value(verdict, value) if signed else _format_unsigned(verdict, value)
 
     if least is not None and most is not None:
-        limits = f"{bound(least)} to {bound(most)}"
+        limits = f"{format_bound(least)} to {format_bound(most)}"
     else:
-        limits = f"at least {bound(least)}" if least is not None else f"at most {bound(most or 0)}"
+        limits = f"at least {format_bound(least)}" if least is not None else f"at most {format_bound(most or 0)}"
     if check.ratio_to and {least, most} == {1, None}:
         return "no less" if least == 1 else "no more"
     return f"{limits} times" if check.ratio_to else limits
@@ -106,7 +104,7 @@ def say_small_print(verdict: Verdict) -> str:
     low, high = format_value(verdict, figure.low), format_value(verdict, figure.high)
     notes = []
     if low != high and math.isfinite(figure.high):
-        notes.append(f"95% interval: {low.removesuffix(' points')} to {high}.")
+        notes.append(f"95% interval: {format_value(verdict, figure.low, unit='')} to {high}.")
     if doubt := warn_of_short_search(verdict):
         notes.append(doubt)
     blanks = [f"{verdict.blanks:,} cases with no figure"] if verdict.blanks else []

@@ -1,6 +1,6 @@
 """Claims and exploits: what they depend on, and their rows in the public tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from balance.analysis.review import DEPENDS, JudgedClaim, JudgedExploit, decide_standing, find_dependence
 from balance.analysis.tables import Row
@@ -48,3 +48,40 @@ def make_exploit_row(exploit: JudgedExploit) -> Row:
         "downs_moved": exploit.downs_moved,
         "needs": exploit.needs,
     }
+
+
+MOST_NAMED = 12
+_STANDINGS = ("passes", "holds", "cleared", "fails", "confirmed", "depends", "undecided")
+OUR_THRESHOLDS = "The thresholds are ours, not the authors': each is in the study's text, where you can change it."
+
+
+def _quote_all(names: Sequence[str]) -> str:
+    return join_words((f"“{name}”" for name in names), most=MOST_NAMED)
+
+
+def conjugate(standing: str, count: int) -> str:
+    plural = {"holds": "hold", "fails": "fail", "depends": "depend", "passes": "pass"}
+    if standing in plural:
+        return standing if count == 1 else plural[standing]
+    return f"{'is' if count == 1 else 'are'} {standing}"
+
+
+def say_tally(noun: str, standings: Sequence[str]) -> str:
+    """Such as "of 4 claims, 3 hold and 1 fails"."""
+    counts = {word: standings.count(word) for word in _STANDINGS if word in standings}
+
+    if len(counts) == 1:
+        subject = f"All {len(standings)} {noun}s" if standings[1:] else f"The {noun}"
+        return f"{subject} {conjugate(standings[0], len(standings))}."
+    shares = join_words(f"{count} {conjugate(word, count)}" for word, count in counts.items())
+    return f"Of {len(standings)} {noun}s, {shares}."
+
+
+def say_tally_by_name(noun: str, standings: Sequence[tuple[str, str]]) -> str:
+    """A tally that names those which came out badly."""
+    if len(standings) == 1:
+        return say_tally(f"{noun} “{standings[0][0]}”", [standings[0][1]])
+    headings: Mapping[str, str] = {"fails": "Failing", "confirmed": "Confirmed", "undecided": "Undecided"}
+    named = {heading: [name for name, each in standings if each == word] for word, heading in headings.items()}
+    lists = (f" {heading}: {_quote_all(names)}." for heading, names in named.items() if names)
+    return say_tally(noun, [each for _, each in standings]) + "".join(lists)

@@ -20,7 +20,7 @@ def make_ruling_row(effect: RulingEffect) -> Row:
         "ruling": effect.ruling,
         "changed_to": effect.changed_to,
         "variant": effect.variant,
-        **effect.shift.figures(),
+        **effect.shift.as_columns(),
         "reverses": list_reversals(effect),
         "note": _STOPS_FIRE if effect.stops_fire else "",
     }

@@ -17,8 +17,13 @@ def _explain_missing(cell: Cell, figure: Estimate, baseline: Cell | None) -> str
 
 
 def make_result_rows(part: Comparison, cell: Cell) -> Iterator[Row]:
-    baseline = part.plan.baseline_of(cell)
+    baseline = part.plan.find_baseline(cell)
     for name in cell.encounter.metrics:
         own = part.estimate(cell, name)
         gap = own - part.estimate(baseline, name)
-        yield {"metric": name, **own.figures(), **gap.figures("diff"), "note": _explain_missing(cell, own, baseline)}
+        yield {
+            "metric": name,
+            **own.as_columns(),
+            **gap.as_columns("diff"),
+            "note": _explain_missing(cell, own, baseline),
+        }

@@ -31,17 +31,17 @@ def _say_all_tactics(encounter: Encounter) -> list[str]:
 def tell(encounter: Encounter, seed: int, trial: int) -> list[str]:
     fight = trace_fight(encounter, seed, trial)
 
-    def figure(metric: str) -> int:
+    def read_figure(metric: str) -> int:
         return int(np.max(fight.read_result(metric)))
 
-    if figure("p_win") or figure("p_loss"):
-        ending = "They are all down." if figure("p_win") else "We are all down."
-    elif encounter.two_sided or figure("p_contact"):
+    if read_figure("p_win") or read_figure("p_loss"):
+        ending = "They are all down." if read_figure("p_win") else "We are all down."
+    elif encounter.two_sided or read_figure("p_contact"):
         ending = f"A draw: both sides still stand after round {fight.round_number}."
     else:
         ending = "The firing ends."
     sides = (fight.them, fight.us) if encounter.two_sided else (fight.them,)
-    totals = ", ".join(f"{name} {figure(name)}" for name in encounter.game.traced_metrics)
+    totals = ", ".join(f"{name} {read_figure(name)}" for name in encounter.game.traced_metrics)
     states = (f"  {_say_states(fight, side)}." for side in sides)
     return [
         *_say_all_tactics(encounter),

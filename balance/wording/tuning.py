@@ -30,6 +30,6 @@ def make_tuning_rows(tuning: Tuning) -> Iterator[Row]:
             **dict(situation),
             tuning.key: search.found,
             "metric": tuning.metric,
-            **search.figure.figures(),
+            **search.figure.as_columns(),
             "note": "; ".join(_list_notes(search, tuning.stopped_after)),
         }

@@ -1,11 +1,13 @@
 """Variants inside a sentence: their names, their shots, and why some are left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from balance.analysis import choices
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import find_cells_at
 from balance.english import join_words
 from balance.study.cell import Cell
+from balance.study.keypaths import drop_markers, split_path
 from balance.wording import phrases, words
 
 
@@ -33,11 +35,11 @@ def say_remarks(cells: Iterable[Cell], sources: bool = True) -> Iterator[str]:
     """Who fires otherwise than his side's rule says, and what was assumed about him and, if asked, his source."""
     listed, noted = list(cells), dict[str, list[Cell]]()
     for cell in listed:
-        for entrant in cell.form.lineup:
-            of_his_source = entrant.profile.notes if entrant.profile else ()
-            for note in (each for each in entrant.notes if sources or each.words not in of_his_source):
+        for member in cell.form.lineup:
+            of_his_source = member.profile.notes if member.profile else ()
+            for note in (each for each in member.notes if sources or each.words not in of_his_source):
                 told = note.say("the rule").rstrip(".")  # so that one remark serves for all
-                noted.setdefault(f"{entrant.name}{'' if note.follows_name else ':'} {told}.", []).append(cell)
+                noted.setdefault(f"{member.name}{'' if note.follows_name else ':'} {told}.", []).append(cell)
     yield from (
         note if name_variants(where) == name_variants(listed) else f"With {name_variants(where)}, {note}"
         for note, where in noted.items()
@@ -48,3 +50,44 @@ def name_dead_options(part: Comparison) -> dict[str, tuple[str, ...]]:
     """Those that a player would never take, each with what he would take instead."""
     keys = choices.list_circumstances(part)
     return choices.find_dead_options(part, lambda cell: phrases.name_option(part, cell, keys))
+
+
+def _say_who_fires_how(cell: Cell) -> str:
+    told = []
+    for side, spec in cell.encounter.sides.items():
+        by_rule: dict[str, list[str]] = {}
+        for group in spec.groups:
+            if group.count and (usual := group.usual.rule):
+                by_rule.setdefault("single shots" if usual.is_plain else usual.name, []).append(group.name)
+        ways = [f"{rule} ({join_words(names)})" if len(by_rule) > 1 else rule for rule, names in by_rule.items()]
+        told.append(f"The {side} {f'uses {join_words(ways)}' if ways else 'does not fire'}.")
+    return " ".join(told)
+
+
+def say_own_keys(cell: Cell, cells: Sequence[Cell]) -> str:
+    """What is given for this variant alone, apart from what its sentence says."""
+    if cell.encounter.named:
+        told = {path for path in cell.given if split_path(path)[2] == "rule"}
+    else:
+        told = {"rule", *(rule.declared_keys if (rule := cell.encounter.rule) else ())}
+    own = {
+        name: value
+        for name in drop_markers(cell.given)
+        if name not in told and (value := cell.get_value(name)) is not None
+        if any(name not in other.given or other.get_value(name) not in (value, None) for other in cells)
+    }
+    fires_by = {line.rule.name for line in cell.encounter.party.groups[0].lines if line.rule}
+    others = sorted(fires_by - {cell.get_value("rule")}) if not cell.encounter.named else []
+    switching = f" Its tactics may switch to {join_words(others, 'or')}." if others else ""
+    return (f" With {phrases.say_situation(own)}." if own else "") + switching
+
+
+def say_variant(cell: Cell) -> str:
+    rule = cell.encounter.rule
+    return rule.describe() if rule and not cell.encounter.named else _say_who_fires_how(cell)
+
+
+def describe_variant(part: Comparison, variant: str) -> str:
+    """A variant in a sentence or two, in the study's focus."""
+    cells = find_cells_at(part)
+    return say_variant(cells[variant]) + say_own_keys(cells[variant], list(cells.values()))

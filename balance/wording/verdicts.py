@@ -23,7 +23,8 @@ def name_place(finding: Finding) -> str:
     return ", ".join(filter(None, (finding.cell.variant, words.format_keys(finding.cell.swept))))
 
 
-def format_value(verdict: Verdict, value: float) -> str:
+def format_value(verdict: Verdict, value: float, *, unit: str = words.POINTS, times: str = "×") -> str:
+    """`unit` follows a difference between chances, and `times` a ratio."""
     check = verdict.check
     if check.percentile:
         return words.format_number(value)
@@ -34,7 +35,9 @@ def format_value(verdict: Verdict, value: float) -> str:
     )
     chance = chance and not math.isinf(value)
     signed = bool(check.minus or check.change_along)
-    return words.format_number(value, chance, signed) + ("×" if check.ratio_to and not math.isnan(value) else "")
+    return words.format_number(value, chance, signed, unit=unit) + (
+        times if check.ratio_to and not math.isnan(value) else ""
+    )
 
 
 def format_deciding_figure(verdict: Verdict) -> str:
@@ -52,7 +55,8 @@ def format_deciding_figure(verdict: Verdict) -> str:
     if math.isinf(figure.value):
         bound = f"{low} or more" if figure.value > 0 else f"{high} or less"
         return f"{value if low == high else bound} (a divisor never came up)"
-    return value if low == high else f"{value} ({low.removesuffix(' points')} to {high.removesuffix(' points')})"
+    ends = " to ".join(format_value(verdict, each, unit="") for each in (figure.low, figure.high))
+    return value if low == high else f"{value} ({ends})"
 
 
 def _say_subject(verdict: Verdict) -> str:
@@ -96,5 +100,5 @@ def make_check_row(verdict: Verdict) -> Row:
         "verdict": verdict.outcome,
         "test": say_test(verdict),
         "cell": name_place(telling),
-        **telling.figure.figures(),
+        **telling.figure.as_columns(),
     }

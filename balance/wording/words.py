@@ -8,20 +8,15 @@ from typing import Any, NamedTuple
 from balance.analysis.estimate import Estimate
 from balance.engine.metrics import ENEMY, parse_metric
 from balance.english import show_value
-from balance.games.registry import GAMES
-from balance.study.metrics import THEIRS, describe_metric
+from balance.study.metrics import THEIRS, describe_metric, find_own_metric
 
 MISSING = "–"
-_COUNTS = ("shots", "shooting dice", "targets", "hits", "reloads", "rounds", "times", "enem", "pips", "our attacks")
-_NOUNS = {
-    "p_draw": "chance of an unfinished fight",
-    "defence_penalty": "pips of dodge given up",
-    "return_fire.downs": "number down on our side",
-    "return_fire.attacks_denied": "our attacks lost",
-}
+POINTS = " points"
+_RARE = 0.0005  # a chance that would be rounded to 0
 
 
-def format_number(value: float, chance: bool = False, signed: bool = False) -> str:
+def format_number(value: float, chance: bool = False, signed: bool = False, *, unit: str = POINTS) -> str:
+    """`unit` follows a difference between two chances."""
     if math.isnan(value):
         return MISSING
     if math.isinf(value):
@@ -32,20 +27,20 @@ def format_number(value: float, chance: bool = False, signed: bool = False) -> s
         digits = 0 if size >= 1000 or value == round(value) else 1 if size >= 10 else 2 if size >= 0.1 else 3
         return f"{value:{sign},.{digits if size >= 0.0005 or not size else 4 if size >= 0.00005 else 6}f}"
     if signed and not value:
-        return "0 points"
+        return f"0{unit}"
     if signed:
-        return f"{100 * value:{sign}.{2 if 0 < abs(value) < 0.01 else 1}f} points"
+        return f"{100 * value:{sign}.{2 if 0 < abs(value) < 0.01 else 1}f}{unit}"
     # Rounding must not turn a rare thing into an impossible one.
-    return "<0.1%" if 0 < value < 0.0005 else ">99.9%" if 0.9995 <= value < 1 else f"{value:.1%}"
+    return "<0.1%" if 0 < value < _RARE else ">99.9%" if 1 - _RARE <= value < 1 else f"{value:.1%}"
 
 
-def format_figure(estimate: Estimate, name: str, signed: bool = False) -> str:
+def format_figure(estimate: Estimate, name: str, signed: bool = False, *, unit: str = POINTS) -> str:
     chance = describe_metric(name).probability
     if chance and not signed and estimate.value in (0, 1):
         # Never seen is not never: give the interval's far end.
         edge = max(math.ceil(1000 * (estimate.high - estimate.low)), 1) / 1000
         return f">{1 - edge:.1%}" if estimate.value else f"<{edge:.1%}"
-    return format_number(estimate.value, chance, signed)
+    return format_number(estimate.value, chance, signed, unit=unit)
 
 
 def format_margin(estimate: Estimate, chance: bool, signed: bool = False) -> str:
@@ -55,22 +50,22 @@ def format_margin(estimate: Estimate, chance: bool, signed: bool = False) -> str
         return ""
     if math.isinf(half):
         return "±∞"
-    digits = len(format_number(estimate.value, chance, signed).partition(".")[2].rstrip("% points")) or (
+    digits = len(format_number(estimate.value, chance, signed, unit="").partition(".")[2].rstrip("%")) or (
         2 if half < 1 else 0
     )
     return f"±{math.ceil(half * 10**digits) / 10**digits:,.{digits}f}"
 
 
-def format_with_margin(estimate: Estimate, name: str, signed: bool = False) -> str:
-    text = format_figure(estimate, name, signed)
-    if text[0] in "<>":
-        return text
-    spread = format_margin(estimate, describe_metric(name).probability, signed)
-    return (
-        f"{text.removesuffix(' points')} {spread} points"
-        if spread and text.endswith("points")
-        else f"{text} {spread}".strip()
-    )
+def split_figure(estimate: Estimate, name: str, signed: bool = False) -> tuple[str, str]:
+    """A figure without its unit, and its margin. A chance that is given as a bound, such as <0.1%, needs none."""
+    chance = describe_metric(name).probability
+    is_bound = chance and not signed and (estimate.value < _RARE or estimate.value >= 1 - _RARE)
+    return format_figure(estimate, name, signed, unit=""), "" if is_bound else format_margin(estimate, chance, signed)
+
+
+def format_with_margin(estimate: Estimate, name: str, signed: bool = False, *, unit: str = POINTS) -> str:
+    in_points = signed and describe_metric(name).probability and math.isfinite(estimate.value)
+    return " ".join(filter(None, split_figure(estimate, name, signed))) + (unit if in_points else "")
 
 
 def format_rounds(estimate: Estimate, most: int) -> str:
@@ -88,56 +83,44 @@ def format_keys(keys: Mapping[str, Any]) -> str:
 class _MetricName(NamedTuple):
     """The parts that a metric is called by."""
 
-    text: str  # such as "chance of a down" or "shots fired"
+    label: str  # such as "chance we win" or "shots fired"
+    noun: str  # such as "chance that we win"
+    is_count: bool
     fighter: str  # whose figure it is, if it is one fighter's
-    of_their_fire: bool  # it is the enemy's figure, and the text does not say so
+    of_their_fire: bool  # it is the enemy's figure, and the words do not say so
 
 
 def _split_name(name: str) -> _MetricName:
-    side, fighter, word = parse_metric(name, THEIRS)
-    if fighter:
-        own = next(game.fighters_metrics[word] for game in GAMES if word in game.fighters_metrics)
-        return _MetricName(own.label, fighter, False)
-    if side == ENEMY and not describe_metric(word).their_label:
-        return _MetricName(describe_metric(word).label.lower(), "", True)
-    text = describe_metric(name).label
-    return _MetricName(text[0].lower() + text[1:], "", False)
+    measure = parse_metric(name, THEIRS)
+    own, theirs = find_own_metric(measure), measure.side == ENEMY and not measure.fighter
+    label, noun = (own.their_label, own.their_noun) if theirs and own.their_label else (own.label, own.noun)
+    label = label[0].lower() + label[1:]
+    is_count = not (own.probability or own.is_amount)
+    return _MetricName(label, noun or label, is_count, measure.fighter, theirs and not own.their_label)
 
 
 def label_metric(name: str) -> str:
     """A metric's name inside a sentence."""
-    text, fighter, of_their_fire = _split_name(name)
-    if fighter:
-        return f"{fighter}'s {text}"
-    return f"their fire: {text}" if of_their_fire else text
+    parts = _split_name(name)
+    if parts.fighter:
+        return f"{parts.fighter}'s {parts.label}"
+    return f"their fire: {parts.label}" if parts.of_their_fire else parts.label
 
 
-def _make_bare_noun(name: str) -> tuple[str, bool]:
-    """What is measured, without whose it is, and whether that is things counted."""
-    text, fighter, _ = _split_name(name)
-    if fighter:
-        return text, not describe_metric(name).probability
-    text = _NOUNS.get(name, text)
-    if text.startswith("chance") and not text.startswith(("chance of", "chance that")):
-        text = text.replace("chance", "chance that", 1)
-    return text, text.startswith(_COUNTS)
-
-
-def name_metric(name: str) -> str:
+def name_metric(name: str, article: str = "the") -> str:
     """A metric as the subject or object of a sentence: "the chance of a down", "the number of shots fired"."""
-    parts, (text, is_count) = _split_name(name), _make_bare_noun(name)
-    if is_count:
-        text = f"number of {text}"
+    parts = _split_name(name)
+    text = f"number of {parts.noun}" if parts.is_count else parts.noun
     if parts.fighter:
         return f"{parts.fighter}'s {text}"
-    return f"their {text}" if parts.of_their_fire else f"the {text}"
+    return f"their {text}" if parts.of_their_fire else f"{article} {text}"
 
 
 def name_extreme(name: str) -> str:
     """The end that the shooter wants: "highest chance of a down", "fewest shots fired"."""
-    parts, (text, is_count) = _split_name(name), _make_bare_noun(name)
-    top, bottom = ("most", "fewest") if is_count else ("highest", "lowest")
-    text = f"{top if describe_metric(name).more_is_better else bottom} {text}"
+    parts = _split_name(name)
+    top, bottom = ("most", "fewest") if parts.is_count else ("highest", "lowest")
+    text = f"{top if describe_metric(name).more_is_better else bottom} {parts.noun}"
     if parts.fighter:
         return f"{text} for {parts.fighter}"
     return f"{text} from their fire" if parts.of_their_fire else text

@@ -26,10 +26,10 @@ class Draft:
         self.part = self.parts[part if part < len(self.parts) else 0] if self.parts else study
         self.comparison = self.part if "variant" in self.part else study  # the table that holds the variants
         self.variants = self.comparison.list_tables("variant")
-        self.scenarios = [each.table("scenario") for each in ([study, self.part] if self.parts else [study])]
+        self.scenarios = [each.get_table("scenario") for each in ([study, self.part] if self.parts else [study])]
         self.scenario = {name: value for table in self.scenarios for name, value in table.items()}
         self.named = any(side in table for table in (*self.scenarios, *self.variants) for side in SIDES)
-        self._rules = {entry.name: entry for entry in self.catalogue.rulebook.at_hand()}
+        self._rules = {entry.name: entry for entry in self.catalogue.rulebook.list_loaded()}
         used = [entry for table in (*self.variants, *self.scenarios) for entry in self.find_rules_in(table)]
         self.game = used[0].game if used else plan.sweep.game if plan else GAMES[0]
         self.rules = {name: entry for name, entry in self._rules.items() if entry.game == self.game}
@@ -47,7 +47,7 @@ class Draft:
             "rule": list(self.rules),
             "weapon": [*dict.fromkeys(each.name for each in self.weapons), "all"],
             "like": list(dict.fromkeys(each.name for each in self.profiles)),
-            "tactics": list(dict.fromkeys([*study.table("tactics").typed, *self._list_tactics()])),
+            "tactics": list(dict.fromkeys([*study.get_table("tactics").typed, *self._list_tactics()])),
             "play_for": plan.metrics if plan else [],
             "targeting": [*TARGETING, *dict.fromkeys(name for side in SIDES for name in self.list_fighters(side))],
         }
@@ -56,11 +56,13 @@ class Draft:
         return bool(thing.game == self.game.name)
 
     def _list_tactics(self) -> list[str]:
-        rules = {name: self.catalogue.rules_in_tactics({"tactics": name}) for name in self.catalogue.tactics}
+        rules = {name: self.catalogue.list_rules_in_tactics({"tactics": name}) for name in self.catalogue.tactics}
         return [name for name, named in rules.items() if all(each.game == self.game for each in named)]
 
     def list_fighters(self, side: str) -> list[str]:
-        return list(dict.fromkeys(name for table in self.scenarios for name in table.table(side).find_named_tables()))
+        return list(
+            dict.fromkeys(name for table in self.scenarios for name in table.get_table(side).find_named_tables())
+        )
 
     def _walk_rule_names(self, table: DraftTable) -> Iterator[str]:
         yield from map(slugify, as_list(table.get("rule", [])))

@@ -124,7 +124,7 @@ def _find_stale_focus(text: str) -> set[Address]:
     study, stale = DraftTable(tomllib.loads(text)), set[Address]()
     for part in study.list_tables("part") or [study]:
         tables = (
-            [each.table("scenario") for each in (study, part)]
+            [each.get_table("scenario") for each in (study, part)]
             + study.list_tables("variant")
             + part.list_tables("variant")
         )
@@ -134,7 +134,7 @@ def _find_stale_focus(text: str) -> set[Address]:
             for at, value in given
             if isinstance(at[-1], int) or slugify(value) == "all"
         }
-        for at, value in _walk_leaves(part.table("focus").typed):
+        for at, value in _walk_leaves(part.get_table("focus").typed):
             if not {(_make_key_path(at), slugify(value)), (_make_key_path(at), "all")} & swept:
                 stale.add((*part.at("focus"), *at))
     return stale

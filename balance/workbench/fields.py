@@ -30,13 +30,13 @@ def format_value(value: Any) -> str:
 
 @lru_cache(maxsize=256)
 def _list_ascending(kind: Kind) -> Sequence[Any]:
-    values = kind.ascending()
+    values = kind.list_ascending()
     return values if isinstance(values, range) else list(islice(values, 1000))
 
 
 def _list_nearby(key: Key, value: Any) -> tuple[list[str], int]:
     """The values on each side of one, and its place among them."""
-    rungs, size = _list_ascending(key.kind), key.kind.size(value) if value is not None else None
+    rungs, size = _list_ascending(key.kind), key.kind.measure(value) if value is not None else None
     if not rungs or "/" in str(value):
         return [], 0
     if size is None or not math.isfinite(size):
@@ -44,7 +44,7 @@ def _list_nearby(key: Key, value: Any) -> tuple[list[str], int]:
     if isinstance(rungs, range):
         below, above = rungs[: math.ceil(size) - rungs.start], rungs[math.floor(size) - rungs.start + 1 :]
         return _join_neighbours(below, value, above)
-    sizes = [(key.kind.size(each) or 0, each) for each in rungs]
+    sizes = [(key.kind.measure(each) or 0, each) for each in rungs]
     return _join_neighbours([each for at, each in sizes if at < size], value, [each for at, each in sizes if at > size])
 
 
@@ -72,7 +72,7 @@ def make_field(
 ) -> Field:
     """`given` is None where the study leaves the key out. `options` are the names that a text may take here."""
     values = [] if given is None else given if isinstance(given, list) and sweeps else [given]
-    choices = [*map(show_value, [*options] or key.kind.options())]
+    choices = [*map(show_value, [*options] or key.kind.list_choices())]
     made = Field(
         name, address, _choose_control(key.kind, bool(choices)), [], ("Ruling: " if key.ruling else "") + key.help
     )

@@ -29,7 +29,7 @@ def build_chapters(draft: Draft) -> Iterator[Card]:
         for table, card in zip(draft.scenarios, cards, strict=True):
             if found := [each for each in card.cards if each.address == table.at(side)]:
                 card.cards.remove(found[0])
-                sides.append(_build_side_card(draft, found[0], table.table(side), side))
+                sides.append(_build_side_card(draft, found[0], table.get_table(side), side))
                 break
     yield from (*cards, *sides)
 
@@ -53,7 +53,7 @@ def _build_side_card(draft: Draft, card: Card, table: DraftTable, side: str) -> 
     card.menus.insert(0, Menu("Add a fighter", [*roster, blank]))
     for fighter in card.cards:
         name, fighter.renamable = fighter.title, True
-        holders = (each.table(side) for each in (*draft.scenarios, *draft.variants))
+        holders = (each.get_table(side) for each in (*draft.scenarios, *draft.variants))
         mentions = [edit("remove", (*each.address, name)) for each in holders if name in each.typed]
         fighter.tools = [FormAction("Copy", [add_fighter(name, table.typed[name])])]
         if len(card.cards) > 1:

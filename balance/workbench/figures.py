@@ -6,16 +6,19 @@ from typing import Any
 
 from balance.analysis import review
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import Where, is_ranked, list_axes, list_drawn_cells
 from balance.analysis.verdicts import FAILS, PASSES, judge
 from balance.english import capitalise, show_value
-from balance.report import answer, charts, fights, series, study_charts
+from balance.report import charts, series, study_charts
 from balance.report.charts import AnyChart, DotChart, LineChart
 from balance.report.document import Block
+from balance.report.main_table import build_main_table
 from balance.report.section import Medium, SectionContext
 from balance.report.sections import build_sections
-from balance.report.series import Series, Where
+from balance.report.series import Series
 from balance.study.metrics import describe_metric
-from balance.wording import phrases, reasons
+from balance.wording import answer, phrases, reasons
+from balance.wording.even import say_even_fight
 
 Data = dict[str, Any]
 MOST_CHARTS = 4
@@ -41,16 +44,16 @@ def describe_situation(part: Comparison, where: Where, name: str) -> Data:
         "metric": name,
         "variants": part.sweep.variants,
         "sentences": answer.say_answer(part, where, name),
-        "blocks": answer.build_main_table(part, where, name),
+        "blocks": build_main_table(part, where, name),
         "terms": part.sweep.game.terms,
     }
 
 
 def make_charts(part: Comparison, where: Where, name: str) -> Iterator[AnyChart]:
     """The charts under the headline: the chosen metric along each swept key, by round, and beside its cost in shots."""
-    for key in series.list_axes(part)[:MOST_CHARTS]:
+    for key in list_axes(part)[:MOST_CHARTS]:
         chart: DotChart | LineChart
-        if series.is_ranked(part, key):
+        if is_ranked(part, key):
             chart = study_charts.chart_ranking(part, name, key, where, slice(MOST_ROWS))
         else:
             chart = study_charts.chart_along_key(part, name, key, where, most_points=MOST_POINTS)
@@ -59,7 +62,7 @@ def make_charts(part: Comparison, where: Where, name: str) -> Iterator[AnyChart]
         if (chart := study_charts.chart_by_round(part, each, where)).series:
             yield replace(chart, title=f"{chart.title}, by round", axis="round")
             break
-    cells = series.list_drawn_cells(part, where)
+    cells = list_drawn_cells(part, where)
     for each in dict.fromkeys([name, "ammo"]):  # not ranked, so that bars keep their places as the figures change
         bars = [
             Series(cell.variant, series.pick_look(part, cell.variant), [part.estimate(cell, each)]) for cell in cells
@@ -88,7 +91,7 @@ def _describe_verdict(name: str, outcome: str, test: str) -> Data:
 def describe_sweep(part: Comparison, where: Where, name: str) -> Data:
     """What needs every cell."""
     return {
-        "overall": [*fights.say_even_fight(part), *answer.say_overall(part, name)],
+        "overall": [*say_even_fight(part), *answer.say_overall(part, name)],
         "verdicts": list(judge_all(part)),
         "details": build_sections(SectionContext(part, Medium.WORKBENCH, where=where), one_situation=False),
     }

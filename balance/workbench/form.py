@@ -93,7 +93,7 @@ def _build_variant_card(draft: Draft, table: DraftTable) -> Card:
 def _offer_own_rules(draft: Draft, variant: DraftTable) -> Iterator[FormAction]:
     """Yield actions that give a side or a fighter its own rule. Other keys can then be set there."""
     for side in SIDES:
-        table = variant.table(side)
+        table = variant.get_table(side)
         holders = {f"The {side}": table} | {
             name: DraftTable(table.typed.get(name), (*table.address, name)) for name in draft.list_fighters(side)
         }
@@ -130,7 +130,7 @@ def _build_checks_card(draft: Draft) -> Card:
             make_key_menu(table, {"": {name: keys[name] for name in keys if name not in ("name", "where")}}, starts)
         ]
         if "where" in table or options["change_along"]:
-            card.cards = [_build_swept_card(draft, table.table("where"), "Only where", "", lists=True)]
+            card.cards = [_build_swept_card(draft, table.get_table("where"), "Only where", "", lists=True)]
             card.cards[0].folded = "where" not in table
         card.tools = [make_remove_action(table.address)]
         chapter.cards.append(card)
@@ -162,7 +162,9 @@ def _build_settings_cards(draft: Draft) -> Iterator[Card]:
                 action.edits.append(edit("remove", table.at("precision")))
         card.menus = [menu]
         if "focus" in table:
-            card.cards = [_build_swept_card(draft, table.table("focus"), "Focus", declared["focus"].help, lists=False)]
+            card.cards = [
+                _build_swept_card(draft, table.get_table("focus"), "Focus", declared["focus"].help, lists=False)
+            ]
         if others := [name for name in _REPORTS if name in table]:
             card.about = f"Its {', '.join(others)} can be changed in the text."
         yield card

@@ -20,7 +20,7 @@ ALWAYS = ("hits", "damage_bonus")
 
 
 def build_chapter(draft: Draft) -> Card:
-    rules = draft.study.table("rules")
+    rules = draft.study.get_table("rules")
     card = Card("My own rules", rules.address, "A rule written in formulas, much as in a spreadsheet.")
     card.cards = [_build_rule_card(draft, name, table) for name, table in rules.find_named_tables().items()]
     taken = [*rules, *draft.rules, *map(draft.name_variant, draft.variants)]
@@ -64,7 +64,11 @@ def _build_rule_card(draft: Draft, name: str, rule: DraftTable) -> Card:
     for each in rule:  # what is left can't be changed here, but can be removed
         if each not in (*form.fields, "about", "game", "keys", "let", "chart"):
             card.fields.append(Field(each, rule.at(each), "fixed", [format_value(rule[each])]))
-    names = [*rule.table("keys"), *rule.table("let"), *(each for row in rule.list_tables("chart")[:1] for each in row)]
+    names = [
+        *rule.get_table("keys"),
+        *rule.get_table("let"),
+        *(each for row in rule.list_tables("chart")[:1] for each in row),
+    ]
     more += _offer_additions(rule, form, names)
     card.cards = [*_build_table_cards(rule, names), _build_glossary_card(form)]
     card.menus = [Menu("Add to the rule", more)]
@@ -75,10 +79,10 @@ def _build_rule_card(draft: Draft, name: str, rule: DraftTable) -> Card:
 
 
 def _offer_additions(rule: DraftTable, form: RuleForm, names: list[str]) -> Iterator[FormAction]:
-    key = edit("set", rule.table("keys").at(pick_unused_name("amount", names, "_")), 1)
+    key = edit("set", rule.get_table("keys").at(pick_unused_name("amount", names, "_")), 1)
     yield FormAction("a key", [key], "A number or die code with a name, which variants can change and sweep.", "Names")
     if "let" in form.tables:
-        step = edit("set", rule.table("let").at(pick_unused_name("steps", names, "_")), "margin // 5")
+        step = edit("set", rule.get_table("let").at(pick_unused_name("steps", names, "_")), "margin // 5")
         yield FormAction("a step", [step], "A formula with a name, for later formulas to use.", "Names")
     if "chart" in form.tables and "chart" not in rule:
         column = pick_unused_name("bonus", names, "_")
@@ -94,9 +98,9 @@ def _make_plain_field(table: DraftTable, name: str) -> Field:
 
 
 def _build_table_cards(rule: DraftTable, names: list[str]) -> Iterator[Card]:
-    if keys := rule.table("keys"):
+    if keys := rule.get_table("keys"):
         yield Card("Its keys", keys.address, fields=[_make_plain_field(keys, name) for name in keys])
-    if steps := rule.table("let"):
+    if steps := rule.get_table("let"):
         card = Card("Its steps", steps.address, fields=[make_formula_field(steps, name) for name in steps])
         for each in card.fields:
             each.renamable = True

@@ -43,9 +43,9 @@ def import_weapons(draft: Draft, path: Path) -> Data:
         and "weapon" not in draft.scenario
         and all(each.game == draft.game.name for each in sheet.weapons)
     ):
-        scenario = draft.study.table("scenario")
+        scenario = draft.study.get_table("scenario")
         # A key such as `damage` in the scenario would override every weapon's own.
-        overriding = [name for name in scenario if any(name in each.keys() for each in sheet.weapons)]  # noqa: SIM118
+        overriding = [name for name in scenario if any(name in each.as_keys() for each in sheet.weapons)]
         edits += [
             edit("set", scenario.at("weapon"), "all"),
             *(edit("remove", scenario.at(name)) for name in overriding),
@@ -59,17 +59,17 @@ def import_weapons(draft: Draft, path: Path) -> Data:
 
 def _collect_keys(profile: Profile) -> Data:
     """Return the character's keys and the weapon's, written out so that the study needs no other file."""
-    keys = {**(profile.weapon.keys() if profile.weapon else {}), **profile.keys}
+    keys = {**(profile.weapon.as_keys() if profile.weapon else {}), **profile.keys}
     unarmed = {"fires": False} if not profile.weapon and "weapon" not in keys else {}
     return {name: value for name, value in keys.items() if value is not None} | unarmed
 
 
 def import_characters(draft: Draft, side: DraftTable, source: Path | str) -> Data:
     """Return the edits that add the characters of a file or a pasted text to one side, with notes."""
-    from balance.imports import characters_in, read_characters
+    from balance.imports import parse_characters, read_characters
 
     cast = (
-        characters_in(source, draft.catalogue.armoury)
+        parse_characters(source, draft.catalogue.armoury)
         if isinstance(source, str)
         else read_characters(source, draft.catalogue.armoury)
     )

@@ -64,7 +64,7 @@ class IncrementalSimulator(Simulator):
         self._states = {run: state for run, state in self._states.items() if run in runs}
         self.asked = {}
 
-    def tally(self, encounter: Encounter, effort: Effort) -> Tally:
+    def get_tally(self, encounter: Encounter, effort: Effort) -> Tally:
         """Return the tally so far. A new run gets its first slice of trials."""
         self.asked[run := (encounter, effort)] = None
         if run not in self._states:

@@ -39,7 +39,7 @@ def _weigh_evidence(error: InputError, field: Field, formula: FormulaError | Non
 
 def place_mistake(error: InputError, form: list[Card], touched: Address, text: str) -> Mistake:
     """Put the message beside the key that it names, or else the card, or else the key changed last."""
-    message, formula = str(error), FormulaError.behind(error)
+    message, formula = str(error), FormulaError.find_behind(error)
     cards = [card for chapter in form for card in chapter.walk()]
     titles = {place.title.casefold() for place in error.path if place.title}
     named = [card for card in cards if card.title.casefold() in titles]

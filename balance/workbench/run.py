@@ -7,11 +7,11 @@ from functools import partial
 from balance.analysis import tables
 from balance.analysis.comparison import Comparison
 from balance.analysis.csv_file import as_csv
+from balance.analysis.situations import list_drawn_cells
 from balance.engine.encounter import Encounter
 from balance.english import show_value
 from balance.errors import InputError, within
 from balance.kinds import Whole
-from balance.report import series
 from balance.simulate import forecast
 from balance.simulate.simulator import Simulator
 from balance.study.study import Effort, Part, Study
@@ -88,8 +88,8 @@ class Run:
         return Comparison(self.plan, self.simulator)  # a new one, since it remembers its figures
 
     def _describe_lead(self, part: Comparison) -> Data:
-        cells = series.list_drawn_cells(part, self.where)
-        self._trials_shown = min((part.tally(cell).trials for cell in cells), default=0)
+        cells = list_drawn_cells(part, self.where)
+        self._trials_shown = min((part.get_tally(cell).trials for cell in cells), default=0)
         return figures.describe_situation(part, self.where, self.metric)
 
     def _make_charts(self, part: Comparison) -> Data:
@@ -136,12 +136,14 @@ class Run:
         }
 
     def tell_trial(self, variant: str, trial: str) -> str:
-        cell = self.plan.focused(self.where)[self.plan.sweep.variant(variant)]
+        cell = self.plan.find_focused_cells(self.where)[self.plan.sweep.find_variant(variant)]
         with within(f"trial = {trial}"):
             number = Whole(1, self.plan.effort.trials).read(trial)
         if cell.unavailable:
             raise InputError(f"there is no trial to tell, as the attack is unavailable: {cell.unavailable}")
-        return "\n".join(tell(self._make_comparison().played(cell), self.study.seed, number - 1)).strip()
+        return "\n".join(
+            tell(self._make_comparison().get_encounter_as_played(cell), self.study.seed, number - 1)
+        ).strip()
 
     def write_csv(self) -> str:
         parts = [Comparison(part, self.simulator) for part in self.study.parts]

@@ -27,26 +27,29 @@ def _group_keys(draft: Draft, scope: Scope) -> dict[str, Mapping[str, Key]]:
     game, catalogue = draft.game, draft.catalogue
     rule = {"rule": Key(Text(), game.plain_rule, "The rule to fire by.")}
     if not draft.named:
-        keys = {**catalogue.visible(list_flat_keys(game)), "weapon": WEAPON}
+        keys = {**catalogue.drop_hidden(list_flat_keys(game)), "weapon": WEAPON}
         if scope == "return_fire":
             return {"Their fire": rule | {name: key for name, key in keys.items() if name not in WHOLE_FIGHT}}
         return {"The situation": keys | rule}
-    his = {"weapon": WEAPON, **rule, **catalogue.visible(game.fighter_keys)}
+    his = {"weapon": WEAPON, **rule, **catalogue.drop_hidden(game.fighter_keys)}
     if scope == "fighter":
         return {"His own": his}
     if scope == "side":
         return {"The side": list_keys(SideKeys), "Each of its fighters": his}
-    return {"The whole fight": catalogue.visible(list_keys(game.settings)), "Everybody": {**list_keys(SideKeys), **his}}
+    return {
+        "The whole fight": catalogue.drop_hidden(list_keys(game.settings)),
+        "Everybody": {**list_keys(SideKeys), **his},
+    }
 
 
 def _find_inherited_keys(draft: Draft, table: DraftTable) -> dict[str, Any]:
     """What a table's `like` and `weapon` stand for."""
     keys: dict[str, Any] = {}
     with suppress(InputError):
-        if profile := draft.catalogue.like(table.get("like"), draft.game):
-            keys = {**(profile.weapon.keys() if profile.weapon else {}), **profile.keys}
-        if weapon := draft.catalogue.weapon(table.get("weapon", keys.get("weapon")), draft.game):
-            keys = {**keys, **weapon.keys(), "weapon": weapon.name}
+        if profile := draft.catalogue.find_profile(table.get("like"), draft.game):
+            keys = {**(profile.weapon.as_keys() if profile.weapon else {}), **profile.keys}
+        if weapon := draft.catalogue.find_weapon(table.get("weapon", keys.get("weapon")), draft.game):
+            keys = {**keys, **weapon.as_keys(), "weapon": weapon.name}
     return {name: value for name, value in keys.items() if value is not None}
 
 
@@ -89,14 +92,15 @@ def build_keys_card(
         ):
             field.help = named[0].about
         elif field.name == "like" and not field.swept:
-            shown = {name: value for name, value in inherited.items() if name in _TELLING and name not in table}
+            main = draft.game.lineup_keys
+            telling = ("weapon", *main.attack, *main.defence, *main.points)
+            shown = {name: value for name, value in inherited.items() if name in telling and name not in table}
             field.help = f"That gives {phrases.say_situation(shown)}." if shown else field.help
-    card.cards = [_build_inner_card(draft, table.table(name), name, scope, rules) for name in inner]
+    card.cards = [_build_inner_card(draft, table.get_table(name), name, scope, rules) for name in inner]
     return card
 
 
 _RIVALS = {"targets": "layout", "layout": "targets", "range": "distance", "distance": "range"}
-_TELLING = ("skill", "dodge", "strength", "armour", "toughness", "weapon", "damage", "character_points", "bennies")
 
 
 def _build_inner_card(draft: Draft, table: DraftTable, name: str, outer: Scope, rules: list[RuleEntry]) -> Card:

@@ -28,7 +28,7 @@ class DraftTable(Mapping[str, Any]):
     def at(self, name: str) -> Address:
         return (*self.address, self._spellings.get(name, name))
 
-    def table(self, name: str) -> "DraftTable":
+    def get_table(self, name: str) -> "DraftTable":
         return DraftTable(self.get(name), self.at(name))
 
     def list_tables(self, name: str) -> list["DraftTable"]:
@@ -38,7 +38,7 @@ class DraftTable(Mapping[str, Any]):
             return [
                 DraftTable(each, (*self.at(name), place)) for place, each in enumerate(value) if isinstance(each, dict)
             ]
-        return [self.table(name)] if isinstance(value, dict) else []
+        return [self.get_table(name)] if isinstance(value, dict) else []
 
     def find_named_tables(self) -> dict[str, "DraftTable"]:
         """The tables inside it, such as fighters, by their names as typed."""

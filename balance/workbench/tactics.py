@@ -18,7 +18,7 @@ def _explain_lists() -> str:
 
 
 def build_chapter(draft: Draft) -> Card:
-    lists = draft.study.table("tactics")
+    lists = draft.study.get_table("tactics")
     card = Card("Tactics and best play", lists.address, "What a fighter does in each round, when he has a choice.")
     card.cards = [_build_list_card(draft, lists, name) for name in lists]
     name = pick_unused_name("my-tactics", [*lists, *map(draft.name_variant, draft.variants)], "-")
@@ -37,7 +37,7 @@ def _offer_best_play(draft: Draft) -> Iterator[FormAction]:
         *((draft.name_variant(each), each) for each in draft.variants),
     ]
     for label, holder in holders:
-        ours = holder.table("party") if draft.named else holder
+        ours = holder.get_table("party") if draft.named else holder
         if slugify(ours.get("play")) != "best":
             explanation = about if holder is draft.scenarios[-1] else ""
             yield FormAction(label, [edit("set", ours.at("play"), "best")], explanation, searches=True)
@@ -48,7 +48,7 @@ def _add_variant_with(draft: Draft, title: str, key: str, value: str) -> list[Ed
     if not draft.variants:
         return []
     last = draft.variants[-1]
-    ours = {"party": {**last.table("party").typed, key: value}} if draft.named else {key: value}
+    ours = {"party": {**last.get_table("party").typed, key: value}} if draft.named else {key: value}
     return [edit("add", draft.comparison.at("variant"), {"name": "", **last, **ours} | {"name": title})]
 
 
@@ -58,7 +58,7 @@ def _build_list_card(draft: Draft, lists: DraftTable, name: str) -> Card:
     users = [
         each
         for each in reversed(draft.variants)
-        if slugify(each.get("tactics", each.table("party").get("tactics")), "_") == name
+        if slugify(each.get("tactics", each.get_table("party").get("tactics")), "_") == name
     ]
     if len(users) < len(draft.variants):
         card.tools[0].edits += [edit("remove", each.address) for each in users]

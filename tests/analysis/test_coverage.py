@@ -58,7 +58,7 @@ def estimates(effort, rare):
             "rare": single("p_kill"),
             "rare mean": single("kills"),
             "rare difference": burst("p_kill") - single("p_kill"),
-            "rare ratio": single("ammo").over(single("kills")),
+            "rare ratio": single("ammo").divide_by(single("kills")),
         }
     single, burst = (rolled(each, effort).estimate for each in cases()[:2])
     return {

@@ -41,8 +41,8 @@ def test_a_code_reads_back_from_its_text(dice, pips):
 
 
 def test_pips_carry_both_ways():
-    assert str((DieCode(5) + DieCode(0, 4)).carried()) == "6D+1"
-    assert str(DieCode(4, -1).carried()) == "3D+2"
+    assert str((DieCode(5) + DieCode(0, 4)).carry_pips()) == "6D+1"
+    assert str(DieCode(4, -1).carry_pips()) == "3D+2"
 
 
 def test_an_array_times_a_code_is_a_code_for_each_trial():

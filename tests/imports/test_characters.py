@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from balance.dice.codes import DieCode
 from balance.errors import InputError
-from balance.imports import characters_in, read_characters
+from balance.imports import parse_characters, read_characters
 from balance.imports.listing import make_character_row
 
 SAMPLES = Path(__file__).parent / "characters"
@@ -19,7 +19,7 @@ SOLDIER = "{name}\nAttributes: Agility d6, Spirit d8, Vigor d6\nSkills: Shooting
 
 
 def only(text):
-    [profile] = characters_in(text).characters
+    [profile] = parse_characters(text).characters
     return make_character_row(profile)
 
 
@@ -94,7 +94,7 @@ def test_savage_wordings(name, gear, expected):
     ids=lambda text: text[-20:],
 )
 def test_one_who_cannot_be_read_stops_nobody(block, cause):
-    cast = characters_in(f"Lookout. All stats are 2D.\n\n{block}")
+    cast = parse_characters(f"Lookout. All stats are 2D.\n\n{block}")
     assert [each.name for each in cast.characters] == ["Lookout"]
     [(name, reason)] = cast.left_out
     assert (name, reason[:8]) == ("Odd", "line 3: ")
@@ -102,7 +102,7 @@ def test_one_who_cannot_be_read_stops_nobody(block, cause):
 
 
 def test_titles_prose_and_blank_lines_between_the_pieces_of_several_blocks():
-    cast = characters_in(
+    cast = parse_characters(
         "My party\n\nLt. Vey\n\nHer Strength 9D is a legend.\n\nDEXTERITY 3D\n\nBlaster 5D\n\nSTRENGTH 2D\n\n"
         "Equipment: blaster (4D)\n---\n" + SOLDIER.format(name="Ash", gear="none").replace("\n", "\n\n")
     )
@@ -117,13 +117,13 @@ def test_lines_wrap_at_any_space(text, random, line_end):
         return name + re.sub(r"\s", lambda _: random.choice("    \n"), body)
 
     again = "\n\n".join(map(wrapped, text.split("\n\n"))).replace("\n", line_end)
-    assert characters_in(again).characters == characters_in(text).characters
+    assert parse_characters(again).characters == parse_characters(text).characters
 
 
 @given(st.sampled_from([block for text in TEXTS for block in text.split("\n\n")]), st.randoms(use_true_random=True))
 def test_one_block_may_have_blank_lines_anywhere(block, random):
     spaced = re.sub("\n", lambda _: random.choice(["\n", "\n\n", "\n \n\n"]), block)
-    assert characters_in(spaced) == characters_in(block)
+    assert parse_characters(spaced) == parse_characters(block)
 
 
 PIPS = st.integers(6, 30)
@@ -141,12 +141,12 @@ def test_what_is_printed_is_read(people):
         codes = (skill - DieCode(1), dodge - DieCode(1), strength, worn, damage)
         keys = zip(("skill", "dodge", "strength", "armour", "damage"), map(str, codes), strict=True)
         expected.append({"name": f"No. {number}", "game": "D6", **dict(keys)})
-    assert list(map(make_character_row, characters_in(text).characters)) == expected
+    assert list(map(make_character_row, parse_characters(text).characters)) == expected
 
 
 def assert_characters_or_a_message(text):
     try:
-        cast = characters_in(text)
+        cast = parse_characters(text)
     except InputError as error:
         messages = str(error).split("\n")
     else:
@@ -179,7 +179,7 @@ def test_no_text_takes_long(filler):
 
 def test_too_many_are_refused():
     with pytest.raises(InputError, match="limit of 5,000 characters"):
-        characters_in("name,skill\n" + "A,4D\n" * 5001)
+        parse_characters("name,skill\n" + "A,4D\n" * 5001)
 
 
 def actor(name):
@@ -235,14 +235,14 @@ def test_a_damaged_actor_gives_a_character_or_a_message(file, random):
 
 
 def test_a_table_of_both_games():
-    cast = characters_in(
+    cast = parse_characters(
         "My table\nCharacter;DEX;Firearms;Shooting;STR;Toughness;Armor;Gun;Dmg;Ammo;WC\n"
         "Ann;3D;5D;;2D;;+1D, -1D Dexterity;carbine;6D;;\nAsh;d6;;d8;d6;7;2;Gatling gun;;20;x\n"
         "Bea;3D;;;2D;;;club;STR+1D;;\nCal;3D;;;2D;;;carbin;;;\nDee;d6;;d8;d6;7 (1);2;;;;"
     )
     ann, ash, bea = cast.characters
     assert ann.keys == {"skill": "4D", "dodge": "2D", "strength": "2D", "armour": "1D"}
-    assert ann.weapon.keys() == {
+    assert ann.weapon.as_keys() == {
         "damage": "6D",
         "magazine": 30,
         "firearm": True,

@@ -148,7 +148,7 @@ def test_left_out(row, column, text, kind):
 )
 def test_what_only_looks_like_a_reason(row, column, text):
     [weapon] = row(PLAIN | {column: text}).weapons
-    assert weapon.keys() == {"damage": "4D", "magazine": 6, "bands": "10/30/60"}
+    assert weapon.as_keys() == {"damage": "4D", "magazine": 6, "bands": "10/30/60"}
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_what_only_looks_like_a_reason(row, column, text):
     ],
 )
 def test_d6_cells(row, cells, keys):
-    assert row(PLAIN | cells).weapons[0].keys().items() >= keys.items()
+    assert row(PLAIN | cells).weapons[0].as_keys().items() >= keys.items()
 
 
 @pytest.mark.parametrize(
@@ -185,8 +185,8 @@ def test_d6_cells(row, cells, keys):
 def test_savage_cells(row, cells, keys):
     [weapon] = row(SAVAGE | cells).weapons
     assert weapon.game == "Savage Worlds"
-    assert weapon.keys().items() >= keys.items()
-    assert "automatic" not in weapon.keys()  # noqa: SIM118
+    assert weapon.as_keys().items() >= keys.items()
+    assert "automatic" not in weapon.as_keys()
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_a_bare_number_is_pips_only_under_that_heading(typed):
 
 def test_not_automatic_is_no_known_fire_mode(typed):
     [weapon] = typed("name,damage,automatic\nGun,4D,no").weapons
-    assert (weapon.fire, weapon.keys()["automatic"]) == (None, False)
+    assert (weapon.fire, weapon.as_keys()["automatic"]) == (None, False)
 
 
 @pytest.mark.parametrize("sample", ["book-list.csv", "savage-table.tsv", None])
@@ -244,7 +244,7 @@ def test_the_printed_list_reads_back(command, typed, request, sample):
 )
 def test_lists_and_mappings(typed, text):
     sheet = typed(text)
-    assert [(each.name, each.keys()) for each in sheet.weapons] == [
+    assert [(each.name, each.as_keys()) for each in sheet.weapons] == [
         ("No", {"damage": "4D", "magazine": 10, "bands": "10/30/60"})
     ]
     assert not sheet.warnings

@@ -7,7 +7,7 @@ from balance.listings.roster import Cast, Profile, Roster, list_built_in_charact
 
 def test_a_name_is_found_in_any_case_and_a_near_one_is_offered():
     assert Roster().find(" StormTrooper ").keys["armour"] == "1D"
-    assert Roster().find("wild-card").weapon.keys()["max_rof"] == 3
+    assert Roster().find("wild-card").weapon.as_keys()["max_rof"] == 3
     with pytest.raises(InputError, match='Did you mean "veteran"'):
         Roster().find("vetran")
 
@@ -18,8 +18,8 @@ def test_the_designers_names_hide_the_built_in_ones():
     assert roster.find("rookie") is mine
     with pytest.raises(InputError, match="row 3: no Strength"):
         roster.find("hero")
-    assert roster.warnings({"Rookie"}) == ["Rookie: no gun", "Hero is left out: row 3: no Strength"]
-    assert roster.warnings(()) == ["Hero is left out: row 3: no Strength"]
+    assert roster.list_warnings({"Rookie"}) == ["Rookie: no gun", "Hero is left out: row 3: no Strength"]
+    assert roster.list_warnings(()) == ["Hero is left out: row 3: no Strength"]
 
 
 def test_every_built_in_character_has_a_gun_of_his_game():

@@ -23,7 +23,7 @@ def no_charts(monkeypatch):
     """They take the time, and have no say here."""
     blocks = [Heading("The answer"), Paragraph("Yes.")]
     monkeypatch.setattr(Composer, "__init__", lambda self, study, parts: setattr(self, "study", study))
-    monkeypatch.setattr(Composer, "document", lambda self: Document(self.study.title, "In short.", blocks))
+    monkeypatch.setattr(Composer, "make_document", lambda self: Document(self.study.title, "In short.", blocks))
 
 
 def report(out, formats=ALL, name="s", rule="single", **keys):

@@ -9,6 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 import balance
+from balance.analysis.situations import list_drawn_cells
 from balance.report import charts, looks, sections, series
 from balance.report.document import Figure, Heading, make_table
 from balance.report.section import Medium, Section
@@ -24,7 +25,7 @@ TITLE, COLUMN, CHART = "Hits landed", "Hits in thousandths", "Hits drawn as bars
 
 def build(context):
     part = context.part
-    hits = {cell.variant: part.estimate(cell, "hits") for cell in series.list_drawn_cells(part, context.where)}
+    hits = {cell.variant: part.estimate(cell, "hits") for cell in list_drawn_cells(part, context.where)}
     bars = [series.Series(variant, series.pick_look(part, variant), [figure]) for variant, figure in hits.items()]
     yield Heading(TITLE, context.level, brief=True)
     yield make_table(

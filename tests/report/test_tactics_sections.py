@@ -47,7 +47,9 @@ def texts(block):
 
 
 def report(text):
-    return "\n".join(each for block in flatten_for_print(composer(text).document().blocks) for each in texts(block))
+    return "\n".join(
+        each for block in flatten_for_print(composer(text).make_document().blocks) for each in texts(block)
+    )
 
 
 @pytest.mark.parametrize("review", [False, True])

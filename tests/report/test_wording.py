@@ -10,9 +10,10 @@ from matplotlib.figure import Figure as Canvas
 import balance
 from balance.analysis import choices, editions, even, worth
 from balance.analysis.comparison import simulate_study
+from balance.analysis.fighters import list_fighter_names
+from balance.analysis.situations import list_drawn
 from balance.analysis.verdicts import judge
 from balance.report import (
-    answer,
     chart_sections,
     drawing,
     explorer,
@@ -24,12 +25,15 @@ from balance.report import (
 )
 from balance.report.compose import Composer
 from balance.report.document import Figure, Heading, Listing, Paragraph, Points, Table, flatten_for_print
+from balance.report.main_table import build_main_table
 from balance.simulate.simulator import Simulator
 from balance.study.load import load
-from balance.wording import phrases, reasons, words
+from balance.wording import answer, phrases, reasons, words
 from balance.wording.editions import say_overtakes
-from balance.wording.even import format_count
-from balance.wording.variants import name_dead_options
+from balance.wording.even import format_count, say_even_fight
+from balance.wording.fighters import say_who_pays
+from balance.wording.situations import say_undrawn
+from balance.wording.variants import describe_variant, name_dead_options
 
 
 def study_of(rules, keys):
@@ -45,7 +49,9 @@ def blocks_of():
     ax = Canvas().subplots()
 
     def blocks(study):
-        found = list(flatten_for_print(Composer(study, simulate_study(study, Simulator(1, None))).document().blocks))
+        found = list(
+            flatten_for_print(Composer(study, simulate_study(study, Simulator(1, None))).make_document().blocks)
+        )
         for chart in (chart for block in found if isinstance(block, Figure) for chart in block.panels):
             drawing.draw(ax, chart)
         return found
@@ -74,12 +80,12 @@ def cells(table):
 def test_the_headline_gives_the_gain_and_its_price_in_any_situation():
     part = part_of("single", {"rule": "burst", "burst_penalty": True}, skill=["4D", "6D", "8D"], layout=["X", "X.X.X"])
     where = {"skill": "8D", "layout": "X.X.X"}
-    before, after = (part.estimate(cell, "p_kill").value for cell in part.plan.focused(where).values())
+    before, after = (part.estimate(cell, "p_kill").value for cell in part.plan.find_focused_cells(where).values())
     assert answer.say_answer(part, where, "p_kill")[0] == (
         "With skill 8D and three targets one space apart, burst is deadlier than single: it raises the chance of a "
         f"kill from {before:.1%} to {after:.1%}, for 2 more shots and 2 more pips of dodge given up."
     )
-    assert cells(answer.build_main_table(part, where, "p_kill")[0])[1][:2] == ["burst", f"{after:.1%}"]
+    assert cells(build_main_table(part, where, "p_kill")[0])[1][:2] == ["burst", f"{after:.1%}"]
 
 
 def test_no_winner_is_named_within_the_noise_and_a_swept_variant_has_its_value():
@@ -149,7 +155,7 @@ def test_a_python_rule_is_described_in_its_authors_words():
         length = balance.key(6)
 
     part = part_of({"rule": "told-by-its-author", "length": 8}, trials=1)
-    assert variants.describe_variant(part, "told-by-its-author") == "A long burst. Here length = 8."
+    assert describe_variant(part, "told-by-its-author") == "A long burst. Here length = 8."
 
 
 @pytest.mark.parametrize(
@@ -171,17 +177,17 @@ def test_a_ranking_keeps_its_last_rule_and_says_what_it_leaves_out():
     rules = [{"rule": "burst", "name": f"b{n}", "burst_size": n + 1} for n in range(23)]
     weapons = ["assault rifle", "heavy machine gun", "blaster rifle"]
     for count in (7, 9):
-        *tables, note = answer.build_main_table(part_of(*rules[:count], weapon=weapons, trials=50))
+        *tables, note = build_main_table(part_of(*rules[:count], weapon=weapons, trials=50))
         assert [name for each in tables for name in each.columns[1:]] == [f"b{n}" for n in range(count)]
         assert "Only" not in note.text
     many = part_of(*rules, weapon=weapons, trials=50)
-    assert "21 of the 23 variants" in answer.build_main_table(many)[-1].text
-    assert "Of 23 variants" in series.say_undrawn(many)
+    assert "21 of the 23 variants" in build_main_table(many)[-1].text
+    assert "Of 23 variants" in say_undrawn(many)
 
 
 def test_no_two_lines_of_a_chart_share_a_colour_or_a_marker():
     for part in simulate_study(load("pour-it-on", trials=1), Simulator(1, None)):
-        looks = [series.pick_look(part, each) for each in series.list_drawn(part)]
+        looks = [series.pick_look(part, each) for each in list_drawn(part)]
         assert len({each.colour for each in looks}) == len({each.marker for each in looks}) == len(looks)
 
 
@@ -292,13 +298,13 @@ def test_the_line_up_has_both_sides_and_who_falls_back(skirmish):
 
 
 def test_who_pays_and_each_ones_share(skirmish):
-    cell = skirmish.plan.focused({"enemy.Trooper.count": 1})["standard"]
+    cell = skirmish.plan.find_focused_cells({"enemy.Trooper.count": 1})["standard"]
     falls = skirmish.estimate(cell, "party.Medic.p_fallen").value
     told = answer.say_answer(skirmish, {"enemy.Trooper.count": 1}, "party.Medic.p_fallen")
     assert told[0].startswith(f"With one Trooper, Medic's chance of falling under standard is {falls:.1%}")
     assert f"Likeliest to fall: Medic ({falls:.1%} of fights)." in told
     for side in ("party", "enemy"):
-        names = fights.list_fighter_names([cell], side)
+        names = list_fighter_names([cell], side)
         for title in ("Share of the enemies put down", "Share of the shots"):
             assert sum(
                 fights.measure_fighter(skirmish, cell, side, name, title).value for name in names
@@ -347,7 +353,7 @@ def test_an_edition_that_changes_the_order_is_named():
     chances = {(cell.variant, cell.swept["edition"]): part.estimate(cell, "p_down").value for cell in part.plan.cells}
     ahead = [max(("weak", "wild"), key=lambda name: chances[name, each]) for each in ("star-wars-2e", "star-wars-1e")]
     assert ahead[0] != ahead[1]
-    order = editions.find_changes_of_order(part, "p_down", part.plan.focused().values())
+    order = editions.find_changes_of_order(part, "p_down", part.plan.find_focused_cells().values())
     assert order == {"star-wars-1e": {ahead[1]: [ahead[0]]}}
     assert answer.say_headline(part).startswith("Some variants change places in Star Wars first edition (ranked by")
     assert say_overtakes({"a": ["c"], "b": ["c"], "d e": ["c", "a"]}) == ("a and b overtake c; “d e” overtakes c and a")
@@ -408,21 +414,21 @@ def test_every_row_fits_its_table_whatever_the_metric():
 def test_twins_have_no_likeliest_to_fall():
     twins = {"party": {"Ann": {}, "Bo": {}}, "enemy": {"Thug": {"count": 2}}, "range": "short", "initiative": "targets"}
     part = part_of("single", "burst", trials=300, **twins)
-    assert next(fights.say_who_pays(part, {})) == "Nobody in the party is surely likelier to fall than the others."
+    assert next(say_who_pays(part, {})) == "Nobody in the party is surely likelier to fall than the others."
 
 
 def test_many_even_fights_are_told_by_their_ends():
     rules = [{"rule": "single", "name": name, "skill": name} for name in ("4D", "5D", "1D", "3D")]
     rules[1] |= {"name": "ace", "skill": "12D", "damage": "12D", "actions": 2}
     part = part_of(*rules, targets=[1, 2], return_fire={}, range="short", rounds=30, trials=300)
-    (told,) = fights.say_even_fight(part)
+    (told,) = say_even_fight(part)
     assert re.search(
         r"is [\w. ]+ with 4D\. Under the other variants it runs from under 1 with 1D to 1\.[3-5] with ace\.$", told
     )
 
 
 def test_the_scenario_names_the_main_defaults():
-    note = answer.build_main_table(part_of("burst", armour="1D", trials=1))[1].text
+    note = build_main_table(part_of("burst", armour="1D", trials=1))[1].text
     assert note.startswith("Scenario: armour 1D, skill 4D, medium range, damage 5D and Strength 2D.")
 
 

@@ -34,7 +34,7 @@ def assert_near_perfect(menu, keys, optimum, best_single):
     study = {"tactics": {"menu": menu}, "scenario": keys | {"tactics": "menu", "play": "best"}}
     plan = from_text(tomli_w.dumps(study | {"variant": [{"rule": "single"}]}), trials=120_000).parts[0]
     (found,) = list_tactics(Comparison(plan, Simulator(1)), plan.cells[0])
-    figure, single = found.figure(), found.figure(found.with_single_option)
+    figure, single = found.estimate_goal(), found.estimate_goal(found.with_single_option)
     noise = 2 * (figure.high - figure.value)
     assert optimum - best_single > 5 * noise, "there is too little to find"
     assert single.value == pytest.approx(best_single, abs=1.5 * noise)
@@ -74,7 +74,7 @@ def test_two_lines_that_are_each_useless_alone_are_found_with_few_trials(seed):
     plan = from_keywords(["spray"], {"party": HERO, "enemy": SQUAD, "rounds": 4}, trials=2000, seed=seed).parts[0]
     part = Comparison(plan, Simulator(1))
     longer = Comparison(plan, part.simulator, Effort(9, 20_000))
-    assert longer.figures(part.played(plan.cells[0])).estimate("p_win").value > 0.308 - 0.04
+    assert longer.get_figures(part.get_encounter_as_played(plan.cells[0])).estimate("p_win").value > 0.308 - 0.04
 
 
 @pytest.mark.parametrize(("trials", "verdict"), [(500, "undecided"), (1000, "passes")])

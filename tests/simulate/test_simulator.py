@@ -74,7 +74,7 @@ def test_precision_runs_each_cell_as_long_as_it_needs():
     widest = ((chances.high - chances.low) / 2).groupby([chances.variant, chances.skill]).max()
     assert (widest <= 0.002).all()
     (part,) = results._parts
-    few, many = ([part.tally(cell).trials for cell in part.plan.cells[skill::2]] for skill in (0, 1))
+    few, many = ([part.get_tally(cell).trials for cell in part.plan.cells[skill::2]] for skill in (0, 1))
     assert max(few) < min(many) <= max(many) < 50_000  # the rare hits of 1D are soon known; plain luck takes 240,000
     assert table.equals(balance.compare("single", "standard", **keys, workers=2).table)
 

@@ -60,6 +60,17 @@ class Advance(NamedTuple):
     cost: int
 
 
+class Price(NamedTuple):
+    """Something that a rule's gain is paid for in. An answer gives each beside the gain."""
+
+    metric: str
+    name: str  # such as "shots" or "dodge given up"
+    same: str  # where two rules cost alike
+    spared: str = ""  # where a rule costs none of it, and more of another price
+    is_measured: bool = False  # "2 more pips of dodge given up", where a count is "2 more shots"
+    parts: tuple[str, ...] = ()  # metrics that count some of the same thing
+
+
 class LineupKeys(NamedTuple):
     """The keys that a report's line-up shows of each fighter."""
 
@@ -77,6 +88,7 @@ class Vocabulary:
     forms: Mapping[str, str] = field(default_factory=dict)  # a key with any value, which takes the place of {}
     counted: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # what a key counts: one, and several
     phrases: Mapping[tuple[str, str], str] = field(default_factory=dict)  # a key with one value
+    choices: Mapping[tuple[Any, ...], str] = field(default_factory=dict)  # a key with some values, as a way to play
 
 
 class Game(GameRules):
@@ -98,6 +110,12 @@ class Game(GameRules):
     needs: ClassVar[Mapping[str, Need]] = {}
     # Keys that settle something outright: what each settles, and the keys that then have no say in it.
     overruling_keys: ClassVar[Mapping[str, tuple[str, tuple[str, ...]]]] = {}
+    edition_keys: ClassVar[tuple[str, ...]] = ()  # rulings that make another edition, not another reading of this one
+    choice_keys: ClassVar[tuple[str, ...]] = ()  # rules' keys that a player decides at the table
+    spending_keys: ClassVar[tuple[str, ...]] = ()  # rules' keys by which he pays more of a price
+    prices: ClassVar[tuple[Price, ...]] = ()
+    mishaps: ClassVar[tuple[str, ...]] = ()  # chances that an answer adds wherever they are above 0
+    other_gains: ClassVar[tuple[str, ...]] = ()  # metrics that make an option worth taking, though it does less harm
     tactics: ClassVar[Mapping[str, Sequence[Mapping[str, Any]]]] = {}  # built-in lists, as a study would write them
     formulas: ClassVar[RuleForm | None] = None
     python_rule: ClassVar[tuple[type[PythonRule], type[RuleAdapter]] | None] = None  # the base class and its adapter

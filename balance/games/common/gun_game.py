@@ -1,13 +1,15 @@
 """What D6 and Savage Worlds both measure, and the words that both use."""
 
+from typing import ClassVar
+
 from balance.engine.character import SideSpec
 from balance.engine.metrics import OF_ATTACKS, OF_EVERY_FIGHTER, OF_EVERY_GAME, Metric, define_chance
-from balance.games.common.game import Game, Vocabulary
+from balance.games.common.game import Game, Price, Vocabulary
 from balance.games.common.gun_actions import GunRule
 
 _OF_GUNS = {
-    "ammo": Metric("Shots fired", "Rounds of ammunition spent.", False),
-    "reloads": Metric("Reloads", "Actions spent reloading.", False),
+    "ammo": Metric("Shots fired", "Rounds of ammunition spent.", False, unit="shot"),
+    "reloads": Metric("Reloads", "Actions spent reloading.", False, unit="reload"),
     "ammo_per_down": Metric(
         "Shots per down", "Mean `ammo` over mean `downs`; empty when nobody went down.", False, ratio=("ammo", "downs")
     ),
@@ -16,14 +18,22 @@ METRICS = {
     **OF_EVERY_GAME,
     **_OF_GUNS,
     "p_dry": define_chance(
-        "Chance we run dry", "One of ours ran out of ammunition for good.", False, their_label="Chance they run dry"
+        "Chance we run dry",
+        "One of ours ran out of ammunition for good.",
+        False,
+        their_label="Chance they run dry",
+        noun="chance that we run dry",
+        their_noun="chance that they run dry",
     ),
     "attacks_denied": Metric(
         "Enemy attacks lost", "Their attacks lost to wounds, pinning or scattering.", their_label="Our attacks lost"
     ),
     "p_jam": define_chance("Chance of a jam", "A gun jammed at least once, under a rule that can jam.", False),
     "p_empty": define_chance(
-        "Chance the first magazine is empty", "A shooter's first load can't pay for another attack.", False
+        "Chance the first magazine is empty",
+        "A shooter's first load can't pay for another attack.",
+        False,
+        noun="chance that the first magazine is empty",
     ),
 }
 FIGHTERS_METRICS = {
@@ -31,6 +41,9 @@ FIGHTERS_METRICS = {
     "ammo": Metric("shots fired", "For a group, its total.", False),
     "points_spent": Metric("points spent", "Character Points, Force Points and Bennies together.", False),
 }
+
+
+SHOTS = Price("ammo", "shots", same="as many shots")
 
 
 def add_gun_words(own: Vocabulary) -> Vocabulary:
@@ -42,6 +55,7 @@ def add_gun_words(own: Vocabulary) -> Vocabulary:
             "spare_magazines": ("spare magazine", "spare magazines"),
             **own.counted,
         },
+        choices=own.choices,
         phrases={("magazine", "bottomless"): "a bottomless gun", **own.phrases},
     )
 
@@ -52,6 +66,8 @@ class GunGame(Game):
     curves = ("p_down", "p_kill", "p_wipe", "p_win", "p_loss", "ammo")
     curves_alone = ("p_empty",)
     spreads = ("damage", "ammo", "bonus")
+    prices: ClassVar[tuple[Price, ...]] = (SHOTS,)
+    mishaps = ("p_jam",)
     traced_metrics = ("hits", "damage", "downs", "ammo")
 
     def list_metrics(self, side: SideSpec) -> list[str]:

@@ -22,6 +22,6 @@ def _price_die(skill: DieCode, autofire: DieCode, buying: str) -> int:
     for pip in range(3):
         raised = DieCode(0, pip)
         own, extra = (skill, autofire + raised) if buying == "Autofire specialisation" else (skill + raised, autofire)
-        dice = int(own.carried().dice)
-        cost += dice if buying == "base skill" else math.ceil((dice + int(extra.carried().dice)) / 2)
+        dice = int(own.carry_pips().dice)
+        cost += dice if buying == "base skill" else math.ceil((dice + int(extra.carry_pips().dice)) / 2)
     return max(cost, 1)

@@ -53,7 +53,7 @@ class D6Character(GunCharacter):
         if settings.resistance == "fixed":
             # A fixed 9 is what 3D comes to, so it has three dice wherever dice are counted, as against stuns.
             strengths = {word: getattr(body, word) for word in ("strength", "shooter_strength")}
-            body = body.but(**{word: code.carried() for word, code in strengths.items() if not code.dice})
+            body = body.but(**{word: code.carry_pips() for word, code in strengths.items() if not code.dice})
         weapons = tuple(each.but(weapon_scale=vars(each)["weapon_scale"] or body.scale) for each in self.weapons)
         return replace(self, body=body, weapons=weapons)
 

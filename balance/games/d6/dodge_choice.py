@@ -32,7 +32,7 @@ from balance.games.d6.odds import WHOLE_HIT, dodge_helps, expect_hits
 STALEMATE = WHOLE_HIT // 10
 
 
-def settle_dodges(party: Declared, enemy: Declared) -> None:
+def settle_dodges(party: Declared[D6Fighter], enemy: Declared[D6Fighter]) -> None:
     """Once everybody has declared, those who think better of a dodge go without one."""
     rows: list[list[D6Fighter]] = [[fighter for fighter, _ in side] for side in (party, enemy)]
     for ours, theirs in (rows, reversed(rows)):
@@ -150,7 +150,7 @@ def _list_guards(fighter: D6Fighter, mode: PerTrial) -> tuple[list[Guard], PerTr
 class _FirePlans:
     """One side's plans, numbered. For each fighter there is the number of his plan in each trial, or 0 for none."""
 
-    def __init__(self, side: Declared) -> None:
+    def __init__(self, side: Declared[D6Fighter]) -> None:
         self.listed: dict[FirePlan | None, int] = {None: 0}
         self.of_fighter: list[PerTrial] = []
         for _, actions in side:
@@ -197,7 +197,7 @@ def _expect(plan: FirePlan | None, guard: Guard) -> int:
     attack = DieCode(plan.dice, plan.pips) + count_scale_dice(guard.scale - plan.weapon_scale)
     cover = DieCode(guard.cover_dice, guard.cover_pips)
     if pips_carry:
-        attack, cover = attack.carried(), cover.carried()
+        attack, cover = attack.carry_pips(), cover.carry_pips()
 
     def expect_against(number: PerTrial, dodge: DieCode) -> int:
         hits = forecast.hits[plan.targets - 1]

@@ -11,8 +11,8 @@ from balance.engine.encounter import Encounter
 from balance.engine.metrics import Metric, define_chance
 from balance.engine.rule import AttackRule
 from balance.errors import quote_value
-from balance.games.common.game import Advance, LineupKeys, RuleSpec, Vocabulary
-from balance.games.common.gun_game import FIGHTERS_METRICS, METRICS, GunGame, add_gun_words
+from balance.games.common.game import Advance, LineupKeys, Price, RuleSpec, Vocabulary
+from balance.games.common.gun_game import FIGHTERS_METRICS, METRICS, SHOTS, GunGame, add_gun_words
 from balance.games.common.guns import list_conditions
 from balance.games.d6.actions import D6Aim, D6Fire, D6Reload, FullDodge
 from balance.games.d6.advances import list_advances
@@ -60,10 +60,20 @@ _AUTOFIRE_MODES: list[dict[str, Any]] = [
     *({"rule": "saturation", "level": level} for level in LEVELS),
 ]
 _METRICS = {
-    "p_kill": define_chance("Chance of a kill", "At least one target was killed (D6).", total="kills"),
-    "kills": Metric("Targets killed", "How many targets were killed (D6)."),
-    "net_damage": Metric("Damage past resistance", "Damage less resistance, each hit at least 0 (D6)."),
-    "defence_penalty": Metric("Dodge given up (pips)", "Over all attacks, with 1D counted as 3 (D6).", False),
+    "p_kill": define_chance(
+        "Chance of a kill", "At least one target was killed (D6).", total="kills", of_deadliness=True
+    ),
+    "kills": Metric(
+        "Targets killed", "How many targets were killed (D6).", by_luck=True, of_deadliness=True, unit="kill"
+    ),
+    "net_damage": Metric("Damage past resistance", "Damage less resistance, each hit at least 0 (D6).", is_amount=True),
+    "defence_penalty": Metric(
+        "Dodge given up (pips)",
+        "Over all attacks, with 1D counted as 3 (D6).",
+        False,
+        noun="pips of dodge given up",
+        unit="pip",
+    ),
     "rattled": Metric("Times rattled", "How many times covering fire rattled a target (D6)."),
     "pinned": Metric("Times pinned", "How many times covering fire pinned a target (D6)."),
 }
@@ -95,6 +105,12 @@ _VOCABULARY = Vocabulary(
         ("wound_costs_attacks", "true"): "wounds that cost the round's attacks",
         ("wound_costs_attacks", "false"): "wounds that cost only dice",
     },
+    choices={
+        ("use", "damage"): "steps spent on damage",
+        ("use", "strafe"): "strafing",
+        ("use", "suppress"): "covering fire",
+        ("max_steps", 0, 1, 2): "a cap on steps",
+    },
 )
 _REFUSED = (
     "accuracy_mod actions automatic band_number cover damage_mod difficulty dodge dodge_costs_action dodge_mode "
@@ -112,6 +128,10 @@ class D6(GunGame):
     actions = {"fire": D6Fire, "reload": D6Reload, "aim": D6Aim, "full-dodge": FullDodge}
     own_plan_keys = {"force_point": key(False, "He spends a Force Point on the round.")}
     overruling_keys = {"difficulty": ("the number to hit", ("range", "distance", "range_step", "band_number"))}
+    edition_keys = ("edition", "harm", "stacking", "resistance", "defence", "damage_wild_die")
+    spending_keys, choice_keys = ("shots", "max_steps", "burst_size"), ("use", "max_steps", "shots", "level")
+    prices = (SHOTS, Price("defence_penalty", "dodge given up", "as much dodge given up", "no loss of dodge", True))
+    other_gains = ("pinned",)
     whole_turns = False
     conditions = list_conditions(
         points={
@@ -146,7 +166,7 @@ class D6(GunGame):
         "enemy": {"Trooper": {"like": "stormtrooper", "count": 3}},
     }
 
-    def react(self, party: Declared, enemy: Declared) -> None:
+    def react(self, party: Declared[D6Fighter], enemy: Declared[D6Fighter]) -> None:
         settle_dodges(party, enemy)
 
     def doubt_weapon(self, rule: AttackRule, matchup: Matchup, given: Collection[str]) -> str:

@@ -109,7 +109,7 @@ class D6Settings(FightSettings):
 
     def carry_pips(self, code: DieCode) -> DieCode:
         """A code as it is rolled, once all its modifiers are in."""
-        return code.carried() if self.pips_carry else code
+        return code.carry_pips() if self.pips_carry else code
 
 
 class D6Conduct(Conduct):

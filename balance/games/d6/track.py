@@ -54,7 +54,7 @@ class HarmTrack:
     """Every state that characters and vehicles can reach under one stacking, numbered from the least hurt up."""
 
     def __init__(self, stacking: str, wound_costs_attacks: bool) -> None:
-        def after(hurt: Hurt, result: int) -> Hurt:
+        def add_result(hurt: Hurt, result: int) -> Hurt:
             worse = (
                 (harm.stack_on_vehicle if hurt.vehicle else harm.STACKINGS[stacking])(hurt, result) if result else hurt
             )
@@ -67,7 +67,7 @@ class HarmTrack:
         waiting = [Hurt(), Hurt(vehicle=True)]
         while waiting:
             if (hurt := waiting.pop()) not in following:
-                following[hurt] = [*(after(hurt, result) for result in range(_RESULTS)), hurt.pass_round()]
+                following[hurt] = [*(add_result(hurt, result) for result in range(_RESULTS)), hurt.pass_round()]
                 waiting += following[hurt]
         self.states = {
             place * _BITS + REELING * hurt.reeling + hurt.dice_lost: hurt

@@ -27,7 +27,7 @@ class RuleNumber(Whole):
 
     start: int = 0
 
-    def ascending(self) -> Iterable[Any]:
+    def list_ascending(self) -> Iterable[Any]:
         return range(self.start, int(self.high) + 1)
 
 

@@ -81,20 +81,20 @@ class Damage(Kind):
         text = squeeze(value)
         match = _ROLL.fullmatch(text)
         if not match:
-            raise self.refusal("that is a D6 die code" if re.fullmatch(r"\d+d([+-]\d+)?", text) else "")
+            raise self.make_refusal("that is a D6 die code" if re.fullmatch(r"\d+d([+-]\d+)?", text) else "")
         dice = [int(sides) for count, sides in re.findall(_DICE, match["dice"]) for _ in range(int(count or 1))]
         if strange := set(dice) - set(SIDES):
-            raise self.refusal(f"there is no d{min(strange)}")
+            raise self.make_refusal(f"there is no d{min(strange)}")
         roll = Roll(tuple(sorted(dice, reverse=True)), int(match["modifier"] or 0))
         if not 0 < len(dice) <= MOST_DICE or abs(roll.modifier) > MOST_MODIFIER:
-            raise self.refusal(f"the limits are {MOST_DICE} dice and a modifier of {MOST_MODIFIER}")
+            raise self.make_refusal(f"the limits are {MOST_DICE} dice and a modifier of {MOST_MODIFIER}")
         return roll
 
-    def ascending(self) -> Iterator[Roll]:
+    def list_ascending(self) -> Iterator[Roll]:
         rolls = [Roll((sides,) * count) for count in range(1, 9) for sides in SIDES]
-        return iter(sorted(rolls, key=self.size))
+        return iter(sorted(rolls, key=self.measure))
 
-    def size(self, value: Roll | None) -> float:
+    def measure(self, value: Roll | None) -> float:
         return sum(sides + 1 for sides in value.dice) / 2 + value.modifier if value else 0
 
 
@@ -107,11 +107,11 @@ class DamageByRange(Damage):
     def read(self, value: Any) -> Any:
         rolls = [Damage.read(self, part) for part in str(value).split("/")]
         if len(rolls) not in (1, 3):
-            raise self.refusal()
+            raise self.make_refusal()
         return Slashed(rolls) if rolls[1:] else rolls[0]
 
-    def size(self, value: Any) -> float:
-        return super().size(value[0] if isinstance(value, Slashed) else value)
+    def measure(self, value: Any) -> float:
+        return super().measure(value[0] if isinstance(value, Slashed) else value)
 
 
 @dataclass(frozen=True)
@@ -123,9 +123,9 @@ class Trait(Damage):
     def read(self, value: Any) -> Roll:
         roll = super().read(value)
         if len(roll.dice) > 1:
-            raise self.refusal()
+            raise self.make_refusal()
         return roll
 
-    def ascending(self) -> Iterator[Roll]:
+    def list_ascending(self) -> Iterator[Roll]:
         yield from (Roll((sides,)) for sides in SIDES)
         yield from (Roll((12,), bonus) for bonus in range(1, 11))

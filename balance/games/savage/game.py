@@ -8,7 +8,7 @@ from balance.engine.encounter import Encounter
 from balance.engine.metrics import PARTY, Metric, define_chance
 from balance.games.common.game import Excess, LineupKeys, Need, RuleSpec, Vocabulary
 from balance.games.common.gun_actions import Reload, TakeAim
-from balance.games.common.gun_game import FIGHTERS_METRICS, METRICS, GunGame, add_gun_words
+from balance.games.common.gun_game import FIGHTERS_METRICS, METRICS, SHOTS, GunGame, add_gun_words
 from balance.games.common.guns import list_conditions
 from balance.games.savage.actions import SavageFire
 from balance.games.savage.character import SavageCharacter
@@ -25,10 +25,16 @@ _METRICS = {
     "p_pour_on": define_chance("Chance of pouring it on", "Restraint failed at least once (Savage Worlds).", False),
     "p_dud": define_chance("Chance of a dud", "A dud was left in the gun (Savage Worlds).", False),
     "p_scatter": define_chance(
-        "Chance they scatter", "The targets scattered at least once (Savage Worlds).", their_label="Chance we scatter"
+        "Chance they scatter",
+        "The targets scattered at least once (Savage Worlds).",
+        their_label="Chance we scatter",
+        noun="chance that they scatter",
+        their_noun="chance that we scatter",
     ),
     "shots_wasted": Metric("Shots wasted", "Shots fired beyond those that the shooter wanted (Savage Worlds).", False),
-    "dice_rolled": Metric("Shooting dice rolled", "The ROF actually rolled, over all attacks (Savage Worlds)."),
+    "dice_rolled": Metric(
+        "Shooting dice rolled", "The ROF actually rolled, over all attacks (Savage Worlds).", unit="die rolled"
+    ),
 }
 _NEEDS = {
     "spend_on": Need(lambda _, his: his.body.bennies, "`bennies` to spend"),
@@ -76,6 +82,8 @@ class SavageWorlds(GunGame):
     single_shot = {"rule": "rapid-fire", "rof": 1, "restraint": False}
     needs, vocabulary = _NEEDS, add_gun_words(_VOCABULARY)
     actions = {"fire": SavageFire, "reload": Reload, "aim": TakeAim}
+    spending_keys = choice_keys = ("rof",)
+    prices, other_gains = (SHOTS._replace(parts=("shots_wasted",)),), ("p_scatter",)
     conditions = list_conditions(
         points={"bennies": CountCondition(lambda fighter: fighter.bennies, "with {} Benn{ies} left")},
         harm={"shaken": FlagCondition(lambda fighter: fighter.shaken, "when Shaken", "when not Shaken")},

@@ -39,8 +39,8 @@ class Toughness(Whole):
         both = match_printed(value)
         return Printed((super().read(both[1]), int(both[2]))) if both else super().read(value)
 
-    def size(self, value: Any) -> float | None:
-        return super().size(value[0] if isinstance(value, Printed) else value)
+    def measure(self, value: Any) -> float | None:
+        return super().measure(value[0] if isinstance(value, Printed) else value)
 
 
 class SavageSettings(FightSettings):

@@ -20,6 +20,7 @@ from balance.imports.characters.table import find_character_rows, is_header, rea
 from balance.imports.documents import find_records, get_text_at, is_foundry
 from balance.imports.source import MOST_BYTES, SourceContents, parse_text, read_source
 from balance.imports.text import choose_label, read_name
+from balance.imports.weapons.entry import RowError
 from balance.imports.weapons.foundry import get_item_type
 from balance.listings.armoury import Armoury
 from balance.listings.roster import Cast, Profile
@@ -41,7 +42,7 @@ def read_characters(path: Path, armoury: Armoury | None = None) -> Cast:
         return _build_cast(read_source(path, is_header), armoury or Armoury())
 
 
-def characters_in(text: str, armoury: Armoury | None = None) -> Cast:
+def parse_characters(text: str, armoury: Armoury | None = None) -> Cast:
     """Read the characters of a pasted text, in any text format that a file may have."""
     if len(text) > MOST_BYTES:
         raise InputError(f"the text is larger than the limit of {MOST_BYTES / 1e6:g} MB")
@@ -84,8 +85,8 @@ def _build_cast(source: SourceContents, armoury: Armoury) -> Cast:
             if first != profile:
                 raise InputError(f"{first_place} has the same name; rename one of them")
         except InputError as error:
-            names_place = str(error).startswith((f"{place},", f"{place}:"))
-            left_out.append((choose_label(name(), place), str(error) if names_place else f"{place}: {error}"))
+            reason = str(error) if isinstance(error, RowError) else f"{place}: {error}"
+            left_out.append((choose_label(name(), place), reason))
     cast = Cast(tuple(profile for profile, _ in characters.values()), tuple(left_out))
     if not characters:
         expected = (

@@ -49,7 +49,7 @@ class Skill(NamedTuple):
         """Return the code after the armour's penalty. A code that the block prints for use in armour comes first."""
         if self.in_armour and self.in_armour.in_pips <= self.code.in_pips:
             return self.in_armour
-        return (self.code - penalty).carried() if penalty.pips else self.code - penalty
+        return (self.code - penalty).carry_pips() if penalty.pips else self.code - penalty
 
 
 def _split_singular_words(text: str) -> list[str]:

@@ -14,9 +14,8 @@ from balance.imports.characters.gear import Armour, read_armour
 from balance.imports.characters.savage_text import read_toughness
 from balance.imports.text import BLANKS, NOTE, normalise, quote_text, read_yes_or_no
 from balance.imports.weapons import cells, headings
-from balance.imports.weapons.entry import BANDS, SheetCell, SheetRow, WeaponEntry
+from balance.imports.weapons.entry import BANDS, SheetCell, SheetRow, UnmodelledError, WeaponEntry
 from balance.imports.weapons.table import find_overflow_fault, read_section_title
-from balance.imports.weapons.unmodelled import UnmodelledError
 from balance.listings.armoury import Armoury
 from balance.listings.weapon import D6, SAVAGE, ListedWeapon
 
@@ -88,7 +87,7 @@ def find_character_rows(rows: Sequence[Sequence[str]], worksheet: str) -> Iterat
 
 def read_row(row: SheetRow, armoury: Armoury) -> ProfileBuilder:
     if row.fault:
-        raise InputError(row.describe_error(row.fault))
+        raise row.make_error(row.fault)
     builder = ProfileBuilder(row.read_name("character"), _detect_game(row))
     _read_weapon(builder, row, armoury)
     (_read_d6_row if builder.game == D6 else _read_savage_row)(builder, row)
@@ -124,9 +123,7 @@ def _read_weapon(builder: ProfileBuilder, row: SheetRow, armoury: Armoury) -> No
         listed = row.read("weapon", lambda _: armoury.find(name))
         if listed.game != builder.game:
             if not has_damage:
-                raise InputError(
-                    row.describe_error(f"it is a {listed.game} weapon, and the dice are {builder.game}", "weapon")
-                )
+                raise row.make_error(f"it is a {listed.game} weapon, and the dice are {builder.game}", "weapon")
             listed = None
     if not listed and not has_damage:
         return
@@ -169,7 +166,7 @@ def _read_armour_cell(text: str) -> Armour:
 def _read_d6_row(builder: ProfileBuilder, row: SheetRow) -> None:
     codes: dict[str, DieCode] = {field: row.read(field, Code().read) for field in _TRAITS[:6] if _is_given(row, field)}
     if not codes:
-        raise InputError(row.describe_error("it has no skill, dodge or Strength"))
+        raise row.make_error("it has no skill, dodge or Strength")
     armour = row.read("armour", _read_armour_cell) if _is_given(row, "armour") else Armour()
     by_kind = {
         kind: row.read(kind, Code(modifier=True).read) for kind in ("energy", "physical") if _is_given(row, kind)
@@ -211,10 +208,10 @@ def _read_savage_row(builder: ProfileBuilder, row: SheetRow) -> None:
     if _is_given(row, "toughness"):
         toughness, in_brackets = row.read("toughness", _read_toughness_cell)
         if armour and in_brackets not in (0, armour):
-            raise InputError(row.describe_error("they give different armour", "toughness", "armour"))
+            raise row.make_error("they give different armour", "toughness", "armour")
         builder.set_toughness(toughness, in_brackets or armour)
     elif armour:
-        raise InputError(row.describe_error("armour is part of Toughness, which is not given", "armour"))
+        raise row.make_error("armour is part of Toughness, which is not given", "armour")
     marked = row.read("wild_card", _read_wild_card_cell) if row.get_text("wild_card") else None
     bennies = _read_count(row, "bennies")
     builder.set_wild_card(marked, bennies)

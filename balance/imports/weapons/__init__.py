@@ -6,7 +6,7 @@ from pathlib import Path
 
 from balance.errors import InputError, within
 from balance.imports.source import parse_table, read_source
-from balance.imports.weapons.entry import WeaponEntry
+from balance.imports.weapons.entry import RowError, WeaponEntry
 from balance.imports.weapons.game import guess_game, warn_of_wrong_game
 from balance.imports.weapons.headings import is_header
 from balance.imports.weapons.records import find_document_entries
@@ -43,7 +43,7 @@ def _collect_entries(lists: Iterable[Iterable[WeaponEntry]]) -> list[list[Weapon
 def _build_sheet(lists: Iterable[Sequence[WeaponEntry]]) -> Sheet:
     """Turn entries into weapons. The game is guessed for each list separately, where its entries don't give one."""
     weapons: dict[str, tuple[ListedWeapon, str]] = {}
-    left_out: dict[tuple[str, str], str] = {}  # by name and cause, so that a repeat counts once
+    left_out: dict[tuple[str, tuple[str, ...]], str] = {}  # by name and cause, so that a repeat counts once
     notes: list[str] = []
     for entries in lists:
         without_game = [entry for entry in entries if not entry.game and not entry.get_text("game")]
@@ -54,9 +54,10 @@ def _build_sheet(lists: Iterable[Sequence[WeaponEntry]]) -> Sheet:
                 weapon = entry.read_weapon(game)
                 first, place = weapons.setdefault(weapon.name.casefold(), (weapon, entry.place))
                 if first != weapon:
-                    raise InputError(entry.describe_error(f"{place} has the same name; rename one of them", "name"))
+                    raise entry.make_error(f"{place} has the same name; rename one of them", "name")
             except InputError as error:
-                left_out.setdefault((entry.label, str(error).removeprefix(entry.place)), str(error))
+                fault = error.fault if isinstance(error, RowError) else error.args
+                left_out.setdefault((entry.label, fault), str(error))
                 continue
             notes += [f"{weapon.name}: {note}" for note in entry.describe_unapplied("attack", "difficulty")]
             if not (sure or entry.game or entry.get_text("game")):

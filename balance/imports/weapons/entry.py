@@ -24,6 +24,16 @@ class SheetCell(NamedTuple):
     unit: str = ""  # the unit of distance if the heading gives one, or "pips"
 
 
+class RowError(InputError):
+    """Its message names the row already."""
+
+    fault: tuple[str, ...] = ()  # the cells and the cause, which are the same for a row that is listed twice
+
+
+class UnmodelledError(RowError):
+    """The weapon was understood, and is of a kind that is not modelled."""
+
+
 @dataclass(frozen=True)
 class SheetRow:
     """The cells of one weapon or character. Errors in reading them name the row and the column."""
@@ -54,16 +64,18 @@ class SheetRow:
                 raise InputError("the formula was never worked out; open the workbook in a spreadsheet, and save it")
             return parse(normalise(text))
         except InputError as error:
-            raise InputError(self.describe_error(error, field)) from None
+            raise self.make_error(error, field) from None
 
-    def describe_error(self, cause: object, *fields: str) -> str:
-        """Return a message that gives the place, quotes the cells of these fields, and ends with the cause."""
+    def make_error(self, cause: object, *fields: str, kind: type[RowError] = RowError) -> RowError:
+        """Return an error that gives the place, quotes the cells of these fields, and ends with the cause."""
         columns = [
             f"column {quote_text(self.cells[field].heading)} has {quote_text(self.get_text(field))}"
             for field in fields
             if field in self.cells
         ]
-        return f"{', '.join([self.place, *columns])}: {cause}" if self.place else str(cause)
+        error = kind(f"{', '.join([self.place, *columns])}: {cause}" if self.place else str(cause))
+        error.fault = (*columns, str(cause))
+        return error
 
 
 @dataclass(frozen=True)
@@ -76,7 +88,7 @@ class WeaponEntry(SheetRow):
         """Read the weapon, or raise an InputError. `game` is used if the entry does not give its own."""
         self._refuse_unmodelled()
         if self.fault:
-            raise InputError(self.describe_error(self.fault))
+            raise self.make_error(self.fault)
         name = self.read_name("weapon")
         game = self.game or (self.read("game", cells.read_game) if self.get_text("game") else game)
         damage, bands = self._read_damage(game), self.read_bands(game)
@@ -108,7 +120,7 @@ class WeaponEntry(SheetRow):
             try:
                 return ranges.convert_bands(ends, inches)
             except InputError as error:
-                raise InputError(self.describe_error(error, *BANDS)) from None
+                raise self.make_error(error, *BANDS) from None
         if self.get_text("range"):
             return self.read("range", lambda text: ranges.read_range(text, self.cells["range"].unit, inches))
         return None
@@ -141,7 +153,7 @@ class WeaponEntry(SheetRow):
         if found:
             cause, field, text = min(found, key=lambda each: unmodelled.CAUSES.index(each[0]))
             evidence = SheetRow(self.place, {field: self.cells[field]._replace(text=text)})
-            raise unmodelled.UnmodelledError(evidence.describe_error(cause, field))
+            raise evidence.make_error(cause, field, kind=UnmodelledError)
 
     def _read_damage(self, game: str) -> str:
         """Read the damage from whichever of the "damage", "dice", "pips" and "bonus" columns there are."""

@@ -9,7 +9,6 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from balance.errors import InputError
 from balance.imports.text import BLANKS, NOTE, normalise, strip_notes
 from balance.imports.weapons.cells import CODES
 
@@ -19,10 +18,6 @@ STUN = "stun-only damage is not modelled"
 BLAST = "a blast weapon, whose area is not modelled"
 HARMLESS = "it does no damage"
 CAUSES = (MELEE, STRENGTH, STUN, BLAST, HARMLESS)  # the first that holds is the one given
-
-
-class UnmodelledError(InputError):
-    """The weapon was understood, and is of a kind that is not modelled."""
 
 
 # Without accents, in the languages that Foundry comes in.

@@ -9,7 +9,7 @@ from balance.report.section import Section, SectionContext
 
 def applies(context: SectionContext) -> bool:
     plan = context.part.plan
-    return bool(plan.focused()[plan.baseline].encounter.named)
+    return bool(plan.find_focused_cells()[plan.baseline].encounter.named)
 
 
 def build(context: SectionContext) -> Iterator[Block]:

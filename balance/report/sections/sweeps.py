@@ -5,6 +5,15 @@ from dataclasses import replace
 
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
+from balance.analysis.situations import (
+    MOST_LINES,
+    Where,
+    find_cells_at,
+    find_ranked_key,
+    is_ranked,
+    list_axes,
+    place_values,
+)
 from balance.english import capitalise, join_words
 from balance.report import charts, figure_tables, series, study_charts
 from balance.report.chart_sections import (
@@ -17,11 +26,11 @@ from balance.report.chart_sections import (
 )
 from balance.report.charts import LineChart
 from balance.report.document import Block, Heading
-from balance.report.figure_tables import FIRST_RANKED, say_held_keys, split_evenly
+from balance.report.figure_tables import FIRST_RANKED, split_evenly
 from balance.report.section import Medium, Section, SectionContext
-from balance.report.series import Where
 from balance.study.metrics import describe_metric
 from balance.wording import phrases, words
+from balance.wording.situations import say_held_keys
 
 MOST_PANELS = 6
 MOST_TABLE_ROWS = 120
@@ -30,13 +39,13 @@ _RELATED = {"shots_wasted": ["p_pour_on"], "p_contact": ["arrivals"], "arrivals"
 
 def build(context: SectionContext) -> Iterator[Block]:
     part = context.part
-    axes = series.list_axes(part)
-    if len(part.sweep.variants) > (series.MOST_LINES if axes else 1):
+    axes = list_axes(part)
+    if len(part.sweep.variants) > (MOST_LINES if axes else 1):
         yield Heading("Side by side", context.level)
         yield from _build_bars(part)
     for key in axes:
         yield Heading(f"By {phrases.name_key(key)}", context.level)
-        if series.is_ranked(part, key):
+        if is_ranked(part, key):
             yield from _build_ranking(part, key)
         else:
             yield from _build_curves(part, key)
@@ -64,7 +73,7 @@ def _make_curve(part: Comparison, name: str, key: str, where: Where, title: str 
 
 
 def _build_bars(part: Comparison) -> Iterator[Block]:
-    count, cells = len(part.sweep.variants), series.find_cells_at(part).values()
+    count, cells = len(part.sweep.variants), find_cells_at(part).values()
     caption = f"The short line at a marker is its 95% interval.{say_rows_cut(count)}{say_held_keys(part)}"
     lead, *others = _pick_metrics(part)
     varying = [lead, *(name for name in others if _varies(part.estimate(cell, name) for cell in cells))]
@@ -74,7 +83,7 @@ def _build_bars(part: Comparison) -> Iterator[Block]:
 
 def _build_tables(part: Comparison, key: str, panels: Mapping[str, tuple[str, Where]]) -> Iterator[Block]:
     """`panels` has each chart's metric and situation, by its title."""
-    values = series.place_values(part, key)[0]
+    values = place_values(part, key)[0]
     lines = {
         title: (name, series.make_series_along(part, name, key, values, at)) for title, (name, at) in panels.items()
     }
@@ -89,8 +98,8 @@ def _build_curves(part: Comparison, key: str) -> Iterator[Block]:
         if not any(_varies(line.figures) for line in series.make_series_along(part, name, key, values, {}))
     ]
     names = [lead, *(name for name in others if name not in flat)]
-    caption, cells = BANDS + say_held_keys(part, key), series.find_cells_at(part).values()
-    if any(key not in cell.swept or key not in part.sweep.keys_of(cell.variant) for cell in cells):
+    caption, cells = BANDS + say_held_keys(part, key), find_cells_at(part).values()
+    if any(key not in cell.swept or key not in part.sweep.list_keys_of(cell.variant) for cell in cells):
         caption += " A variant that does not depend on it is a level line."
     if flat:
         unmoved = join_words(map(words.name_metric, flat), "or")
@@ -101,7 +110,7 @@ def _build_curves(part: Comparison, key: str) -> Iterator[Block]:
 
 def _build_crossed(part: Comparison, key: str, second: str) -> Iterator[Block]:
     """The study's metric along one key, in a panel for each value of another, all on one scale."""
-    name, values = part.plan.metric, series.place_values(part, second)[0]
+    name, values = part.plan.metric, place_values(part, second)[0]
     if len(values) > MOST_PANELS:
         return
     places = {capitalise(phrases.say_value(second, value)): {second: value} for value in values}
@@ -124,11 +133,11 @@ def _build_ranking(part: Comparison, key: str) -> Iterator[Block]:
     ]
     caption = f"A marker is missing where the attack is unavailable.{say_rows_cut(count)}{say_held_keys(part, key)}"
     yield make_variants_figure(part, caption, panels)
-    if count > FIRST_RANKED or key != series.find_ranked_key(part):  # or the first table has them all
+    if count > FIRST_RANKED or key != find_ranked_key(part):  # or the first table has them all
         yield from figure_tables.tabulate_ranking(part, key, MOST_TABLE_ROWS, {}, name)
 
 
 # A ranking, as of weapons, is the study's question, so it stands earlier in the list.
 # The workbench and `Results.show` chart the metric that the reader picks instead.
-WITH_RANKING = Section(build, lambda context: bool(series.find_ranked_key(context.part)), Medium.REPORT)
-WITHOUT_RANKING = Section(build, lambda context: not series.find_ranked_key(context.part), Medium.REPORT)
+WITH_RANKING = Section(build, lambda context: bool(find_ranked_key(context.part)), Medium.REPORT)
+WITHOUT_RANKING = Section(build, lambda context: not find_ranked_key(context.part), Medium.REPORT)

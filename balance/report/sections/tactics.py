@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.comparison import Comparison
+from balance.analysis.situations import Where, list_drawn_cells
 from balance.analysis.tactics import Tactics, list_names
-from balance.report import series, tactics_sections
+from balance.report import tactics_sections
 from balance.report.document import Block, Heading, Listing, Paragraph, Points
-from balance.report.figure_tables import say_held_keys
 from balance.report.section import Medium, Section, SectionContext
-from balance.report.series import Where
+from balance.wording.situations import say_held_keys
 
 
 def build(context: SectionContext) -> Iterator[Block]:
@@ -27,7 +27,7 @@ def _build_for_every_cell(part: Comparison, level: int) -> Iterator[Block]:
     else:
         yield Heading("Tactics", level, brief=True)
     yield from tactics_sections.build_tables(part, part.plan.cells)
-    if found := _keep_searched(tactics_sections.gather_tactics(part, series.list_drawn_cells(part))):
+    if found := _keep_searched(tactics_sections.gather_tactics(part, list_drawn_cells(part))):
         yield Paragraph(
             'To play a list, paste it at the end of the study, choose it with tactics, and set play = "listed". '
             f"It then gives the same figures.{say_held_keys(part)}"
@@ -36,7 +36,7 @@ def _build_for_every_cell(part: Comparison, level: int) -> Iterator[Block]:
 
 
 def _build_for_situation(part: Comparison, where: Where, level: int) -> Iterator[Block]:
-    cells = series.list_drawn_cells(part, where)
+    cells = list_drawn_cells(part, where)
     every = tactics_sections.gather_tactics(part, cells)
     if found := _keep_searched(every):
         yield Heading("Best play", level)
@@ -56,7 +56,9 @@ def _keep_searched(every: Sequence[Tactics]) -> list[Tactics]:
 
 def _list_as_toml(part: Comparison, found: Sequence[Tactics]) -> Listing:
     lists = zip(found, list_names([part]), strict=False)
-    return Listing("\n".join(f"# {each.cell.variant}: {each.given.name}\n{each.toml(name)}" for each, name in lists))
+    return Listing(
+        "\n".join(f"# {each.cell.variant}: {each.given.name}\n{each.write_toml(name)}" for each, name in lists)
+    )
 
 
 # It simulates the alternatives to best play, so a notebook has it only on request, from `Results.best_play`.

@@ -99,9 +99,9 @@ def test_a_mistake_names_the_rule_the_field_and_the_cause(text, words):
 def test_the_place_of_a_mistake_is_kept_as_data():
     with pytest.raises(InputError) as caught:
         read('shots = "2 * stpes"\nlet.steps = "level"')
-    mistake = FormulaError.behind(caught.value)
+    mistake = FormulaError.find_behind(caught.value)
     assert mistake.text[mistake.start : mistake.end] == "stpes"
-    assert FormulaError.behind(InputError("no formula here")) is None
+    assert FormulaError.find_behind(InputError("no formula here")) is None
 
 
 def test_too_many_rules_are_refused_unread():

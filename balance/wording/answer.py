@@ -8,21 +8,29 @@ from balance.analysis import choices, editions
 from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.even import find_headcount_key
-from balance.english import capitalise, count_things, join_words, spell_number
-from balance.report import fights, figure_tables, series
-from balance.report.document import Block
-from balance.report.series import Where
+from balance.analysis.situations import (
+    Where,
+    find_cells_at,
+    find_ranked_key,
+    is_ranked,
+    list_axes,
+    list_drawn_cells,
+    place_values,
+)
+from balance.english import capitalise, count_things, join_words, pluralise, spell_number
+from balance.games.common.game import Price
 from balance.study.cell import Cell
+from balance.study.metrics import describe_metric, list_metrics
 from balance.study.pitfalls import warn_of_risky_defaults
 from balance.wording import phrases, words
 from balance.wording.editions import say_changes_of_order
-from balance.wording.variants import name_dead_options
+from balance.wording.fighters import say_who_pays
+from balance.wording.situations import say_held_keys
+from balance.wording.variants import name_dead_options, say_shots
 from balance.wording.verdicts import SHORT_SEARCH
 
 MOST_TOLD = 3  # variants that get a sentence each
 MANY_UNFINISHED = 0.2
-_COSTS = ("ammo", "shots_wasted", "defence_penalty")
-_DEADLY = ("p_down", "p_kill", "p_wipe", "downs", "kills")
 
 
 def _measure_gap(part: Comparison, cell: Cell, base: Cell, name: str) -> Estimate:
@@ -33,34 +41,39 @@ def _format_figure(part: Comparison, cell: Cell, name: str) -> str:
     return words.format_figure(part.estimate(cell, name), name)
 
 
-def _say_more_or_fewer(gap: Estimate, thing: str) -> str:
-    size = words.format_number(abs(gap.value))
-    return f"{size} {'more' if gap.sign > 0 else 'fewer'} {thing}{'' if size == '1' else 's'}"
+def _say_extra(price: Price, gap: Estimate) -> str:
+    size, unit = words.format_number(abs(gap.value)), describe_metric(price.metric).unit
+    amount = f"{size} {'more' if gap.sign > 0 else 'fewer'} {unit if size == '1' else pluralise(2, unit)}"
+    return f"{amount} of {price.name}" if price.is_measured else amount
 
 
 def say_price(part: Comparison, cell: Cell, base: Cell, name: str) -> str:
-    """What a cell pays over another in shots and dodge, as the end of a sentence."""
-    shots, dodge = (_measure_gap(part, cell, base, each) for each in ("ammo", "defence_penalty"))
-    costs = []
-    if "ammo" in part.plan.metrics and name not in ("ammo", "shots_wasted"):
-        costs.append(
-            _say_more_or_fewer(shots, "shot") if shots.sign else f"{'about ' if shots.value else ''}as many shots"
-        )
-    if name != "defence_penalty" and dodge.known:
-        if dodge.sign:
-            costs.append(f"{_say_more_or_fewer(dodge, 'pip')} of dodge given up")
-        elif part.estimate(cell, "defence_penalty").value:
-            costs.append(f"{'about ' if dodge.value else ''}as much dodge given up")
-        elif shots.sign > 0:
-            costs.append("no loss of dodge")
-    paid = f", {'for' if max(shots.sign, dodge.sign) > 0 else 'with'} {' and '.join(costs)}" if costs else ""
-    if (
-        name in _COSTS and _measure_gap(part, cell, base, merit := part.plan.merit).sign
-    ):  # then the gain is the other half
+    """What a cell pays over another, in each of the game's prices, as the end of a sentence."""
+    game, merit = part.sweep.game, part.plan.merit
+    gaps = {price: _measure_gap(part, cell, base, price.metric) for price in game.prices}
+    is_dearer, costs = any(gap.sign > 0 for gap in gaps.values()), []
+    asked = [price for price in gaps if name in (price.metric, *price.parts)]
+    for price, gap in gaps.items():
+        if price in asked or not gap.known:
+            continue
+        if gap.sign:
+            costs.append(_say_extra(price, gap))
+        elif not price.spared or part.estimate(cell, price.metric).value:
+            costs.append(f"about {price.same}" if gap.value else price.same)
+        elif is_dearer:
+            costs.append(price.spared)
+    paid = f", {'for' if is_dearer else 'with'} {' and '.join(costs)}" if costs else ""
+    if asked and _measure_gap(part, cell, base, merit).sign:  # the figure is a price, so the gain is the other half
         before, after = _format_figure(part, base, merit), _format_figure(part, cell, merit)
         paid += f"; {words.name_metric(merit)} goes from {before} to {after}"
-    jams = name != "p_jam" and part.estimate(cell, "p_jam").value > 0
-    return paid + (f"; its chance of a jam is {_format_figure(part, cell, 'p_jam')}" if jams else "")
+    for mishap in game.mishaps:
+        if mishap != name and part.estimate(cell, mishap).value > 0:
+            paid += f"; {words.name_metric(mishap, 'its')} is {_format_figure(part, cell, mishap)}"
+    return paid
+
+
+def _is_of_deadliness(name: str) -> bool:
+    return name in list_metrics() and list_metrics()[name].of_deadliness
 
 
 def say_change(part: Comparison, cell: Cell, base: Cell, name: str, deadliest: bool = False) -> str:
@@ -81,10 +94,10 @@ def say_change(part: Comparison, cell: Cell, base: Cell, name: str, deadliest: b
     if before == after:  # a sure change that rounding hides
         after += f" ({words.format_figure(gap, name, signed=True)})"
     verb = "raises" if gap.sign > 0 else "lowers"
-    if deadliest or name not in _DEADLY:
+    if deadliest or not _is_of_deadliness(name):
         first = ""
         if deadliest:
-            first = "is the deadliest: it " if name in _DEADLY else "does most: it "
+            first = "is the deadliest: it " if _is_of_deadliness(name) else "does most: it "
         return f"{who} {first}{verb} {words.name_metric(name)} from {before} with {other} to {after}{paid}."
     verdict = "deadlier" if gap.sign > 0 else "less deadly"
     return f"{who} is {verdict} than {other}: it {verb} {words.name_metric(name)} from {before} to {after}{paid}."
@@ -92,10 +105,10 @@ def say_change(part: Comparison, cell: Cell, base: Cell, name: str, deadliest: b
 
 def _say_changes(part: Comparison, ranked: list[Cell], base: Cell, name: str) -> Iterator[str]:
     """Gains first, the greatest leading; then losses; then those that make no sure difference."""
-    signs = {cell: part.lead(cell, base, name).sign for cell in ranked if cell is not base}
+    signs = {cell: part.measure_lead(cell, base, name).sign for cell in ranked if cell is not base}
     gains, losses, level = ([cell for cell in signs if signs[cell] == sign] for sign in (1, -1, 0))
-    losses.sort(key=lambda cell: part.lead(cell, base, name).value)
-    moved, leaders = [*gains, *losses], part.leaders(gains, name)
+    losses.sort(key=lambda cell: part.measure_lead(cell, base, name).value)
+    moved, leaders = [*gains, *losses], part.find_leaders(gains, name)
     # Of many, the two ends tell the most.
     told = moved if len(moved) <= MOST_TOLD else [moved[0], losses[0] if gains and losses else moved[-1]]
     for cell in told:
@@ -114,10 +127,7 @@ def _say_changes(part: Comparison, ranked: list[Cell], base: Cell, name: str) ->
 
 
 def _say_figure(part: Comparison, cell: Cell, name: str) -> str:
-    shots = _format_figure(part, cell, "ammo")
-    paid = (
-        "" if name == "ammo" or "ammo" not in part.plan.metrics else f", for {shots} shot{'' if shots == '1' else 's'}"
-    )
+    paid = f", for {say_shots(part, cell)}" if name != "ammo" and "ammo" in part.plan.metrics else ""
     figure = _format_figure(part, cell, name)
     return f"{words.name_metric(name)} under {phrases.name_option(part, cell)} is {figure}{paid}."
 
@@ -134,7 +144,7 @@ def _say_missing(part: Comparison, cells: Sequence[Cell], name: str) -> Iterator
 
 def _say_unfinished(part: Comparison, cells: Sequence[Cell], name: str) -> Iterator[str]:
     """A low chance of winning may only mean that the fights were cut off."""
-    ranked = part.ranked(cells, "p_draw") if name in ("p_win", "p_loss") else []
+    ranked = part.rank(cells, "p_draw") if name in ("p_win", "p_loss") else []
     if ranked and part.estimate(worst := ranked[-1], "p_draw").value >= MANY_UNFINISHED:
         share, rounds = _format_figure(part, worst, "p_draw"), count_things(worst.encounter.rounds, "round")
         who = phrases.name_option(part, worst)
@@ -142,7 +152,7 @@ def _say_unfinished(part: Comparison, cells: Sequence[Cell], name: str) -> Itera
 
 
 def _say_shots_per_down(part: Comparison, cells: Sequence[Cell]) -> Iterator[str]:
-    ranked, thrifty = part.ranked(cells, "ammo_per_down"), part.leaders(cells, "ammo_per_down")
+    ranked, thrifty = part.rank(cells, "ammo_per_down"), part.find_leaders(cells, "ammo_per_down")
     if ranked and ranked[-1] not in thrifty:
         least, most = (_format_figure(part, cell, "ammo_per_down") for cell in (ranked[0], ranked[-1]))
         who = join_words((phrases.name_option(part, cell) for cell in thrifty), "or", 4)
@@ -153,20 +163,20 @@ def _say_shots_per_down(part: Comparison, cells: Sequence[Cell]) -> Iterator[str
 
 
 def _say_ranking(part: Comparison, where: Where, name: str, key: str) -> Iterator[str]:
-    cells = (series.find_cells_at(part, {**where, key: value}).values() for value in part.sweep.values[key])
-    order = part.ranked(dict.fromkeys(cell for each in cells for cell in each if key in cell.swept), name)
+    cells = (find_cells_at(part, {**where, key: value}).values() for value in part.sweep.values[key])
+    order = part.rank(dict.fromkeys(cell for each in cells for cell in each if key in cell.swept), name)
 
-    def named(cell: Cell) -> str:
+    def name_cell(cell: Cell) -> str:
         under = f" under {phrases.name_option(part, cell)}" if len(part.sweep.variants) > 1 else ""
         return phrases.say_value(key, cell.swept[key]) + under
 
     if len(order) > 1:
-        leaders = part.leaders(order, name)
+        leaders = part.find_leaders(order, name)
         first, last = (_format_figure(part, cell, name) for cell in (order[0], order[-1]))
-        who = join_words(map(named, leaders), most=3)
+        who = join_words(map(name_cell, leaders), most=3)
         if len(leaders) > 1:
             who += ", too close to rank"
-        end = f"; at the other end is {named(order[-1])}, at {last}" if order[-1] not in leaders else ""
+        end = f"; at the other end is {name_cell(order[-1])}, at {last}" if order[-1] not in leaders else ""
         rest = {each: where[each] for each in part.sweep.shared if each != key}
         yield phrases.lead_with_situation(rest, f"the {words.name_extreme(name)} here, {first}, is with {who}{end}.")
 
@@ -174,8 +184,8 @@ def _say_ranking(part: Comparison, where: Where, name: str, key: str) -> Iterato
 def say_answer(part: Comparison, where: Where | None = None, metric: str | None = None) -> list[str]:
     """The answer in one situation, headline first."""
     where, name = {**part.plan.focus, **(where or {})}, metric or part.plan.metric
-    cells = series.find_cells_at(part, where)
-    base, ranked = cells[part.plan.baseline], part.ranked(cells.values(), name)
+    cells = find_cells_at(part, where)
+    base, ranked = cells[part.plan.baseline], part.rank(cells.values(), name)
     if base in ranked and len(ranked) > 1:
         told = list(_say_changes(part, ranked, base, name))
     else:
@@ -184,12 +194,12 @@ def say_answer(part: Comparison, where: Where | None = None, metric: str | None 
         *told,
         *_say_missing(part, list(cells.values()), name),
         *_say_unfinished(part, list(cells.values()), name),
-        *fights.say_who_pays(part, where),
+        *say_who_pays(part, where),
         *_say_shots_per_down(part, list(cells.values())),
         *([] if part.is_reliable(*cells.values()) else [SHORT_SEARCH]),
         *(f"{each}." for each in [warn_of_risky_defaults(list(cells.values()))] if each),
     )
-    ranking = _say_ranking(part, where, name, key) if (key := series.find_ranked_key(part)) else ()
+    ranking = _say_ranking(part, where, name, key) if (key := find_ranked_key(part)) else ()
     return [
         *ranking,
         phrases.lead_with_situation({key: where[key] for key in part.common}, first),
@@ -198,23 +208,21 @@ def say_answer(part: Comparison, where: Where | None = None, metric: str | None 
 
 
 def _say_order_by_edition(part: Comparison, name: str) -> Iterator[str]:
-    if "edition" in part.sweep.shared and (
-        order := editions.find_changes_of_order(part, name, series.list_drawn_cells(part))
-    ):
+    if "edition" in part.sweep.shared and (order := editions.find_changes_of_order(part, name, list_drawn_cells(part))):
         home = phrases.name_edition(part.plan.focus["edition"])
         leaders = [
-            {cell.variant for cell in part.leaders(series.list_drawn_cells(part, {"edition": each}), name)}
+            {cell.variant for cell in part.find_leaders(list_drawn_cells(part, {"edition": each}), name)}
             for each in part.sweep.values["edition"]
         ]
         top = leaders[0] if len(leaders[0]) == 1 and all(each == leaders[0] for each in leaders) else ()
         always = "".join(f" In every one, {phrases.quote_variant(each)} leads." for each in top)
         told = say_changes_of_order(order, name, home)
-        yield f"{told}{always}{figure_tables.say_held_keys(part, 'edition')}"
+        yield f"{told}{always}{say_held_keys(part, 'edition')}"
 
 
 def _find_question_keys(part: Comparison) -> list[str]:
     """The swept keys that are a part's question: those that a shooter spends by, or any if there is one variant."""
-    return [key for key in series.list_axes(part) if key in choices.SPENDING or len(part.sweep.variants) == 1]
+    return [key for key in list_axes(part) if key in part.sweep.game.spending_keys or len(part.sweep.variants) == 1]
 
 
 def say_headline(part: Comparison) -> str:
@@ -226,28 +234,20 @@ def say_headline(part: Comparison) -> str:
     )
 
 
-def build_main_table(part: Comparison, where: Where | None = None, metric: str | None = None) -> list[Block]:
-    """The figures in one situation: a table, then its small print."""
-    key, where, name = series.find_ranked_key(part), where or {}, metric or part.plan.metric
-    if key:
-        return list(figure_tables.tabulate_ranking(part, key, figure_tables.FIRST_RANKED, where, name))
-    return [*figure_tables.tabulate_variants(part, where, name), *fights.tabulate_falls(part, where)]
-
-
 def _say_counts(counts: Counter[str]) -> str:
     return join_words(f"{what} in {count:,}" for what, count in counts.items() if count)
 
 
 def _say_record(part: Comparison, variant: str, name: str) -> Iterator[str]:
     """How often a variant is above and below the baseline."""
-    pairs = [(cell, base) for cell in part.sweep.by_variant[variant] if (base := part.plan.baseline_of(cell))]
+    pairs = [(cell, base) for cell in part.sweep.by_variant[variant] if (base := part.plan.find_baseline(cell))]
     gaps = [_measure_gap(part, cell, base, name) for cell, base in pairs]
-    above, below = ("deadlier", "less deadly") if name in _DEADLY else ("higher", "lower")
+    above, below = ("deadlier", "less deadly") if _is_of_deadliness(name) else ("higher", "lower")
     found = Counter({above: 0, below: 0})
     found.update({1: above, -1: below, 0: "too close to call"}[gap.sign] for gap in gaps if gap.known)
     if len(gaps) > 1 and (count := found.total()):
         who = phrases.quote_variant(variant)
-        subject = who if name in _DEADLY else f"{words.name_metric(name)} with {who}"
+        subject = who if _is_of_deadliness(name) else f"{words.name_metric(name)} with {who}"
         shares = f"{max(found, key=found.__getitem__)} in every one" if len(+found) == 1 else _say_counts(found)
         cases = f"{count_things(count, 'case')} {'swept' if count == len(gaps) else 'where both have a figure'}"
         yield f"Against {phrases.quote_variant(part.plan.baseline)}, over the {cases}, {subject} is {shares}."
@@ -255,9 +255,9 @@ def _say_record(part: Comparison, variant: str, name: str) -> Iterator[str]:
 
 def _say_trend(part: Comparison, name: str, keys: Iterable[str]) -> Iterator[str]:
     """What the baseline gains from one end of a key to the other."""
-    for key in (key for key in keys if not series.is_ranked(part, key)):
-        values = series.place_values(part, key)[0]
-        cells = part.ranked((series.find_cells_at(part, {key: each})[part.plan.baseline] for each in values), name)
+    for key in (key for key in keys if not is_ranked(part, key)):
+        values = place_values(part, key)[0]
+        cells = part.rank((find_cells_at(part, {key: each})[part.plan.baseline] for each in values), name)
         cells = sorted((cell for cell in cells if key in cell.swept), key=lambda cell: values.index(cell.swept[key]))
         if cells and (sign := _measure_gap(part, cells[-1], cells[0], name).sign):
             first, last = cells[0], cells[-1]
@@ -265,16 +265,16 @@ def _say_trend(part: Comparison, name: str, keys: Iterable[str]) -> Iterator[str
             before, after = _format_figure(part, first, name), _format_figure(part, last, name)
             figures = f"from {before} to {after}{say_price(part, last, first, name)}"
             moves = f"{'raises' if sign > 0 else 'lowers'} {words.name_metric(name)} {figures}"
-            held = figure_tables.say_held_keys(part, key)
+            held = say_held_keys(part, key)
             yield f"For {phrases.quote_variant(first.variant)}, going from {ends} {moves}.{held}"
 
 
 def _say_winners(part: Comparison, name: str) -> Iterator[str]:
     keys = choices.list_circumstances(part)
-    contests = [part.ranked(cells, name) for cells in part.situations(keys).values()]
+    contests = [part.rank(cells, name) for cells in part.group_by_situation(keys).values()]
     if len(contests) < 2:
         return
-    leaders = [{cell.variant for cell in part.leaders(cells, name)} for cells in contests if len(cells) > 1]
+    leaders = [{cell.variant for cell in part.find_leaders(cells, name)} for cells in contests if len(cells) > 1]
     wins = Counter(min(each) for each in leaders if len(each) == 1)
     found = Counter({phrases.quote_variant(variant): count for variant, count in wins.most_common(3)})
     found["another"] = wins.total() - found.total()
@@ -286,9 +286,12 @@ def _say_winners(part: Comparison, name: str) -> Iterator[str]:
     best = f"is the best choice for {words.name_metric(name)}"
     what = best if choices.is_players_choice(part) else f"gives the {words.name_extreme(name)}"
     if wins:
-        who, shares = next(iter(found)), _say_counts(found)
-        shares = f"{who} in every one" if found[who] == len(contests) else shares
-        yield f"Of the {len(contests):,} situations swept, {who} {what}{shares.removeprefix(who)}{rest}."
+        who = next(iter(found))
+        if found[who] == len(contests):
+            shares = f"{who} {what} in every one"
+        else:
+            shares = _say_counts(Counter({f"{who} {what}": found.pop(who), **found}))
+        yield f"Of the {len(contests):,} situations swept, {shares}{rest}."
 
 
 def say_overall(part: Comparison, metric: str | None = None) -> list[str]:
@@ -298,12 +301,12 @@ def say_overall(part: Comparison, metric: str | None = None) -> list[str]:
         found = [sentence for variant in rivals for sentence in _say_record(part, variant, name)]
     else:
         found = (
-            [] if series.list_axes(part) == ["edition"] else list(_say_winners(part, name))
+            [] if list_axes(part) == ["edition"] else list(_say_winners(part, name))
         )  # `_say_order_by_edition` has said it
     if dead := [each for each in name_dead_options(part) if each in map(phrases.quote_variant, part.sweep.variants)]:
         why = "as another option does more at no greater cost"
         found.append(f"Never worth a player's taking in the situations swept, {why}: {join_words(dead)}.")
-    axes = series.list_axes(part)
+    axes = list_axes(part)
     sole = len(axes) == 1 and axes[0] not in ("edition", find_headcount_key(part))  # those have sentences of their own
     return [
         *_say_order_by_edition(part, name),

@@ -1,0 +1,78 @@
+"""Named fighters: their figures, what was assumed of them, and who pays."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from balance.analysis.comparison import Comparison
+from balance.analysis.estimate import Estimate
+from balance.analysis.fighters import find_likeliest, list_lineup
+from balance.analysis.situations import Where, find_cells_at
+from balance.english import capitalise, join_words
+from balance.study.cell import Cell
+from balance.study.named import LineupEntry, LineupNote
+from balance.wording import phrases, words
+
+_UNREMARKABLE = (None, 0, "none", "0D", "character", "bottomless")
+
+
+def say_fighters_keys(cell: Cell, member: LineupEntry, names: Sequence[str]) -> str:
+    values = {name: cell.get_value(f"{member.side}.{member.name}.{name}") for name in names}
+    shown = {
+        name: value for name, value in values.items() if value not in _UNREMARKABLE and (name, value) != ("actions", 1)
+    }
+    return capitalise(phrases.say_situation(shown))
+
+
+def _join_notes(notes: Iterable[LineupNote]) -> str:
+    """One fighter's notes. The rules that he can't use for one reason are named together."""
+    barred: dict[str, list[str]] = {}
+    told = []
+    for note in notes:
+        if note.barred_rule:
+            barred.setdefault(note.words, []).append(note.barred_rule)
+        else:
+            told.append(words.strip_backticks(note.words.rstrip(".")))
+    told += [f"fires single shots in place of {join_words(rules, 'or')}, which {why}" for why, rules in barred.items()]
+    return ". ".join([*told[:1], *map(capitalise, told[1:])])
+
+
+def say_lineup_notes(part: Comparison) -> Iterator[str]:
+    """What was assumed of each fighter, or changed to suit his weapon, anywhere in the sweep."""
+    notes: dict[str, dict[LineupNote, None]] = {}
+    for member in (each for cell in part.plan.cells for each in list_lineup(cell)):
+        notes.setdefault(member.name, {}).update(dict.fromkeys(member.notes))
+    alike: dict[str, list[str]] = {}
+    for name, his in notes.items():
+        alike.setdefault(_join_notes(his), []).append(name)
+    alike.pop("", None)
+    for text, (name, *others) in alike.items():
+        yield f"{name}: {text}." + (f" The same goes for {join_words(others, most=12)}." if others else "")
+
+
+def _format_span(chances: Iterable[Estimate]) -> str:
+    ordered = sorted(chances, key=lambda each: each.value)
+    return " to ".join(dict.fromkeys(words.format_figure(each, "p_hit") for each in (ordered[0], ordered[-1])))
+
+
+def say_who_pays(part: Comparison, where: Where) -> Iterator[str]:
+    cells = [cell for cell in find_cells_at(part, where).values() if not cell.unavailable]
+
+    def say_under(some: Collection[Cell]) -> str:
+        named = join_words((phrases.name_option(part, cell) for cell in some), most=3)
+        return f" under {'every variant' if len(some) == len(cells) else named}" if len(cells) > 1 else ""
+
+    for word, what in (("p_fallen", "to fall"), ("p_first_fallen", "to fall first")):
+        found: dict[str, dict[Cell, Estimate]] = {}
+        for cell in cells:
+            if top := find_likeliest(part, cell, word):
+                found.setdefault(join_words(top.names, "or"), {})[cell] = top.chance
+        level = found.pop("", {})
+        told = [
+            f"{who}{say_under(chances)} ({_format_span(chances.values())} of fights)"
+            for who, chances in sorted(found.items(), key=lambda item: -len(item[1]))
+        ]
+        if told:
+            yield f"Likeliest {what}: {'; '.join(told)}." + (
+                f" It is too close to call{say_under(level)}." if level else ""
+            )
+        elif level:
+            yield f"Nobody in the party is surely likelier {what} than the others."
