@@ -143,7 +143,7 @@ class Keys:
         vars(made).update(made._settle())
         return made
 
-    def but(self, **changes: Any) -> Self:
+    def but(self, /, **changes: Any) -> Self:
         """A copy with some values changed, as they are."""
         return self.from_layers(vars(self), changes)
 

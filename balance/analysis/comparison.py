@@ -10,6 +10,7 @@ from balance.analysis.estimate import UNKNOWN, Estimate
 from balance.engine.encounter import Encounter
 from balance.english import show_value
 from balance.errors import find_name
+from balance.games.common.checked import tolerate_rule_failures
 from balance.search.search import is_reliable
 from balance.simulate.simulator import Simulator
 from balance.simulate.tally import Tally
@@ -17,6 +18,7 @@ from balance.study.cell import Cell
 from balance.study.metrics import describe_metric
 from balance.study.study import Effort, Part, Study
 
+FEW_TRIALS = 8192
 REMEMBERED = 2048  # cells whose estimates are kept
 
 
@@ -43,6 +45,14 @@ class Comparison:
     def simulate(self, cells: Iterable[Cell]) -> None:
         """Run many cells at once, which is faster than letting each run when it is first asked for."""
         self.simulator.simulate((cell.encounter, self.effort) for cell in cells if not cell.unavailable)
+
+    def look_ahead(self, cells: Iterable[Cell | None]) -> None:
+        """Run cells that may or may not be asked for, if their trials are so few that they cost little together."""
+        if self.effort.trials <= FEW_TRIALS:
+            with tolerate_rule_failures():  # it may be in a cell that nobody will ask for
+                self.simulate(
+                    each for each in cells if each and not (each.encounter.searchers or each.encounter.has_code)
+                )
 
     def get_encounter_as_played(self, cell: Cell) -> Encounter:
         """The cell's fight, with the tactics that were found for those who play their best."""

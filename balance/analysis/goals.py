@@ -7,7 +7,7 @@ from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
 from balance.analysis.comparison import Comparison
-from balance.analysis.tuning import MOST_VALUES
+from balance.analysis.tuning import AT_ONCE, MOST_VALUES
 from balance.analysis.verdicts import FAILS, PASSES, UNDECIDED, decide_outcome
 from balance.errors import InputError, find_name
 from balance.study.cell import Cell
@@ -82,6 +82,7 @@ class Requirement:
 
         # From the cell's own value, so that the limit can't contradict its verdict; then in ever longer strides.
         low, high, stride = 0, values.index(own) if (own := cell.get_value(key)) in values else 0, 1
+        self.part.look_ahead(_try_value(cell, key, value) for value in values[high : high + AT_ONCE])
         while high < len(values) and judge_value(high) == YES:
             low, high, stride = high + 1, min(high + stride, len(values)), 2 * stride
         past = bisect_left(range(len(values)), True, low, high, key=lambda place: judge_value(place) != YES)

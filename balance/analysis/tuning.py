@@ -19,6 +19,7 @@ from balance.study.keypaths import override
 MOST_VALUES = 301
 MOST_AT_BEST_PLAY = 61  # since each value is searched afresh
 GLANCE = 8192  # trials that are enough to pass over a hopeless value
+AT_ONCE = 8  # values that are glanced at in one block
 HOPELESS = 3  # times the half-width: about six standard errors
 
 
@@ -65,44 +66,52 @@ def tune_key(part: Comparison, variant: str, key: str, metric: str, at_least: An
     situations = {
         tuple(item for item in override(cell.swept, {key: True}).items() if item[0] != key): cell for cell in cells
     }
-    searches = {
-        situation: _search_values(part, glance, cell, key, values[:most], metric, check)
-        for situation, cell in situations.items()
-    }
+    searches = {situation: ValueSearch() for situation in situations}
+    for start in range(0, len(values[:most]), AT_ONCE):
+        going = [(searches[place], cell) for place, cell in situations.items() if searches[place].found is None]
+        batch = [
+            (search, value, _change(cell, key, value))
+            for search, cell in going
+            for value in values[:most][start : start + AT_ONCE]
+        ]
+        glance.look_ahead(tried for *_, tried in batch if isinstance(tried, Cell))
+        for search, value, tried in batch:
+            if search.found is None:
+                _judge_value(part, glance, search, value, tried, metric, check)
     if not any(search.judged for search in searches.values()):
         raise InputError(f"no value of {key} could be tried: {next(iter(searches.values())).why}")
     stopped_after = most if len(values) > most else 0
     return Tuning(cells[0].variant, key, metric, searches, stopped_after)
 
 
-def _search_values(
-    part: Comparison, glance: Comparison, cell: Cell, key: str, values: list[Any], metric: str, goal: Check
-) -> ValueSearch:
-    search = ValueSearch()
-    for value in values:
-        search.last = value
-        try:
-            tried = cell.change({key: value})
-        except InputError as error:  # such as a magazine smaller than `loaded`
-            search.untried[value] = str(error)
-            continue
-        if tried.unavailable:
-            search.untried[value] = f"unavailable: {tried.unavailable}"
-            continue
-        rough = glance.estimate_unbounded(tried, metric)
-        figure = rough if _is_hopeless(rough, goal) else part.estimate_unbounded(tried, metric)
-        if not figure.known:
-            search.untried[value] = f"there is no figure for {metric}"
-            continue
-        search.judged.append(value)
-        search.reliable &= part.is_reliable(tried)
-        result = decide_outcome(figure, goal.at_least, goal.at_most)
-        if result == PASSES:
-            search.found, search.figure = value, figure
-            break
-        if result != FAILS:
-            search.close.append(value)
-    return search
+def _change(cell: Cell, key: str, value: Any) -> Cell | str:
+    """The cell with this value, or why it can't be tried."""
+    try:
+        tried = cell.change({key: value})
+    except InputError as error:  # such as a magazine smaller than `loaded`
+        return str(error)
+    return f"unavailable: {tried.unavailable}" if tried.unavailable else tried
+
+
+def _judge_value(
+    part: Comparison, glance: Comparison, search: ValueSearch, value: Any, tried: Cell | str, metric: str, goal: Check
+) -> None:
+    search.last = value
+    if isinstance(tried, str):
+        search.untried[value] = tried
+        return
+    rough = glance.estimate_unbounded(tried, metric)
+    figure = rough if _is_hopeless(rough, goal) else part.estimate_unbounded(tried, metric)
+    if not figure.known:
+        search.untried[value] = f"there is no figure for {metric}"
+        return
+    search.judged.append(value)
+    search.reliable &= part.is_reliable(tried)
+    result = decide_outcome(figure, goal.at_least, goal.at_most)
+    if result == PASSES:
+        search.found, search.figure = value, figure
+    elif result != FAILS:
+        search.close.append(value)
 
 
 def _is_hopeless(rough: Estimate, goal: Check) -> bool:

@@ -101,13 +101,13 @@ def judge(part: Comparison, check: Check, changes: Mapping[str, Any] | None = No
         figure = estimate_compared(cell) - estimate_compared(before) if before else estimate_compared(cell)
         rooms = [figure.value - check.at_least] if check.at_least is not None else []
         rooms += [check.at_most - figure.value] if check.at_most is not None else []
-        judged = [cell, before] if before else [cell]
-        reliable = part.is_reliable(
-            *(apply_changes(each) for own in judged for each in (own, *check.counterparts[own]))
-        )
+        pair = [cell, before] if before else [cell]
+        reliable = part.is_reliable(*(apply_changes(each) for own in pair for each in (own, *check.counterparts[own])))
         result = decide_outcome(figure, check.at_least, check.at_most) if reliable else UNDECIDED
         return Finding(cell, figure, result, min(rooms) if figure.known else 0, reliable)
 
+    judged = dict.fromkeys(cell for step in check.steps for cell in step if cell)
+    part.simulate(apply_changes(each) for cell in judged for each in (cell, *check.counterparts[cell]))
     findings = [make_finding(*step) for step in check.steps]
     known = [each for each in findings if each.figure.known]
     if not known and not isinstance(check, Claim | Exploit):  # those never stop a report

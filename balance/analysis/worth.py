@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from balance.errors import InputError
 from balance.study.cell import Cell
 from balance.study.rulebook import Rulebook
 
-MOST_PIPS = 30
+MOST_PIPS, LIKELY_PIPS = 30, 10
 
 
 class ExchangeRate(NamedTuple):
@@ -73,6 +74,7 @@ def _find_exchange_rate(part: Comparison, cell: Cell, metric: str) -> ExchangeRa
     weapon = cell.encounter.first_attacker.weapon
     shooter, plainly = _make_yardstick(part, cell)
 
+    @cache
     def make_single_shot(pips: int) -> Cell | None:
         raised = weapon.add_damage(pips)
         return try_changes(shooter, {**plainly, "damage": raised[0]}) if raised else None
@@ -82,6 +84,7 @@ def _find_exchange_rate(part: Comparison, cell: Cell, metric: str) -> ExchangeRa
 
     # Damage that is already near its limit can't take the whole bonus.
     most = bisect_left(range(MOST_PIPS + 1), True, key=lambda pips: make_single_shot(pips) is None) - 1
+    part.look_ahead(map(make_single_shot, range(min(most + 1, LIKELY_PIPS))))
     if most < 0 or not measure_lead(0).known:
         return ExchangeRate(cell)
     if measure_lead(0).sign >= 0:

@@ -13,8 +13,9 @@ from balance.dice.sobol import DIMENSIONS, scramble_dimension
 
 # Some of a block's trials, in order. A slice stands for all of them, and costs no copy.
 Picks: TypeAlias = slice | Array
-# Side, round, fighter and action, then what the roll is for.
-Purpose: TypeAlias = tuple[str | int, ...]
+# Side, round, fighter and action, then what the roll is for. In `RepeatedLuck`, the fighter may be one for each copy.
+Purpose: TypeAlias = tuple[str | int | tuple[int, ...], ...]
+_FIGHTER = 2
 
 _OURS, _THEIRS, _SECOND_ROUND = ("us", 1, 0, 0), ("them", 1, 0, 0), ("us", 2, 0, 0)
 # The rolls that decide the most are spread evenly, each along its own dimension. The first are the most even.
@@ -49,7 +50,8 @@ class Luck:
     Trial i always gets the same draws, however the trials are cut into blocks and whoever else is still fighting.
     """
 
-    extremes = 0  # how many of the block's first trials are no part of the run
+    extremes = 0  # how many of the first trials are no part of the run
+    copies = 1  # how many times over the block holds the same trials
 
     def __init__(self, seed: int, start: int, size: int) -> None:
         self.seed, self.start, self.size = seed, start, size
@@ -99,6 +101,29 @@ class LuckWithExtremes(Luck):
         return np.concatenate((_draw_extremes(purpose, draws.dtype)[extremes], draws))
 
 
+class RepeatedLuck(Luck):
+    """The same trials several times over, one copy after another, so that each cell or policy meets the same dice."""
+
+    def __init__(self, luck: Luck, copies: int) -> None:
+        super().__init__(luck.seed, luck.start, luck.size * copies)
+        self.extremes, self.copies, self._luck = luck.extremes, copies, luck
+        self._originals = np.tile(np.arange(luck.size), copies)
+
+    def draw_bits(self, purpose: Purpose, trials: Picks) -> Array:
+        if self._picked[0] is not trials:
+            self._picked = trials, self._originals[trials]
+        originals: Array = self._picked[1]
+        if not isinstance(places := purpose[_FIGHTER], tuple):
+            return self._luck.draw_bits(purpose, slice(None)).take(originals, mode="wrap")
+        starts = self._luck.size * np.arange(1, self.copies)
+        parts = np.split(originals, starts if isinstance(trials, slice) else trials.searchsorted(starts))
+        draws = {
+            place: self._luck.draw_bits((*purpose[:_FIGHTER], place, *purpose[_FIGHTER + 1 :]), slice(None))
+            for place in set(places)
+        }
+        return np.concatenate([draws[place].take(part) for place, part in zip(places, parts, strict=True)])
+
+
 @lru_cache(maxsize=1)  # the cells of a small study all have the same one block
 def _draw_trial_keys(seed: int, start: int, size: int) -> Array:
     """Return a random 64-bit number for each trial, from which its rolls are hashed."""
@@ -113,7 +138,7 @@ def _make_generator(seed: int, start: int) -> np.random.PCG64DXSM:
 
 @lru_cache(maxsize=8192)
 def _hash_purpose(seed: int, purpose: Purpose) -> np.uint64:
-    words = [word if isinstance(word, str) else int(word) for word in (seed, *purpose)]
+    words = [word if isinstance(word, str) else int(word) for word in (seed, *purpose)]  # type: ignore[arg-type]
     return np.uint64(int.from_bytes(hashlib.sha256(ascii(words).encode()).digest()[:8]) | 1)
 
 

@@ -1,6 +1,7 @@
 """What a fighter can spend a round on. An action says when it can be taken, takes itself, and has its own words."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from balance.dice.codes import PerTrial
@@ -9,6 +10,7 @@ from balance.engine.fighter import Fighter
 from balance.engine.per_trial import no
 from balance.engine.rule import AttackRule
 from balance.engine.side import Side
+from balance.engine.versions import PlanVersions
 from balance.english import show_value, spell_number
 
 F = TypeVar("F", bound=Fighter)
@@ -68,6 +70,16 @@ class AttackAction(Action[F]):
     """The action that attacks by a rule. Each game has one, and it is every fighter's usual way to spend a round."""
 
     keys: ClassVar[tuple[str, ...]] = ("actions", "targeting")
+
+    @cached_property
+    def group(self) -> int:
+        return next(at for at, each in enumerate(self.side.spec.groups) if each is self.character)
+
+    @cached_property
+    def versions(self) -> PlanVersions:
+        """Read the rule's numbers and the count of actions here. `plan` is only the first cell's."""
+        line = next(at for at, each in enumerate(self.character.plans) if each is self.plan)
+        return PlanVersions([[spec.groups[self.group].plans[line]] for spec in self.side.specs])
 
     @property
     def times(self) -> int:

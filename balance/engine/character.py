@@ -73,6 +73,11 @@ class Character:
         return self.conduct.fires
 
     @property
+    def plans(self) -> tuple[RoundPlan, ...]:
+        """His lines, and last his usual way."""
+        return (*self.lines, self.usual)
+
+    @property
     def rules(self) -> list[AttackRule]:
         """Every rule that he may attack by."""
         if not (self.fires and self.count):
@@ -92,6 +97,10 @@ class Character:
         return self
 
 
+def _list_spaces(layout: str) -> list[int]:
+    return [space for space, mark in enumerate(layout) if mark == "X"]
+
+
 @dataclass(frozen=True)
 class Matchup:
     """One character attacking another: all that is known of an attack before any die of the fight is rolled."""
@@ -105,7 +114,7 @@ class Matchup:
     @cached_property
     def spaces(self) -> list[int]:
         """The space that each of the target's side stands in."""
-        return [space for space, mark in enumerate(self.layout) if mark == "X"]
+        return _list_spaces(self.layout)
 
     @property
     def reach(self) -> int:
@@ -131,6 +140,10 @@ class SideSpec:
     def members(self) -> tuple[Character, ...]:
         """The character at each place in the row."""
         return tuple(group for group in self.groups for _ in range(group.count))
+
+    @cached_property
+    def spaces(self) -> list[int]:
+        return _list_spaces(self.layout)
 
     @cached_property
     def group_at(self) -> tuple[int, ...]:

@@ -26,7 +26,7 @@ class Playbook:
     ) -> None:
         self.group, self.conditions = group, conditions
         self.character = character = side.spec.groups[group]
-        self.plans = (*character.lines, character.usual)
+        self.plans = character.plans
         self.actions = [
             kind(side, character, plan) if (kind := actions.get(plan.do)) and kind.suits(character, plan) else None
             for plan in self.plans

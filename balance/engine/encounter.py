@@ -74,6 +74,11 @@ class Encounter:
         """Our first attacker's."""
         return self.first_attacker.usual.rule
 
+    @cached_property
+    def has_code(self) -> bool:
+        """Whether anybody may attack by a rule that a designer wrote in Python."""
+        return any(rule.is_code for each in self.characters for rule in each.rules)
+
     # Tactics.
 
     @cached_property

@@ -1,12 +1,12 @@
 """The order of a fight. One action is a fight of one round, so nothing is written twice."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from balance.dice.codes import PerTrial
-from balance.dice.luck import Luck
+from balance.dice.luck import Luck, Purpose
+from balance.dice.pools import Array
 from balance.dice.sampler import EVEN_ODDS
 from balance.engine import story
 from balance.engine.declaration import Declared, Playbook
@@ -16,6 +16,7 @@ from balance.engine.fighter import Fighter
 from balance.engine.per_trial import anywhere, both, no, one_of, varies, where
 from balance.engine.results import read_result
 from balance.engine.side import Side
+from balance.engine.state import Column
 from balance.engine.trials import Block, Trials
 
 # Finished trials are dropped once they are this share of the block.
@@ -25,22 +26,15 @@ DROP_FROM = 0.2
 class Fight:
     """A block of trials of one encounter. A block of just one trial can be told, event by event, into `story`.
 
-    Trials may differ in their fighters' numbers and the distance. `others` are then further encounters that differ from
-    the first in nothing else, and `cell` says which each trial belongs to, counting the first as 0.
+    `others` are further encounters of the same shape (see `shape.py`). The luck then has a copy for each cell.
     """
 
     def __init__(
-        self,
-        encounter: Encounter,
-        luck: Luck,
-        story: list[Event] | None = None,
-        *,
-        others: Sequence[Encounter] = (),
-        cell: PerTrial = 0,
+        self, encounter: Encounter, luck: Luck, story: list[Event] | None = None, *, others: Sequence[Encounter] = ()
     ) -> None:
         self.encounter, self.game, self.luck, self.story = encounter, encounter.game, luck, story
-        self.block = Block(luck, story, cell)
         cells, named = (encounter, *others), encounter.named
+        self.block = Block(luck, story, len(cells))
         self.us = Side("us", [each.party for each in cells], self.block, under_fire=encounter.two_sided, named=named)
         self.them = Side("them", [each.enemy for each in cells], self.block, under_fire=True, named=named)
         self.us.foes, self.them.foes = self.them, self.us
@@ -51,7 +45,8 @@ class Fight:
         }
         self.round_number = 0
         self._in_contact: PerTrial = False
-        self._dropped: Counter[str] = Counter()  # the census of the trials that have left the block
+        self._census_columns = self.game.fighter.census_columns
+        self._last_values: dict[Column, Array] = {}  # of those columns, in the trials that have left the block too
 
     def close(self) -> None:
         """Free its arrays now. The sides refer to each other, so Python would keep many blocks' worth for a while."""
@@ -60,7 +55,10 @@ class Fight:
 
     def get_fighter(self, side: Side, place: int, action: int = 0) -> Fighter:
         """One fighter, in every trial that is still in the block."""
-        return self.game.fighter(side, place, Trials(self.block, (side.label, self.round_number, place, action)))
+        return self.game.fighter(side, place, Trials(self.block, self._name_moment(side, place, action)))
+
+    def _name_moment(self, side: Side, place: int, action: int) -> Purpose:
+        return side.label, self.round_number, side.name_for_luck(place), action
 
     def _list_row(self, side: Side) -> list[tuple[Fighter, Playbook]]:
         playbooks = self.playbooks[side]
@@ -101,7 +99,7 @@ class Fight:
                 self.game.fighter.begin_round(side)
             else:
                 for fighter, playbook in row:
-                    playbook.begin_fight(fighter)
+                    playbook.begin_fight(fighter.without(fighter.down))
         for row in rows:
             for fighter, playbook in row:
                 playbook.declare(fighter, both(live, no(fighter.down)))
@@ -143,7 +141,7 @@ class Fight:
         playbook.act(fighter, action)
         side, place = fighter.side, int(fighter.place)
         for further in range(1, max(playbook.times) if self.game.whole_turns else 0):
-            fighter = type(fighter)(side, place, fighter.trials.move_to(side.label, self.round_number, place, further))
+            fighter = type(fighter)(side, place, fighter.trials.move_to(self._name_moment(side, place, further)))
             if fighter := fighter.only(side.foes.count_standing(fighter.trials) > 0):
                 playbook.act(fighter, further)
 
@@ -169,18 +167,32 @@ class Fight:
         live = self.live
         if not varies(live) or np.count_nonzero(live) > (1 - DROP_FROM) * len(live):
             return
-        take_census, indices = self.game.fighter.take_census, live.nonzero()[0]
-        self._dropped.update(take_census(self.them))
+        indices = live.nonzero()[0]
+        self._keep_last_values()
         for side in self.playbooks:
             side.keep(indices)
         self.block.keep(indices)
-        self._dropped.subtract(take_census(self.them))
         self._in_contact = False
 
-    def take_census(self) -> dict[str, int]:
-        """How many enemies ended in each state, over all trials."""
-        counts = self.game.fighter.take_census(self.them)
-        return {name: count + self._dropped[name] for name, count in counts.items()}
+    def _keep_last_values(self) -> None:
+        for column in self._census_columns:
+            values = self.them.state.expand(column)
+            if isinstance(self.block.numbers, slice):
+                self._last_values[column] = values  # dropping trials leaves this array as it is
+            else:
+                for kept, row in zip(self._last_values[column], values, strict=True):
+                    kept[self.block.numbers] = row
+
+    def take_censuses(self) -> Iterator[dict[str, int]]:
+        """In each cell, how many enemies ended in each state, over all its trials but the extreme ones."""
+        self._keep_last_values()
+        each = self.luck.size // len(self.them.specs)
+        for cell, (spec, foes) in enumerate(zip(self.them.specs, self.us.specs, strict=True)):
+            trials = slice(cell * each + self.luck.extremes, (cell + 1) * each)
+            present = [at for at, place in enumerate(self.them.own_places[cell]) if place is not None]
+            rows = present if len(present) < self.them.count else slice(None)
+            columns = (values[rows, trials] for values in self._last_values.values())
+            yield self.game.fighter.take_census(spec, foes, *columns)
 
     def read_result(self, name: str) -> PerTrial:
         """A metric as it stands now: an array with a value for each trial, or a plain 0."""
@@ -200,3 +212,4 @@ class Fight:
         """Save time by keeping no total but the one that a metric is read from."""
         measure = self.encounter.parse_metric(name)
         self.us.score.only = self.them.score.only = self.game.find_metric(measure).total or measure.word
+        self._census_columns = ()

@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.dice.codes import PerTrial, is_zero
 from balance.dice.pools import Array
-from balance.engine.character import Character, RoundPlan
+from balance.engine.character import Character, RoundPlan, SideSpec
 from balance.engine.events import Snapshot
 from balance.engine.keys import FightSettings
 from balance.engine.per_trial import anywhere, both, no, split_values, varies
@@ -22,6 +22,7 @@ _BITS_OF_HURT = (4, 2, 1)
 
 class Fighter(RowMember):
     standing_states: ClassVar[int] = 1  # how many of the first states of his census leave him in the fight
+    census_columns: ClassVar[tuple[Column, ...]] = (RowMember.down,)
 
     line = Column(np.int16)  # of his tactics, for this round; past the last of them is his usual way
     out_of_range = Column(bool)  # as the round started
@@ -106,7 +107,7 @@ class Fighter(RowMember):
             return
         fallen, attacker = self.within(trials), attacker.within(trials)
         if self.side.named:
-            fallen.score_own("p_first_fallen", both(fell, fallen.fallen == 0))
+            fallen.score_own("p_first_fallen", both(fell, fallen.fallen == self.side.count_absent(trials)))
             fallen.score_own("p_fallen", fell)
         self.side.lose(fallen, fell)
         attacker.score("downs", fell)
@@ -172,6 +173,6 @@ class Fighter(RowMember):
         raise NotImplementedError
 
     @classmethod
-    def take_census(cls, side: Side) -> dict[str, int]:
-        """How many are in each state of harm, over `side.block.counted`. The least hurt come first."""
+    def take_census(cls, side: SideSpec, foes: SideSpec, *columns: Array) -> dict[str, int]:
+        """How many ended in each state of harm, from the last values of `census_columns`. The least hurt come first."""
         raise NotImplementedError

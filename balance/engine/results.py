@@ -29,7 +29,7 @@ def _as_number(total: PerTrial) -> PerTrial:
 
 
 def _has_won(us: Side, them: Side) -> PerTrial:
-    won: PerTrial = _as_number(us.score["downs"]) == them.count
+    won: PerTrial = _as_number(us.score["downs"]) == them.count_at_the_start()
     return won
 
 

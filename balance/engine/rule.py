@@ -1,8 +1,10 @@
 """What the rest of the program asks of a rule. Each game adds `declare` and `resolve`, which its attack calls."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
+from balance.dice.codes import DieCode, PerTrial
 from balance.english import join_words, show_value
 from balance.keys import Key, Keys, list_keys
 
@@ -34,6 +36,8 @@ class AttackRule:
     is_plain: ClassVar[bool] = False  # one ordinary attack, as the book has it
     is_preset: ClassVar[bool] = False  # others of its family may be this very rule with other defaults
     terms: ClassVar[tuple[str, ...]] = ()  # sentences that explain the words in its description
+    is_code: ClassVar[bool] = False  # a designer wrote it in Python, so it may depend on anything
+    numbers: ClassVar[tuple[str, ...]] = ()  # keys that it can follow when they differ from trial to trial
     text: str = ""  # the rule as its author wrote it, if that was in formulas
 
     @property
@@ -48,6 +52,22 @@ class AttackRule:
     def show(self, name: str) -> Any:
         """A key's value, as tables show it."""
         return self.declared_keys[name].show(getattr(self.keys, name))
+
+    def list_numbers(self) -> dict[str, int | DieCode]:
+        """The values of those of its `numbers` that are set."""
+        return {name: value for name in self.numbers if (value := getattr(self.keys, name)) is not None}
+
+    @cached_property
+    def shape(self) -> Hashable:
+        """The same for rules that differ only in their numbers."""
+        numbers = self.list_numbers()
+        return type(self.keys), *(
+            (name, getattr(self.keys, name)) for name in self.declared_keys if name not in numbers
+        )
+
+    def change_numbers(self, numbers: Mapping[str, PerTrial | DieCode]) -> Self:
+        """A rule for some trials of a fight, with a value of these keys for each."""
+        raise NotImplementedError
 
     def count_most_targets(self, reach: int) -> int:
         """Roughly the most that one attack can be rolled against."""
@@ -78,6 +98,9 @@ class BuiltInRule(Keys, AttackRule):
     @property
     def keys(self) -> Keys:  # type: ignore[override]
         return self
+
+    def change_numbers(self, numbers: Mapping[str, PerTrial | DieCode]) -> Self:
+        return self.from_layers({name: getattr(self, name) for name in self.declared_keys}, numbers)
 
 
 class DesignersRule(AttackRule):

@@ -1,6 +1,7 @@
 """One side of a fight, over a block of trials: its state, who stands where, and the score."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -19,14 +20,17 @@ class RowMember(FighterRef):
     """As much of a fighter as the side itself needs."""
 
     down = Column(bool)
-    fallen = Column(np.int8, of_the_side=True)  # how many of his side are down
+    fallen = Column(np.int8, of_the_side=True)  # how many of his side are down, or absent
 
 
 class Side:
     foes: "Side"
 
     def __init__(self, label: str, specs: Sequence[SideSpec], block: Block, *, under_fire: bool, named: bool) -> None:
-        """`specs` are the side as it is in each cell of the block. They differ only in numbers."""
+        """`specs` are the side as it is in each cell of the block. No group is larger than in the first.
+
+        The row is the first cell's. Where a group is smaller, its last members are absent: down from the start.
+        """
         self.label, self.specs, self.spec, self.block = label, specs, specs[0], block
         self.under_fire = under_fire  # the other side attacks
         self.named = named  # each fighter has metrics of his own
@@ -40,6 +44,46 @@ class Side:
         # Sets of places, made when first asked for and then kept up: those who stand, and each bit of their hurt.
         self._standing: Array | None = None
         self.hurt: list[Array] | None = None
+        # In each cell, the place that each fighter has in that cell's own row, or None if he is absent.
+        self.own_places = [self._list_own_places(spec) for spec in specs]
+        self._absent = [self.count - len(spec.members) for spec in specs]
+        if any(self._absent):
+            self.state.set_by_cell(RowMember.down, [[place is None for place in own] for own in self.own_places])
+            self.state.set_by_cell(RowMember.fallen, [[count] for count in self._absent])
+            self._in_order = False
+
+    def _list_own_places(self, spec: SideSpec) -> Sequence[int | None]:
+        if len(spec.members) == self.count:
+            return range(self.count)
+        places = iter(range(self.count))
+        pairs = zip(self.spec.groups, spec.groups, strict=True)
+        return [next(places) if nth < own.count else None for first, own in pairs for nth in range(first.count)]
+
+    def name_for_luck(self, place: int) -> int | tuple[int, ...]:
+        """A fighter's rolls go by his place in his own cell, so that they are what he would roll in it alone."""
+        if not any(self._absent):
+            return place
+        places = tuple(place if own[place] is None else own[place] or 0 for own in self.own_places)
+        return place if set(places) == {place} else places
+
+    def count_absent(self, trials: Trials) -> PerTrial:
+        return np.take(self._absent, trials.cell) if any(self._absent) else 0
+
+    def count_at_the_start(self) -> PerTrial:
+        """In each trial of the block as it began."""
+        if not any(self._absent):
+            return self.count
+        return (self.count - np.array(self._absent, np.int8)).repeat(self.block.luck.size // len(self.specs))
+
+    @cached_property
+    def _spaces(self) -> Array:
+        pairs = zip(self.specs, self.own_places, strict=True)
+        by_cell = [[spec.spaces[place or 0] for place in own] for spec, own in pairs]
+        return np.array(by_cell[:1] if by_cell.count(by_cell[0]) == len(by_cell) else by_cell, np.int32)
+
+    def find_spaces(self, trials: Trials, places: Array) -> Array:
+        """The space that the fighter at each of some places stands in."""
+        return self._spaces.take(places if len(self._spaces) == 1 else trials.cell * self.count + places)
 
     @property
     def ranks(self) -> Ranks:

@@ -119,12 +119,20 @@ class State(dict[Column, Held]):
         if not callable(start := column.start):
             self[column] = bool(start) if column.dtype is bool else start
             return self[column]
-        by_cell = [list(map(start, [spec] if column.of_the_side else spec.members)) for spec in self.specs]
+        if column.of_the_side:
+            by_cell = [[start(spec)] for spec in self.specs]
+        else:
+            by_group = (list(map(start, spec.groups)) for spec in self.specs)
+            by_cell = [[own[group] for group in self.specs[0].group_at] for own in by_group]
         if by_cell.count(by_cell[0]) == len(by_cell):
             self[column] = _shorten(by_cell[0])
         else:
-            self[column] = np.array(by_cell, column.kept_as).T.take(self.block.cell, axis=1)
+            self.set_by_cell(column, by_cell)
         return self[column]
+
+    def set_by_cell(self, column: Column, by_cell: Sequence[Sequence[float]]) -> None:
+        """From each fighter's value in each cell."""
+        self[column] = np.array(by_cell, column.kept_as).T.take(self.block.cell, axis=1)
 
     def list_by_fighter(self, column: Column) -> list[Plain]:
         """A column that is the same in every trial."""

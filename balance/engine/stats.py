@@ -43,7 +43,7 @@ class Stat(Generic[C, T]):
     def tabulate(self, specs: Sequence[SideSpec]) -> T | _Unlike[T]:
         by_group = [[self._read_from(group, spec) for group in spec.groups] for spec in specs]
         listed = [own[group] for own in by_group for group in specs[0].group_at]
-        return listed[0] if listed.count(listed[0]) == len(listed) else _Unlike(listed, _make_arrays(listed))
+        return listed[0] if listed.count(listed[0]) == len(listed) else _Unlike(listed, make_arrays(listed))
 
     @overload
     def __get__(self, fighter: None, owner: type) -> Self: ...
@@ -58,7 +58,7 @@ class Stat(Generic[C, T]):
         index = fighter.place
         if len(fighter.side.specs) > 1:
             index = fighter.trials.cell * fighter.side.count + index
-        return _pick(table.arrays, index) if varies(index) else table.listed[index]
+        return pick_from_arrays(table.arrays, index) if varies(index) else table.listed[index]
 
 
 class SettingsStat(Stat[C, T], Generic[C, S, T]):
@@ -82,21 +82,25 @@ class StatTables(dict[Stat[Any, Any], Any]):
         return table
 
 
-def _make_arrays(values: list[Any]) -> Any:
+def make_arrays(values: list[Any], narrowest: type = np.int16) -> Any:
+    """Like any one of the values, but with an array in place of each number that is not the same in them all."""
     first = values[0]
     if values.count(first) == len(values):
         return first
     if isinstance(first, DieCode):
-        return DieCode(_make_arrays([each.dice for each in values]), _make_arrays([each.pips for each in values]))
+        return DieCode(
+            make_arrays([each.dice for each in values], narrowest),
+            make_arrays([each.pips for each in values], narrowest),
+        )
     if isinstance(first, tuple):
-        return tuple(_make_arrays(list(each)) for each in zip(*values, strict=True))
+        return tuple(make_arrays(list(each), narrowest) for each in zip(*values, strict=True))
     array = np.array(values)
-    return array.astype(np.int16 if abs(array).max() < 4096 else np.int32) if array.dtype.kind == "i" else array
+    return array.astype(narrowest if abs(array).max() < 4096 else np.int32) if array.dtype.kind == "i" else array
 
 
-def _pick(arrays: Any, index: PerTrial) -> Any:
+def pick_from_arrays(arrays: Any, index: PerTrial) -> Any:
     if isinstance(arrays, DieCode):
-        return DieCode(_pick(arrays.dice, index), _pick(arrays.pips, index))
+        return DieCode(pick_from_arrays(arrays.dice, index), pick_from_arrays(arrays.pips, index))
     if isinstance(arrays, tuple):
-        return tuple(_pick(each, index) for each in arrays)
+        return tuple(pick_from_arrays(each, index) for each in arrays)
     return arrays.take(index) if varies(arrays) else arrays

@@ -21,17 +21,12 @@ _FEW_OF_ALL, _FEW_OF_SOME = 0.4, 0.8
 class Block:
     """The trials still being fought. A block of just one can be told, event by event, into `story`."""
 
-    def __init__(self, luck: Luck, story: list[Event] | None, cell: PerTrial = 0) -> None:
+    def __init__(self, luck: Luck, story: list[Event] | None, cells: int = 1) -> None:
+        """Several cells each have one of the luck's copies."""
         self.luck, self.story = luck, story
         self.width = luck.size
         self.numbers: Picks = slice(0, luck.size)  # each one's number as the block began, which its luck goes by
-        self.cell = cell  # which of the fight's encounters each one belongs to
-
-    @property
-    def counted(self) -> slice:
-        """Its trials that are part of the run, and not the extreme ones before them."""
-        extremes = self.luck.extremes
-        return slice(extremes if isinstance(self.numbers, slice) else self.numbers.searchsorted(extremes), None)
+        self.cell: PerTrial = np.arange(cells).repeat(luck.size // cells) if cells > 1 else 0
 
     def keep(self, indices: Array) -> None:
         """Drop every other trial."""
@@ -75,7 +70,7 @@ class Trials:
     def cell(self) -> PerTrial:
         return self.take(self.block.cell)
 
-    def move_to(self, *purpose: str | int) -> "Trials":
+    def move_to(self, purpose: Purpose) -> "Trials":
         """The same trials at another moment."""
         return Trials(self.block, purpose, self.indices)
 
@@ -83,7 +78,7 @@ class Trials:
         """For working out what would happen, which is no part of the story."""
         if self.story is None:
             return self
-        silent = self.move_to(*self.purpose)
+        silent = self.move_to(self.purpose)
         silent.story = None
         return silent
 

@@ -1,28 +1,30 @@
 """Rollouts: the real fight, with one character's decisions made by the search."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from balance.dice.codes import PerTrial
-from balance.dice.luck import Luck, Picks, Purpose
+from balance.dice.luck import Luck, RepeatedLuck
 from balance.dice.pools import Array
+from balance.engine.actions import Action, AttackAction
 from balance.engine.character import RoundPlan
 from balance.engine.conditions import Situation
-from balance.engine.declaration import Playbook
+from balance.engine.declaration import IDLE, Playbook
 from balance.engine.encounter import Encounter
 from balance.engine.fight import Fight
 from balance.engine.fighter import Fighter
 from balance.engine.metrics import PARTY
-from balance.engine.per_trial import no, where
+from balance.engine.per_trial import no, split_values, where
 from balance.engine.side import Side
+from balance.engine.versions import PlanVersions
 from balance.search.goal import Goal
-from balance.search.policy import DEFAULT_OPTION, Facts, Policy, choose_options
+from balance.search.policy import DEFAULT_OPTION, Facts, Policy, choose_options, list_names_tested
 
 SEED_OFFSET = 2**63  # added to the seed, since no study can have such a seed
 BLOCK_ROWS = 1_500_000  # fighters times trials in one block
@@ -52,53 +54,82 @@ class Decisions:
     next_entry: Array  # the index of his decision in the next round, or -1
 
 
-class _RepeatedLuck(Luck):
-    """The same trials several times over, so that several policies meet the same dice."""
-
-    def __init__(self, luck: Luck, times: int) -> None:
-        super().__init__(luck.seed, luck.start, luck.size * times)
-        self._luck, self._original = luck, np.tile(np.arange(luck.size), times)
-
-    def draw_bits(self, purpose: Purpose, trials: Picks) -> Array:
-        return self._luck.draw_bits(purpose, self._original[trials])
-
-
 class _SearchPlaybook(Playbook):
-    """A playbook with a line for every option, in which the `choose` callback picks among the `candidates`."""
+    """A playbook with a line for every option, in which the `choose` callback picks among the `candidates`.
+
+    Each pass through the engine has a fixed cost, so lines are declared and carried out together where they can be.
+    """
 
     choose: Callable[[DecisionPoint], Array]
-    candidates: Sequence[int]
     names: Sequence[str]
 
-    @cached_property
-    def _equivalent_lines(self) -> list[int]:
-        """For each line, the first candidate that acts the same once declared. Such lines run together, for speed."""
-        first: dict[tuple[RoundPlan, int], int] = {}
+    def offer(self, candidates: Sequence[int]) -> None:
+        self.candidates, usual = candidates, len(self.character.lines)
+        self.times = [times if line in (*candidates, usual) else 0 for line, times in enumerate(self.times)]
+        self._ready_as = self._find_first_alike(lambda plan, _: (plan.rule, plan.do, plan.spends_a_point))
+        self._declared_as = np.array(self._find_first_alike(lambda plan, times: (replace(plan, rule=None), times)))
+        leaders = self._find_first_alike(_find_shape)
+        self._shared = {line: self._merge_lines(line, leaders) for line in set(leaders) if self.times[line]}
+        # For each of the round's actions and each line, the line whose action serves for it. The last is for IDLE.
+        self._taken_as = [
+            np.array(
+                [
+                    *(leader if action < times else IDLE for leader, times in zip(leaders, self.times, strict=True)),
+                    IDLE,
+                ],
+                np.int16,
+            )
+            for action in range(max(*self.times, 1))
+        ]
+
+    def _find_first_alike(self, describe: Callable[[RoundPlan, int], Hashable]) -> list[int]:
+        first: dict[Hashable, int] = {}
         alike = list(range(len(self.plans)))
-        for option in self.candidates:
-            bare = self.plans[option].drop_declarations()
-            alike[option] = first.setdefault((bare, self.times[option]), option)
+        for line in self.candidates:
+            alike[line] = first.setdefault(describe(self.plans[line], self.times[line]), line)
         return alike
+
+    def _merge_lines(self, leader: int, leaders: Sequence[int]) -> Action[Any]:
+        action = self.actions[leader]
+        assert action
+        if isinstance(action, AttackAction) and leaders.count(leader) > 1:
+            action = type(action)(action.side, action.character, action.plan)
+            own = [plan if each == leader else action.plan for plan, each in zip(self.plans, leaders, strict=True)]
+            action.versions = PlanVersions([own])
+        return action
 
     def declare(self, fighter: Fighter, fighting: PerTrial) -> None:
         fighter.check_range()
         fighter = fighter.only(fighting)
         if not (size := fighter.trials.size):
             return
-        situation = Situation(fighter, self.conditions)
+        situation, usual = Situation(fighter, self.conditions), len(self.character.lines)
         facts = {name: np.broadcast_to(situation[name], size) for name in self.names}
-        ready = np.zeros((len(self.character.lines), size), bool)
+        ready = np.zeros((usual, size), bool)
         for option in self.candidates:
-            ready[option] = self._is_possible(option, fighter)
+            alike = self._ready_as[option]
+            ready[option] = self._is_possible(option, fighter) if alike == option else ready[alike]
         numbers = fighter.trials.numbers
         options = self.choose(
             DecisionPoint(fighter, np.arange(size) if isinstance(numbers, slice) else numbers, facts, ready)
         )
         # Where his own keys can't be carried out as a line, his usual way still reloads.
-        lines = np.where((options == DEFAULT_OPTION) & ~ready[DEFAULT_OPTION], len(self.character.lines), options)
-        for line, each in fighter.split_by(lines):
-            self._take(each, int(line), situation)
-            each.line = self._equivalent_lines[line]
+        fighter.line = lines = np.where((options == DEFAULT_OPTION) & ~ready[DEFAULT_OPTION], usual, options)
+        for line, each in fighter.split_by(self._declared_as.take(lines)):
+            if line == usual:
+                self._take(each, line, situation)
+            else:
+                each.declare(self.plans[line], self.times[line], True, True)
+
+    def list_declared(self, fighter: Fighter, action: int = 0) -> Iterator[tuple[Action[Any], Fighter]]:
+        for line, mask in split_values(self._taken_as[action].take(fighter.line)):
+            if line != IDLE:
+                yield self._shared[line], fighter.only(mask)
+
+
+def _find_shape(plan: RoundPlan, times: int) -> Hashable:
+    """The same for lines that one action can carry out."""
+    return replace(plan.drop_declarations(), rule=None, actions=1), plan.rule and plan.rule.shape, times > 0
 
 
 class Arena:
@@ -121,18 +152,17 @@ class Arena:
         start, self._trials_used = self._trials_used, self._trials_used + trials + -trials % 1024
         return Luck(self._seed, start, trials)
 
-    def _start_fight(self, luck: Luck, candidates: set[int], choose: Callable[[DecisionPoint], Array]) -> Fight:
+    def _start_fight(
+        self, luck: Luck, candidates: set[int], names: Sequence[str], choose: Callable[[DecisionPoint], Array]
+    ) -> Fight:
         fight = Fight(self.encounter, luck)
         fight.score_only(self.goal.metric)
         side = fight.us if self.side == PARTY else fight.them
         book = fight.playbooks[side][self.group] = _SearchPlaybook(
             side, self.group, self.encounter.game.actions, self.conditions
         )
-        book.choose, book.candidates, book.names = choose, sorted({DEFAULT_OPTION, *candidates}), self.names
-        book.times = [
-            times if line in book.candidates or line == len(book.times) - 1 else 0
-            for line, times in enumerate(book.times)
-        ]
+        book.choose, book.names = choose, names
+        book.offer(sorted({DEFAULT_OPTION, *candidates}))
         return fight
 
     def _read_score(self, fight: Fight) -> Array:
@@ -160,8 +190,8 @@ class Arena:
             )
 
         candidates = {step.option for policy in policies for step in policy}
-        luck = _RepeatedLuck(self._draw_luck(trials), len(policies))
-        with closing(self._start_fight(luck, candidates, choose)) as fight:
+        luck = RepeatedLuck(self._draw_luck(trials), len(policies))
+        with closing(self._start_fight(luck, candidates, list_names_tested(policies), choose)) as fight:
             for _ in _play_rounds(fight, few * len(policies)):
                 pass
             return self._read_score(fight).reshape(len(policies), trials)
@@ -193,7 +223,7 @@ class Arena:
             off_policy[who] |= option != planned
             return option
 
-        with closing(self._start_fight(self._draw_luck(trials), set(candidates), choose)) as fight:
+        with closing(self._start_fight(self._draw_luck(trials), set(candidates), self.names, choose)) as fight:
             so_far, rounds = self._read_score(fight), []
             for _ in _play_rounds(fight, UNFINISHED_FACTOR * math.sqrt(trials)):
                 if made:

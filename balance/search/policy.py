@@ -1,6 +1,6 @@
 """A policy as the search holds it: a decision list of options by number, each behind a few simple tests."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -110,3 +110,8 @@ def list_threshold_shifts(policy: Policy, cuts: Mapping[str, Array]) -> Iterator
             for at in below[-1:] + above[:1]:
                 tests = tuple(test._replace(at=at) if each == test else each for each in step.tests)
                 yield (*policy[:number], PolicyLine(step.option, tests), *policy[number + 1 :])
+
+
+def list_names_tested(policies: Iterable[Policy]) -> list[str]:
+    tests = (test for policy in policies for step in policy for test in step.tests)
+    return list({name for test in tests for name in (test.names if isinstance(test, Formula) else [test.name])})

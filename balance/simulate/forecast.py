@@ -11,7 +11,7 @@ from itertools import accumulate
 from balance.engine.encounter import Encounter
 from balance.errors import InputError
 from balance.search.search import order_searches
-from balance.simulate.job import split_into_jobs
+from balance.simulate.job import plan_jobs
 from balance.study.study import Effort
 
 # Seconds of one core for an attack on a target: in each trial, and once more for each block of trials, however short.
@@ -36,7 +36,7 @@ def _measure_pace(encounter: Encounter, effort: Effort) -> float:
     if (expected := _estimate_nominal_seconds(encounter, few.trials)) > LONGEST_PILOT:
         return 1
     start = time.process_time()
-    for job in split_into_jobs(encounter, few):
+    for job in plan_jobs([(encounter, few)]):
         job.run()
     # A very slow pace is not believed: it comes of first use, when the dice tables are built.
     return min(3, (time.process_time() - start) / expected)

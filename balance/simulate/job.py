@@ -1,6 +1,7 @@
 """A run of blocks for one worker."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,45 +9,54 @@ import numpy as np
 
 from balance.dice.sobol import GROUPS
 from balance.engine.encounter import Encounter
+from balance.simulate.blocks import choose_block_size, group_into_blocks
 from balance.simulate.margin import compute_chance_margin, compute_group_errors, compute_interval
-from balance.simulate.tally import Tally, tally_block
+from balance.simulate.tally import Tally, tally_shared_block
 from balance.study.study import Effort
 
 # Work is counted in rough attacks; a job takes a few tenths of a second.
 JOB_WORK = 8_000_000
 PRECISION_STEP = 64 * GROUPS
-ROWS = 12_288  # of 256 trials each, shared among the fighters
 
 
 @dataclass(frozen=True)
 class Job:
-    encounter: Encounter
+    encounters: tuple[Encounter, ...]  # several, if they can share a block
     effort: Effort
     starts: range  # the first trial of each block; with `precision`, about as many as it could take
 
     @property
     def work(self) -> int:
-        return (self.starts.stop - self.starts.start) * _estimate_trial_work(self.encounter)
+        return (self.starts.stop - self.starts.start) * sum(map(_estimate_trial_work, self.encounters))
 
-    def run(self) -> Tally:
+    def run(self) -> list[Tally]:
+        """Return a tally for each encounter."""
         _keep_freed_memory()
         if self.effort.precision:
             return self._run_until_precise()
-        tally = self._tally_from(self.starts[0])
+        tallies = self._tally_from(self.starts[0])
         for start in self.starts[1:]:
-            tally += self._tally_from(start)
-        return tally
+            for tally, more in zip(tallies, self._tally_from(start), strict=True):
+                tally.add(more)
+        return tallies
 
-    def _run_until_precise(self) -> Tally:
-        first = _find_first_checkpoint(self.effort)
-        tally = tally_block(self.encounter, self.effort.seed, 0, min(first, self.starts.step))
-        while not is_precise_enough(tally, self.effort):
-            size = min(self.starts.step, max(first, find_next_checkpoint(tally.trials)) - tally.trials)
-            tally += tally_block(self.encounter, self.effort.seed, tally.trials, size)
-        return tally
+    def _run_until_precise(self) -> list[Tally]:
+        effort, first = self.effort, _find_first_checkpoint(self.effort)
+        done = min(first, self.starts.step)
+        tallies = dict(zip(self.encounters, tally_shared_block(self.encounters, effort.seed, 0, done), strict=True))
+        while going := [
+            each for each, own in tallies.items() if own.trials == done and not is_precise_enough(own, effort)
+        ]:
+            size = min(self.starts.step, max(first, find_next_checkpoint(done)) - done)
+            for block in group_into_blocks(going, size):
+                for each, more in zip(block, tally_shared_block(block, effort.seed, done, size), strict=True):
+                    tallies[each].add(more)
+            done += size
+        return list(tallies.values())
 
-    def _tally_from(self, start: int) -> Tally:
-        return tally_block(self.encounter, self.effort.seed, start, min(self.starts.step, self.starts.stop - start))
+    def _tally_from(self, start: int) -> list[Tally]:
+        size = min(self.starts.step, self.starts.stop - start)
+        return tally_shared_block(self.encounters, self.effort.seed, start, size)
 
 
 @cache
@@ -58,13 +68,6 @@ def _keep_freed_memory() -> None:
 def _estimate_trial_work(encounter: Encounter) -> int:
     """Return the work of one trial. Those who are only fired at cost something too."""
     return max(encounter.work, encounter.fighters * encounter.rounds)
-
-
-def _choose_block_size(encounter: Encounter) -> int:
-    """Return trials per block: enough to hide Python's overhead, and few enough for the cache. Results don't change."""
-    rows = ROWS // encounter.fighters
-    # A large side outgrows the cache however short its block, so there only memory holds the length down.
-    return 256 * min(max(rows, min(2 * rows, 256), 128), 1024)
 
 
 def find_next_checkpoint(trials: int) -> int:
@@ -100,13 +103,26 @@ def is_precise_enough(tally: Tally, effort: Effort) -> bool:
     return True
 
 
-def split_into_jobs(encounter: Encounter, effort: Effort) -> list[Job]:
-    block = _choose_block_size(encounter)
-    if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
-        return [Job(encounter, effort, range(0, effort.trials, block))]
-    block = GROUPS * math.ceil(effort.trials / math.ceil(effort.trials / block) / GROUPS)  # no short one at the end
-    each = block * max(1, JOB_WORK // (block * _estimate_trial_work(encounter)))
+def plan_jobs(cells: Iterable[tuple[Encounter, Effort]]) -> list[Job]:
+    """The cells must be distinct."""
+    by_effort: dict[Effort, list[Encounter]] = {}
+    for encounter, effort in cells:
+        by_effort.setdefault(effort, []).append(encounter)
     return [
-        Job(encounter, effort, range(start, min(start + each, effort.trials), block))
+        job
+        for effort, own in by_effort.items()
+        for block in group_into_blocks(own, _find_first_checkpoint(effort) if effort.precision else effort.trials)
+        for job in _split_into_jobs(tuple(block), effort)
+    ]
+
+
+def _split_into_jobs(encounters: tuple[Encounter, ...], effort: Effort) -> list[Job]:
+    block = choose_block_size(encounters[0])
+    if effort.precision:  # where to stop depends on all the trials so far, so the cell is one job
+        return [Job(encounters, effort, range(0, effort.trials, block))]
+    block = GROUPS * math.ceil(effort.trials / math.ceil(effort.trials / block) / GROUPS)  # no short one at the end
+    each = block * max(1, JOB_WORK // (block * _estimate_trial_work(encounters[0])))
+    return [
+        Job(encounters, effort, range(start, min(start + each, effort.trials), block))
         for start in range(0, effort.trials, each)
     ]

@@ -22,7 +22,7 @@ from balance.simulate.forecast import (
     estimate_search_seconds,
     format_duration,
 )
-from balance.simulate.job import split_into_jobs
+from balance.simulate.job import plan_jobs
 from balance.simulate.progress import Progress, ignore_progress, show_progress_bar
 from balance.simulate.tally import Tally
 from balance.study.study import Effort
@@ -132,14 +132,13 @@ class Simulator:
             )
         self.search(cells)
         cells = self._list_pending_cells(cells)
-        jobs = [job for each in cells for job in split_into_jobs(*each)]
+        jobs = plan_jobs(cells)
         fresh: dict[tuple[Encounter, Effort], Tally] = {}  # kept apart, so that Ctrl-C leaves no half-run cell behind
         with closing(self._run_with_progress([job.run for job in jobs], [job.work for job in jobs])) as finished:
-            for number, tally in finished:
-                cell = jobs[number].encounter, jobs[number].effort
-                if cell in fresh:
-                    tally += fresh[cell]
-                fresh[cell] = tally
+            for number, tallies in finished:
+                for encounter, tally in zip(jobs[number].encounters, tallies, strict=True):
+                    if (first := fresh.setdefault((encounter, jobs[number].effort), tally)) is not tally:
+                        first.add(tally)
         self._tallies |= fresh
 
     def map(self, function: Callable[[Item], T], items: Iterable[Item], work: float = WORTH_WORKERS) -> list[T]:

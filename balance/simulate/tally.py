@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from balance.dice.codes import PerTrial
-from balance.dice.luck import Luck, LuckWithExtremes
+from balance.dice.luck import Luck, LuckWithExtremes, RepeatedLuck
 from balance.dice.pools import Array
 from balance.dice.sobol import GROUPS
 from balance.engine.encounter import Encounter
@@ -58,52 +58,47 @@ class Sums:
     most: Array  # each metric's highest value in any one trial
     extremes: Array | None  # its lowest and its highest in an extreme trial, if there were any
 
-    @classmethod
-    def add_up(cls, results: Sequence[PerTrial], luck: Luck) -> "Sums":
-        """A result that is not an array is 0."""
-        first, size = luck.extremes, luck.size
-        short = size <= first + _ROW
-        table = np.zeros((len(results), min(first + _ROW, size + -size % GROUPS)), np.int64)
-        extremes, rows, copied = table[:, :first], table[:, first:], size if short else first
-        for row, values in zip(table, results, strict=True):
-            if copied and varies(values):
-                row[:copied] = values[:copied]
-        if short:
-            most = rows.max(axis=1)
-        else:
-            each = zip(rows, results, strict=True)
-            most = np.array([_fold(values[first:], row) if varies(values) else 0 for row, values in each], np.int64)
-        groups = rows.reshape(len(rows), -1, GROUPS).sum(axis=1)
-        return cls(groups, most, np.array([extremes.min(axis=1), extremes.max(axis=1)]) if first else None)
-
-    @classmethod
-    def join(cls, parts: Sequence["Sums"]) -> "Sums":
-        if len(parts) == 1:
-            return parts[0]
-        extremes = [each.extremes for each in parts if each.extremes is not None]
-        groups, most = np.concatenate([each.groups for each in parts]), np.concatenate([each.most for each in parts])
-        return cls(groups, most, np.hstack(extremes) if extremes else None)
-
     def __add__(self, other: "Sums") -> "Sums":
         extremes = other.extremes if self.extremes is None else self.extremes
         return Sums(self.groups + other.groups, np.maximum(self.most, other.most), extremes)
 
 
-def _fold(values: Array, row: Array) -> int:
-    """Add the values into a row, lap after lap, and return the highest."""
-    if not (most := int(values.max())):
-        return 0
-    whole = len(values) - len(values) % _ROW
-    row[: len(values) - whole] = values[whole:]
+def _add_up(results: Sequence[PerTrial], luck: Luck) -> tuple[Array, ...]:
+    """The parts of `Sums`, each by cell and then metric. A result that is not an array is 0."""
+    first, size = luck.extremes, luck.size // luck.copies
+    short = size <= first + _ROW
+    table = np.zeros((len(results), luck.copies, min(first + _ROW, size + -size % GROUPS)), np.int64)
+    extremes, rows, copied = table[..., :first], table[..., first:], size if short else first
+    most = np.zeros(table.shape[:2], np.int64)
+    for number, values in enumerate(results):
+        if varies(values):
+            by_cell = values.reshape(luck.copies, size)
+            table[number, :, :copied] = by_cell[:, :copied]
+            if not short:
+                most[number] = _fold(by_cell[:, first:], rows[number])
+    parts = [rows.reshape(*most.shape, -1, GROUPS).sum(axis=2), rows.max(axis=2) if short else most]
+    if first:
+        parts += [extremes.min(axis=2), extremes.max(axis=2)]
+    return tuple(each.swapaxes(0, 1) for each in parts)
+
+
+def _fold(values: Array, rows: Array) -> Array:
+    """Add each cell's values into its row, lap after lap, and return each one's highest."""
+    highest: Array = values.max(axis=1)
+    if not (most := int(highest.max())):
+        return highest
+    size = values.shape[1]
+    whole = size - size % _ROW
+    rows[:, : size - whole] = values[:, whole:]
     # Sums are fastest in the values' own narrow type, so add as many laps at a time as can't overflow it.
-    laps = values[:whole].view(f"u{values.itemsize}").reshape(-1, _ROW)
+    laps = values[:, :whole].view(f"u{values.itemsize}").reshape(len(values), -1, _ROW)
     safe = (256**values.itemsize - 1) // most
     if safe < 8 or values.itemsize == 8:
-        row += laps.sum(axis=0, dtype=np.int64)
+        rows += laps.sum(axis=1, dtype=np.int64)
     else:
-        for start in range(0, len(laps), safe):
-            row += laps[start : start + safe].sum(axis=0, dtype=laps.dtype)
-    return most
+        for start in range(0, laps.shape[1], safe):
+            rows += laps[:, start : start + safe].sum(axis=1, dtype=laps.dtype)
+    return highest
 
 
 @dataclass(eq=False)
@@ -117,13 +112,12 @@ class Tally:
     levels: tuple[str, ...]
     lines: Counter[tuple[str, int, int]]  # how many rounds went on each side's each group's each line of tactics
 
-    def __iadd__(self, other: Self) -> Self:
+    def add(self, other: Self) -> None:
         self.trials += other.trials
         self.sums += other.sums
         self.harm = self.harm + other.harm
         self.lines = self.lines + other.lines
         self.spreads = {name: spread + other.spreads[name] for name, spread in self.spreads.items()}
-        return self
 
     @property
     def fingerprint(self) -> int:
@@ -141,51 +135,72 @@ class Tally:
         return [] if self.sums.extremes is None else list(self.sums.extremes[:, self.rows[name, after]].tolist())
 
 
+def has_extremes(encounter: Encounter, start: int) -> bool:
+    """The first block of a cell brings its extreme trials."""
+    return not start and encounter.work <= MOST_EXTREME_WORK
+
+
 def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally:
-    """`start` is a multiple of GROUPS. The first block of a cell brings its extreme trials."""
-    if not start and encounter.work <= MOST_EXTREME_WORK:
+    """`start` is a multiple of GROUPS."""
+    if has_extremes(encounter, start):
         with tolerate_rule_failures():
-            return _tally(encounter, LuckWithExtremes(Luck(seed, start, size)))
-    return _tally(encounter, Luck(seed, start, size))
+            return _tally([encounter], LuckWithExtremes(Luck(seed, start, size)))[0]
+    return _tally([encounter], Luck(seed, start, size))[0]
 
 
-def _tally(encounter: Encounter, luck: Luck) -> Tally:
-    with closing(Fight(encounter, luck)) as fight:
-        return _play_and_tally(fight)
+def tally_shared_block(encounters: Sequence[Encounter], seed: int, start: int, size: int) -> list[Tally]:
+    """The same trials of several cells, which `blocks.py` has found can share a block."""
+    if len(encounters) > 1:
+        luck = Luck(seed, start, size)
+        with tolerate_rule_failures():  # one by one, it is then seen whose rule fails and whether that matters
+            each = LuckWithExtremes(luck) if has_extremes(encounters[0], start) else luck
+            return _tally(encounters, RepeatedLuck(each, len(encounters)))
+    return [tally_block(each, seed, start, size) for each in encounters]
 
 
-def _drop_extremes(values: PerTrial, luck: Luck) -> PerTrial:
-    return values[luck.extremes :] if varies(values) else values
+def _tally(encounters: Sequence[Encounter], luck: Luck) -> list[Tally]:
+    with closing(Fight(encounters[0], luck, others=encounters[1:])) as fight:
+        return _play_and_tally(fight, encounters)
 
 
-def _play_and_tally(fight: Fight) -> Tally:
-    encounter, luck, curves = fight.encounter, fight.luck, fight.encounter.curves
-    names = [name for name in encounter.metrics if not encounter.find_metric(name).ratio]
-    rounds = [Sums.add_up([fight.read_result(name) for name in curves], luck) for _ in fight.play() if curves]
-    rounds += rounds[-1:] * (encounter.rounds - len(rounds))  # once all have ended, nothing changes
-    rows = [(name, 0) for name in names] + [(name, after + 1) for after in range(len(rounds)) for name in curves]
-    census, trials = fight.take_census(), luck.size - luck.extremes
-    return Tally(
-        trials=trials,
-        rows=dict(zip(rows, range(len(rows)), strict=True)),
-        sums=Sums.join([Sums.add_up([fight.read_result(name) for name in names], luck), *rounds]),
-        chances={
-            name: encounter.count_sharers(name) for name in (*names, *curves) if encounter.find_metric(name).probability
-        },
-        spreads={
-            name: Spread.count(_drop_extremes(fight.read_total(name), luck), trials) for name in encounter.game.spreads
-        },
-        harm=np.array(list(census.values()), np.int64),
-        levels=tuple(census),
-        lines=_count_lines_taken(fight),
-    )
+def _split_by_cell(values: PerTrial, luck: Luck) -> Sequence[PerTrial]:
+    """Without the extreme trials."""
+    return list(values.reshape(luck.copies, -1)[:, luck.extremes :]) if varies(values) else [values] * luck.copies
 
 
-def _count_lines_taken(fight: Fight) -> Counter[tuple[str, int, int]]:
-    taken: Counter[tuple[str, int, int]] = Counter()
+def _play_and_tally(fight: Fight, encounters: Sequence[Encounter]) -> list[Tally]:
+    first, luck, curves = fight.encounter, fight.luck, fight.encounter.curves
+    names = [name for name in first.metrics if not first.find_metric(name).ratio]
+    rounds = [_add_up([fight.read_result(name) for name in curves], luck) for _ in fight.play() if curves]
+    rounds += rounds[-1:] * (first.rounds - len(rounds))  # once all have ended, nothing changes
+    listed = [(name, 0) for name in names] + [(name, after + 1) for after in range(len(rounds)) for name in curves]
+    rows = dict(zip(listed, range(len(listed)), strict=True))
+    final = _add_up([fight.read_result(name) for name in names], luck)
+    groups, most, *extremes = (np.concatenate(parts, axis=1) for parts in zip(final, *rounds, strict=True))
+    chances = {name: metric for name in (*names, *curves) if (metric := first.find_metric(name)).probability}
+    totals = {name: _split_by_cell(fight.read_total(name), luck) for name in first.game.spreads}
+    trials, lines = luck.size // luck.copies - luck.extremes, _count_lines_taken(fight)
+    return [
+        Tally(
+            trials=trials,
+            rows=rows,
+            sums=Sums(groups[cell], most[cell], np.array([each[cell] for each in extremes]) if extremes else None),
+            chances={name: own.count_sharers(name) if each.per_member else 1 for name, each in chances.items()},
+            spreads={name: Spread.count(by_cell[cell], trials) for name, by_cell in totals.items()},
+            harm=np.array(list(census.values()), np.int64),
+            levels=tuple(census),
+            lines=Counter({line: by_cell[cell] for line, by_cell in lines.items()}),
+        )
+        for cell, (own, census) in enumerate(zip(encounters, fight.take_censuses(), strict=True))
+    ]
+
+
+def _count_lines_taken(fight: Fight) -> dict[tuple[str, int, int], list[int]]:
+    """In each cell."""
+    taken, luck = {}, fight.luck
     for name, side in zip(fight.encounter.sides, (fight.us, fight.them), strict=True):
         for number, group in enumerate(side.spec.groups):
             for line in range(len(group.lines) + 1 if group.lines else 0):
-                rounds = np.broadcast_to(side.score["line", number, line], fight.luck.size)
-                taken[name, number, line] = int(rounds[fight.luck.extremes :].sum(dtype=np.int64))
+                rounds = np.broadcast_to(side.score["line", number, line], luck.size).reshape(luck.copies, -1)
+                taken[name, number, line] = rounds[:, luck.extremes :].sum(axis=1, dtype=np.int64).tolist()
     return taken

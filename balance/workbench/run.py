@@ -53,7 +53,7 @@ class Run:
         self.metric = metric if metric in plan.metrics else plan.metric
         self._cells = _collect_runs(sorted(study.parts, key=lambda part: part is not plan))
         self._trials_shown = 0
-        simulator.keep_only(self._cells)
+        simulator.expect(self._cells)
         self._at_best = {str(number): run for number, run in enumerate(_collect_runs(study.parts)) if run[0].searchers}
 
     def generate_updates(self) -> Iterator[Data | None]:
@@ -65,8 +65,7 @@ class Run:
         for stage in generate_stages():
             self._cells |= simulator.asked  # a sentence may compare with what no variant is
             for runs in [on_show, self._cells] if len(on_show) < len(self._cells) / 2 else [self._cells]:
-                for run in runs:
-                    yield from simulator.roll_up_to(run, stage)
+                yield from simulator.roll_up_to(runs, stage)
                 if runs is self._cells or stage > FIRST_TRIALS:
                     yield from simulator.call_in_slices(
                         partial(self._build_figures, self._make_comparison(), runs is self._cells)

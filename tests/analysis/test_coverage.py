@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from balance.analysis.cell_figures import CellFigures
-from balance.simulate.job import split_into_jobs
+from balance.simulate.job import plan_jobs
 from balance.study.study import Effort
 from tests.helpers import encounter_of
 
@@ -18,8 +18,8 @@ def chance(die, least):
 
 
 def rolled(encounter, effort):
-    (job,) = split_into_jobs(encounter, effort)
-    return CellFigures(encounter, job.run())
+    (job,) = plan_jobs([(encounter, effort)])
+    return CellFigures(encounter, *job.run())
 
 
 @cache

@@ -170,7 +170,7 @@ def test_a_built_in_study_loads_without_a_warning(name):
 
 def test_reports_simulate_no_cell_twice_and_the_index_leads_with_the_review(tmp_path, study, command, monkeypatch):
     runs, run = Counter(), Job.run
-    monkeypatch.setattr(Job, "run", lambda job: runs.update([job.encounter]) or run(job))
+    monkeypatch.setattr(Job, "run", lambda job: runs.update(job.encounters) or run(job))
     names = ("against-the-book", study(review_as_listed(), "balance-review"))
     assert command("report", *names, "--trials", 256, "--workers", 1, "--format", "md", "--out", tmp_path)[0] == 0
     assert set(runs.values()) == {1}

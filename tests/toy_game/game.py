@@ -36,8 +36,7 @@ class ToyFighter(Fighter):
         return f"{np.asarray(self.hit_points).item()} hit points"
 
     @classmethod
-    def take_census(cls, side):
-        down = side.state.expand(cls.down)[:, side.block.counted]
+    def take_census(cls, side, foes, down):
         return {"standing": int((~down).sum()), "down": int(down.sum())}
 
 
@@ -67,6 +66,7 @@ def tell_blow(fighter, target, damage):
 class ToyGame(Game):
     name = "Toy"
     weapon, body, fighter = ToyWeapon, ToyBody, ToyFighter
+    numbers = Game.numbers | {"to_hit", "damage_die", "guard", "hit_points"}
     actions = {"fire": Strike}
     rules = (
         RuleSpec("swing", Swing, "One ordinary blow."),

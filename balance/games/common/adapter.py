@@ -43,7 +43,7 @@ class RuleAdapter(DesignersRule):
     """Serves a `PythonRule` to the engine. Each game's subclass passes on its own calls."""
 
     keys: PythonRule
-    sees_matchup = True
+    is_code = True
 
     def make_scenario(self, matchup: Matchup) -> Scenario:
         raise NotImplementedError

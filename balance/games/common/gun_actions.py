@@ -20,8 +20,6 @@ F = TypeVar("F", bound=GunFighter)
 
 
 class GunRule(AttackRule):
-    sees_matchup = False  # it may look at any key of the shooter or his target, so it is shown one matchup at a time
-
     @property
     def can_jam(self) -> bool:
         return False
@@ -127,7 +125,8 @@ class FireAction(AttackAction[F]):
                 shooter = shooter.only(no(due))
         if not shooter:
             return
-        for matchup, each in self._split_by_target(shooter) if self.rule.sees_matchup else [(self.matchup, shooter)]:
+        # A rule in Python may look at any key of the shooter or his target, so it is shown one matchup at a time.
+        for matchup, each in self._split_by_target(shooter) if self.rule.is_code else [(self.matchup, shooter)]:
             self.attack(each, matchup)
             if self.gun.magazine:
                 self._check_gun(each)
@@ -158,35 +157,27 @@ class FireAction(AttackAction[F]):
     def find_matchup(self, cell: int, distance: float | None, target: int = 0) -> Matchup:
         """In one cell of the block, against whoever is at one place of the enemy's row."""
         ours, theirs = self.side.specs[cell], self.side.foes.specs[cell]
-        shooter = ours.groups[next(at for at, each in enumerate(self.side.spec.groups) if each is self.character)]
+        shooter = ours.groups[self.group]
         distance = None if ours.settings.distance is None else distance
         return Matchup(shooter, theirs.members[target], ours.settings, theirs.layout, distance)
 
-    def split_by_cell(self, shooter: F) -> Iterator[tuple[int, float, F]]:
-        """The shooter in each cell, at each distance."""
-        for cell, in_the_cell in shooter.split_by(shooter.trials.cell):
-            yield from ((cell, distance, each) for distance, each in in_the_cell.split_by(in_the_cell.distance))
-
     def _split_by_target(self, shooter: F) -> Iterator[tuple[Matchup, F]]:
-        for cell, distance, each in self.split_by_cell(shooter):
-            first_alike = self._first_alike[cell]
-            place = each.find_foe(self.pick_first_rank(each)).place if any(first_alike) else 0
-            for target, part in each.split_by(np.take(first_alike, place)):
-                yield self.find_matchup(cell, distance, int(target)), part
+        """A block with a rule in Python holds only one cell."""
+        for distance, each in shooter.split_by(shooter.distance):
+            place = each.find_foe(self.pick_first_rank(each)).place if any(self._first_alike) else 0
+            for target, part in each.split_by(np.take(self._first_alike, place)):
+                yield self.find_matchup(0, distance, int(target)), part
 
     @cached_property
-    def _first_alike(self) -> list[list[int]]:
-        """In each cell and for each enemy, the place of the first whom a rule could not tell from him."""
-        found: list[list[int]] = []
-        for spec in self.side.foes.specs:
-            first: dict[tuple[object, ...], int] = {}
-            seen = (tuple(his.values[name] for name in self.seen_of_a_target) for his in spec.members)
-            found.append([first.setdefault(keys, place) for place, keys in enumerate(seen)])
-        return found
+    def _first_alike(self) -> list[int]:
+        """For each enemy, the place of the first whom a rule could not tell from him."""
+        first: dict[tuple[object, ...], int] = {}
+        seen = (tuple(his.values[name] for name in self.seen_of_a_target) for his in self.side.foes.spec.members)
+        return [first.setdefault(keys, place) for place, keys in enumerate(seen)]
 
     # What each game fills in.
 
-    seen_of_a_target: ClassVar[tuple[str, ...]]  # the keys that a rule which `sees_matchup` can look at
+    seen_of_a_target: ClassVar[tuple[str, ...]]  # the keys that a rule in Python can look at
 
     def count_shots(self, shooter: F) -> PerTrial:
         """Those that the attack declares."""

@@ -61,6 +61,7 @@ def add_gun_words(own: Vocabulary) -> Vocabulary:
 
 
 class GunGame(Game):
+    numbers = Game.numbers | {"range", "skill", "damage", "magazine", "loaded", "spare_magazines", "armour", "cover"}
     metrics_of_long_fights = ("p_dry",)
     metrics_of_two_sides = ("attacks_denied",)
     curves = ("p_down", "p_kill", "p_wipe", "p_win", "p_loss", "ammo")

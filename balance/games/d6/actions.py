@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.engine.actions import Action, Options
 from balance.engine.character import Character, Matchup, RoundPlan
-from balance.engine.per_trial import anywhere, no, one_of, ones, pick, where
+from balance.engine.per_trial import anywhere, list_combinations, no, one_of, ones, where
+from balance.engine.stats import make_arrays, pick_from_arrays
 from balance.engine.story import tell_deed
 from balance.engine.targeting import pick_rank
 from balance.games.common.checked import NamingRule
@@ -17,7 +20,7 @@ from balance.games.d6.attack import D6Attack
 from balance.games.d6.character import D6Character, D6Plan
 from balance.games.d6.engage import Forecast, engage, make_forecast, set_up
 from balance.games.d6.fighter import D6Fighter
-from balance.games.d6.keys import FLAT_NAMES, D6Settings
+from balance.games.d6.keys import FLAT_NAMES, RANGES, D6Settings
 from balance.games.d6.rule import AttackSetup, D6Rule
 
 
@@ -81,10 +84,14 @@ class D6Fire(FireAction[D6Fighter]):
             return 0
         return self.plan.actions
 
+    def get_rule(self, shooter: D6Fighter) -> D6Rule:
+        return cast(D6Rule, self.versions.get_rule(shooter))
+
     def attack(self, shooter: D6Fighter, matchup: Matchup) -> None:
-        setup, wanted = engage(shooter, self.rule, set_up(shooter, matchup, shooter.trials), self._may_trim(shooter))
+        rule, actions = self.get_rule(shooter), self.versions.count_actions(shooter)
+        setup, wanted = engage(shooter, rule, set_up(shooter, matchup, shooter.trials), self._may_trim(shooter))
         ranks = [self._pick_rank(shooter, wanted), *range(1, len(setup.space))]
-        D6Attack(shooter, [shooter.find_foe(rank) for rank in ranks], self.rule, setup, self.plan.actions).make()
+        D6Attack(shooter, [shooter.find_foe(rank) for rank in ranks], rule, setup, actions).make()
 
     def _pick_rank(self, shooter: D6Fighter, wanted: PerTrial | None) -> PerTrial:
         """An attack on one target goes where he likes. One on several begins at the first standing."""
@@ -93,14 +100,16 @@ class D6Fire(FireAction[D6Fighter]):
 
     def _may_trim(self, shooter: D6Fighter) -> PerTrial:
         """An attack that a full gun could pay for at first engages fewer targets rather than become impossible."""
-        return (
-            pick(shooter.trials.cell, self._was_affordable) if self.gun.magazine and self.rule.pays_by_width else False
-        )
+        if not (self.gun.magazine and self.rule.pays_by_width):
+            return False
+        return pick_from_arrays(self._was_affordable, self.versions.find_index(shooter))  # type: ignore[no-any-return]
 
     @cached_property
-    def _was_affordable(self) -> list[PerTrial]:
-        matchups = (self.find_matchup(cell, spec.settings.distance) for cell, spec in enumerate(self.side.specs))
-        return [self.rule.count_opening_shots(each) <= each.attacker.values["magazine"] for each in matchups]
+    def _was_affordable(self) -> PerTrial:
+        matchups = [self.find_matchup(cell, spec.settings.distance) for cell, spec in enumerate(self.side.specs)]
+        pairs = ((rule, matchups[index // self.versions.lines]) for index, rule in enumerate(self.versions.rules))
+        affordable: PerTrial = make_arrays([_can_pay_at_first(cast(D6Rule, rule), matchup) for rule, matchup in pairs])
+        return affordable
 
     def _suppose(self, shooter: D6Fighter) -> AttackSetup:
         return set_up(shooter, self.matchup, shooter.trials.silence())
@@ -108,14 +117,15 @@ class D6Fire(FireAction[D6Fighter]):
     def count_shots(self, shooter: D6Fighter) -> PerTrial:
         if not self.rule.pays_by_width:
             return self.count_fewest_shots(shooter)
-        with NamingRule(self.rule.name):
-            return self.rule.count_shots(engage(shooter, self.rule, self._suppose(shooter), self._may_trim(shooter))[0])
+        with NamingRule((rule := self.get_rule(shooter)).name):
+            return rule.count_shots(engage(shooter, rule, self._suppose(shooter), self._may_trim(shooter))[0])
 
     def count_fewest_shots(self, shooter: D6Fighter) -> PerTrial:
-        return self.rule.count_shots(self._suppose(shooter)) if self.rule.pays_by_width else self.rule.aim.shots
+        rule = self.get_rule(shooter)
+        return rule.count_shots(self._suppose(shooter)) if rule.pays_by_width else rule.aim.shots
 
     def pick_first_rank(self, shooter: D6Fighter) -> PerTrial:
-        return self._pick_rank(shooter, self.rule.count_targets(self._suppose(shooter)))
+        return self._pick_rank(shooter, self.get_rule(shooter).count_targets(self._suppose(shooter)))
 
     # What others can foresee of it.
 
@@ -125,16 +135,29 @@ class D6Fire(FireAction[D6Fighter]):
         for prerequisite in self.prerequisites:
             delayed = one_of(delayed, prerequisite.is_ready(shooter))
         unable = one_of(shooter.down, one_of(shooter.dry, shooter.out_of_range))
-        return where(no(unable), self.plan.actions - ones(delayed))
+        return where(no(unable), self.versions.count_actions(shooter) - ones(delayed))
+
+    def list_forecasts(self, shooter: D6Fighter) -> tuple[list[Forecast], PerTrial]:
+        """Those that he has in some trial, and which he has in each."""
+        found, which = list_combinations(self.versions.find_index(shooter), shooter.range)
+        for index, at in found:
+            if (index, at) not in self._forecasts:
+                self._forecasts[index, at] = self._make_forecast(index, RANGES[at])
+        numbers: dict[Forecast, int] = {}
+        distinct = [numbers.setdefault(self._forecasts[each], len(numbers)) for each in found]
+        return list(numbers), np.take(distinct, which) if len(numbers) > 1 else 0
 
     @cached_property
-    def _forecasts(self) -> dict[tuple[int, float], Forecast]:
+    def _forecasts(self) -> dict[tuple[int, ...], Forecast]:
         return {}
 
-    def get_forecast(self, cell: int, distance: float) -> Forecast:
-        if (cell, distance) not in self._forecasts:
-            self._forecasts[cell, distance] = make_forecast(self.rule, self.find_matchup(cell, distance))
-        return self._forecasts[cell, distance]
+    def _make_forecast(self, index: int, at: str) -> Forecast:
+        """A player thinks in ranges, so one distance stands for each: the first of the fight, or else where it ends."""
+        cell = index // self.versions.lines
+        matchup = self.find_matchup(cell, self.side.specs[cell].settings.distance)
+        if matchup.range != at:
+            matchup = replace(matchup, distance=(0, *matchup.attacker.weapon.band_ends)[RANGES.index(at)])
+        return make_forecast(cast(D6Rule, self.versions.rules[index]), matchup)
 
     # For best play.
 
@@ -152,6 +175,10 @@ class D6Fire(FireAction[D6Fighter]):
     @classmethod
     def list_own_options(cls, character: Character) -> list[Mapping[str, Any]]:
         return [{}, {"force_point": True}] if character.values["force_points"] else [{}]
+
+
+def _can_pay_at_first(rule: D6Rule, matchup: Matchup) -> bool:
+    return bool(rule.count_opening_shots(matchup) <= matchup.attacker.values["magazine"])
 
 
 def _change_dodge(plan: RoundPlan, mode: str) -> RoundPlan:

@@ -50,7 +50,9 @@ RATTLED_FROM, PINNED_FROM = 1, 4
 class D6Attack:
     """One attack by one shooter, at the targets that he has engaged."""
 
-    def __init__(self, shooter: D6Fighter, targets: list[D6Fighter], rule: D6Rule, setup: AttackSetup, actions: int):
+    def __init__(
+        self, shooter: D6Fighter, targets: list[D6Fighter], rule: D6Rule, setup: AttackSetup, actions: PerTrial
+    ):
         self.shooter, self.targets, self.rule, self.setup = shooter, targets, rule, setup
         self.settings, self.declared = shooter.settings, rule.declare(setup)
         self.action_penalty = DieCode.of_dice(shooter.count_action_dice(actions, shooter.dodge_mode != NEVER))
@@ -127,7 +129,8 @@ class D6Attack:
         attack = RolledAttack(**vars(self.setup), roll=total, number=stack_rows(numbers), wild=lambda: self.wild)
         if supposing:  # which is no part of the story
             attack.dice, attack.note = partial(roll_for_rule, self.shooter.trials.silence()), lambda name, value: None
-        shots = self.declared.count_shots(self.setup.span) if self.declared.shots_per_space else self.declared.shots
+        declared = self.declared
+        shots = declared.shots if is_zero(declared.shots_per_space) else declared.count_shots(self.setup.span)
         return resolve_checked(self.rule, attack, shots)
 
     def lay_covering_fire(self, intimidation: DieCode, usual_willpower: DieCode) -> None:

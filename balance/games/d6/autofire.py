@@ -14,7 +14,7 @@ from balance.keys import key
 from balance.kinds import Whole
 
 
-class Autofire(BuiltInRule, D6Rule):
+class Autofire(D6Rule, BuiltInRule):
     recoil_gear: int = key(0, "Lowers each required margin by this much, not below 0.", high=100)
 
     terms = (MARGIN_TERMS,)
@@ -50,13 +50,15 @@ class ByMargin(Autofire):
 class Concentrated(AtOneTarget, ByMargin):
     semi_auto_factor: int = key(2, "Multiplies `margin_step` for a weapon that is not automatic.", low=1, high=10)
 
+    numbers = ("recoil_gear", "shots", "shots_per_step", "step_bonus", "margin_step", "semi_auto_factor")
+
     def make_aim(self) -> Aim:
         return Aim(shots=self.shots)
 
     def resolve(self, attack: RolledAttack) -> Fire:
         margin_step = self.margin_step * either(attack.shooter.automatic, 1, self.semi_auto_factor)
         paid_for = self.shots // self.shots_per_step
-        earned = (attack.margin + self.recoil_gear) // margin_step if self.margin_step else paid_for
+        earned = either(margin_step > 0, (attack.margin + self.recoil_gear) // larger(margin_step, 1), paid_for)
         hit = attack.margin >= 0
         steps = smaller(earned, paid_for) * hit
         return Fire(hit=hit, bonus=self.step_bonus * steps, steps=steps)
@@ -74,6 +76,8 @@ class Concentrated(AtOneTarget, ByMargin):
 
 
 class Spray(AtOneTarget):
+    numbers = ("recoil_gear", "shots", "shots_per_step", "step_bonus")
+
     def make_aim(self) -> Aim:
         return Aim(shots=self.shots, bonus=self.step_bonus * (self.shots // self.shots_per_step), automatic=True)
 
@@ -90,6 +94,8 @@ class Spray(AtOneTarget):
 
 class SweepingFire(ByMargin):
     shots_per_space: int = key(3, "Shots for each space of the span.", low=1, high=100)
+
+    numbers = ("recoil_gear", "margin_step", "shots_per_space")
 
     def make_aim(self) -> Aim:
         return Aim(targets=None, shots=0, shots_per_space=self.shots_per_space, automatic=True)
@@ -124,6 +130,11 @@ class Saturation(Autofire):
     level_damage: DieCode = key(None, "Added to damage: -1D when light.", kind=Code(10, True, True), unset="by level")
     extra_damage: DieCode = key(None, "More damage at `extra_margin`: 1D when heavy.", kind=PER_STEP, unset="by level")
     extra_margin: int = key(10, "The margin that earns `extra_damage`.", high=100)
+
+    numbers = ("recoil_gear", "min_spaces", "extra_margin", *LEVELS["light"])
+
+    def list_numbers(self) -> dict[str, int | DieCode]:
+        return {**super().list_numbers(), "level": 0}  # it has no say once it has set the others
 
     def _settle(self) -> dict[str, Any]:
         return {name: value for name, value in LEVELS[self.level].items() if getattr(self, name) is None}

@@ -84,7 +84,7 @@ class FirePlan(NamedTuple):
 
     forecast: Forecast
     rulings: tuple[DodgeRule, str, bool]  # what a dodge does to it, its Wild Die, and whether pips carry
-    dice: int  # before scale
+    dice: int  # before scale and the rule's bonus
     pips: int
     weapon_scale: int
     attacks: int
@@ -157,23 +157,23 @@ class _FirePlans:
             numbers: PerTrial = 0
             for action, acting in actions:
                 if isinstance(action, D6Fire):
-                    for cell, distance, each in action.split_by_cell(acting):
-                        own = self._number_plans(action, each, action.get_forecast(cell, distance))
-                        numbers = numbers + each.trials.spread(own)
+                    numbers = numbers + acting.trials.spread(self._number_plans(action, acting))
             self.of_fighter.append(numbers)
 
-    def _number_plans(self, fire: D6Fire, shooter: D6Fighter, forecast: Forecast) -> PerTrial:
+    def _number_plans(self, fire: D6Fire, shooter: D6Fighter) -> PerTrial:
+        forecasts, forecast = fire.list_forecasts(shooter)
         dodges = both(shooter.dodge_mode != NEVER, no(_is_deciding(shooter)))
         # A stun passes, so it is no reason to trade a dodge for a poorer shot. Only wounds count here.
-        lost = where(no(shooter.vehicle), shooter.wounds) + shooter.count_action_dice(fire.plan.actions, dodges)
-        code = find_skill(shooter) + forecast.bonus - DieCode.of_dice(lost)
-        targets = (
-            smaller(shooter.side.foes.count_standing(shooter.trials), len(forecast.hits)) if forecast.hits[1:] else 1
+        lost = where(no(shooter.vehicle), shooter.wounds)
+        code = find_skill(shooter) - DieCode.of_dice(
+            lost + shooter.count_action_dice(fire.versions.count_actions(shooter), dodges)
         )
+        most = max(len(each.hits) for each in forecasts)
+        targets = smaller(shooter.side.foes.count_standing(shooter.trials), most) if most > 1 else 1
         attacks = fire.count_attacks(shooter)
-        found, which = list_combinations(code.dice, code.pips, shooter.weapon_scale, attacks, targets)
+        found, which = list_combinations(forecast, code.dice, code.pips, shooter.weapon_scale, attacks, targets)
         rulings = (shooter.settings.dodging, shooter.settings.wild_die, shooter.settings.pips_carry)
-        plans = (FirePlan(forecast, rulings, *each) if all(each[-2:]) else None for each in found)
+        plans = (FirePlan(forecasts[at], rulings, *each) if all(each[-2:]) else None for at, *each in found)
         return np.array([self.listed.setdefault(plan, len(self.listed)) for plan in plans]).take(which)
 
     def add_up_hits(self, guard: Guard) -> Array:
@@ -194,13 +194,13 @@ def _expect(plan: FirePlan | None, guard: Guard) -> int:
     if plan is None:
         return 0
     forecast, (dodging, wild_die, pips_carry) = plan.forecast, plan.rulings
-    attack = DieCode(plan.dice, plan.pips) + count_scale_dice(guard.scale - plan.weapon_scale)
+    attack = DieCode(plan.dice, plan.pips) + forecast.bonus + count_scale_dice(guard.scale - plan.weapon_scale)
     cover = DieCode(guard.cover_dice, guard.cover_pips)
     if pips_carry:
         attack, cover = attack.carry_pips(), cover.carry_pips()
 
     def expect_against(number: PerTrial, dodge: DieCode) -> int:
-        hits = forecast.hits[plan.targets - 1]
+        hits = forecast.hits[min(plan.targets, len(forecast.hits)) - 1]
         return plan.attacks * expect_hits(
             attack, int(number + forecast.harder), wild_die, dodge=dodge, cover=cover, hits=hits
         )

@@ -1,7 +1,7 @@
 """Which targets a D6 attack engages, and what the rule is told of them before the roll."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def engage(
         return setup, wanted
     engaged = smaller(count_within_reach(shooter), rows if wanted is None else wanted)
     places = stack_rows([shooter.find_foe(rank).place for rank in range(rows)])
-    spaces = np.array(setup.matchup.spaces, np.int32).take(places)
+    spaces = shooter.side.foes.find_spaces(shooter.trials, places)
     setup = setup.engage(spaces, engaged)
     while anywhere(trims):
         if not anywhere(too_wide := both(trims, both(rule.count_shots(setup) > shooter.magazine, engaged > 1))):
@@ -88,6 +88,9 @@ class Forecast:
     hits: tuple[tuple[int, ...], ...] = (ONE_HIT,)  # at each of MARGINS, on the first target, on the first two...
 
 
+_get_forecast = lru_cache(maxsize=4096)(Forecast)  # equal ones are one, so what was worked out from one is kept
+
+
 def make_forecast(rule: D6Rule, matchup: Matchup) -> Forecast:
     """By showing the rule a roll with each margin. One that can't answer is taken for a plain shot."""
     plain = SampleShooter(matchup).number
@@ -101,5 +104,5 @@ def make_forecast(rule: D6Rule, matchup: Matchup) -> Forecast:
             rule, RolledAttack(**vars(setup), roll=rolls, number=number, wild=lambda: _MIDDLING_FACE), 1
         )
         hits = np.cumsum(outcome.hit * outcome.hits, axis=0)
-        return Forecast(plain, DieCode(dice, pips), harder, tuple(map(tuple, hits.tolist())))
-    return Forecast(plain)
+        return _get_forecast(plain, DieCode(dice, pips), harder, tuple(map(tuple, hits.tolist())))
+    return _get_forecast(plain)

@@ -8,8 +8,9 @@ import numpy as np
 from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
 from balance.dice.luck import Purpose
 from balance.dice.pools import Array
-from balance.engine.character import RoundPlan
+from balance.engine.character import RoundPlan, SideSpec
 from balance.engine.fighter import Fighter
+from balance.engine.keys import FightSettings
 from balance.engine.per_trial import anywhere, both, larger, no, one_of, ones, pick, smaller, varies, where
 from balance.engine.side import Side
 from balance.engine.state import Column
@@ -36,7 +37,10 @@ def count_scale_dice(difference: PerTrial) -> DieCode:
 
 
 def _get_track(side: Side) -> track.HarmTrack:
-    settings = side.foes.spec.settings
+    return _find_track(side.foes.spec.settings)
+
+
+def _find_track(settings: FightSettings) -> track.HarmTrack:
     assert isinstance(settings, D6Settings)
     stacking = "body-points" if settings.harm == "body-points" else settings.stacking
     return track.get_harm_track(stacking, settings.wound_costs_attacks)
@@ -105,6 +109,7 @@ class D6Fighter(GunFighter):
     penalty_dice, penalty_pips = Column(np.int32), Column(np.int32)  # autofire's, off his dodge
     dodge_roll = Column(np.int16, UNROLLED)  # the roll that stands...
     dodge_scale, dodge_points = Column(np.int16), Column(np.int16)  # ...and the scale dice and points that are in it
+    census_columns = (harm,)
 
     # The round.
 
@@ -150,7 +155,7 @@ class D6Fighter(GunFighter):
         costs = two_sided and self.settings.dodge_costs_action and not self.enemy_settings.dodging.static
         return costs and both(self.attacks, no(self.separate_gunner))
 
-    def count_action_dice(self, actions: int, dodges: PerTrial) -> PerTrial:
+    def count_action_dice(self, actions: PerTrial, dodges: PerTrial) -> PerTrial:
         """Each action past the first takes 1D off them all."""
         return actions - 1 + ones(both(dodges, self.pays_to_dodge))
 
@@ -243,10 +248,10 @@ class D6Fighter(GunFighter):
         return harm.VEHICLE[hurt.level] if hurt.vehicle else harm.CHARACTER[hurt.level]
 
     @classmethod
-    def take_census(cls, side: Side) -> dict[str, int]:
-        states = side.state.expand(cls.harm)[:, side.block.counted]
-        at_least = [states.size, *(int(np.count_nonzero(states >= each)) for each in _get_track(side).starts[1:]), 0]
-        vehicles = {his.values["scale"] != "character" for his in side.spec.groups if his.count}
+    def take_census(cls, side: SideSpec, foes: SideSpec, *columns: Array) -> dict[str, int]:
+        (states,), starts = columns, _find_track(foes.settings).starts
+        at_least = [states.size, *(int(np.count_nonzero(states >= each)) for each in starts[1:]), 0]
+        vehicles = {his.values["scale"] != "character" for his in side.groups if his.count}
         names = _name_levels(False in vehicles, True in vehicles)
         return {name: at_least[level] - at_least[level + 1] for level, name in enumerate(names) if name}
 

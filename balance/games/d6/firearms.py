@@ -6,7 +6,7 @@ import numpy as np
 
 from balance.dice.codes import NO_DICE, Code, CodeOrCount, DieCode, PerTrial
 from balance.engine.character import Matchup
-from balance.engine.per_trial import larger, smaller
+from balance.engine.per_trial import anywhere, larger, smaller
 from balance.engine.rule import AttackRule, BuiltInRule, ChartRow
 from balance.english import count_things, pluralise
 from balance.games.d6.character import D6Character
@@ -17,6 +17,7 @@ from balance.kinds import Whole
 
 PER_STEP = Code(most=10, modifier=True)
 LEVEL_NAMES = ("Very Easy", "Easy", "Moderate", "Difficult", "Very Difficult", "Heroic", "Heroic +1")
+_NO_CAP = 1_000_000
 USES = ("damage", "strafe", "suppress")
 
 
@@ -28,7 +29,7 @@ def _show_dodge(code: DieCode) -> str:
     return str(code) if code.dice else f"{code.pips} {pluralise(int(code.pips), 'pip')}"
 
 
-class Stepped(BuiltInRule, D6Rule):
+class Stepped(D6Rule, BuiltInRule):
     """What the steps buy, for the charts and for burst."""
 
     terms = (
@@ -95,6 +96,11 @@ class AutofireChart(Stepped):
         ruling=True,
     )
 
+    numbers = ("intimidation", "willpower", "step_bonus", "step_penalty", "step_ammo", "autofire_dice")
+
+    def list_numbers(self) -> dict[str, int | DieCode]:
+        return {**super().list_numbers(), "max_steps": _NO_CAP if self.max_steps is None else self.max_steps}
+
     def make_aim(self) -> Aim:
         return Aim(targets=1 if self.use == "damage" else None, automatic=True, selector=self.selector_action)
 
@@ -108,7 +114,7 @@ class AutofireChart(Stepped):
 
     def count_steps(self, attack: RolledAttack) -> PerTrial:
         total = attack.roll
-        if self.autofire_dice != NO_DICE:
+        if anywhere(self.autofire_dice.dice) or anywhere(self.autofire_dice.pips):
             total = total + attack.dice(self.autofire_dice, "the Autofire specialisation")
         start = attack.shooter.range_level if self.counted_from == "range" else 0
         steps: PerTrial = attack.shooter.levels.count_levels_above(start, total)
@@ -163,6 +169,8 @@ class Burst(Stepped):
     burst_bonus: DieCode = key("+1", "The bonus for each of them.", kind=PER_STEP)
     burst_harder: int = key(5, "Added to each number when a burst strafes or suppresses.", high=100)
     burst_penalty: bool = key(False, "A burst's steps cost defence too.", ruling=True)
+
+    numbers = ("intimidation", "willpower", "burst_steps", "burst_bonus", "burst_harder")
 
     def make_aim(self) -> Aim:
         return Aim(

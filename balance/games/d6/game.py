@@ -112,6 +112,11 @@ _VOCABULARY = Vocabulary(
         ("max_steps", 0, 1, 2): "a cap on steps",
     },
 )
+_NUMBERS = (
+    "range_step difficulty automatic bursts firearm drawn damage_mod accuracy_mod range_mod weapon_scale dodge "
+    "strength shooter_strength hightech_armour body_points scale willpower character_points spend_on spend_below "
+    "force_points"
+)
 _REFUSED = (
     "accuracy_mod actions automatic band_number cover damage_mod difficulty dodge dodge_costs_action dodge_mode "
     "drawn firearm firearm_penalty hightech_armour ladder penalty_lasts pips_carry range_mod range_step reach "
@@ -133,6 +138,7 @@ class D6(GunGame):
     prices = (SHOTS, Price("defence_penalty", "dodge given up", "as much dodge given up", "no loss of dodge", True))
     other_gains = ("pinned",)
     whole_turns = False
+    numbers = GunGame.numbers | frozenset(_NUMBERS.split())
     conditions = list_conditions(
         points={
             "character_points": CountCondition(

@@ -1,13 +1,13 @@
 """What a D6 rule is: it declares an attack, and then resolves the rolled totals into hits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol, Self
 
 import numpy as np
 
-from balance.dice.codes import NO_DICE, DieCode, PerTrial
+from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
 from balance.dice.pools import Array
 from balance.engine.character import Matchup
 from balance.engine.per_trial import everywhere, find_bounds, larger, smaller
@@ -31,8 +31,8 @@ class Aim:
 
     targets: int | None = 1  # how many standing targets are engaged; None is all of them
     shots: PerTrial = 1
-    shots_per_space: int = 0  # further shots for each space of the span...
-    min_spaces: int = 0  # ...and for at least this many spaces
+    shots_per_space: PerTrial = 0  # further shots for each space of the span...
+    min_spaces: PerTrial = 0  # ...and for at least this many spaces
     bonus: DieCode = NO_DICE  # added to the attack roll
     difficulty: PerTrial = 0  # added to each target's number
     automatic: bool = False  # needs an automatic weapon
@@ -143,7 +143,7 @@ class D6Rule(GunRule):
 
     def count_shots(self, setup: AttackSetup) -> PerTrial:
         """Those that the gun must hold. No die has been rolled."""
-        return self.aim.count_shots(setup.span) if self.aim.shots_per_space else self.aim.shots
+        return self.aim.count_shots(setup.span) if self.pays_by_width else self.aim.shots
 
     def declare(self, setup: AttackSetup) -> Aim:
         return self.aim
@@ -159,6 +159,11 @@ class D6Rule(GunRule):
         with NamingRule(self.name):
             return _check_aim(self.make_aim())
 
+    def change_numbers(self, numbers: Mapping[str, PerTrial | DieCode]) -> Self:
+        changed = super().change_numbers(numbers)
+        vars(changed)["aim"] = changed.make_aim()  # each trial's was checked with its own rule
+        return changed
+
     @property
     def sees_wild_die(self) -> bool:
         return False
@@ -166,7 +171,7 @@ class D6Rule(GunRule):
     @property
     def pays_by_width(self) -> bool:
         """Whether the shots that it declares may depend on whom it engages."""
-        return bool(self.aim.shots_per_space)
+        return not is_zero(self.aim.shots_per_space)
 
     def count_most_targets(self, reach: int) -> int:
         return min(self.aim.targets or reach, reach)
@@ -200,7 +205,7 @@ class D6Rule(GunRule):
         return setup.engage(np.array(matchup.spaces[:rows], np.int32)[:, None], rows)
 
 
-class SingleShot(BuiltInRule, D6Rule):
+class SingleShot(D6Rule, BuiltInRule):
     is_plain = True
 
     def describe(self) -> str:

@@ -1,7 +1,7 @@
 """A written rule's formulas, worked out for one attack in many trials at once."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, Self
 
 import numpy as np
 
@@ -42,6 +42,12 @@ class FormulaRule(DesignersRule):
     def __init__(self, definition: RuleDefinition, keys: Keys) -> None:
         super().__init__(definition.name, definition.about, keys)
         self.definition, self.text, self.formulas = definition, definition.text, definition.formulas
+
+    def list_numbers(self) -> dict[str, int | DieCode]:
+        return {name: value for name, value in vars(self.keys).items() if not isinstance(value, bool)}
+
+    def change_numbers(self, numbers: Mapping[str, PerTrial | DieCode]) -> Self:
+        return type(self)(self.definition, self.keys.but(**numbers))
 
     def foresee(self, label: str, most: int) -> int:
         """A count that is 1 unless it is given: its value where the keys settle it, and otherwise the most."""

@@ -1,6 +1,7 @@
 """Firing as a Savage Worlds action, and what may have to come before it."""
 
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -28,11 +29,15 @@ class SavageFire(FireAction[SavageFighter]):
     seen_of_a_target = tuple(FLAT_NAMES.of_targets)
     rule: VolleyRule
 
+    def get_rule(self, shooter: SavageFighter) -> VolleyRule:
+        return cast(VolleyRule, self.versions.get_rule(shooter))
+
     def attack(self, shooter: SavageFighter, matchup: Matchup) -> None:
-        SavageAttack(shooter, self.rule, _make_trigger(shooter, matchup, shooter.trials), self.plan).make()
+        trigger, actions = _make_trigger(shooter, matchup, shooter.trials), self.versions.count_actions(shooter)
+        SavageAttack(shooter, self.get_rule(shooter), trigger, actions, self.plan.targeting).make()
 
     def count_shots(self, shooter: SavageFighter) -> PerTrial:
-        return self.rule.declare(_make_trigger(shooter, self.matchup, shooter.trials.silence()))
+        return self.get_rule(shooter).declare(_make_trigger(shooter, self.matchup, shooter.trials.silence()))
 
     def pick_first_rank(self, shooter: SavageFighter) -> PerTrial:
         return pick_rank(shooter, self.plan.targeting)

@@ -7,7 +7,6 @@ import numpy as np
 
 from balance.dice.codes import PerTrial, is_zero
 from balance.dice.pools import Array
-from balance.engine.character import RoundPlan
 from balance.engine.narrowing import where_needed
 from balance.engine.per_trial import (
     anywhere,
@@ -39,8 +38,11 @@ PER_WOUND = 4
 class SavageAttack:
     """One pull of the trigger by one shooter."""
 
-    def __init__(self, shooter: SavageFighter, rule: VolleyRule, trigger: Trigger, plan: RoundPlan) -> None:
-        self.shooter, self.rule, self.trigger, self.plan = shooter, rule, trigger, plan
+    def __init__(
+        self, shooter: SavageFighter, rule: VolleyRule, trigger: Trigger, actions: PerTrial, targeting: str | range
+    ) -> None:
+        self.shooter, self.rule, self.trigger = shooter, rule, trigger
+        self.actions, self.targeting = actions, targeting
 
     def make(self) -> None:
         shooter = self.shooter
@@ -79,13 +81,13 @@ class SavageAttack:
         """On each die, before the target's cover."""
         shooter, (_, own) = self.shooter, self.shooter.skill
         recoil = 0 if is_zero(shooter.recoil) else where(self.volley.rof >= 2, shooter.recoil)
-        penalty = shooter.range_penalty + PER_ACTION * (self.plan.actions - 1) + shooter.wounds + recoil
+        penalty = shooter.range_penalty + PER_ACTION * (self.actions - 1) + shooter.wounds + recoil
         return own + self.volley.bonus + where(shooter.aimed, PER_AIM) - penalty
 
     def deal(self, dice: int) -> list[SavageFighter]:
         """Each die's target: those standing in order from the one he picks, going round again."""
         shooter = self.shooter
-        first, sharing = pick_rank(shooter, self.plan.targeting), count_within_reach(shooter)
+        first, sharing = pick_rank(shooter, self.targeting), count_within_reach(shooter)
         spreads = no(self.volley.poured_on) if anywhere(self.volley.poured_on) else True
         ranks = (wrap_round(first + where(spreads, number), sharing) if number else first for number in range(dice))
         return [shooter.find_foe(rank) for rank in ranks]

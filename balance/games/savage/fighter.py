@@ -6,8 +6,8 @@ import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
+from balance.engine.character import SideSpec
 from balance.engine.per_trial import anywhere, both, larger, no, ones, pick, smaller, where
-from balance.engine.side import Side
 from balance.engine.state import Column
 from balance.engine.stats import SettingsStat, Stat
 from balance.engine.story import tell_deed
@@ -78,6 +78,7 @@ class SavageFighter(GunFighter):
     wounds = Column(np.int16)
     shaken, dud = Column(bool), Column(bool)
     bennies = Column(np.int16, lambda his: his.body.bennies)
+    census_columns = (wounds, shaken, GunFighter.down)
 
     @property
     def range(self) -> PerTrial:
@@ -133,9 +134,8 @@ class SavageFighter(GunFighter):
         return f"Shaken, {_WOUNDS[wounds]}" if shaken else _WOUNDS[wounds]
 
     @classmethod
-    def take_census(cls, side: Side) -> dict[str, int]:
-        columns, counted = (cls.wounds, cls.shaken, cls.down), side.block.counted
-        wounds, shaken, down = (side.state.expand(each)[:, counted] for each in columns)
+    def take_census(cls, side: SideSpec, foes: SideSpec, *columns: Array) -> dict[str, int]:
+        wounds, shaken, down = columns
         unwounded = wounds == 0
         masks = unwounded, unwounded & shaken, (wounds == 1) > down, down
         whole, only_shaken, one, out = (int(np.count_nonzero(each)) for each in masks)

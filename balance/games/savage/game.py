@@ -65,6 +65,10 @@ _VOCABULARY = Vocabulary(
         ("shorting", "affordable"): "a gun that runs short firing the ROF that it can pay for",
     },
 )
+_NUMBERS = (
+    "range_penalty extreme_range mounted recoil ap toughness resilient spirit wild_card vigor bennies target_spirit "
+    "target_wild_card leader"
+)
 _REFUSED = "ap leader mounted range_penalty recoil spirit target_spirit target_wild_card toughness wild_card"
 
 
@@ -84,6 +88,7 @@ class SavageWorlds(GunGame):
     actions = {"fire": SavageFire, "reload": Reload, "aim": TakeAim}
     spending_keys = choice_keys = ("rof",)
     prices, other_gains = (SHOTS._replace(parts=("shots_wasted",)),), ("p_scatter",)
+    numbers = GunGame.numbers | frozenset(_NUMBERS.split())
     conditions = list_conditions(
         points={"bennies": CountCondition(lambda fighter: fighter.bennies, "with {} Benn{ies} left")},
         harm={"shaken": FlagCondition(lambda fighter: fighter.shaken, "when Shaken", "when not Shaken")},

@@ -6,6 +6,7 @@ import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
+from balance.engine.per_trial import anywhere, both
 from balance.engine.rule import AttackRule, BuiltInRule
 from balance.english import count_things
 from balance.errors import InputError
@@ -42,6 +43,8 @@ class RapidFire(BuiltInRule, VolleyRule):
     )
     suppression: bool = key(True, "Volleys can make the targets scatter.", ruling=True)
 
+    numbers = ("max_rof", "rof", "restraint_number", "suppress_from")
+
     def _settle(self) -> dict[str, Any]:
         if (self.rof or 0) > self.max_rof:
             raise InputError(
@@ -52,9 +55,9 @@ class RapidFire(BuiltInRule, VolleyRule):
     def resolve(self, trigger: Trigger) -> Volley:
         poured_on: PerTrial = False
         fumbled: PerTrial = False
-        if self.rof < self.max_rof and self.restraint and not self.gunnery:
+        if anywhere(holds_back := self.rof < self.max_rof) and self.restraint and not self.gunnery:
             total, spirit_die = trigger.spirit()
-            poured_on, fumbled = total < self.restraint_number, spirit_die == 1
+            poured_on, fumbled = both(holds_back, total < self.restraint_number), both(holds_back, spirit_die == 1)
         rof = self.rof + (self.max_rof - self.rof) * poured_on
         cost = np.take(self.rof_shots, rof - 1)
         shots = np.minimum(cost, trigger.loaded)
@@ -62,7 +65,7 @@ class RapidFire(BuiltInRule, VolleyRule):
         return Volley(
             rof=rof,
             shots=shots,
-            wasted=np.maximum(shots - self.rof_shots[self.rof - 1], 0),
+            wasted=np.maximum(shots - np.take(self.rof_shots, self.rof - 1), 0),
             poured_on=poured_on,
             leaves_dud=(trigger.loaded > shots) & fumbled & self.duds,
             jams=False if self.self_clearing else trigger.dud,
