@@ -14,10 +14,11 @@ from balance.errors import InputError, quote_value, within
 from balance.frames import make_frame
 from balance.kinds import Whole
 from balance.results import Results
+from balance.simulate.cache import open_cache
 from balance.simulate.simulator import Simulator
 from balance.study.cell import Cell
 from balance.study.keypaths import is_list
-from balance.study.load import from_keywords, load
+from balance.study.load import from_keywords, is_rules_key, list_variants, load, make_plain
 from balance.study.study import Effort, Part, Study
 from balance.wording import words
 from balance.wording.trace import tell
@@ -51,10 +52,12 @@ def compare(
     """Compare rules in one scenario, given as keywords. A list is swept.
 
     Each rule is a name, a rule's class, or a dict of a variant's keys. `title`, `baseline`, `weapons`, `metric`,
-    `focus`, `rules`, `include` and `characters` mean what they do at the top of a study file.
+    `focus`, `rules`, `include` and `characters` mean what they do at the top of a study file. `cache` is as in `run`.
     """
-    study = from_keywords(rules, keys, trials=trials, precision=precision, seed=seed)
-    return Results(give_warnings(study), Simulator(workers, executor))
+    variants, keys = list_variants(rules), make_plain(keys)
+    cache = keys.pop("cache") if "cache" in keys and not is_rules_key("cache", variants, keys) else False
+    study = from_keywords(variants, keys, trials=trials, precision=precision, seed=seed)
+    return Results(give_warnings(study), Simulator(workers, executor, cache=open_cache(cache)))
 
 
 def run(
@@ -65,10 +68,15 @@ def run(
     seed: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
+    cache: bool | str | PathLike[str] = False,
 ) -> Results:
-    """Run a study file, or a built-in study by name. The results don't depend on `workers` or `executor`."""
+    """Run a study file, or a built-in study by name. The results don't depend on `workers`, `executor` or `cache`.
+
+    With `cache`, finished cells are kept on disk, in the user's cache folder or the one named, for later runs.
+    """
     return Results(
-        give_warnings(load(study, trials=trials, precision=precision, seed=seed)), Simulator(workers, executor)
+        give_warnings(load(study, trials=trials, precision=precision, seed=seed)),
+        Simulator(workers, executor, cache=open_cache(cache)),
     )
 
 
@@ -98,6 +106,14 @@ def trace(
 ) -> str:
     """Tell one trial of a study's run, counting from 1. Swept keys pick the cell, or else the focus does."""
     loaded = _load_study(study, trials=trials, seed=seed)
+    cache = open_cache(False if loaded.has_key("cache") else where.pop("cache", False))
+    simulator = study._parts[0].simulator if isinstance(study, Results) else Simulator(cache=cache)
+    return tell_trial(loaded, simulator, part, variant, trial, where)
+
+
+def tell_trial(
+    loaded: Study, simulator: Simulator, part: str | int | None, variant: str | None, trial: int, where: dict[str, Any]
+) -> str:
     with within(loaded.source):
         chosen = loaded.find_part(part)
         cell = _pick_traced_cell(chosen, variant, where)
@@ -109,7 +125,6 @@ def trace(
         place = ", ".join(filter(None, (cell.variant, words.format_keys(cell.swept))))
         if cell.unavailable:
             raise InputError(f"{place}: there is no trial to tell, as the attack is unavailable: {cell.unavailable}")
-        simulator = study._parts[0].simulator if isinstance(study, Results) else Simulator()
         encounter = simulator.apply_best_play(cell.encounter, chosen.effort)
     return "\n".join([f"{place}: trial {number:,} of seed {loaded.seed}", *tell(encounter, loaded.seed, number - 1)])
 
@@ -127,12 +142,18 @@ def tune(
     precision: float | None = None,
     seed: int | None = None,
     workers: int | None = None,
+    cache: bool | str | PathLike[str] = False,
 ) -> pd.DataFrame:
     """For each swept combination, the smallest value of a number or die code that surely meets the goal."""
     loaded = _load_study(study, trials=trials, precision=precision, seed=seed)
     with within(loaded.source):
         tuning = tune_key(
-            Comparison(loaded.find_part(part), Simulator(workers)), variant, key, metric, at_least, at_most
+            Comparison(loaded.find_part(part), Simulator(workers, cache=open_cache(cache))),
+            variant,
+            key,
+            metric,
+            at_least,
+            at_most,
         )
         rows = list(make_tuning_rows(tuning))
     return make_frame(rows, list(rows[0]))

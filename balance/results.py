@@ -240,7 +240,7 @@ class Results:
 
         study = copy(self._study)
         study.name = Path(name).name if name else study.name
-        written = Folder(out, formats).publish([(study, self._parts)])
+        written = Folder(out, formats).publish(study, self._parts)
         beside = (f"{study.name}.curves.csv", f"{study.name}.medians.csv")
         return Files([path for path in written if path.name not in beside])
 

@@ -1,8 +1,12 @@
+import os
+import uuid
+
 import matplotlib
 import pytest
 from hypothesis import settings
 
 from balance.cli.main import main
+from balance.simulate.cache import FOLDER_VARIABLE
 from balance.study import rulebook
 
 matplotlib.use("Agg")
@@ -14,6 +18,19 @@ settings.load_profile("seeded")
 def _forget_registered_rules(monkeypatch):
     """So that a rule which one test registers is not listed in the next."""
     monkeypatch.setattr(rulebook, "_RULES", dict(rulebook._RULES))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _keep_out_of_the_users_cache(tmp_path_factory):
+    """Even in fixtures that serve several tests."""
+    os.environ[FOLDER_VARIABLE] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """Each test begins with nothing kept."""
+    monkeypatch.setenv(FOLDER_VARIABLE, str(folder := tmp_path_factory.getbasetemp() / f"cache-{uuid.uuid4()}"))
+    return folder
 
 
 @pytest.fixture

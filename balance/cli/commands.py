@@ -4,6 +4,7 @@ import sys
 import warnings
 from argparse import SUPPRESS, Namespace
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,7 @@ SEED = Argument("--seed", metavar="N", help="in place of the study's")
 WORKERS = Argument("--workers", metavar="N", help="processes to simulate in (default: one for each core)")
 PRECISION = Argument("--precision", metavar="X", help="in place of trials: the half-width to know chances to")
 SIMULATES = (TRIALS, PRECISION, SEED, WORKERS)
+NO_CACHE = Argument("--no-cache", action="store_true", help="neither use nor keep the results of earlier runs")
 FORMAT = Argument("--format", type=str.lower, choices=("table", "csv", "json"), default="table")
 _TABLES = ("results", "curves", "medians", "distributions")
 TABLE = Argument("--table", type=str.lower, choices=_TABLES, default="results", help="what to print")
@@ -38,17 +40,31 @@ def _read_effort(args: Namespace) -> dict[str, Any]:
     return {"trials": args.trials, "precision": args.precision, "seed": args.seed}
 
 
+def _make_simulator(args: Namespace) -> "Simulator":
+    from balance.simulate.cache import open_cache
+    from balance.simulate.simulator import Simulator
+
+    return Simulator(args.workers, cache=open_cache(not args.no_cache))
+
+
+def _take_no_cache(args: Namespace) -> bool:
+    """In a command that takes keys, the flag arrives as one."""
+    from balance.kinds import Flag
+
+    with within("--no-cache"):
+        return bool(Flag().read(args.keys.pop("no_cache", False)))
+
+
 def _print_results(study: "Study", args: Namespace) -> None:
     from balance.analysis.comparison import simulate_study
     from balance.api import give_warnings
     from balance.frames import make_wide_frame
-    from balance.simulate.simulator import Simulator
 
     if args.table in ("curves", "medians") and all(
         cell.encounter.rounds == 1 for part in study.parts for cell in part.cells
     ):
         raise InputError(f"--table {args.table}: the study has no fight of more than one round; set `rounds`")
-    simulator = Simulator(args.workers)
+    simulator = _make_simulator(args)
     results = balance.Results(give_warnings(study), simulator)
     if args.format != "table" or args.table != "results":
         print_records(getattr(results, "table" if args.table == "results" else args.table), args.format)
@@ -72,19 +88,18 @@ def _refuse_if_endless(study: "Study", simulator: "Simulator", cells_of: "Callab
 def _print_checks(study: "Study", parts: Sequence["Comparison"]) -> bool:
     """Says how each check came out, and returns whether one failed."""
     from balance.analysis.verdicts import FAILS, judge
-    from balance.wording.verdicts import format_deciding_figure, name_place, say_test
+    from balance.wording.verdicts import say_verdict
 
     verdicts = [judge(part, each) for part in parts for each in part.plan.checks]
     for verdict in verdicts:
-        word = "worst" if verdict.check.holds_in == "every" else "best"
-        print(f"{verdict.outcome.upper()}  {study.name}: {verdict.check.name}\n  {say_test(verdict)}")
-        print(f"  The {word} cell is {name_place(verdict.telling)}: {format_deciding_figure(verdict)}.")
+        print(say_verdict(study.name, verdict))
     return any(verdict.outcome == FAILS for verdict in verdicts)
 
 
 @command(
     Argument("study", metavar="STUDY", nargs="*", help=f"{_A_STUDY} (default: all the built-in ones)"),
     *SIMULATES,
+    NO_CACHE,
     Argument("--out", metavar="DIR", default="reports/build", help="the folder (default: %(default)s)"),
     Argument("--format", default="html,pdf,csv", help="any of html, pdf, csv and md (default: %(default)s)"),
     Argument("--built-in", action="store_true", help="the built-in studies as well as those named"),
@@ -92,34 +107,35 @@ def _print_checks(study: "Study", parts: Sequence["Comparison"]) -> bool:
 )
 def report(args: Namespace) -> int:
     """Write each study as HTML, PDF and CSV, with an index."""
-    from balance.analysis.comparison import simulate_study
     from balance.api import give_warnings
+    from balance.report.build import build_reports
     from balance.report.publish import Folder
-    from balance.simulate.simulator import Simulator
     from balance.study.load import BUILT_IN, load
-    from balance.wording.sameness import warn_of_same_results
 
     names = [*(BUILT_IN if args.built_in or not args.study else ()), *args.study]
     studies = [give_warnings(load(name, **_read_effort(args))) for name in dict.fromkeys(names)]
-    folder, simulator = Folder(args.out, args.format), Simulator(args.workers)
+    folder, simulator = Folder(args.out, args.format), _make_simulator(args)
     folder.check_names(studies)
-    for study in studies:
-        _refuse_if_endless(study, simulator, lambda part: part.cells)
-    done = []
-    for study in studies:
-        print(f"Rolling {study.name}", file=sys.stderr)
-        done.append((study, parts := simulate_study(study, simulator)))
-        for part in parts:
-            warn_of_same_results(part)
-    print("Drawing the reports", file=sys.stderr)
-    print(*folder.publish(done), sep="\n")
+    built = {}
+    with closing(build_reports(studies, folder, simulator, args.check)) as reports:
+        for study, each in reports:
+            for warning in each.warnings:
+                warnings.warn(warning, stacklevel=1)
+            *files, index = folder.write(study, each.draft)
+            print(*files, sep="\n", flush=True)
+            built[study] = each
+            if len(built) < len(studies):
+                print(f"{study.name} is ready ({len(built)} of {len(studies)}); open it from {index}", file=sys.stderr)
+    print(index)
+    folder.raise_failures(each.draft for each in built.values())
     if args.check and not any(part.checks for study in studies for part in study.parts):
         warnings.warn("--check: there is no [[check]] to run, so nothing was checked", stacklevel=1)
-    failed = [_print_checks(*each) for each in done] if args.check else []
-    return CHECK_FAILED if any(failed) else 0
+    for verdict in (text for study in studies for text in built[study].verdicts):
+        print(verdict)
+    return CHECK_FAILED if any(each.fails for each in built.values()) else 0
 
 
-@command(STUDY, *SIMULATES, FORMAT, TABLE)
+@command(STUDY, *SIMULATES, NO_CACHE, FORMAT, TABLE)
 def run(args: Namespace) -> None:
     """Print a study's results."""
     from balance.study.load import load
@@ -138,9 +154,12 @@ def run(args: Namespace) -> None:
     takes_keys=True,
 )
 def compare(args: Namespace) -> None:
-    """Compare rules with no file. A --KEY with several values is swept."""
-    from balance.study.load import from_keywords
+    """Compare rules with no file. A --KEY with several values is swept. --no-cache works here too."""
+    from balance.study.load import from_keywords, is_rules_key
 
+    args.no_cache = (
+        "no_cache" in args.keys and not is_rules_key("no_cache", args.rule, args.keys) and _take_no_cache(args)
+    )
     keys = {**args.keys, "baseline": args.baseline, "weapons": args.weapons}
     _print_results(from_keywords(args.rule, keys, **_read_effort(args)), args)
 
@@ -175,12 +194,17 @@ def rules(args: Namespace) -> None:
 )
 def trace(args: Namespace) -> None:
     """Tell one trial, roll by roll. --KEY VALUE picks among swept values."""
-    given = {"variant": args.variant, "trial": args.trial, "trials": args.trials, "seed": args.seed, "part": args.part}
+    from balance.api import give_warnings, tell_trial
+    from balance.study.load import load
+
     if "study" in args.keys:
         raise InputError("--study: give the study without a flag")
     if args.workers:
         warnings.warn("--workers has no effect on a trace, which is one trial", stacklevel=1)
-    print(balance.trace(args.study, **given, **args.keys))
+    study = give_warnings(load(args.study, trials=args.trials, seed=args.seed))
+    args.no_cache = not study.has_key("no_cache") and _take_no_cache(args)
+    args.workers = None
+    print(tell_trial(study, _make_simulator(args), args.part, args.variant, args.trial, args.keys))
 
 
 @command(Argument("file", metavar="FILE", nargs="?"), FORMAT)
@@ -241,6 +265,7 @@ def characters(args: Namespace) -> None:
     Argument("--at-most", metavar="X"),
     PART,
     *SIMULATES,
+    NO_CACHE,
     FORMAT,
 )
 def tune(args: Namespace) -> None:
@@ -248,22 +273,21 @@ def tune(args: Namespace) -> None:
     goal = {
         name: getattr(args, name) for name in ("variant", "key", "metric", "at_least", "at_most", "part", "workers")
     }
-    print_records(balance.tune(args.study, **goal, **_read_effort(args)), args.format)
+    print_records(balance.tune(args.study, **goal, cache=not args.no_cache, **_read_effort(args)), args.format)
 
 
-@command(Argument("study", metavar="STUDY", nargs="+", help=_A_STUDY), *SIMULATES)
+@command(Argument("study", metavar="STUDY", nargs="+", help=_A_STUDY), *SIMULATES, NO_CACHE)
 def check(args: Namespace) -> int:
     """Run a study's balance checks, and exit 1 if one fails."""
     from balance.analysis.comparison import Comparison
     from balance.api import give_warnings
-    from balance.simulate.simulator import Simulator
     from balance.study.load import load
     from balance.wording.sameness import warn_of_same_results
 
     studies = [give_warnings(load(name, **_read_effort(args))) for name in args.study]
     if not any(part.checks for study in studies for part in study.parts):
         raise InputError(f"{', '.join(args.study)}: there is no [[check]] to run")
-    simulator, failed = Simulator(args.workers), False
+    simulator, failed = _make_simulator(args), False
     for study in studies:
         _refuse_if_endless(study, simulator, lambda part: (cell for each in part.checks for cell in each.cells))
     for study in studies:
@@ -275,17 +299,16 @@ def check(args: Namespace) -> int:
     return CHECK_FAILED if failed else 0
 
 
-@command(STUDY, *SIMULATES)
+@command(STUDY, *SIMULATES, NO_CACHE)
 def tactics(args: Namespace) -> None:
     """Print the best play that is found, as TOML to paste into the study."""
     from balance.analysis.comparison import Comparison
     from balance.analysis.tactics import name_tactics
     from balance.api import give_warnings
-    from balance.simulate.simulator import Simulator
     from balance.study.load import load
     from balance.wording.best_play import as_toml
 
-    study, simulator = give_warnings(load(args.study, **_read_effort(args))), Simulator(args.workers)
+    study, simulator = give_warnings(load(args.study, **_read_effort(args))), _make_simulator(args)
     cells = [(cell, part.effort) for part in study.parts for cell in part.cells if not cell.unavailable]
     with within(study.source):
         if not (wanted := [(cell.encounter, effort) for cell, effort in cells if cell.encounter.has_tactics]):

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any, assert_never
 from weakref import WeakKeyDictionary
@@ -26,7 +27,9 @@ from balance.report.charts import (
 )
 from balance.report.looks import Look
 from balance.report.style import draw_panel, escape_text, tidy
+from balance.simulate.simulator import Simulator
 
+FEW_CHARTS = 16  # so many are drawn before a worker has loaded matplotlib
 STAGGER = 0.7  # the share of a row over which staggered markers are spread
 _DRAWN: WeakKeyDictionary[AnyChart, str] = WeakKeyDictionary()
 
@@ -36,6 +39,14 @@ def as_svg(chart: AnyChart) -> str:
     if chart not in _DRAWN:
         _DRAWN[chart] = draw_panel(partial(draw, chart=chart), chart.height)
     return _DRAWN[chart]
+
+
+def draw_ahead(charts: Sequence[AnyChart], simulator: Simulator) -> None:
+    """On the simulator's workers, if they are running anyway. An executor's machines may have other fonts."""
+    if not simulator.executor and simulator.count_processes(long=False) > 1 and len(charts) > FEW_CHARTS:
+        tasks = [partial(as_svg, chart) for chart in charts]
+        with closing(simulator.run_tasks(tasks, [1] * len(tasks), long=False)) as finished:
+            _DRAWN.update((charts[number], svg) for number, svg in finished)
 
 
 def draw(ax: Axes, chart: AnyChart) -> None:

@@ -106,11 +106,6 @@ class Ledger:
             return "a file that has been changed since balance wrote it"
         return "a folder" if (self.folder / name).is_dir() else "a file that balance did not write"
 
-    def find_twins(self, name: str, fingerprint: str) -> dict[str, str]:
-        """The files already here that show these very figures."""
-        old = self.reports.get(name)
-        return dict(old.files) if old and old.fingerprint == fingerprint else {}
-
     def take_stock(self) -> None:
         """Add the pages that the index doesn't know, and forget the files that have gone or changed."""
         for path in sorted(self.folder.glob("*.html")):

@@ -7,6 +7,7 @@ A *position* is all that is recorded at a decision, hidden facts included; value
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -50,7 +51,12 @@ def _group_equal(hashes: Array) -> tuple[Array, Array]:
 
 
 def _pack_flags(ready: Array) -> list[tuple[str, Array]]:
-    return [(f"ready {number}", row) for number, row in enumerate(np.packbits(ready, axis=0))]
+    """Return rows of bytes that tell the same columns apart. Most options are always ready, or never."""
+    varied = (row.view(np.uint8) for row in ready if 0 < np.count_nonzero(row) < len(row))
+    packed = []
+    while eight := list(islice(varied, 8)):
+        packed.append(np.asarray(sum(row * np.uint8(1 << bit) for bit, row in enumerate(eight))))
+    return [(f"ready {number}", row) for number, row in enumerate(packed)]
 
 
 class _RoundSamples:

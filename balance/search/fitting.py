@@ -13,11 +13,13 @@ from balance.search.policy import (
     Threshold,
     choose_options,
     find_lines_taken,
+    list_options_by_line,
     list_shortenings,
     measure_length,
 )
 
 MOST_TESTS, BEAM_WIDTH, MOST_EDITS = 3, 6, 12
+_MOST_UNITS, _TINY = 2**22, 1e-30
 CONFIDENCE_Z = 2.0  # standard errors that an edit must gain, unless it shortens the list
 
 
@@ -26,21 +28,17 @@ class PolicyFitter:
         """`line_penalty` is what one more line must gain."""
         self.advantages, self.candidates, self.line_penalty = advantages, np.array(candidates), line_penalty
         self._everywhere = np.arange(size := advantages.ready.shape[1])
-        self._gain, self._variance, self._ready = (
-            each[candidates] for each in (advantages.gain, advantages.variance, advantages.ready)
-        )
-        # Situations in the order of each fact in turn, so that one running sum gives the total under every threshold.
-        orders, starts, under, cuts = [self._everywhere], [0], [], []
-        for name, values in advantages.facts.items():
-            order = np.argsort(values, kind="stable")
-            levels, firsts = np.unique(values[order], return_index=True)
-            under += [(len(starts) - 1, len(starts) + level) for level in range(len(levels) - 1)]
-            cuts += [(name, at) for at in levels[1:].tolist()]
-            starts += (firsts + size * len(orders)).tolist()
-            orders.append(order)
-        self._order, self._starts = np.concatenate(orders), np.array(starts)
-        self._from, self._to = np.array(under, np.intp).reshape(-1, 2).T
+        # In whole units, so small in sum that float32 adds them exactly. Then a matrix product, which is by far the
+        # quickest way to add them, gives the same bits whatever order a machine takes them in.
+        both = np.stack([advantages.gain, advantages.variance])
+        self._units = (np.maximum(np.abs(both).max(axis=1).sum(axis=1), _TINY) / _MOST_UNITS)[:, None, None]
+        self._in_units = np.rint(both / self._units).astype(np.float32)
+        self._own, self._ready = self._in_units[:, candidates], advantages.ready[candidates]
+        cuts = [(name, at) for name, values in advantages.facts.items() for at in np.unique(values)[1:].tolist()]
         self._cuts = [Threshold(name, at_least, at) for at_least in (False, True) for name, at in cuts]
+        self._passes = np.array([*(cut(advantages.facts) for cut in self._cuts), np.ones(size, bool)], np.float32)
+        self._under = np.ascontiguousarray(self._passes[[*range(len(cuts)), -1]].T)
+        self._proposals: dict[tuple[Policy, int], list[PolicyLine]] = {}
 
     def refit(self, policy: Policy) -> Policy:
         """Hill-climb from the policy and from an empty one, and return the better result."""
@@ -99,23 +97,28 @@ class PolicyFitter:
         for place in range(len(policy) + 1):
             for rest in dict.fromkeys((policy, policy[:place] + policy[place + 1 :])):
                 if len(rest) < MOST_LINES:
-                    reached = find_lines_taken(rest, self.advantages.facts, self.advantages.ready) >= place
-                    for step in self._grow_lines(self._estimate_switches(self._choose(rest), reached)):
-                        yield (*rest[:place], step, *rest[place:])
+                    yield from ((*rest[:place], step, *rest[place:]) for step in self._propose_lines(rest, place))
+
+    def _propose_lines(self, policy: Policy, place: int) -> list[PolicyLine]:
+        if (policy, place) not in self._proposals:
+            taken = find_lines_taken(policy, self.advantages.facts, self.advantages.ready)
+            switches = self._estimate_switches(list_options_by_line(policy).take(taken), taken >= place)
+            self._proposals[policy, place] = list(self._grow_lines(switches))
+        return self._proposals[policy, place]
 
     def _estimate_switches(self, choice: Array, reached: Array | bool) -> Array:
         """Return the gain, and its variance, from switching to each candidate in each situation that is `reached`."""
         turns = self._ready & reached & (self.candidates[:, None] != choice)
-        gain, variance = (each[choice, self._everywhere] for each in (self.advantages.gain, self.advantages.variance))
-        return np.asarray(np.stack([self._gain - gain, self._variance + variance]) * turns)
+        now = self._in_units[:, choice, self._everywhere] * np.array([[-1], [1]], np.float32)
+        changes: Array = self._own + now[:, None]
+        changes *= turns
+        return changes
 
     def _sum_by_threshold(self, changes: Array) -> Array:
         """Sum the changes over the situations that pass each threshold. The last column sums over all situations."""
-        running = np.add.reduceat(changes.take(self._order, axis=2), self._starts, axis=2).cumsum(2, np.float64)
-        whole, under = running[:, :, :1], running[:, :, self._to] - running[:, :, self._from]
-        sums = np.concatenate([under, whole - under, whole], axis=2)
-        sums[1] = np.maximum(sums[1], 0)
-        return sums
+        sums = (changes.reshape(-1, changes.shape[2]) @ self._under).reshape(2, changes.shape[1], -1)
+        under, whole = sums[:, :, :-1], sums[:, :, -1:]
+        return np.asarray(np.concatenate([under, whole - under, whole], axis=2) * self._units, np.float64)
 
     def _grow_lines(self, changes: Array) -> Iterator[PolicyLine]:
         """Yield the best line with one test, with two, and so on, by beam search."""
@@ -140,4 +143,4 @@ class PolicyFitter:
             steps = [
                 PolicyLine(steps[row].option, (*steps[row].tests, cut)) for row, cut in zip(rows, cuts, strict=True)
             ]
-            changes = changes[:, rows] * np.array([cut(self.advantages.facts) for cut in cuts])
+            changes = changes[:, rows] * self._passes[best[rows, ranks]]

@@ -74,9 +74,11 @@ def find_lines_taken(policy: Policy, facts: Facts, ready: Array) -> Array:
 
 def choose_options(policy: Policy, facts: Facts, ready: Array) -> Array:
     """Return the option taken at each decision."""
-    return np.array([*(step.option for step in policy), DEFAULT_OPTION], np.int16).take(
-        find_lines_taken(policy, facts, ready)
-    )
+    return list_options_by_line(policy).take(find_lines_taken(policy, facts, ready))
+
+
+def list_options_by_line(policy: Policy) -> Array:
+    return np.array([*(step.option for step in policy), DEFAULT_OPTION], np.int16)
 
 
 def keep_lines_testing(policy: Policy, names: Container[str]) -> Policy:

@@ -23,7 +23,7 @@ docs/tactics.md describes the method for designers.
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -47,8 +47,6 @@ from balance.search.policy import (
     measure_length,
 )
 
-BEST_RESPONSES = 2  # searches for each fighter, when several play their best
-
 
 class Iteration(NamedTuple):
     """The settings for one step of policy iteration."""
@@ -62,12 +60,19 @@ class Iteration(NamedTuple):
 # Early iterations fit a long policy for every situation, even off-policy ones: an option that leads somewhere new
 # looks good only once the policy plays well there. Later iterations shorten it to the situations that it reaches.
 SCHEDULE = (
-    Iteration(0.8, 1, 0.1, 24),
-    Iteration(0.5, 1, 0.1, 14),
+    Iteration(0.8, 1, 0.1, 20),
+    Iteration(0.5, 1, 0.1, 12),
     Iteration(0.4, 0.5, 0.3, 10),
-    Iteration(0.4, 0.1, 1, 10),
-    Iteration(0.4, 0.03, 1, 10),
+    Iteration(0.4, 0.05, 1, 10),
 )
+# A race's stages: the fights in each, as a multiple of an iteration's, and the most policies that go on from it.
+# Most of a stage's time is the engine's fixed cost, so a few long stages beat many short ones.
+Race: TypeAlias = tuple[tuple[float, int], ...]
+SCREENING: Race = ((1.5, 1),)
+QUICK_RACE: Race = ((1, 6), (1, 1))
+FULL_RACE: Race = ((2, 5), (2, 1))
+FINALISTS = 8  # single options that are tried again when the others' play has changed
+SURE = 5  # standard errors: a lead that no luck in picking the leader could explain
 LOCAL_SEARCH_STEPS = 3
 PROPOSALS = 20  # first lines that are raced to extend a list
 LINE_PENALTY = 0.002  # what a line must gain, in standard deviations of one fight's result
@@ -84,9 +89,13 @@ class Found:
     group: int
     lines: tuple[tuple[str, int], ...]  # each with its condition, or nothing
     best_single: int
-    traps: tuple[
-        RuleChoice, ...
-    ]  # those that his list never takes, and that do measurably worse when he must take them
+    traps: tuple[RuleChoice, ...]  # those that his list never takes, and that do measurably worse when he must
+
+    @classmethod
+    def from_data(cls, data: Sequence[Any]) -> "Found":
+        """From its `astuple`, once that has been through JSON."""
+        side, group, lines, single, traps = data
+        return cls(side, group, tuple(map(tuple, lines)), single, tuple(RuleChoice(*each) for each in traps))
 
     def build_lines(self, character: Character, conditions: Mapping[str, Condition]) -> tuple[RoundPlan, ...]:
         """Return the lines as tactics that the engine can play."""
@@ -110,11 +119,9 @@ def apply_tactics(encounter: Encounter, found: Sequence[Found]) -> Encounter:
 
 
 def order_searches(encounter: Encounter) -> list[tuple[str, int]]:
-    """Return the side and group of each search, in order. The party responds last."""
+    """Return the side and group of each search, in order. Of several, the last of the party also goes first."""
     searchers = sorted(encounter.searchers, key=lambda each: each[0])
-    if len(searchers) <= 1:
-        return searchers
-    return searchers * BEST_RESPONSES
+    return searchers[-1:] + searchers if len(searchers) > 1 else searchers
 
 
 def choose_iteration_size(encounter: Encounter, trials: int) -> int:
@@ -143,25 +150,32 @@ def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float
     """Find tactics for everybody who plays his best, by iterated best response. `size` is the fights per iteration."""
     order, latest = order_searches(encounter), dict[tuple[str, int], _PolicyIteration]()
 
-    def make_arena_if_changed(who: tuple[str, int]) -> Arena | None:
-        """Return his fight against the others' latest policies, or None if he was last optimised for that fight."""
-        arena = Arena(apply_tactics(encounter, [each.found for his, each in latest.items() if his != who]), *who, seed)
-        return None if who in latest and latest[who].arena.encounter == arena.encounter else arena
+    def make_arena(who: tuple[str, int]) -> Arena:
+        """Return his fight against the others' latest policies."""
+        return Arena(apply_tactics(encounter, [each.found for his, each in latest.items() if his != who]), *who, seed)
 
+    def make_arena_if_changed(who: tuple[str, int]) -> Arena | None:
+        arena = make_arena(who)
+        return None if latest[who].arena.encounter == arena.encounter else arena
+
+    # So that the first search does not answer play that is plainly poor, the others take their best single options.
+    for who in order[1:-1]:
+        latest[who] = _PolicyIteration(make_arena(who), size, None)
     for number, who in enumerate(order):
-        if arena := make_arena_if_changed(who):
-            latest[who] = one = _PolicyIteration(arena, size, latest.get(who))
+        is_repeat = who in order[:number]
+        if arena := make_arena_if_changed(who) if is_repeat else make_arena(who):
+            latest[who] = one = _PolicyIteration(arena, size, latest[who] if is_repeat else None)
             for stage, _ in enumerate(one.run_stages(), 1):
-                progress((number + stage / (len(one.schedule) + 2)) / len(order))
+                progress((number + stage / (len(one.schedule) + 1)) / len(order))
     # A later response may exploit an earlier fighter's policy. If he drops it, those after him must search again.
     given_up = False
-    for who in dict.fromkeys(order):
+    for who in order[1:]:
         if (arena := make_arena_if_changed(who)) and given_up:
             latest[who] = _PolicyIteration(arena, size, latest[who])
             list(latest[who].run_stages())
         elif arena:
             given_up = latest[who].reconsider(arena)
-    for who in dict.fromkeys(order):
+    for who in order[1:]:
         if arena := make_arena_if_changed(who):
             latest[who].reconsider(arena)
     for each in latest.values():
@@ -195,31 +209,32 @@ class _PolicyIteration:
         self.candidates: list[int] = list(range(len(arena.character.options)))
         self.finalists: list[Policy] = []
         self.contenders = _convert_listed_tactics(arena.character)
-        self.schedule: Sequence[Iteration] = SCHEDULE if size >= RELIABLE else SCHEDULE[1::3]
+        self.schedule: Sequence[Iteration] = SCHEDULE if size >= RELIABLE else SCHEDULE[1::2]
         if earlier:
             self.candidates = sorted({*earlier.candidates, *(policy[0].option for policy in earlier.finalists)})
             self.contenders.append(earlier.policy)
-            self.schedule = SCHEDULE[2::2] if size >= RELIABLE else SCHEDULE[-1:]
+            self.schedule = SCHEDULE[2:] if size >= RELIABLE else SCHEDULE[-1:]
         if size <= MINIMAL_SIZE or (arena.encounter.rounds == 1 and not arena.encounter.two_sided):  # or nothing varies
             self.schedule = ()
         self.experience = Experience(arena.names, arena.conditions)
         self.line_penalty = 0.0
+        self._is_surely_better = False  # than the best single option, in the latest race that had both
         self.ranking: list[int] = earlier.ranking if earlier else []  # of his options, each taken alone
         self.traps: tuple[RuleChoice, ...] = ()
+        self.single = self._select_by_racing([(PolicyLine(option),) for option in self.candidates], 0, QUICK_RACE)
+        self.policy: Policy = earlier.policy if earlier else self.single
 
     def run_stages(self) -> Iterator[None]:
-        """Run the search, yielding after each stage so that the caller can report progress."""
-        self.single = self._select_by_racing([(PolicyLine(option),) for option in self.candidates], 0)
-        self.policy: Policy = self.earlier.policy if self.earlier else self._pick_first_policy()
-        yield
+        """Improve on the best single option, yielding after each stage so that the caller can report progress."""
+        if not self.earlier:
+            self.policy = self._pick_first_policy()
         for iteration in self.schedule:
             self._iterate(*iteration)
             yield
-        if self.experience.rounds:
-            self.contenders.append(self._prepend_best_line(self._prepend_best_line(self.single)))
-        self.policy = self._select_by_racing(
-            list(dict.fromkeys([*reversed(self.contenders), self.single])), self.line_penalty
-        )
+        if self.experience.rounds and not self.earlier:
+            self.contenders += self._propose_short_lists()
+        contenders = list(dict.fromkeys([*reversed(self.contenders), self.single]))
+        self.policy = self._select_by_racing(contenders, self.line_penalty, FULL_RACE)
         for _ in range(max(LOCAL_SEARCH_STEPS if self.size >= RELIABLE else 1, len(self.policy) - 2)):
             if not self._try_small_edits():
                 break
@@ -238,9 +253,9 @@ class _PolicyIteration:
             return self.single
         free = {options[each]: each for each in self.candidates if each not in paid}
         twins = ((each, free.get(options[each].drop_point(), DEFAULT_OPTION)) for each in paid)
-        first, _ = self._select_by_racing([(PolicyLine(each), PolicyLine(twin)) for each, twin in twins], 0)
+        first, _ = self._select_by_racing([(PolicyLine(each), PolicyLine(twin)) for each, twin in twins], 0, QUICK_RACE)
         pairs = [(first, PolicyLine(each)) for each in free.values()]
-        self.contenders.append(policy := self._select_by_racing([self.single, *pairs], self.line_penalty))
+        self.contenders.append(policy := self._select_by_racing([self.single, *pairs], self.line_penalty, QUICK_RACE))
         return policy
 
     def find_traps(self) -> None:
@@ -268,12 +283,17 @@ class _PolicyIteration:
     def reconsider(self, arena: Arena) -> bool:
         """Keep the policy only if it still beats the best single options in `arena`. Return whether it changed."""
         self.arena, before = arena, self.policy
-        self.single = self._select_by_racing(list(dict.fromkeys([self.single, *self.finalists])), 0)
+        singles = list(dict.fromkeys([self.single, *self.finalists]))
+        results = arena.race([self.policy, *singles], max(2 * self.size // len(singles), 128))
+        best = int(np.argmax(results[1:].mean(axis=1, dtype=np.float64)))
+        self.single = singles[best]
+        lead, error = _compare_paired(results, 1 + best)
+        self._is_surely_better = bool(lead[0] > SURE * error[0] + self.line_penalty)
         self._keep_if_better_than_single()
         return self.policy != before
 
     def _keep_if_better_than_single(self) -> None:
-        if self.policy != self.single:
+        if self.policy != self.single and not self._is_surely_better:
             lead, error = _compare_paired(self.arena.race([self.single, self.policy], self.size), 0)
             self.policy = self.policy if lead[1] > max(2 * error[1], self.line_penalty) else self.single
 
@@ -283,21 +303,22 @@ class _PolicyIteration:
         lines = tuple((step.write_condition(arena.encounter.rounds, arena.conditions), step.option) for step in steps)
         return Found(arena.side, arena.group, lines, self.single[0].option, self.traps)
 
-    def _select_by_racing(self, policies: list[Policy], line_penalty: float) -> Policy:
+    def _select_by_racing(self, policies: list[Policy], line_penalty: float, race: Race) -> Policy:
         """Return the best policy, net of the penalty on its length. Of equals, the first wins.
 
-        At most 8, then 3, then 1 survive each stage, and any that is three standard errors behind drops out. A race
+        Any that is three standard errors behind drops out after a stage, however many may go on. A race
         also rescales `self.line_penalty`, and the first one sets `finalists` and `ranking`.
         """
         results = np.zeros((len(policies), 0), np.float32)
-        for most in (8, 3, 1):
+        for share, most in race:
             if len(policies) > 1:
-                results = np.hstack([results, self.arena.race(policies, max(self.size // len(policies), 128))])
+                trials = max(round(share * self.size) // len(policies), 128)
+                results = np.hstack([results, self.arena.race(policies, trials)])
                 penalties = line_penalty * np.array([measure_length(policy) for policy in policies])
                 order = np.argsort(penalties - results.mean(axis=1, dtype=np.float64), kind="stable").tolist()
                 lead, error = _compare_paired(results, order[0])
                 self.line_penalty = LINE_PENALTY * float(results[order[0]].std())
-                self.finalists = self.finalists or [policies[each] for each in order[:most]]
+                self.finalists = self.finalists or [policies[each] for each in order[:FINALISTS]]
                 self.ranking = self.ranking or [policies[each][0].option for each in order]
                 close = [
                     each for each in order[1:] if lead[each] + penalties[order[0]] - penalties[each] > -3 * error[each]
@@ -337,13 +358,16 @@ class _PolicyIteration:
             [*kept, *[each for each in by_upper_bound if each not in kept][: max(options_kept - len(kept), 3)]]
         )
 
-    def _prepend_best_line(self, policy: Policy) -> Policy:
-        """Return the policy with the new first line that wins a race, if any. This finds what noisy estimates miss."""
-        fitter = PolicyFitter(
-            self.experience.estimate_advantages(policy, self.size, 0.1), self.candidates, self.line_penalty
-        )
-        longer = [(step, *policy) for step in fitter.propose_first_lines(policy, PROPOSALS)]
-        return self._select_by_racing([policy, *longer], self.line_penalty)
+    def _propose_short_lists(self) -> list[Policy]:
+        """Return the best single option with one or two lines in front. These find what noisy estimates miss."""
+        longer = self._list_extensions(self.single, PROPOSALS)
+        best = self._select_by_racing([self.single, *longer], self.line_penalty, SCREENING)
+        return [] if best == self.single else [*self._list_extensions(best, PROPOSALS // 2), best]
+
+    def _list_extensions(self, policy: Policy, count: int) -> list[Policy]:
+        advantages = self.experience.estimate_advantages(policy, self.size, 0.1)
+        lines = PolicyFitter(advantages, self.candidates, self.line_penalty).propose_first_lines(policy, count)
+        return [(step, *policy) for step in lines]
 
     def _try_small_edits(self) -> bool:
         """Race the policy against its small edits, take the best, and return whether the policy changed.
@@ -357,8 +381,11 @@ class _PolicyIteration:
         )
         if len(policies) == 1 or self.policy == self.single:
             return False
-        lead, error = _compare_paired(self.arena.race(policies, max(2 * self.size // len(policies), 128)), 0)
+        results = self.arena.race([*policies, self.single], max(2 * self.size // len(policies), 128))
+        lead, error = _compare_paired(results[:-1], 0)
         saved = measure_length(self.policy) - np.array([measure_length(policy) for policy in policies])
         best = int(np.argmax(lead + self.line_penalty * saved - np.where(saved > 0, 1, 2.5) * error))
         self.policy = policies[best]
+        lead, error = _compare_paired(results[[-1, best]], 0)
+        self._is_surely_better = bool(lead[1] > SURE * error[1] + self.line_penalty)
         return best > 0

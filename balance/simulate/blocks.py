@@ -1,6 +1,9 @@
 """How long a block is, and which cells share one. Neither changes any result."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cache
+
+import numpy as np
 
 from balance.dice.luck import LuckWithExtremes
 from balance.engine.encounter import Encounter
@@ -42,3 +45,9 @@ def _fill_blocks(waiting: list[Encounter], trials: int) -> Iterator[list[Encount
         yield (block := fitting[: -(-len(fitting) // blocks)])  # of even length, with no short one at the end
         taken = set(map(id, block))
         waiting = [each for each in waiting if id(each) not in taken]
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Once glibc has seen a large array freed, it keeps freed memory. Faulting it in anew doubles the time."""
+    np.empty(32_000_000, np.uint8)

@@ -3,13 +3,10 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-
-import numpy as np
 
 from balance.dice.sobol import GROUPS
 from balance.engine.encounter import Encounter
-from balance.simulate.blocks import choose_block_size, group_into_blocks
+from balance.simulate.blocks import choose_block_size, group_into_blocks, keep_freed_memory
 from balance.simulate.margin import compute_chance_margin, compute_group_errors, compute_interval
 from balance.simulate.tally import Tally, tally_shared_block
 from balance.study.study import Effort
@@ -31,7 +28,7 @@ class Job:
 
     def run(self) -> list[Tally]:
         """Return a tally for each encounter."""
-        _keep_freed_memory()
+        keep_freed_memory()
         if self.effort.precision:
             return self._run_until_precise()
         tallies = self._tally_from(self.starts[0])
@@ -57,12 +54,6 @@ class Job:
     def _tally_from(self, start: int) -> list[Tally]:
         size = min(self.starts.step, self.starts.stop - start)
         return tally_shared_block(self.encounters, self.effort.seed, start, size)
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """Once glibc has seen a large array freed, it keeps freed memory. Faulting it in anew doubles the time."""
-    np.empty(32_000_000, np.uint8)
 
 
 def _estimate_trial_work(encounter: Encounter) -> int:

@@ -3,17 +3,20 @@
 import math
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, nullcontext
-from functools import partial
-from typing import NamedTuple, TypeVar
+from dataclasses import astuple
+from typing import Any, NamedTuple, TypeVar
 
 from balance.engine.encounter import Encounter
 from balance.errors import InputError
 from balance.keys import key
 from balance.kinds import Whole
 from balance.search.search import Found, apply_tactics, choose_iteration_size, search
+from balance.simulate.blocks import keep_freed_memory
+from balance.simulate.cache import Cache
 from balance.simulate.forecast import (
     BLOCK,
     LONG,
@@ -28,7 +31,6 @@ from balance.simulate.tally import Tally
 from balance.study.study import Effort
 
 T = TypeVar("T")
-Item = TypeVar("Item")
 WORKERS = key(None, "Processes to simulate in.", kind=Whole(1, 256), unset="all")
 WORTH_WORKERS = 30_000_000  # less work is over before they have started
 
@@ -44,19 +46,28 @@ class SearchJob(NamedTuple):
     def from_effort(cls, encounter: Encounter, effort: Effort) -> "SearchJob":
         return cls(encounter, effort.seed, choose_iteration_size(encounter, effort.trials))
 
+    @property
+    def seconds(self) -> float:
+        return estimate_search_seconds(self.encounter, self.size)
+
     def run(self, progress: Progress = ignore_progress) -> tuple[Found, ...]:
+        keep_freed_memory()
         return search(self.encounter, self.seed, self.size, progress)
 
 
 class Simulator:
     def __init__(
-        self, workers: int | None = None, executor: Executor | None = None, progress: Progress | None = None
+        self,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+        cache: Cache | None = None,
     ) -> None:
         """`progress` takes the place of the bar. With one worker and no executor, only numpy is needed."""
         self.workers: int | None = WORKERS.read("workers", workers)
         if executor is not None and not isinstance(executor, Executor):
             raise InputError("executor: expected a concurrent.futures executor; from Dask, pass client.get_executor()")
-        self.executor, self.progress = executor, progress
+        self.executor, self.progress, self.cache = executor, progress, cache
         self._started = False  # whether the workers or the executor have run anything
         self._tallies: dict[tuple[Encounter, Effort], Tally] = {}
         self._found: dict[SearchJob, tuple[Found, ...]] = {}
@@ -66,20 +77,40 @@ class Simulator:
         needed = dict.fromkeys(
             SearchJob.from_effort(encounter, effort) for encounter, effort in wanted if encounter.searchers
         )
-        return [each for each in needed if each not in self._found]
+        for job in (each for each in needed if each not in self._found):
+            if data := self._recall(job.encounter, "search", job.seed, job.size):
+                self._found[job] = tuple(map(Found.from_data, data))
+        # Longest first, so that no worker is left with a long one at the end.
+        return sorted((each for each in needed if each not in self._found), key=lambda each: -each.seconds)
+
+    def _recall(self, encounter: Encounter, *key: object) -> Any:
+        """A rule in Python may depend on anything, so its fights are never kept."""
+        return self.cache.read([encounter.digest, *key]) if self.cache and not encounter.has_code else None
+
+    def keep_search(self, job: SearchJob, found: tuple[Found, ...]) -> None:
+        self._found[job] = found
+        if self.cache and not job.encounter.has_code:
+            self.cache.write([job.encounter.digest, "search", job.seed, job.size], list(map(astuple, found)))
+
+    def _keep_tally(self, encounter: Encounter, effort: Effort, tally: Tally) -> None:
+        self._tallies[encounter, effort] = tally
+        if self.cache and not encounter.has_code:
+            self.cache.write([encounter.digest, "cell", *astuple(effort)], tally.as_data())
 
     def search(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
         """Find best play for the cells that ask for it. Whatever needs the answer calls this itself."""
         if not (searches := self.list_pending_searches(wanted)):
             return
-        if self.executor or (len(searches) > 1 and self._count_processes(long=True) > 1):
-            # Longest first, so that no worker is left with a long one at the end.
-            searches.sort(key=lambda each: -estimate_search_seconds(each.encounter, each.size))
-            self._found.update(zip(searches, self.map(SearchJob.run, searches), strict=True))
+        if self.executor or (len(searches) > 1 and self.count_processes(long=True) > 1):
+            with closing(
+                self.run_tasks([each.run for each in searches], [each.seconds for each in searches], long=True)
+            ) as finished:
+                for number, found in finished:
+                    self.keep_search(searches[number], found)
             return
         with nullcontext(self.progress) if self.progress else show_progress_bar("Finding best play") as show:
             for done, each in enumerate(searches):
-                self._found[each] = each.run(lambda share: show((done + share) / len(searches)))  # noqa: B023
+                self.keep_search(each, each.run(lambda share: show((done + share) / len(searches))))  # noqa: B023
 
     def find_best_play(self, encounter: Encounter, effort: Effort) -> tuple[Found, ...]:
         self.search([(encounter, effort)])
@@ -95,31 +126,42 @@ class Simulator:
             self.simulate([(encounter, effort)])
         return self._tallies[encounter, effort]
 
+    def estimate_core_seconds(self, wanted: Iterable[tuple[Encounter, Effort]]) -> float:
+        """Roughly how long some cells would take on one core. Too long a run is refused."""
+        return self._forecast(wanted)[0]
+
     def estimate_seconds(self, wanted: Iterable[tuple[Encounter, Effort]]) -> float:
-        """Roughly how long some cells will take. Too long a run is refused, unless on an executor of unknown size."""
-        cells = list(dict.fromkeys(wanted))
+        return self._forecast(wanted)[1]
+
+    def _forecast(self, wanted: Iterable[tuple[Encounter, Effort]]) -> tuple[float, float]:
+        """Seconds on one core, and on the workers. Too long a run is refused, unless on an executor of unknown size."""
+        cells = self._list_pending_cells(wanted)
         searches = self.list_pending_searches(cells)
         seconds = estimate_core_seconds(cells)
-        seconds += sum(estimate_search_seconds(each.encounter, each.size) for each in searches)
+        seconds += sum(each.seconds for each in searches)
         if seconds < LONG or self.executor:
-            return seconds
+            return seconds, seconds
         # A cell that runs to a precision stays with one worker, and no block is split.
         pieces = sum(1 if effort.precision else math.ceil(effort.trials / BLOCK) for _, effort in cells)
-        seconds /= min(self._count_processes(long=True), pieces)
+        on_one_core, seconds = seconds, seconds / min(self.count_processes(long=True), pieces)
         if seconds > LONGEST_RUN:
             raise InputError(
                 f"this would take roughly {format_duration(seconds)}, "
                 f"past the limit of {format_duration(LONGEST_RUN)}; "
                 "use fewer trials, fighters or rounds, or shorten a list"
             )
-        return seconds
+        return on_one_core, seconds
 
     def _list_pending_cells(self, wanted: Iterable[tuple[Encounter, Effort]]) -> list[tuple[Encounter, Effort]]:
         """Return the cells that have no tally yet, with best play filled in where it has been found."""
         cells = (
             each if self.list_pending_searches([each]) else (self.apply_best_play(*each), each[1]) for each in wanted
         )
-        return [each for each in dict.fromkeys(cells) if each not in self._tallies]
+        needed = [each for each in dict.fromkeys(cells) if each not in self._tallies]
+        for encounter, effort in needed:
+            if not encounter.searchers and (data := self._recall(encounter, "cell", *astuple(effort))):
+                self._tallies[encounter, effort] = Tally.from_data(data)
+        return [each for each in needed if each not in self._tallies]
 
     def simulate(self, wanted: Iterable[tuple[Encounter, Effort]]) -> None:
         cells = self._list_pending_cells(wanted)
@@ -133,53 +175,49 @@ class Simulator:
         self.search(cells)
         cells = self._list_pending_cells(cells)
         jobs = plan_jobs(cells)
+        work, waiting = [job.work for job in jobs], Counter((job.encounters, job.effort) for job in jobs)
         fresh: dict[tuple[Encounter, Effort], Tally] = {}  # kept apart, so that Ctrl-C leaves no half-run cell behind
-        with closing(self._run_with_progress([job.run for job in jobs], [job.work for job in jobs])) as finished:
+        with closing(self.run_tasks([job.run for job in jobs], work, sum(work) >= WORTH_WORKERS)) as finished:
             for number, tallies in finished:
-                for encounter, tally in zip(jobs[number].encounters, tallies, strict=True):
-                    if (first := fresh.setdefault((encounter, jobs[number].effort), tally)) is not tally:
+                encounters, effort = jobs[number].encounters, jobs[number].effort
+                waiting[encounters, effort] -= 1
+                for encounter, tally in zip(encounters, tallies, strict=True):
+                    if (first := fresh.setdefault((encounter, effort), tally)) is not tally:
                         first.add(tally)
-        self._tallies |= fresh
+                    if not waiting[encounters, effort]:
+                        self._keep_tally(encounter, effort, first)
 
-    def map(self, function: Callable[[Item], T], items: Iterable[Item], work: float = WORTH_WORKERS) -> list[T]:
-        """`function` of each item, in order, on the same workers. `work` is that of all the items together.
-
-        The function and the items may hold users' rules. The results should be plain data.
-        """
-        tasks = [partial(function, item) for item in items]
-        with closing(self._run_with_progress(tasks, [work / len(tasks) for _ in tasks])) as finished:
-            results = dict(finished)
-        return [results[number] for number in range(len(tasks))]
-
-    def _run_with_progress(
-        self, tasks: Sequence[Callable[[], T]], work: Sequence[float]
+    def run_tasks(
+        self, tasks: Sequence[Callable[[], T]], work: Sequence[float], long: bool
     ) -> Generator[tuple[int, T], None, None]:
-        """Run the tasks while showing progress. Yield each one's number and result as it finishes."""
+        """Run the tasks in order while showing progress, and yield each one's number and result as it finishes.
+
+        Only `long` work is worth starting workers for. Tasks may hold users' rules, and results should be plain data.
+        """
         done, total = 0.0, sum(work)
-        long = total >= WORTH_WORKERS
         watcher = show_progress_bar() if long and not self.progress else nullcontext(self.progress or ignore_progress)
-        with watcher as show, closing(self._run_tasks(dict(enumerate(tasks)), long)) as finished:
+        with watcher as show, closing(self._distribute(dict(enumerate(tasks)), long)) as finished:
             for number, result in finished:
                 done += work[number]
                 show(min(1, done / total) if total else 1)
                 yield number, result
 
-    def _count_processes(self, long: bool) -> int:
+    def count_processes(self, long: bool) -> int:
         if self.workers or not (long or self._started):
             return self.workers or 1
         from balance.simulate.workers import count_cores
 
         return count_cores()
 
-    def _run_tasks(self, left: dict[int, Callable[[], T]], long: bool) -> Generator[tuple[int, T], None, None]:
+    def _distribute(self, left: dict[int, Callable[[], T]], long: bool) -> Generator[tuple[int, T], None, None]:
         """Run the tasks on the executor or the workers, and in this process whatever those can't take."""
-        while left and (self.executor or (len(left) > 1 and self._count_processes(long) > 1)):
+        while left and (self.executor or (len(left) > 1 and self.count_processes(long) > 1)):
             from balance.simulate import workers
 
             if self.executor:
                 spread = workers.run_on_executor(self.executor, dict(left))
             else:
-                spread = workers.run_on_processes(self._count_processes(long), dict(left))
+                spread = workers.run_on_processes(self.count_processes(long), dict(left))
             try:
                 with closing(spread):
                     for number, result in spread:

@@ -1,10 +1,10 @@
 """A block of trials, fought and reduced to integers that add up in any order."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -118,6 +118,35 @@ class Tally:
         self.harm = self.harm + other.harm
         self.lines = self.lines + other.lines
         self.spreads = {name: spread + other.spreads[name] for name, spread in self.spreads.items()}
+
+    def as_data(self) -> dict[str, Any]:
+        """In the types that JSON has."""
+        return {
+            "trials": self.trials,
+            "rows": list(self.rows),
+            "sums": [each if each is None else each.tolist() for each in vars(self.sums).values()],
+            "chances": self.chances,
+            "spreads": {name: [each.counts.tolist(), each.least, each.most] for name, each in self.spreads.items()},
+            "harm": self.harm.tolist(),
+            "levels": self.levels,
+            "lines": list(self.lines.items()),
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        groups, most, extremes = data["sums"]
+        return cls(
+            trials=data["trials"],
+            rows={(name, after): row for row, (name, after) in enumerate(data["rows"])},
+            sums=Sums(np.array(groups, np.int64), np.array(most, np.int64), extremes and np.array(extremes, np.int64)),
+            chances=data["chances"],
+            spreads={
+                name: Spread(np.array(counts, np.int64), *ends) for name, (counts, *ends) in data["spreads"].items()
+            },
+            harm=np.array(data["harm"], np.int64),
+            levels=tuple(data["levels"]),
+            lines=Counter({tuple(line): rounds for line, rounds in data["lines"]}),
+        )
 
     @property
     def fingerprint(self) -> int:

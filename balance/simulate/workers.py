@@ -16,6 +16,7 @@ from balance.simulate.pickling import pickle_task
 T = TypeVar("T")
 Tasks = Mapping[int, Callable[[], T]]
 IN_FLIGHT = 256
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # each worker has one core, and idle threads would spin on the others
 
 # Tasks under way, by id. A thread runs the task itself: unpacking a rule here would put a frozen copy of its
 # methods and globals in place of the user's own.
@@ -87,7 +88,9 @@ def _start_pool(count: int) -> Any:
     """Workers that leave Ctrl-C to us. They inherit that from their first instant, before any initializer runs."""
     import loky
 
-    pool = loky.get_reusable_executor(count, timeout=120, initializer=_set_up_worker, initargs=(os.getpid(),))
+    pool = loky.get_reusable_executor(
+        count, timeout=120, initializer=_set_up_worker, initargs=(os.getpid(),), env=_ONE_THREAD
+    )
     if threading.current_thread() is threading.main_thread():
         before = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:

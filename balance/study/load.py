@@ -83,8 +83,7 @@ def _drop_unset(overrides: Mapping[str, Any]) -> dict[str, Any]:
 
 def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides: Any) -> Study:
     """The study that `compare` describes. Each rule is a name, a class, or a table of a variant's keys."""
-    variants = [each if isinstance(each, Mapping) else {"rule": each} for rule in rules for each in as_list(rule)]
-    variants, keys = _make_plain(variants), _make_plain(keywords)
+    variants, keys = list_variants(rules), make_plain(keywords)
     if not variants and not any(slugify(name.partition(".")[0]) in SIDES for name in keys):
         raise InputError('name at least one rule, such as "single", or give a party and an enemy')
     if variants and "rule" in map(slugify, keys) and all("rule" in map(slugify, variant) for variant in variants):
@@ -117,6 +116,20 @@ def _find_later_top_level(keys: Mapping[str, Any], variants: list[Any]) -> dict[
     return found
 
 
+def is_rules_key(word: str, rules: Sequence[Any], keywords: Mapping[str, Any]) -> bool:
+    """Whether a word of ours, given to `compare`, is also a key of one of its rules. The rule's then wins."""
+    variants, keys = list_variants(rules), make_plain(keywords)
+    found = _find_later_top_level(keys, variants)
+    rulebook = read_included(found.get("include"), Path()).make_rulebook(found.get("rules"))
+    return word in _collect_rules_keys([keys, *variants], rulebook)
+
+
+def list_variants(rules: Sequence[Any]) -> list[Any]:
+    return [
+        make_plain(each if isinstance(each, Mapping) else {"rule": each}) for rule in rules for each in as_list(rule)
+    ]
+
+
 def _collect_rules_keys(given: Any, rulebook: Rulebook) -> set[str]:
     """The keys that are declared by the rules named anywhere in some tables, for either side."""
     found: set[str] = set()
@@ -130,14 +143,14 @@ def _collect_rules_keys(given: Any, rulebook: Rulebook) -> set[str]:
     return found
 
 
-def _make_plain(value: Any) -> Any:
+def make_plain(value: Any) -> Any:
     """In plain tables and lists, since a generator could be read only once. Names stay as they were typed."""
     if isinstance(value, Mapping):
-        return {str(name): _make_plain(each) for name, each in value.items()}
+        return {str(name): make_plain(each) for name, each in value.items()}
     if getattr(value, "ndim", None) == 0:  # one of numpy's numbers
         return value.item()
     if is_list(value):
-        return [_make_plain(each) for each in as_list(value)]
+        return [make_plain(each) for each in as_list(value)]
     return os.fspath(value) if isinstance(value, PathLike) else value
 
 

@@ -211,3 +211,8 @@ def list_rule_names() -> list[str]:
 def find_rule(name: Any) -> RuleEntry:
     """Outside any study."""
     return Rulebook().find(name)
+
+
+def has_python_rules() -> bool:
+    """Whether this program has registered or loaded any. No other process has them, and their code has no digest."""
+    return bool(_RULES)

@@ -160,7 +160,7 @@ class Study:
         self, table: Mapping[str, Any], overrides: Mapping[str, Any], *, name: str, text: str, folder: Path
     ) -> None:
         """`overrides` are trials, precision and seed given outside the file."""
-        self.name, self.text = name, text
+        self.name, self.text, self.overrides = name, text, overrides
         self.source = ""  # the file, for messages
         self.flags = "".join(f" --{each} {value}" for each, value in overrides.items())
         given = _override_effort(_read_own_keys(table, StudyKeys), overrides)
@@ -224,6 +224,9 @@ class Study:
             raise InputError(
                 f"cells times rounds is {rounds:,}, past the limit of {MOST_CELL_ROUNDS:,}; shorten a list"
             )
+
+    def has_key(self, word: str) -> bool:
+        return any(word in part.sweep.keys for part in self.parts)
 
     def find_part(self, title: Any) -> Part:
         """A part by its title or its number from 1; by default the first."""

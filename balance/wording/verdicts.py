@@ -102,3 +102,12 @@ def make_check_row(verdict: Verdict) -> Row:
         "cell": name_place(telling),
         **telling.figure.as_columns(),
     }
+
+
+def say_verdict(study: str, verdict: Verdict) -> str:
+    """As the command prints it."""
+    word = "worst" if verdict.check.holds_in == "every" else "best"
+    return (
+        f"{verdict.outcome.upper()}  {study}: {verdict.check.name}\n  {say_test(verdict)}\n"
+        f"  The {word} cell is {name_place(verdict.telling)}: {format_deciding_figure(verdict)}."
+    )

@@ -12,7 +12,6 @@ from itertools import count, islice
 from typing import Any, TypeVar
 
 from balance.engine.encounter import Encounter
-from balance.search.choices import RuleChoice
 from balance.search.search import Found
 from balance.simulate.blocks import MOST_TRIALS_TO_SHARE, group_into_blocks
 from balance.simulate.job import find_next_checkpoint, is_precise_enough
@@ -85,10 +84,7 @@ class IncrementalSimulator(Simulator):
 
     def recall(self, run: RunKey, found: Iterable[Any]) -> None:
         """Restore a search's result, which `find_best_play` once gave and the page has stored as plain lists."""
-        self._found[SearchJob.from_effort(*run)] = tuple(
-            Found(side, group, tuple(map(tuple, lines)), single, tuple(RuleChoice(*each) for each in traps))
-            for side, group, lines, single, traps in found
-        )
+        self._found[SearchJob.from_effort(*run)] = tuple(map(Found.from_data, found))
 
     def call_in_slices(self, make: Callable[[], T]) -> Iterator[T | None]:
         """Call `make`, which asks for tallies, and yield its result.

@@ -12,7 +12,7 @@ from traitlets.config import Config
 
 import balance
 from balance.cli.grammar import COMMANDS, parse
-from balance.study.load import _convert_for_toml, _make_plain, from_keywords, from_text
+from balance.study.load import _convert_for_toml, from_keywords, from_text, make_plain
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_the_text_of_a_comparison_is_the_same_study():
 
 def test_fighters_names_are_written_as_typed():
     keys = {"party": {"Han Solo": {"max-steps": 2}, "R2-D2": {}}, "enemy.Dr. Évazan.count": [1, 2]}
-    assert tomllib.loads(tomli_w.dumps(_convert_for_toml(_make_plain(keys)))) == keys
+    assert tomllib.loads(tomli_w.dumps(_convert_for_toml(make_plain(keys)))) == keys
 
 
 def test_ipython_shows_bad_input_as_one_line(capsys, tmp_path):

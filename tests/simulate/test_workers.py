@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -90,16 +91,21 @@ def test_results_outlive_their_executor():
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_map_keeps_the_order_and_tells_its_progress(workers):
+def test_tasks_come_with_their_numbers_and_tell_their_progress(workers):
     def slowly(number):
         time.sleep(0.2 * (number == 0))
         return number * factor
 
     factor, shares = 3, []
     simulator = Simulator(workers, progress=shares.append)
-    assert simulator.map(slowly, range(4)) == [0, 3, 6, 9]
+    assert dict(simulator.run_tasks([partial(slowly, each) for each in range(4)], [1] * 4, long=True)) == {
+        0: 0,
+        1: 3,
+        2: 6,
+        3: 9,
+    }
     assert shares == [0.25, 0.5, 0.75, 1]
-    assert simulator.map(slowly, []) == []
+    assert list(simulator.run_tasks([], [], long=True)) == []
 
 
 HORDE = {"targets": 100, "actions": 10, "rounds": 200}

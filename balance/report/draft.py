@@ -1,0 +1,86 @@
+"""One study's report files, drawn but not yet written."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from typst import TypstError
+
+from balance import __version__
+from balance.analysis import tables
+from balance.analysis.comparison import Comparison
+from balance.analysis.csv_file import as_csv
+from balance.english import join_words
+from balance.report import drawing
+from balance.report.compose import Composer
+from balance.report.document import Figure
+from balance.report.ledger import INDEX, LABELS, Report, add_seal, compute_digest
+from balance.report.markdown import as_markdown
+from balance.report.page import as_html
+from balance.report.pdf import as_pdf
+from balance.study.cell import Cell
+from balance.study.study import Study
+from balance.wording.tables import make_result_rows
+
+_CSVS: dict[str, tuple[Callable[[Comparison, Cell], Iterable[tables.Row]], Sequence[str]]] = {
+    ".csv": (make_result_rows, tables.RESULT_COLUMNS),
+    ".curves.csv": (tables.make_curve_rows, ("metric", "round", *tables.FIGURES, "diff", "diff_low", "diff_high")),
+    ".medians.csv": (tables.make_median_rows, ("metric", *tables.FIGURES)),
+}
+
+
+@dataclass
+class Draft:
+    name: str
+    report: Report  # its entry in the index
+    files: dict[str, bytes]  # by the ends of their names
+    failure: str = ""  # why the PDF is missing
+
+
+def make_draft(study: Study, parts: Sequence[Comparison], endings: Sequence[str], earlier: Report | None) -> Draft:
+    """`earlier` is the report of this name that is in the folder now. Its files stay on offer if the figures match."""
+    files, failure = {end: _render_csv(study, parts, end) for end in _CSVS if end in (".csv", *endings)}, ""
+    # The figures count as well as the text, since a weapon sheet or a Python rule may be what changed.
+    fingerprint = compute_digest(f"{__version__}{study.flags}{study.text}".encode() + files[".csv"])
+    report = Report(study.title, study.about, _describe_run(study), fingerprint)
+    if earlier and earlier.fingerprint == fingerprint:
+        report.summary, report.files = earlier.summary, dict(earlier.files)
+    if {".html", ".pdf", ".md"} & set(endings):
+        document = Composer(study, parts).make_document()
+        report.summary = document.summary
+        files[".md"] = as_markdown(document, report.run).encode()
+    if {".html", ".pdf"} & set(endings):
+        charts = [chart for block in document.blocks if isinstance(block, Figure) for chart in block.panels]
+        drawing.draw_ahead(charts, parts[0].simulator)
+    if ".pdf" in endings:
+        try:
+            files[".pdf"] = as_pdf(document)
+        except TypstError as error:
+            failure = f"{study.name}.pdf could not be made: {error}"
+    report.files |= {end: compute_digest(files[end]) for end in endings if end in files}
+    if ".html" in endings:
+        report.files.pop(".html", None)  # the page lists the others
+        links = {**list_links(study.name, report), "All reports": INDEX}
+        files[".html"] = add_seal(as_html(document, links, report.record()))
+        report.files[".html"] = compute_digest(files[".html"])
+    return Draft(study.name, report, {end: files[end] for end in endings if end in files}, failure)
+
+
+def _render_csv(study: Study, parts: Sequence[Comparison], ending: str) -> bytes:
+    text = as_csv(*tables.make_tidy(parts, study.in_parts, *_CSVS[ending]))
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # without the mark, Excel misreads all but ASCII
+
+
+def _describe_run(study: Study) -> str:
+    variants = dict.fromkeys(variant for part in study.parts for variant in part.sweep.variants)
+    swept = dict.fromkeys(key for part in study.parts for key in part.sweep.values)
+    efforts = dict.fromkeys(
+        f"precision {effort.precision:g}" if effort.precision else f"{effort.trials:,} trials"
+        for effort in (part.effort for part in study.parts)
+    )
+    by = f", by {join_words(swept)}" if swept else ""
+    effort = join_words(efforts, "or").capitalize()
+    return f"{join_words(variants)}{by}. {effort}, seed {study.seed}, version {__version__}."
+
+
+def list_links(name: str, report: Report) -> dict[str, str]:
+    return {label: name + end for end, label in LABELS.items() if end in report.files}
