@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LAST_RELEASE := 23e2e1a
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 # Makes the venv $(1), anew if it is broken or was made by too old a Python.
@@ -33,8 +34,8 @@ lint: .venv/dev ## Run ruff on everything and strict mypy on the package
 lint-workbench: workbench/node_modules/ready ## Type-check and lint the web page's code
 	cd workbench && npm run --silent lint
 
-bench: build/bench/ready workbench ## Measure speed and memory against other simulators
-	build/bench/bin/python -m benchmarks
+bench: build/bench/ready build/release/ready workbench ## Measure speed and memory against other simulators and the last release
+	build/bench/bin/python -m benchmarks $(ONLY)
 
 # In a container the user is often root, which JupyterLab refuses unless told.
 lab: .venv/notebooks ## Open the notebooks in JupyterLab
@@ -70,4 +71,10 @@ workbench/node_modules/ready: workbench/package.json
 build/bench/ready: pyproject.toml constraints.txt
 	$(call venv,build/bench)
 	build/bench/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[bench]'
+	@touch $@
+
+build/release/ready: Makefile
+	$(call venv,build/release)
+	rm -rf build/release/source && mkdir build/release/source && git archive $(LAST_RELEASE) | tar -x -C build/release/source
+	cd build/release/source && ../bin/pip install --quiet --disable-pip-version-check -c constraints.txt .
 	@touch $@

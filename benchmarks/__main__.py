@@ -1,11 +1,15 @@
-"""Print every benchmark, each figure beside its target."""
+"""Print every benchmark, or those named, each figure beside its target."""
 
-from . import attack, best_play, certainty, fight, formulas, reading, small_cells, startup, volley, workbench
+import sys
+from importlib import import_module
+
+NAMES = "attack certainty small_cells fight sweeps best_play formulas volley reading startup workbench reports"
 
 
 def main() -> None:
     print("One core, processor time. Races give the best of several runs, growth the mean. Trust the ratios.")
-    for benchmark in (attack, certainty, small_cells, fight, best_play, formulas, volley, reading, startup, workbench):
+    for name in sys.argv[1:] or NAMES.split():
+        benchmark = import_module(f"benchmarks.{name}")
         print(f"\n{benchmark.TITLE}")
         for line in benchmark.lines():
             print(line, flush=True)

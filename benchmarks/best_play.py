@@ -1,27 +1,33 @@
-"""How long the search for best play takes, and what it gains."""
+"""How long the search for best play takes, and what it finds, beside the last release's."""
 
-import time
+import json
 from collections.abc import Iterator
+from statistics import fmean
 
-from balance.analysis.comparison import Comparison
-from balance.analysis.tactics import list_tactics
-from balance.simulate.simulator import Simulator
-from balance.study.load import from_keywords
-
+from . import release
 from .fight import HERO
-from .lines import line
+from .lines import at_most, line
 
 TITLE = "Best play for one hero against four, for up to ten rounds"
-SECONDS = 10
+SEEDS = range(5)
+# Only the public interface, which both versions have. A trace is the search and one trial.
+PROGRAM = """
+import json, sys, time, tomli_w, balance
+with open("hero.toml", "w") as file:
+    file.write(tomli_w.dumps({"seed": int(sys.argv[2]), "variant": [json.loads(sys.argv[1])]}))
+balance.trace("hero.toml", trials=1)
+start = time.process_time()
+balance.trace("hero.toml")
+print(time.process_time() - start, balance.run("hero.toml", workers=1).tactics.value[0])
+"""
 
 
 def lines() -> Iterator[str]:
-    plan, simulator = from_keywords([HERO | {"play": "best"}], {}).parts[0], Simulator(1)
-    start = time.process_time()
-    simulator.search([(plan.cells[0].encounter, plan.effort)])
-    seconds = time.process_time() - start
-    (found,) = list_tactics(Comparison(plan, simulator), plan.cells[0])
-    what = f"the search, over {len(found.given.options)} options"
-    yield line(what, f"{seconds:.1f} seconds", f"about {SECONDS} seconds", seconds <= 1.2 * SECONDS)
-    wins = (found.estimate_goal(each).value for each in (found.as_listed, found.with_single_option, None))
-    yield line("wins: own keys, best option, best play", ", ".join(f"{each:.1%}" for each in wins))
+    found: dict[str, list[list[float]]] = {name: [] for name in release.BOTH}
+    for seed in SEEDS:
+        for name, python in release.BOTH.items():
+            printed, _ = release.run(python, ["-c", PROGRAM, json.dumps(HERO | {"play": "best"}), seed])
+            found[name].append(list(map(float, printed.split())))
+    (now, wins), (before, won) = (map(fmean, zip(*each, strict=True)) for each in found.values())
+    yield at_most("the search, against the last release", now, before, 0.5)
+    yield line(f"wins with it, over {len(SEEDS)} seeds", f"{wins:.1%} (the last release: {won:.1%})")

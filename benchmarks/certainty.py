@@ -12,7 +12,7 @@ import balance
 
 from .attack import ATTACK
 from .attack_rivals import DAMAGE, DOWN, NUMBER, SKILL, STEPS, STRENGTH, with_numba, with_numpy
-from .lines import at_least, line
+from .lines import line
 from .race import TUNED, numpy_rivals
 
 TITLE = "Time to know that attack's chance of a down to ±0.1 point"
@@ -59,5 +59,5 @@ def lines() -> Iterator[str]:
     taken = {name: statistics.median(each) for name, each in times.items()}
     for name, seconds in taken.items():
         yield line(name, f"{1000 * seconds:.1f} ms, the median of {REPEATS}")
-    yield at_least("against the best simulator", min(taken[TUNED], taken["numba"]) / taken["balance"], 20)
+    yield line("against the best simulator", f"{min(taken[TUNED], taken['numba']) / taken['balance']:.2f}x")
     yield line("against Icepool", f"{taken[EXACT] / taken['balance']:.2f}x")

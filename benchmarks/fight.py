@@ -1,6 +1,7 @@
 """Whole D6 fights: the package against loops written for one fight, and how its cost grows."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from .fight_rivals import in_plain_python, with_numba
 from .growth import cost, tenfold, tenfold_trials
@@ -11,6 +12,13 @@ TITLE = "One hero against four, for up to ten rounds"
 SQUAD = {"rule": "single", "skill": "3D", "damage": "5D", "strength": "3D", "dodge": "5D"}
 FIGHT = {"rule": "standard", "skill": "6D", "magazine": 30, "targets": 4, "armour": "1D", "rounds": 10}
 HERO = FIGHT | {"return_fire": SQUAD}
+PARTY: dict[str, dict[str, Any]] = {
+    "Soldier": {"skill": "5D", "dodge": "4D", "strength": "3D", "weapon": "assault rifle"},
+    "Scout": {"skill": "6D", "dodge": "5D", "strength": "2D+1", "weapon": "SMG"},
+    "Heavy": {"skill": "4D", "strength": "5D", "armour": "1D", "weapon": "light machine gun"},
+    "Pilot": {"skill": "5D", "dodge": "6D", "strength": "2D+2", "weapon": "blaster pistol"},
+}
+TROOPERS = {"like": "stormtrooper", "count": 6}
 
 # Hardly anybody falls, so ten times the rounds or the fighters really is ten times the work.
 TOUGH = {"damage": "3D", "strength": "11D"}
@@ -23,14 +31,8 @@ TENFOLD = {
 
 
 def mixed_against_equals() -> str:
-    soldier = {"skill": "5D", "dodge": "4D", "strength": "3D", "weapon": "assault rifle"}
-    others = {
-        "Scout": {"skill": "6D", "dodge": "5D", "strength": "2D+1", "weapon": "SMG"},
-        "Heavy": {"skill": "4D", "strength": "5D", "armour": "1D", "weapon": "light machine gun"},
-        "Pilot": {"skill": "5D", "dodge": "6D", "strength": "2D+2", "weapon": "blaster pistol"},
-    }
-    fight = {"rounds": 10, "distance": 25, "enemy": {"Trooper": {"like": "stormtrooper", "count": 6}}}
-    parties = {"equals": {"Soldier": soldier | {"count": 4}}, "mixed": {"Soldier": soldier, **others}}
+    fight = {"rounds": 10, "distance": 25, "enemy": {"Trooper": TROOPERS}}
+    parties = {"equals": {"Soldier": PARTY["Soldier"] | {"count": 4}}, "mixed": PARTY}
     rates, _ = race({name: (package("standard", party=party, **fight), 131_072) for name, party in parties.items()})
     ratio = rates["equals"] / rates["mixed"]
     return line("a mixed party against equals: time", f"{ratio:.2f}x", "at most 2x", ratio <= 2)
@@ -44,7 +46,7 @@ def named_growth(targeting: str) -> Iterator[str]:
         return {"rule": "single", "party": side, "enemy": side, "targeting": targeting, "rounds": 3, "trials": 100_000}
 
     yield line("5 to 50 named fighters a side", f"targeting = {targeting}")
-    yield from tenfold("fighters", cost(sides_of(5)), cost(sides_of(50)))
+    yield from tenfold("fighters", cost(sides_of(5)), cost(sides_of(50)), linear=False)
 
 
 def lines() -> Iterator[str]:

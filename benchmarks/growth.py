@@ -24,12 +24,12 @@ def cost(keys: dict[str, Any]) -> Cost:
     return Cost(**json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout))
 
 
-def tenfold(what: str, usual: Cost, large: Cost) -> Iterator[str]:
+def tenfold(what: str, usual: Cost, large: Cost, *, linear: bool = True) -> Iterator[str]:
     time, memory = large.seconds / usual.seconds, large.megabytes / usual.megabytes
     yield line(
         f"ten times the {what}: time",
         f"{time:.2f}x ({usual.seconds:.2f} s to {large.seconds:.2f} s)",
-        f"10x (up to {10 * NOISE:g}x)",
+        f"10x (up to {10 * NOISE:g}x)" if linear else "",
         time <= 10 * NOISE,
     )
     flat = what == "trials"  # More fighters and rounds have more to remember; more trials do not.

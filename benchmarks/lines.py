@@ -12,3 +12,10 @@ def at_least(what: str, ratio: float, target: float) -> str:
 
 def speed(what: str, rate: float, unit: str) -> str:
     return line(what, f"{rate:,.0f} {unit} a second")
+
+
+def at_most(what: str, part: float, whole: float, target: float) -> str:
+    """One time as a multiple of another."""
+    return line(
+        what, f"{part / whole:.2f}x ({part:.2f} s to {whole:.2f} s)", f"at most {target:g}x", part <= target * whole
+    )

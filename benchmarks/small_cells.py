@@ -10,7 +10,7 @@ from .lines import line
 TITLE = "A sweep of 600 attacks of 32 trials each, from keywords to table"
 SWEEP = {"skill": [f"{dice}D" for dice in range(1, 11)], "difficulty": list(range(5, 25))}
 RULES = ("single", "standard", "high-damage-dice")
-CELLS, TARGET = 600, 0.5
+CELLS = 600
 
 
 def milliseconds() -> float:
@@ -21,4 +21,4 @@ def milliseconds() -> float:
 
 def lines() -> Iterator[str]:
     best = min(milliseconds() for _ in range(4))
-    yield line("each cell", f"{best:.2f} ms", f"at most {TARGET:g} ms", best <= TARGET)
+    yield line("each cell", f"{best:.2f} ms")

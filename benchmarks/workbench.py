@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+import tomli_w
+
+from .fight import PARTY, TROOPERS
 from .lines import line
 
 TITLE = "The workbench, by the clock"
 PAGE = Path(__file__).parents[1] / "reports/build/workbench.html"
 MOST_MEGABYTES, MOST_TO_OPEN, MOST_TO_CHANGE, MOST_FROZEN = 15, 5, 0.2, 0.1
-OPENINGS, CHANGES = 3, 15
+OPENINGS, CHANGES, SWEEPS = 3, 15, 7
+MOST_TO_SWEEP = 1
 
 # Each time is taken at the frame after the headline changes.
 WATCH = """
@@ -38,6 +42,25 @@ CHANGE = """async () => {
   }
 }"""
 
+# Until the chart along the swept key has a point for each of its values.
+SWEEP = """async text => {
+  const box = document.querySelector('[aria-label="Study text"]');
+  const chart = () => document.querySelector(".charts")?.textContent;
+  const start = performance.now(), last = text.match(/# (.*)/)[1];
+  box.value = text;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  while (!chart()?.includes(last)) await new Promise(requestAnimationFrame);
+  return (performance.now() - start) / 1000;
+}"""
+
+
+def write_sweep(number: int) -> str:
+    """Nine values of the troopers' skill, with a name to know the answer by. Every cell is new each time."""
+    troopers = TROOPERS | {"skill": [f"{dice}D+{pips}" for dice in (3, 4, 5) for pips in range(3)]}
+    scenario = {"rounds": 10, "distance": 20 + number, "party": PARTY, "enemy": {"Trooper": troopers}}
+    name = f"sweep{number}"
+    return f"# {name}\n" + tomli_w.dumps({"scenario": scenario, "variant": [{"rule": "standard", "name": name}]})
+
 
 def lines() -> Iterator[str]:
     chromium = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
@@ -62,6 +85,10 @@ def lines() -> Iterator[str]:
             page.wait_for_timeout(300)  # by when the run that the change must cancel is under way
             changes.append(page.evaluate(CHANGE))
         pauses = page.evaluate("pauses.map(each => [each.startTime / 1000, each.duration / 1000])")
+        sweeps = []
+        for number in range(SWEEPS):
+            page.wait_for_timeout(300)
+            sweeps.append(page.evaluate(SWEEP, write_sweep(number)))
     frozen = [seconds for start, seconds in pauses if start > openings[-1]]
     opening, change, longest = median(openings), median(changes), max(frozen, default=0)
     yield line(
@@ -69,5 +96,12 @@ def lines() -> Iterator[str]:
     )
     figure = f"{change:.2f} s (slowest of {CHANGES}: {max(changes):.2f} s)"
     yield line("new figures after a change, mid-run", figure, f"under {MOST_TO_CHANGE} s", change < MOST_TO_CHANGE)
+    sweep = median(sweeps)
+    yield line(
+        "a party's fight at nine values",
+        f"{sweep:.2f} s (median of {SWEEPS})",
+        f"within {MOST_TO_SWEEP} s",
+        sweep <= MOST_TO_SWEEP,
+    )
     figure = f"{longest:.2f} s" if frozen else "under 0.05 s"
     yield line("longest that the page is busy", figure, f"under {MOST_FROZEN} s", longest < MOST_FROZEN)

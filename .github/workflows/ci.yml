@@ -19,6 +19,11 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 22
+      - uses: actions/cache@v5  # so that only what has changed is rolled and drawn
+        with:
+          path: ~/.cache/balance
+          key: balance-${{ github.run_id }}
+          restore-keys: balance-
       - run: bash .ci/run
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}  # a failed balance check is when the reports are most wanted
@@ -27,4 +32,4 @@ jobs:
           path: |
             reports/build/*.pdf
             reports/build/*.csv
-            reports/build/workbench.html
+            reports/build/*.html

@@ -33,14 +33,24 @@ class Fighter(RowMember):
     attacks = Stat[Character, PerTrial](lambda his: his.fires)
     farthest = Stat[Character, float | Array](lambda his: his.weapon.farthest)
 
+    _stat_index: PerTrial | None
+
     def __init__(self, side: Side, place: PerTrial, trials: Trials) -> None:
         self.side, self.state, self.place, self.trials = side, side.state, place, trials
-        self._flat_index = None
+        self._flat_index = self._stat_index = None
 
     @property
     def character(self) -> Character:
         """What kind of fighter he is. Only for one who is the same in every trial, as whoever is acting is."""
         return self.side.spec.members[self.place]
+
+    @property
+    def stat_index(self) -> PerTrial:
+        """Where his value for each trial lies in the table of a `Stat`."""
+        if self._stat_index is None:
+            index = np.asarray(self.place, np.intp) if varies(self.place) else self.place
+            self._stat_index = self.trials.cell * self.side.count + index if len(self.side.specs) > 1 else index
+        return self._stat_index
 
     @property
     def settings(self) -> FightSettings:

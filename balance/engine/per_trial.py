@@ -23,7 +23,7 @@ else:  # it is asked so often that it must not be a Python function
     varies = partial(type.__instancecheck__, np.ndarray)
 
 V = TypeVar("V", PerTrial, DieCode)
-_LONG, _FEW_VALUES = 4096, 16
+_LONG, _FEW_VALUES, _MOST_COUNTED = 4096, 16, 32_000
 
 
 def anywhere(mask: PerTrial) -> bool:
@@ -136,14 +136,15 @@ def list_combinations(*values: PerTrial) -> tuple[list[tuple[int, ...]], PerTria
     sizes = [most - least + 1 for least, most in ends]
     if max(sizes) == 1:
         return [tuple(least for least, _ in ends)], 0
+    few = math.prod(sizes) <= _MOST_COUNTED
     packed: PerTrial = 0
     for value, (least, _), size in zip(values, ends, sizes, strict=True):
         if size > 1:
-            packed = packed * size + (np.asarray(value, np.intp) - least)
-    if math.prod(sizes) > _LONG:
+            packed = packed * size + np.asarray(value - least, np.int16 if few else np.intp)
+    if not few:
         present, which = np.unique(packed, return_inverse=True)
     else:
-        occurs = np.bincount(packed) > 0
+        occurs = np.bincount(packed := np.asarray(packed, np.intp)) > 0
         present, which = occurs.nonzero()[0], (occurs.cumsum() - 1).take(packed)
     columns = (each + least for each, (least, _) in zip(np.unravel_index(present, sizes), ends, strict=True))
     return list(zip(*(each.tolist() for each in columns), strict=True)), which

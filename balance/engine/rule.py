@@ -57,13 +57,16 @@ class AttackRule:
         """The values of those of its `numbers` that are set."""
         return {name: value for name in self.numbers if (value := getattr(self.keys, name)) is not None}
 
+    @property
+    def kind(self) -> object:
+        """The same for rules that differ in nothing but their keys."""
+        return type(self.keys)
+
     @cached_property
     def shape(self) -> Hashable:
         """The same for rules that differ only in their numbers."""
         numbers = self.list_numbers()
-        return type(self.keys), *(
-            (name, getattr(self.keys, name)) for name in self.declared_keys if name not in numbers
-        )
+        return self.kind, *((name, getattr(self.keys, name)) for name in self.declared_keys if name not in numbers)
 
     def change_numbers(self, numbers: Mapping[str, PerTrial | DieCode]) -> Self:
         """A rule for some trials of a fight, with a value of these keys for each."""
@@ -98,6 +101,11 @@ class BuiltInRule(Keys, AttackRule):
     @property
     def keys(self) -> Keys:  # type: ignore[override]
         return self
+
+    @property
+    def kind(self) -> object:
+        """A rule by name is a subclass that only sets its name and defaults."""
+        return type(self).__base__ if "name" in vars(type(self)) else type(self)
 
     def change_numbers(self, numbers: Mapping[str, PerTrial | DieCode]) -> Self:
         return self.from_layers({name: getattr(self, name) for name in self.declared_keys}, numbers)

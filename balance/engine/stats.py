@@ -55,9 +55,7 @@ class Stat(Generic[C, T]):
         table = fighter.side.stats[self]
         if type(table) is not _Unlike:
             return table
-        index = fighter.place
-        if len(fighter.side.specs) > 1:
-            index = fighter.trials.cell * fighter.side.count + index
+        index = fighter.stat_index
         return pick_from_arrays(table.arrays, index) if varies(index) else table.listed[index]
 
 

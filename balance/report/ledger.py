@@ -86,7 +86,10 @@ class Ledger:
 
     def record(self) -> str:
         return json.dumps(
-            {"reports": {name: asdict(each) for name, each in self.reports.items()}, "written": self.written}
+            {
+                "reports": {name: asdict(each) for name, each in self.reports.items()},
+                "written": dict(sorted(self.written.items())),
+            }
         )
 
     def _read(self, name: str) -> bytes:

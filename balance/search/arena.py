@@ -28,7 +28,7 @@ from balance.search.policy import DEFAULT_OPTION, Facts, Policy, choose_options,
 
 SEED_OFFSET = 2**63  # added to the seed, since no study can have such a seed
 BLOCK_ROWS = 1_500_000  # fighters times trials in one block
-UNFINISHED_FACTOR = 0.3  # times sqrt(trials): so few unfinished fights can't move a mean noticeably
+UNFINISHED_FACTOR = 0.5  # times sqrt(trials): so few unfinished fights can't move a mean by its standard error
 MIN_SAMPLES = 400  # of one option in one round; fewer are not worth the engine's overhead for that option
 
 

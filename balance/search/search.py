@@ -4,7 +4,7 @@ An *option* is one way for a fighter to spend a round. A *policy* is a short lis
 this option", of which the first that applies is taken (`policy.py`). For one character, `_PolicyIteration` does this:
 
 1. Race every option as a policy of one line, and start from the winner. A race plays several policies on the same
-   dice, and drops those that are clearly behind after each of three stages.
+   dice, in stages, and drops those that are clearly behind after each.
 2. For each `Iteration` of `SCHEDULE`:
    a. Roll out the policy in the real engine, with epsilon-greedy exploration (`arena.py`).
    b. Evaluate it: estimate each option's advantage in each situation, from lambda-returns (`experience.py`).
@@ -149,6 +149,7 @@ def is_reliable(encounter: Encounter, trials: int) -> bool:
 def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float], object]) -> tuple[Found, ...]:
     """Find tactics for everybody who plays his best, by iterated best response. `size` is the fights per iteration."""
     order, latest = order_searches(encounter), dict[tuple[str, int], _PolicyIteration]()
+    made: list[_PolicyIteration] = []
 
     def make_arena(who: tuple[str, int]) -> Arena:
         """Return his fight against the others' latest policies."""
@@ -165,14 +166,18 @@ def search(encounter: Encounter, seed: int, size: int, progress: Callable[[float
         is_repeat = who in order[:number]
         if arena := make_arena_if_changed(who) if is_repeat else make_arena(who):
             latest[who] = one = _PolicyIteration(arena, size, latest[who] if is_repeat else None)
+            made.append(one)
             for stage, _ in enumerate(one.run_stages(), 1):
-                progress((number + stage / (len(one.schedule) + 1)) / len(order))
+                progress((number + stage / (len(one.schedule) + 2)) / len(order))
     # A later response may exploit an earlier fighter's policy. If he drops it, those after him must search again.
     given_up = False
     for who in order[1:]:
         if (arena := make_arena_if_changed(who)) and given_up:
-            latest[who] = _PolicyIteration(arena, size, latest[who])
-            list(latest[who].run_stages())
+            if same := [each for each in made if each.arena.encounter == arena.encounter]:
+                latest[who] = same[-1]  # the others play as they did for an earlier search of his
+            else:
+                latest[who] = _PolicyIteration(arena, size, latest[who])
+                list(latest[who].run_stages())
         elif arena:
             given_up = latest[who].reconsider(arena)
     for who in order[1:]:
@@ -228,6 +233,7 @@ class _PolicyIteration:
         """Improve on the best single option, yielding after each stage so that the caller can report progress."""
         if not self.earlier:
             self.policy = self._pick_first_policy()
+        yield
         for iteration in self.schedule:
             self._iterate(*iteration)
             yield

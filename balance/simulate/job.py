@@ -8,7 +8,7 @@ from balance.dice.sobol import GROUPS
 from balance.engine.encounter import Encounter
 from balance.simulate.blocks import choose_block_size, group_into_blocks, keep_freed_memory
 from balance.simulate.margin import compute_chance_margin, compute_group_errors, compute_interval
-from balance.simulate.tally import Tally, tally_shared_block
+from balance.simulate.tally import Tally, tally_block
 from balance.study.study import Effort
 
 # Work is counted in rough attacks; a job takes a few tenths of a second.
@@ -40,20 +40,20 @@ class Job:
     def _run_until_precise(self) -> list[Tally]:
         effort, first = self.effort, _find_first_checkpoint(self.effort)
         done = min(first, self.starts.step)
-        tallies = dict(zip(self.encounters, tally_shared_block(self.encounters, effort.seed, 0, done), strict=True))
+        tallies = dict(zip(self.encounters, tally_block(self.encounters, effort.seed, 0, done), strict=True))
         while going := [
             each for each, own in tallies.items() if own.trials == done and not is_precise_enough(own, effort)
         ]:
             size = min(self.starts.step, max(first, find_next_checkpoint(done)) - done)
             for block in group_into_blocks(going, size):
-                for each, more in zip(block, tally_shared_block(block, effort.seed, done, size), strict=True):
+                for each, more in zip(block, tally_block(block, effort.seed, done, size), strict=True):
                     tallies[each].add(more)
             done += size
         return list(tallies.values())
 
     def _tally_from(self, start: int) -> list[Tally]:
         size = min(self.starts.step, self.starts.stop - start)
-        return tally_shared_block(self.encounters, self.effort.seed, start, size)
+        return tally_block(self.encounters, self.effort.seed, start, size)
 
 
 def _estimate_trial_work(encounter: Encounter) -> int:

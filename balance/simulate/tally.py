@@ -1,10 +1,10 @@
 """A block of trials, fought and reduced to integers that add up in any order."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from balance.engine.fight import Fight
 from balance.engine.per_trial import find_bounds, varies
 from balance.games.common.checked import tolerate_rule_failures
 
+T = TypeVar("T")
 LARGEST_SPREAD = 10_000  # higher totals are counted here, and those below 0 at 0
 MOST_EXTREME_WORK = 2000  # attacks a trial: in a greater fight, extremes that outlast the rest could take seconds
 _ROW = 32 * GROUPS  # numpy adds long rows fastest
@@ -164,32 +165,49 @@ class Tally:
         return [] if self.sums.extremes is None else list(self.sums.extremes[:, self.rows[name, after]].tolist())
 
 
+Tallying: TypeAlias = Generator[None, None, list[Tally]]
+
+
 def has_extremes(encounter: Encounter, start: int) -> bool:
     """The first block of a cell brings its extreme trials."""
     return not start and encounter.work <= MOST_EXTREME_WORK
 
 
-def tally_block(encounter: Encounter, seed: int, start: int, size: int) -> Tally:
-    """`start` is a multiple of GROUPS."""
-    if has_extremes(encounter, start):
-        with tolerate_rule_failures():
-            return _tally([encounter], LuckWithExtremes(Luck(seed, start, size)))[0]
-    return _tally([encounter], Luck(seed, start, size))[0]
+def tally_block(encounters: Sequence[Encounter], seed: int, start: int, size: int) -> list[Tally]:
+    """The same trials of one cell, or of several that `blocks.py` has put together. `start` is a multiple of GROUPS."""
+    return finish(tally_by_rounds(encounters, seed, start, size))
 
 
-def tally_shared_block(encounters: Sequence[Encounter], seed: int, start: int, size: int) -> list[Tally]:
-    """The same trials of several cells, which `blocks.py` has found can share a block."""
-    if len(encounters) > 1:
-        luck = Luck(seed, start, size)
-        with tolerate_rule_failures():  # one by one, it is then seen whose rule fails and whether that matters
-            each = LuckWithExtremes(luck) if has_extremes(encounters[0], start) else luck
-            return _tally(encounters, RepeatedLuck(each, len(encounters)))
-    return [tally_block(each, seed, start, size) for each in encounters]
+def finish(steps: Generator[None, None, T]) -> T:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return cast(T, end.value)
 
 
-def _tally(encounters: Sequence[Encounter], luck: Luck) -> list[Tally]:
+def tally_by_rounds(encounters: Sequence[Encounter], seed: int, start: int, size: int) -> Tallying:
+    """As `tally_block`, but it pauses after each round, for whoever can't wait for a whole fight."""
+    luck = Luck(seed, start, size)
+    first_choice = LuckWithExtremes(luck) if has_extremes(encounters[0], start) else luck
+    if len(encounters) == 1:
+        if first_choice is not luck:
+            with tolerate_rule_failures():
+                return (yield from _tally(encounters, first_choice))
+        return (yield from _tally(encounters, luck))
+    with tolerate_rule_failures():  # one by one, it is then seen whose rule fails and whether that matters
+        return (yield from _tally(encounters, RepeatedLuck(first_choice, len(encounters))))
+    return [tally_block([each], seed, start, size)[0] for each in encounters]
+
+
+def _tally(encounters: Sequence[Encounter], luck: Luck) -> Tallying:
     with closing(Fight(encounters[0], luck, others=encounters[1:])) as fight:
-        return _play_and_tally(fight, encounters)
+        rounds = []
+        for _ in fight.play():
+            if curves := fight.encounter.curves:
+                rounds.append(_add_up([fight.read_result(name) for name in curves], luck))
+            yield
+        return _make_tallies(fight, encounters, rounds)
 
 
 def _split_by_cell(values: PerTrial, luck: Luck) -> Sequence[PerTrial]:
@@ -197,10 +215,9 @@ def _split_by_cell(values: PerTrial, luck: Luck) -> Sequence[PerTrial]:
     return list(values.reshape(luck.copies, -1)[:, luck.extremes :]) if varies(values) else [values] * luck.copies
 
 
-def _play_and_tally(fight: Fight, encounters: Sequence[Encounter]) -> list[Tally]:
+def _make_tallies(fight: Fight, encounters: Sequence[Encounter], rounds: list[tuple[Array, ...]]) -> list[Tally]:
     first, luck, curves = fight.encounter, fight.luck, fight.encounter.curves
     names = [name for name in first.metrics if not first.find_metric(name).ratio]
-    rounds = [_add_up([fight.read_result(name) for name in curves], luck) for _ in fight.play() if curves]
     rounds += rounds[-1:] * (first.rounds - len(rounds))  # once all have ended, nothing changes
     listed = [(name, 0) for name in names] + [(name, after + 1) for after in range(len(rounds)) for name in curves]
     rows = dict(zip(listed, range(len(listed)), strict=True))

@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 import uuid
+import warnings
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from itertools import islice
@@ -88,6 +89,8 @@ def _start_pool(count: int) -> Any:
     """Workers that leave Ctrl-C to us. They inherit that from their first instant, before any initializer runs."""
     import loky
 
+    # It replaces a worker whose memory has grown, as a long search's does, and nothing is lost by that.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", UserWarning)
     pool = loky.get_reusable_executor(
         count, timeout=120, initializer=_set_up_worker, initargs=(os.getpid(),), env=_ONE_THREAD
     )

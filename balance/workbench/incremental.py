@@ -5,7 +5,7 @@ Rough figures appear at once and grow more precise. The final ones are the same 
 
 import math
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, islice
@@ -17,13 +17,14 @@ from balance.simulate.blocks import MOST_TRIALS_TO_SHARE, group_into_blocks
 from balance.simulate.job import find_next_checkpoint, is_precise_enough
 from balance.simulate.progress import Progress
 from balance.simulate.simulator import SearchJob, Simulator
-from balance.simulate.tally import Tally, tally_shared_block
+from balance.simulate.tally import Tally, finish, tally_by_rounds
 from balance.study.study import Effort
 
 T = TypeVar("T")
 RunKey = tuple[Encounter, Effort]
 
 FIRST_TRIALS = 2048
+FEWEST_TRIALS, QUICK_WORK = 256, 200  # first figures rest on fewer trials where a block has more attacks than this
 MOST_AT_ONCE = 32  # runs in a slice
 LARGEST_SLICE = 131_072
 SLICE_SECONDS = 0.04  # how long an edit may have to wait for a slice to end
@@ -71,7 +72,10 @@ class IncrementalSimulator(Simulator):
         self.asked[run := (encounter, effort)] = None
         if run not in self._states:
             near = dict.fromkeys([run, *islice(self._unstarted, MOST_AT_ONCE)])
-            self._roll_slice(next(block for block in self._group(near, FIRST_TRIALS) if run in block), FIRST_TRIALS)
+            block = next(each for each in self._group(near, FIRST_TRIALS) if run in each)
+            finish(
+                self._roll_slice(block, FIRST_TRIALS if len(block) * encounter.work <= QUICK_WORK else FEWEST_TRIALS)
+            )
             if time.perf_counter() > self._pause_at:
                 raise _Pause
         return self._states[run].tally
@@ -124,7 +128,7 @@ class IncrementalSimulator(Simulator):
         for start in range(0, len(behind), MOST_AT_ONCE):
             for block in self._group(behind[start : start + MOST_AT_ONCE], trials):
                 while block := keep_behind(block):
-                    self._roll_slice(block, trials)
+                    yield from self._roll_slice(block, trials)
                     yield
 
     def _group(self, runs: Iterable[RunKey], up_to: int) -> Iterator[list[RunKey]]:
@@ -138,15 +142,18 @@ class IncrementalSimulator(Simulator):
         for (effort, _), encounters in level.items():
             yield from ([(each, effort) for each in block] for block in group_into_blocks(encounters, FIRST_TRIALS))
 
-    def _roll_slice(self, runs: Sequence[RunKey], up_to: int) -> None:
-        """Roll the next slice of runs that are level, stopping at `up_to` trials, and size the slice after it."""
+    def _roll_slice(self, runs: Sequence[RunKey], up_to: int) -> Generator[None, None, None]:
+        """Roll the next slice of runs that are level, stopping at `up_to` trials, and size the slice after it.
+
+        It yields after each round, so that an edit need not wait for a whole fight.
+        """
         effort, start, before = runs[0][1], self.count_trials(runs[0]), self._states.get(runs[0])
         played = {self.apply_best_play(*run): run for run in runs}
         wanted = before.slice_size if before else FIRST_TRIALS
         size = min(start + wanted, up_to, find_next_checkpoint(start) if effort.precision else effort.trials) - start
         began, tallies = time.perf_counter(), dict[Encounter, Tally]()
         for block in group_into_blocks(played, size):
-            tallies.update(zip(block, tally_shared_block(block, effort.seed, start, size), strict=True))
+            tallies.update(zip(block, (yield from tally_by_rounds(block, effort.seed, start, size)), strict=True))
         took = time.perf_counter() - began
         # A long fight has a high fixed cost for each slice, so its slices may grow past the usual time limit.
         quickest = min(took, before.quickest if before else took)

@@ -125,9 +125,9 @@ def test_blocks_dropped_trials_and_traces(keys, lists, study, monkeypatch):
 @pytest.mark.parametrize("size", [40, 1500])
 def test_extreme_trials_count_towards_nothing(keys, lists, size, study, monkeypatch):
     encounter = load(study(study_text(keys, lists))).parts[0].cells[0].encounter
-    with_them = tally.tally_block(encounter, 1, 0, size)
+    with_them = tally.tally_block([encounter], 1, 0, size)[0]
     monkeypatch.setattr(tally, "MOST_EXTREME_WORK", 0)
-    alone = tally.tally_block(encounter, 1, 0, size)
+    alone = tally.tally_block([encounter], 1, 0, size)[0]
     assert with_them.get_extremes("damage")[1] > 0
     assert not alone.get_extremes("damage")
     np.testing.assert_equal(

@@ -59,8 +59,8 @@ def spell_out(one):
 def assert_same_as_alone(encounters):
     """`_tally` has no way to fall back on one cell at a time."""
     for start, luck in ((0, tally.LuckWithExtremes(tally.Luck(1, 0, TRIALS))), (64, tally.Luck(1, 64, 1100))):
-        together = tally._tally(encounters, tally.RepeatedLuck(luck, len(encounters)))
-        alone = [tally.tally_block(each, 1, start, together[0].trials) for each in encounters]
+        together = tally.finish(tally._tally(encounters, tally.RepeatedLuck(luck, len(encounters))))
+        alone = [tally.tally_block([each], 1, start, together[0].trials)[0] for each in encounters]
         np.testing.assert_equal([*map(spell_out, together)], [*map(spell_out, alone)])
     return len({each.fingerprint for each in alone})
 
@@ -176,7 +176,7 @@ def test_a_rule_in_python_sees_one_cell_at_a_time():
 def test_a_rule_that_fails_on_one_cells_extreme_rolls_leaves_the_others_theirs():
     rules = {"mine": {"keys": {"each": 1}, "damage_bonus": "max(roll - 60, 0) * each * 1D"}}
     cells = [encounter_of("mine", rules=rules, each=each) for each in (0, 400)]
-    safe, failing = tally.tally_shared_block(cells, 1, 0, TRIALS)
+    safe, failing = tally.tally_block(cells, 1, 0, TRIALS)
     assert safe.get_extremes("damage") and not failing.get_extremes("damage")
 
 

@@ -10,7 +10,7 @@ import pytest
 import typst
 
 import balance
-from balance.report import publish
+from balance.report import draft
 from balance.report.compose import Composer
 from balance.report.document import Document, Heading, Paragraph
 
@@ -179,7 +179,7 @@ def test_a_report_may_still_be_called_workbench(tmp_path):
 
 def test_a_pdf_that_fails_takes_nothing_with_it(tmp_path, monkeypatch, study, command):
     report(tmp_path)
-    monkeypatch.setattr(publish, "as_pdf", lambda document: typst.compile(b'#panic("no room")'))
+    monkeypatch.setattr(draft, "as_pdf", lambda document: typst.compile(b'#panic("no room")'))
     path = study('trials = 100\nvariant = [{ rule = "burst" }]', "s")
     status, _, message = command("report", path, "--out", tmp_path, "--format", ALL, "--workers", 1)
     assert status == 3

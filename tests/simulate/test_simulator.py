@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import balance
 from balance.dice.luck import Luck
 from balance.engine.fight import Fight
-from balance.simulate import job
+from balance.simulate import blocks, job
 from tests.helpers import encounter_of, figures
 
 RULES = ("single", "high-damage-dice", "sweep")
@@ -45,7 +45,7 @@ def test_a_dask_cluster_changes_nothing_and_results_outlive_it(alone, tmp_path):
 
 
 def test_the_size_of_blocks_and_jobs_changes_nothing(alone, monkeypatch):
-    monkeypatch.setattr(job, "ROWS", 1)
+    monkeypatch.setattr(blocks, "ROWS", 1)
     monkeypatch.setattr(job, "JOB_WORK", 1)
     assert_same(balance.compare(*RULES, **KEYS, workers=1), alone)
 

@@ -176,7 +176,7 @@ BAD = {
 
 @pytest.mark.parametrize(("text", "cause"), BAD.items(), ids=BAD.values())
 def test_bad_input_names_the_file_and_the_cause_before_any_simulating(study, command, monkeypatch, text, cause):
-    monkeypatch.delattr("balance.simulate.job.tally_shared_block")
+    monkeypatch.delattr("balance.simulate.job.tally_block")
     status, out, err = command("run", study(text, "faulty"))
     assert (status, out) == (2, "")
     assert "faulty.toml" in err

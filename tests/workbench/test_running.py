@@ -40,9 +40,9 @@ def test_figures_come_from_few_trials_and_tighten(bench):
 
 def test_a_change_to_one_variant_rolls_only_that_one_again(bench, monkeypatch):
     bench.open(ATTACK).figures()
-    rolled, tally_block = [], rolling.tally_shared_block
+    rolled, tally_block = [], rolling.tally_by_rounds
     monkeypatch.setattr(
-        rolling, "tally_shared_block", lambda *block: rolled.extend([block[3]] * len(block[0])) or tally_block(*block)
+        rolling, "tally_by_rounds", lambda *block: rolled.extend([block[3]] * len(block[0])) or tally_block(*block)
     )
     bench.edit({"do": "type", "address": ["variant", 1, "max_steps"], "value": "1"}).figures()
     assert sum(rolled) == 2 * 20_000

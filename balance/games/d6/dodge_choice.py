@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import lt
 from typing import NamedTuple
 
 import numpy as np
@@ -101,6 +102,9 @@ class Guard(NamedTuple):
     cover_pips: int
     scale: int
 
+    def drop_dodge(self) -> "Guard":
+        return Guard(self.mode, 0, 0, *self[3:])
+
 
 def _is_deciding(fighter: D6Fighter) -> PerTrial:
     """A dodge that costs him nothing needs no decision."""
@@ -112,7 +116,7 @@ def _decide(side: list[D6Fighter], ours: "_FirePlans", theirs: "_FirePlans") -> 
     """Each fighter who has to decide, and the trials in which he declines to dodge."""
     first = side[0].find_foe()
     targets, target = _list_guards(first, where(no(_is_deciding(first)), first.dodge_mode))
-    own_hits = np.array([_weigh_own_hits(plan, guard) for plan in ours.listed for guard in targets], np.int64).T
+    own_hits = np.array([_weigh_own_hits(plan, guard) for plan in ours.listed for guard in targets], np.int64).T.copy()
     stalemate = STALEMATE * np.asarray(first.side.foes.count_standing(first.trials), np.int64)
     enemy_hits: dict[Guard, Array] = {}
 
@@ -126,18 +130,13 @@ def _decide(side: list[D6Fighter], ours: "_FirePlans", theirs: "_FirePlans") -> 
             continue
         guards, which = _list_guards(fighter, WHEN_IT_PAYS)
         pays: PerTrial = False
+        made: Array | None = None  # his own hits, without a dodge and with one
         for number, guard in enumerate(guards):
-            undodged = guard._replace(dodge_dice=0, dodge_pips=0)
-            if _could_prevent_hits(theirs, undodged, guard):
-                made, made_while_dodging = own_hits.take(plan * len(targets) + target, axis=1)
-                gains = count_enemy_hits(guard) * made < count_enemy_hits(undodged) * made_while_dodging
+            if theirs.are_hindered_by(guard):
+                made = own_hits.take(plan * len(targets) + target, axis=1) if made is None else made
+                gains = count_enemy_hits(guard) * made[0] < count_enemy_hits(guard.drop_dodge()) * made[1]
                 pays = one_of(pays, both(which == number, gains))
         yield fighter, both(deciding, no(pays))
-
-
-def _could_prevent_hits(theirs: "_FirePlans", undodged: Guard, guard: Guard) -> bool:
-    """A poor dodge prevents none in any trial, which saves weighing it trial by trial."""
-    return any(_expect(plan, guard) < _expect(plan, undodged) for plan in theirs.listed)
 
 
 def _list_guards(fighter: D6Fighter, mode: PerTrial) -> tuple[list[Guard], PerTrial]:
@@ -159,6 +158,8 @@ class _FirePlans:
                 if isinstance(action, D6Fire):
                     numbers = numbers + acting.trials.spread(self._number_plans(action, acting))
             self.of_fighter.append(numbers)
+        self._hits: dict[Guard, list[int]] = {}
+        self._totals: dict[tuple[int, ...], Array] = {}
 
     def _number_plans(self, fire: D6Fire, shooter: D6Fighter) -> PerTrial:
         forecasts, forecast = fire.list_forecasts(shooter)
@@ -176,19 +177,32 @@ class _FirePlans:
         plans = (FirePlan(forecasts[at], rulings, *each) if all(each[-2:]) else None for at, *each in found)
         return np.array([self.listed.setdefault(plan, len(self.listed)) for plan in plans]).take(which)
 
+    def _list_hits(self, guard: Guard) -> list[int]:
+        if guard not in self._hits:
+            self._hits[guard] = [_expect(plan, guard) for plan in self.listed]
+        return self._hits[guard]
+
+    def are_hindered_by(self, guard: Guard) -> bool:
+        """A poor dodge prevents no hits in any trial, which saves weighing it trial by trial."""
+        return any(map(lt, self._list_hits(guard), self._list_hits(guard.drop_dodge())))
+
     def add_up_hits(self, guard: Guard) -> Array:
         """The whole side's hits in a round on such a fighter."""
-        table = np.array([_expect(plan, guard) for plan in self.listed], np.int64)
-        return np.asarray(sum(table.take(plan) for plan in self.of_fighter))
+        hits = tuple(self._list_hits(guard))
+        if hits not in self._totals:  # as with every guard that differs only in a dodge that is not used
+            table = np.array(hits, np.int64)
+            self._totals[hits] = np.asarray(sum(table.take(plan) for plan in self.of_fighter))
+        return self._totals[hits]
 
 
+@lru_cache(maxsize=16_384)
 def _weigh_own_hits(plan: FirePlan | None, target: Guard) -> tuple[int, int]:
     """Without the cost of a dodge and with it. Where he has no hit to lose, the two are the same and not 0."""
     while_dodging = plan and plan._replace(dice=plan.dice - 1)
     return 1 + _expect(plan, target), 1 + _expect(while_dodging, target)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)
 def _expect(plan: FirePlan | None, guard: Guard) -> int:
     """The hits of a round's fire, in millionths."""
     if plan is None:

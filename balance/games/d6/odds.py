@@ -7,6 +7,7 @@ import numpy as np
 from balance.dice.codes import NO_DICE, DieCode, PerTrial
 from balance.dice.pools import Array, compute_d6_pools
 from balance.engine.per_trial import list_combinations, where
+from balance.games.d6.editions import DODGE_RULES
 from balance.games.d6.keys import D6Settings
 
 # A rule's hits are listed for each of these margins. Beyond them, it is taken to do as at the nearest.
@@ -56,10 +57,13 @@ def dodge_is_safer(
 ) -> PerTrial:
     """Whether the attack is less likely to hit against the dodge than against the range's number."""
 
-    def compare(attack: DieCode, dodge: DieCode, number: int, harder: int) -> bool:
-        dodged = expect_hits(attack, int(settings.dodging.find_base(number)) + harder, settings.wild_die, dodge=dodge)
-        return dodged < expect_hits(attack, number + harder, settings.wild_die)
-
     found, which = list_combinations(attack.dice, attack.pips, dodge.dice, dodge.pips, number, harder)
-    safer = [compare(DieCode(*each[:2]), DieCode(*each[2:4]), *each[4:]) for each in found]
+    safer = [_is_safer(settings.defence, settings.wild_die, *each) for each in found]
     return safer[0] if len(set(safer)) == 1 else np.array(safer).take(which)
+
+
+@lru_cache(maxsize=65_536)
+def _is_safer(defence: str, wild_die: str, *figures: int) -> bool:
+    attack, dodge, (number, harder) = DieCode(*figures[:2]), DieCode(*figures[2:4]), figures[4:]
+    dodged = expect_hits(attack, int(DODGE_RULES[defence].find_base(number)) + harder, wild_die, dodge=dodge)
+    return dodged < expect_hits(attack, number + harder, wild_die)
