@@ -23,6 +23,19 @@ def compute_exploding_die(sides: int) -> Array:
     return np.array(chances)
 
 
+def find_offset(wild_die: str) -> int:
+    """How much too high the totals of a pool are listed, since some are below 0."""
+    return 5 if wild_die == "subtract" else 0
+
+
+def compute_wild_die(wild_die: str) -> Array:
+    """The Wild Die by itself, with any die that it takes off the total."""
+    if wild_die == "once":
+        return np.array([0, *[1 / 6] * 5, 0, *[1 / 36] * 6])
+    wild = compute_exploding_die(6)
+    return np.concatenate([[1 / 36] * 6, [0], wild[2:]]) if wild_die == "subtract" else wild
+
+
 def _generate_sums(top_face: int) -> Iterator[Array]:
     """For 0, 1, 2... six-sided dice, the chance of each total with no die above `top_face`."""
     die = np.array([0 < face <= top_face for face in range(7)]) / 6
@@ -45,9 +58,9 @@ def _generate_less_highest() -> Iterator[Array]:
 def _generate_pools(wild_die: str) -> Iterator[Array]:
     if wild_die == "off":
         yield from _generate_sums(6)
-    yield np.ones(1)
-    wild = compute_exploding_die(6)
-    if wild_die == "add":
+    yield np.append(np.zeros(find_offset(wild_die)), 1)
+    wild = compute_wild_die(wild_die)
+    if wild_die != "drop":
         yield from (np.convolve(others, wild) for others in _generate_sums(6))
     wild[1] = 0
     for others, rest in zip(_generate_sums(6), _generate_less_highest(), strict=True):

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from balance.engine.keys import Conduct, FightSettings, Weapon
 from balance.engine.rule import AttackRule
+from balance.engine.traits import Trait
 from balance.formula import Formula
 from balance.keys import Keys
 
@@ -55,6 +56,7 @@ class Character:
     body: Keys
     weapons: tuple[Weapon, ...]
     conduct: Conduct
+    traits: tuple[Trait, ...] = field(default=(), kw_only=True)
     usual: RoundPlan = field(default_factory=RoundPlan)  # what his own keys say
     lines: tuple[RoundPlan, ...] = ()  # his tactics
     options: tuple[RoundPlan, ...] = ()  # what best play may choose between

@@ -1,11 +1,12 @@
 """A fighter in the thick of it, in many trials at once. A game's subclass declares his columns and stats."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
-from balance.dice.codes import PerTrial, is_zero
+from balance.dice.codes import DieCode, PerTrial, is_zero
+from balance.dice.luck import Purpose
 from balance.dice.pools import Array
 from balance.engine.character import Character, RoundPlan, SideSpec
 from balance.engine.events import Snapshot
@@ -15,13 +16,17 @@ from balance.engine.score import Total
 from balance.engine.side import RowMember, Side
 from balance.engine.state import Column
 from balance.engine.stats import Stat
+from balance.engine.steps import Occasion
+from balance.engine.traits import Step, StepName, Value
 from balance.engine.trials import Trials
 
-_BITS_OF_HURT = (4, 2, 1)
+V = TypeVar("V", PerTrial, DieCode)
 
 
 class Fighter(RowMember):
     standing_states: ClassVar[int] = 1  # how many of the first states of his census leave him in the fight
+    steps: ClassVar[Mapping[str, Step]] = {}  # what his traits may change
+    step_names: ClassVar[Mapping[str, StepName]] = {}  # and what their formulas may ask
     census_columns: ClassVar[tuple[Column, ...]] = (RowMember.down,)
 
     line = Column(np.int16)  # of his tactics, for this round; past the last of them is his usual way
@@ -86,6 +91,27 @@ class Fighter(RowMember):
         """Each value that some trial has, with himself in those trials."""
         return ((each, self.only(mask)) for each, mask in split_values(value)) if varies(value) else [(value, self)]
 
+    def step(
+        self,
+        name: str,
+        usual: V,
+        foe: "Fighter | None" = None,
+        counts: PerTrial = True,
+        luck: Purpose = (),
+        **names: Value,
+    ) -> V:
+        """The value of one of his steps, after his traits. `names` are those that the fighters can't tell.
+
+        `foe` is the other one in an attack, `counts` where the value will be used, and `luck` which hit this is.
+        """
+        if name not in self.side.traits:
+            return usual
+        return cast(V, self.side.traits.take(self, name, usual, Occasion(foe, counts, luck, names)))
+
+    def silence(self) -> Self:
+        """Himself, for working out what would happen, which is no part of the story."""
+        return self if self.trials.story is None else type(self)(self.side, self.place, self.trials.silence())
+
     # The story and the score.
 
     def record(self, tell: Callable[..., str], *facts: object) -> None:
@@ -134,22 +160,28 @@ class Fighter(RowMember):
             row = [type(self)(foes, place, everyone).hurt for place in range(foes.count)]
             if all(map(is_zero, row)):
                 return []
-            foes.hurt = [foes.ranks.collect((hurt & bit > 0 for hurt in row), everyone.size) for bit in _BITS_OF_HURT]
+            bits = self.list_bits_of_hurt(foes)
+            foes.hurt = [foes.ranks.collect((hurt & bit > 0 for hurt in row), everyone.size) for bit in bits]
         return foes.hurt
 
     def note_hurt(self) -> None:
         """A game calls this whenever `hurt` changes within a round."""
         if self.side.hurt is not None:
             hurt = self.hurt
-            for bit, places in zip(_BITS_OF_HURT, self.side.hurt, strict=True):
+            for bit, places in zip(self.list_bits_of_hurt(self.side), self.side.hurt, strict=True):
                 self.side.ranks.put(places, self.trials, self.place, hurt & bit > 0)
 
     # What a game may fill in.
 
     @property
     def hurt(self) -> PerTrial:
-        """From 0 to 7, for picking the most hurt."""
+        """For picking the most hurt."""
         return 0
+
+    @classmethod
+    def list_bits_of_hurt(cls, side: Side) -> tuple[int, ...]:
+        """All that `hurt` can have, the highest first."""
+        return 4, 2, 1
 
     @property
     def trouble(self) -> PerTrial:

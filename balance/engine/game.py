@@ -20,7 +20,9 @@ class GameRules:
     conditions: ClassVar[Mapping[str, Condition]] = OF_EVERY_FIGHT  # what a line's `if` may ask
     whole_turns: ClassVar[bool] = True  # a fighter takes all his actions at once, not one in turn with everybody else
     # Keys that fights read only through a `Stat` or a `Column`, or not at all. Cells that differ in them share a block.
-    numbers: ClassVar[frozenset[str]] = frozenset({"count", "like", "tactics", "play", "play_for", "distance", "bands"})
+    numbers: ClassVar[frozenset[str]] = frozenset(
+        {"count", "like", "traits", "tactics", "play", "play_for", "distance", "bands"}
+    )
 
     metrics: ClassVar[Mapping[str, Metric]] = OF_EVERY_GAME  # all that it has words for
     fighters_metrics: ClassVar[Mapping[str, Metric]] = OF_EVERY_FIGHTER

@@ -55,6 +55,9 @@ class Conduct(Keys):
     fires: bool = key(True, "When false, the fighter never attacks.")
     reach: int | None = key(None, "Engage only the first so many standing.", kind=Whole(1, MOST_FIGHTERS), unset="all")
     targeting: str = key("random", "Whom to shoot, picked afresh for each attack.", kind=Targeting())
+    traits: str | None = key(
+        None, "Traits by name, between slashes or commas. They add to those of his side.", kind=Name(2000)
+    )
     tactics: str | None = key(None, "A list of tactics, by name.", kind=Name())
     play: str = key("listed", "Follow `tactics` as listed, or search for the best.", choices=("listed", "best"))
     play_for: str | None = key(None, "The metric that best play is for.", kind=Text(), unset="winning")

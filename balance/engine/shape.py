@@ -33,7 +33,8 @@ def _of_side(side: SideSpec, foes: SideSpec, numbers: Set[str]) -> Hashable:
 
 def _of_character(character: Character, foes: SideSpec, numbers: Set[str]) -> Hashable:
     keys = (_of_keys(each, numbers) for each in (character.body, character.conduct, *character.weapons))
-    return character.name, character.count > 0, *keys, *(_of_plan(plan, foes) for plan in character.plans)
+    traits = tuple(each.shape for each in character.traits)
+    return character.name, character.count > 0, traits, *keys, *(_of_plan(plan, foes) for plan in character.plans)
 
 
 def _of_keys(keys: Keys, numbers: Set[str]) -> Hashable:

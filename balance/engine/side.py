@@ -13,6 +13,7 @@ from balance.engine.ranks import Ranks, count_places, get_ranks
 from balance.engine.score import Score
 from balance.engine.state import Column, FighterRef, State
 from balance.engine.stats import StatTables
+from balance.engine.steps import SideTraits
 from balance.engine.trials import Block, Trials
 
 
@@ -36,7 +37,7 @@ class Side:
         self.named = named  # each fighter has metrics of his own
         self.advances = any(spec.advance for spec in specs)
         self.count = len(self.spec.members)
-        self.state, self.stats = State(block, specs), StatTables(specs)
+        self.state, self.stats, self.traits = State(block, specs), StatTables(specs), SideTraits(specs)
         self.score = Score(block.luck.size, self.count)
         self.round_number = 0
         self.has_initiative: PerTrial = False

@@ -70,6 +70,11 @@ class Trials:
     def cell(self) -> PerTrial:
         return self.take(self.block.cell)
 
+    @property
+    def action(self) -> int:
+        """Which of the round's actions is being taken, from 0."""
+        return cast(int, self.purpose[3])
+
     def move_to(self, purpose: Purpose) -> "Trials":
         """The same trials at another moment."""
         return Trials(self.block, purpose, self.indices)

@@ -79,6 +79,7 @@ class _Order:
         inputs = [study.name, study.text, study.flags, repr(study.armoury.sheet), repr(study.catalogue.roster.cast)]
         included = [
             [each.definition and each.definition.text for each in study.included.rules],
+            [each.text for each in study.included.traits],
             repr(study.included.tactics),
         ]
         return ["report", inputs, included, self.endings, linked, self.with_checks]

@@ -112,12 +112,14 @@ class Tally:
     harm: Array  # how many targets ended at each level
     levels: tuple[str, ...]
     lines: Counter[tuple[str, int, int]]  # how many rounds went on each side's each group's each line of tactics
+    working_traits: frozenset[str]  # those that changed anything
 
     def add(self, other: Self) -> None:
         self.trials += other.trials
         self.sums += other.sums
         self.harm = self.harm + other.harm
         self.lines = self.lines + other.lines
+        self.working_traits |= other.working_traits
         self.spreads = {name: spread + other.spreads[name] for name, spread in self.spreads.items()}
 
     def as_data(self) -> dict[str, Any]:
@@ -131,6 +133,7 @@ class Tally:
             "harm": self.harm.tolist(),
             "levels": self.levels,
             "lines": list(self.lines.items()),
+            "working_traits": sorted(self.working_traits),
         }
 
     @classmethod
@@ -147,6 +150,7 @@ class Tally:
             harm=np.array(data["harm"], np.int64),
             levels=tuple(data["levels"]),
             lines=Counter({tuple(line): rounds for line, rounds in data["lines"]}),
+            working_traits=frozenset(data["working_traits"]),
         )
 
     @property
@@ -226,6 +230,7 @@ def _make_tallies(fight: Fight, encounters: Sequence[Encounter], rounds: list[tu
     chances = {name: metric for name in (*names, *curves) if (metric := first.find_metric(name)).probability}
     totals = {name: _split_by_cell(fight.read_total(name), luck) for name in first.game.spreads}
     trials, lines = luck.size // luck.copies - luck.extremes, _count_lines_taken(fight)
+    changed = [*fight.us.traits.changed.items(), *fight.them.traits.changed.items()]
     return [
         Tally(
             trials=trials,
@@ -236,6 +241,7 @@ def _make_tallies(fight: Fight, encounters: Sequence[Encounter], rounds: list[tu
             harm=np.array(list(census.values()), np.int64),
             levels=tuple(census),
             lines=Counter({line: by_cell[cell] for line, by_cell in lines.items()}),
+            working_traits=frozenset(name for name, cells in changed if cell in cells),
         )
         for cell, (own, census) in enumerate(zip(encounters, fight.take_censuses(), strict=True))
     ]

@@ -1,4 +1,4 @@
-"""Everything that a study can name: rules, weapons, characters and lists of tactics."""
+"""Everything that a study can name: rules, traits, weapons, characters and lists of tactics."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -6,14 +6,16 @@ from typing import Any, Self, TypeVar
 
 from balance.errors import InputError, at_key, find_name, quote_value, within
 from balance.games.common.game import Game
+from balance.games.common.trait_definition import TraitDefinition
 from balance.keys import Key, list_keys
 from balance.kinds import Text, slugify
 from balance.listings.armoury import Armoury
 from balance.listings.roster import Profile, Roster
 from balance.listings.weapon import ListedWeapon
-from balance.study.keypaths import as_list
+from balance.study.keypaths import as_list, split_path
 from balance.study.rulebook import Rulebook, RuleEntry
 from balance.study.tactics import Tactic
+from balance.study.traits import TraitBook
 
 T = TypeVar("T")
 
@@ -38,7 +40,8 @@ class Catalogue:
     armoury: Armoury = field(default_factory=Armoury)
     roster: Roster = field(default_factory=Roster)
     tactics: Mapping[str, tuple[Tactic, ...]] = field(default_factory=dict)
-    # Keys of ours that a user's rule has too. In a comparison with that rule, the word is the rule's alone.
+    traits: TraitBook = field(default_factory=TraitBook)
+    # Keys of ours that a user's rule or trait has too. In a comparison with it, the word is its alone.
     hidden: frozenset[str] = frozenset()
 
     def hide_keys_of(self, entries: Iterable[RuleEntry]) -> Self:
@@ -47,6 +50,21 @@ class Catalogue:
         return replace(
             self, hidden=frozenset(word for each in own for word in list_keys(each.rule) if word in each.game.words)
         )
+
+    def hide_keys_of_traits(self, tables: Iterable[Mapping[str, Any]]) -> Self:
+        """For a comparison of the traits that some tables of paths give to anybody."""
+        given = (value for table in tables for path, value in table.items() if split_path(path)[2] == "traits")
+        traits = (each for value in given for each in self.list_traits({"traits": value}))
+        return replace(
+            self, hidden=self.hidden | {word for each in traits for word in each.keys if word in each.game.words}
+        )
+
+    def list_traits(self, keys: Mapping[str, Any]) -> list[TraitDefinition]:
+        """Those in any value that `traits` is swept over."""
+        return [each for value in as_list(self.drop_hidden(keys).get("traits")) for each in self.traits.read(value)]
+
+    def list_traits_keys(self, *tables: Mapping[str, Any]) -> dict[str, Key]:
+        return {word: key for keys in tables for each in self.list_traits(keys) for word, key in each.keys.items()}
 
     def drop_hidden(self, keys: Mapping[str, T]) -> dict[str, T]:
         return {word: each for word, each in keys.items() if word not in self.hidden} if self.hidden else dict(keys)
@@ -88,16 +106,18 @@ class Catalogue:
         return [entry for name in names for tactic in self.tactics[name] for entry in tactic.list_rules(self.rulebook)]
 
     def spell_name(self, word: str, value: Any) -> str | None:
-        """The one spelling of a value of `rule`, `weapon`, `like` or `tactics`."""
+        """The one spelling of a value of `rule`, `weapon`, `like`, `traits` or `tactics`."""
         if word == "rule":
             return self.rulebook.find(value).name
+        if word == "traits":
+            return self.traits.spell(value)
         if word == "tactics":
             return self.find_tactics(value) or "none"
         found: Any = find_or_none(word, value, self.armoury.find if word == "weapon" else self.roster.find)
         return str(found.name) if found else "none"
 
     def holds_a_name(self, word: str) -> bool:
-        return word in ("rule", "weapon", "like", "tactics") and word not in self.hidden
+        return word in ("rule", "weapon", "like", "traits", "tactics") and word not in self.hidden
 
 
 def list_weapon_keys(weapon: ListedWeapon | None) -> dict[str, Any]:

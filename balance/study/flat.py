@@ -18,6 +18,7 @@ from balance.study.lines import add_tactics, make_usual_plan
 from balance.study.metrics import THEIRS
 from balance.study.rulebook import RuleEntry
 from balance.study.tactics import TacticDefaults, find_excess, read_targeting_word
+from balance.study.traits import show_traits_key
 
 WHOLE_FIGHT = ("rounds", "initiative")
 
@@ -132,12 +133,29 @@ class FlatForm:
             character = game.character(name, body, (game.weapon(),), game.conduct(fires=False))
         with within(self._name_scope(attacked_by)):
             character = character.settle((attacked_by or self.ours).settings)
+        character = self._give_traits(
+            character, is_ours=attack is self.ours, settings=(attacked_by or self.ours).settings
+        )
         groups = [character.change_conduct(count=layout.count("X"))]
         if game.flat.leader and attacked_by and attacked_by.values[game.flat.leader[0]]:
             leader = replace(character, body=character.body.but(**{game.flat.leader[1]: True}))
             groups = [leader, character.change_conduct(count=layout.count("X") - 1)]
         whole = {word: getattr(self.ours.settings, word) for word in WHOLE_FIGHT}
         return SideSpec(tuple(groups), layout, (attack or self.ours).settings.but(**whole))
+
+    def _give_traits(self, character: Character, is_ours: bool, settings: FightSettings) -> Character:
+        """Everybody has `traits`, and the targets those of `return_fire` too."""
+        theirs = (
+            {}
+            if is_ours
+            else {name.removeprefix(THEIRS): each for name, each in self.given.items() if name.startswith(THEIRS)}
+        )
+        levels = [self.catalogue.drop_hidden(keys).get("traits") for keys in (self.given, theirs)]
+        if not any(levels):
+            return character
+        return replace(
+            character, traits=self.catalogue.traits.give(levels, {**self.given, **theirs}, self.game, settings)
+        )
 
     def _plan_side(self, side: SideSpec, attack: FlatAttack | None, foes: SideSpec) -> SideSpec:
         """With each character's usual plan and his tactics."""
@@ -160,7 +178,14 @@ class FlatForm:
 
     @property
     def keys(self) -> dict[str, Key]:
-        return list_accepted_keys(self.catalogue, self.ours.entry, self.theirs.entry if self.theirs else None)
+        keys = self._list_traits_keys(self.encounter.party, "")
+        if self.theirs:
+            keys |= self._list_traits_keys(self.encounter.enemy, THEIRS)
+        return keys | list_accepted_keys(self.catalogue, self.ours.entry, self.theirs.entry if self.theirs else None)
+
+    def _list_traits_keys(self, side: SideSpec, prefix: str) -> dict[str, Key]:
+        keys = self.catalogue.list_traits_keys({"traits": [each.name for each in side.groups[0].traits]})
+        return {prefix + word: each for word, each in keys.items()}
 
     def list_stated_keys(self, side: str, name: str) -> frozenset[str]:
         """The keys of a side's fire that are not left to their defaults."""
@@ -178,12 +203,16 @@ class FlatForm:
                     if bare == "weapon" and not self.catalogue.find_weapon(self.given.get(name), fire.entry.game)
                     else shown
                 )
-            holders = [(fire.rule.declared_keys, vars(fire.rule.keys))]
+            holders: list[tuple[Mapping[str, Key], Mapping[str, Any]]] = [
+                (fire.rule.declared_keys, vars(fire.rule.keys))
+            ]
             if bare not in self.catalogue.hidden:
-                holders.append((list_flat_keys(self.game), dict(fire.values)))
+                holders.append((list_flat_keys(self.game), fire.values))
             for declared, values in holders:
                 if bare in declared and (fire is sides[0] or declared[bare].ruling):
                     yield declared[bare].show(values[bare])
+        for trait in (self.encounter.party if bare == name else self.encounter.enemy).groups[0].traits:
+            yield from (show_traits_key(value) for word, value in trait.keys if word == bare)
 
     def get_value(self, name: str) -> Any:
         return next(self._find_values(name), None)

@@ -5,6 +5,7 @@ from typing import Any
 
 from balance.engine.keys import SideKeys
 from balance.errors import quote_value
+from balance.games.common.trait_definition import TraitDefinition
 from balance.keys import list_keys
 from balance.kinds import slugify
 from balance.study.catalogue import Catalogue
@@ -16,7 +17,7 @@ from balance.study.tactics import list_line_keys
 def _is_overruled(path: str, given: Collection[str], cell: Cell) -> bool:
     """Everybody whom the path is for has the key given more particularly."""
     side, fighter, word = split_path(path)
-    if fighter or not is_named(given):
+    if fighter or not is_named(given) or (word == "traits" and word not in cell.catalogue.hidden):  # traits add up
         return False
     if word in list_keys(SideKeys) and word not in cell.catalogue.hidden:
         return not side and all(f"{each}.{word}" in given for each in SIDES)
@@ -76,3 +77,11 @@ def warn_of_unused(defined: Sequence[tuple[str, Any]], cells: Sequence[Cell], ca
         if (word, slugify(name)) not in chosen:
             shown = quote_value(name)
             yield f"nobody uses the {word} {shown}; to choose it, give {word} = {shown} in a [[variant]]"
+
+
+def warn_of_unused_traits(own: Sequence[TraitDefinition], cells: Sequence[Cell]) -> Iterator[str]:
+    given = (
+        {trait.name for cell in cells for his in cell.encounter.characters for trait in his.traits} if own else set()
+    )
+    for name in (quote_value(each.name) for each in own if each.name not in given):
+        yield f"nobody has the trait {name}; to give it to everybody, write traits = {name} in a [[variant]]"

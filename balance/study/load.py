@@ -95,6 +95,8 @@ def from_keywords(rules: Sequence[Any], keywords: Mapping[str, Any], **overrides
             raise InputError("focus is given both as a table and key by key; keep one")
         keys["focus"] = focus
     top = {*_TOP_LEVEL, *_find_later_top_level(keys, variants)}
+    if isinstance(keys.get("traits"), Mapping):  # a table defines traits, and anything else gives them to everybody
+        top.add("traits")
     table = {name: value for name, value in keys.items() if name in top and value is not None}
     table["scenario"] = {name: value for name, value in keys.items() if name not in top}
     table["variant"] = variants or [{}]

@@ -9,11 +9,11 @@ from balance.games.common.game import Game
 from balance.games.registry import GAMES
 from balance.keys import Key, list_keys
 from balance.kinds import slugify
+from balance.study.catalogue import Catalogue
 from balance.study.flat import WHOLE_FIGHT
 from balance.study.flat_keys import list_flat_keys
 from balance.study.keypaths import SIDES, list_fighters, split_path
 from balance.study.metrics import THEIRS
-from balance.study.rulebook import Rulebook
 
 _WHOLE_STUDY = ("trials", "precision", "seed", "title", "baseline", "weapons", "characters", "include")
 _NAMED_SPELLINGS = {
@@ -36,12 +36,12 @@ def refuse_the_flat_form(given: Mapping[str, Any]) -> None:
 
 
 def refuse_misplaced_key(
-    path: str, value: Any, known: Mapping[str, Key], game: Game, rulebook: Rulebook, whose: str
+    path: str, value: Any, known: Mapping[str, Key], game: Game, catalogue: Catalogue, whose: str
 ) -> InputError:
-    return InputError(f"{path} = {quote_value(value)}: {_explain_cause(path, known, game, rulebook, whose)}", key=path)
+    return InputError(f"{path} = {quote_value(value)}: {_explain_cause(path, known, game, catalogue, whose)}", key=path)
 
 
-def _explain_cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Rulebook, whose: str) -> str:
+def _explain_cause(path: str, known: Mapping[str, Key], game: Game, catalogue: Catalogue, whose: str) -> str:
     side, fighter, word = split_path(path)
     named = any(split_path(each)[0] in SIDES for each in known)
     if path in SIDES:
@@ -64,10 +64,12 @@ def _explain_cause(path: str, known: Mapping[str, Key], game: Game, rulebook: Ru
     choices = [each for each in words if not named or "." not in each]
     meant = find_nearest(word, choices)
     nearest = f"Did you mean {quote_value(scope + meant)}?" if meant else suggest_word(word, choices)
-    takers = [entry for entry in rulebook.list_loaded() if word in list_keys(entry.rule)]
+    takers = [entry for entry in catalogue.rulebook.list_loaded() if word in list_keys(entry.rule)]
     hint = nearest if meant else "`balance rules RULE` lists a rule's keys."
     if rules := ", ".join(entry.name for entry in takers if entry.game == game):
         return f"{'no fighter here can use' if named else whose} this key, which belongs to {rules}. {hint}"
+    if owners := [each.name for each in catalogue.traits.every if word in each.keys and each.game == game]:
+        return f"this key belongs to the trait {', '.join(owners)}, which nobody here has; give it with `traits`"
     if others := [entry.game for entry in takers] + [each for each in GAMES if each != game and word in each.words]:
         return f"this is a {others[0].name} key, and the study is {game.name}. {hint}"
     if side in SIDES and not fighter and not meant:

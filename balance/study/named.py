@@ -1,7 +1,7 @@
 """The named form: a party and an enemy, each fighter with his own keys."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from balance.engine.character import Character, Matchup, SideSpec
@@ -22,6 +22,7 @@ from balance.study.lines import add_tactics, make_usual_plan
 from balance.study.metrics import THEIRS
 from balance.study.rulebook import WEAPON, RuleEntry, require_one_game
 from balance.study.tactics import TacticDefaults, find_excess
+from balance.study.traits import show_traits_key
 
 OTHER = {PARTY: ENEMY, ENEMY: PARTY}
 
@@ -64,10 +65,12 @@ def list_accepted_keys(given: Mapping[str, Any], game: Game, catalogue: Catalogu
             his = _merge_scopes(scopes, side, name)
             entries = [catalogue.rulebook.find(rule) for rule in as_list(his.get("rule", game.plain_rule))]
             keys = list_fighters_keys(game, [*catalogue.list_rules_in_tactics(his), *entries], catalogue)
+            levels = (scopes.get(scope, {}) for scope in (("", ""), (side, ""), (side, name)))
+            keys = catalogue.list_traits_keys(*levels) | keys
             taken |= {
                 scope + word: each for scope in ("", f"{side}.", f"{side}.{name}.") for word, each in keys.items()
             }
-    return taken
+    return taken | whole  # a key of the whole fight may be a fighter's too
 
 
 class LineupNote(NamedTuple):
@@ -151,6 +154,10 @@ class NamedForm:
         for_rules, his_own = catalogue.drop_hidden(beneath) | given, catalogue.drop_hidden(game.fighter_keys)
         for_rules = {word: value for word, value in for_rules.items() if word not in his_own}
         own = self._scopes.get((side, name), {})
+        levels = (self._scopes.get(("", ""), {}), self._scopes.get((side, ""), {}), like, own)
+        if any(named := [catalogue.drop_hidden(each).get("traits") for each in levels]):
+            with within(f"{side}.{name}"):
+                character = replace(character, traits=catalogue.traits.give(named, for_rules, game, self.settings))
         notes = [LineupNote(each) for each in profile.notes] if profile else []
         return LineupEntry(side, character, entry, for_rules, own, weapon, profile, frozenset(keys), notes)
 
@@ -243,7 +250,8 @@ class NamedForm:
     def get_value(self, path: str) -> Any:
         """What was given for the path or, failing that, the one value that everybody under it has."""
         side, name, word = split_path(path)
-        if word in list_keys(self.game.settings) and word not in self.catalogue.hidden:
+        is_a_fighters = side and word in self.game.fighter_keys
+        if word in list_keys(self.game.settings) and word not in self.catalogue.hidden and not is_a_fighters:
             return None if side else list_keys(self.game.settings)[word].show(getattr(self.settings, word))
         if word in list_keys(SideKeys) and word not in self.catalogue.hidden:
             found = [getattr(self._side_keys[each], word) for each in SIDES if side in ("", each) and not name]
@@ -259,6 +267,8 @@ class NamedForm:
         if self.catalogue.holds_a_name(word):
             if given is not None:
                 return self.catalogue.spell_name(word, given)
+            if word == "traits":
+                return "/".join(each.name for each in character.traits) or "none"
             his = {"rule": character.usual.rule, "weapon": member.weapon, "like": member.profile}.get(word)
             return character.conduct.tactics or "none" if word == "tactics" else his and his.name
         rule = character.usual.rule
@@ -267,5 +277,6 @@ class NamedForm:
         elif rule and word in rule.declared_keys:
             key, value = rule.declared_keys[word], getattr(rule.keys, word)
         else:
-            return None
+            values = (value for trait in character.traits for name, value in trait.keys if name == word)
+            return next(map(show_traits_key, values), None)
         return key.show(value if given is None else key.read(word, given))

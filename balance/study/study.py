@@ -16,7 +16,7 @@ from balance.search.search import order_searches
 from balance.study.catalogue import Catalogue, find_or_none
 from balance.study.cell import Cell
 from balance.study.checks import Check, Claim, Exploit, Style
-from balance.study.idle import warn_of_unused
+from balance.study.idle import warn_of_unused, warn_of_unused_traits
 from balance.study.keypaths import MOST_CELLS, SIDES, as_list, flatten_table, override
 from balance.study.own_rules import Included
 from balance.study.rulebook import list_built_in_rules
@@ -57,8 +57,9 @@ class StudyKeys(PartKeys):
     seed: int = key(0, "The same seed gives the same results.", high=2**63 - 1)
     weapons: str | None = key(None, "A weapon sheet, relative to the study file.", kind=Text(4000))
     characters: str | None = key(None, "A file of characters for `like`, relative to the study file.", kind=Text(4000))
-    include: str | None = key(None, "A file of rules and tactics, relative to the study file.", kind=Text(4000))
+    include: str | None = key(None, "A file of rules, traits and tactics, relative to the study file.", kind=Text(4000))
     rules: Any = key(None, "Rules written as formulas, each a `[rules.NAME]` table.", kind=Anything())
+    traits: Any = key(None, "Traits, each a `[traits.NAME]` table.", kind=Anything())
     tactics: Any = key(None, "Lists of tactics, each line a `[[tactics.NAME]]` table.", kind=Anything())
     review: bool = key(False, "Lay the report out as a review of its claims, exploits and styles.")
     part: Any = key(None, "`[[part]]` tables: several comparisons in one report.", kind=Anything())
@@ -143,6 +144,10 @@ def _read_own_keys(table: Any, holder: type[Keys]) -> dict[str, Any]:
     given = _override_effort({}, normalise_keys(table))
     if isinstance(given.get("rule"), Mapping):
         raise InputError("rule: a rule of your own is headed [rules.NAME], with an s", key="rule")
+    if isinstance(given.get("trait"), Mapping):
+        raise InputError("trait: a trait is headed [traits.NAME], with an s", key="trait")
+    if holder is PartKeys and isinstance(given.get("traits"), Mapping):
+        raise InputError("traits: they are defined for the whole study; head each [traits.NAME]", key="traits")
     if holder is PartKeys and (whole := given.keys() & {"rules", "include"}):
         raise InputError(f"{min(whole)}: this key is for the whole study; move it to the top of the file")
     for name, value in given.items():
@@ -174,9 +179,16 @@ class Study:
         roster = _read_roster(self.characters_path, self.armoury) if self.characters_path else Roster()
         self.included = read_included(keys.include, folder)
         rulebook = self.included.make_rulebook(keys.rules)
-        self.catalogue = Catalogue(rulebook, self.armoury, roster, self.included.read_lists(keys.tactics, rulebook))
+        self.catalogue = Catalogue(
+            rulebook,
+            self.armoury,
+            roster,
+            self.included.read_lists(keys.tactics, rulebook),
+            self.included.make_trait_book(keys.traits),
+        )
         # A program may hand every rule that it has to each comparison, so only a file's count.
         own = {"rule": keys.rules, "tactics": keys.tactics} if text else {}
+        self._own_traits = [each for name in keys.traits or () if (each := self.catalogue.traits.get(name))]
         self._defined = [(word, each) for word, names in own.items() for each in names or ()]
         with within("[scenario]"):
             scenario = flatten_table(keys.scenario or {})
@@ -252,6 +264,8 @@ class Study:
                 for each in entry.definition.warnings
             ),
             *(each for part in self.parts for each in part.sweep.warnings),
+            *(each for trait in self.catalogue.traits.every for each in trait.warnings),
+            *warn_of_unused_traits(self._own_traits, cells),
             *warn_of_unused(self._defined, cells, self.catalogue),
         ]
         return list(dict.fromkeys([*found, *(warning for each in stated for warning in each.warnings)]))

@@ -51,6 +51,9 @@ class Sweep:
         self.catalogue = catalogue.hide_keys_of(
             [*rules, *(entry for each in self._variants for entry in each.list_rules_in_tactics(catalogue))]
         )
+        for variant in self._variants:
+            with within(at_title("variant", variant.name)):
+                self.catalogue = self.catalogue.hide_keys_of_traits([variant.given])
         self.armoury = catalogue.armoury
         self._keys = {}
         for variant in self._variants:
@@ -84,7 +87,7 @@ class Sweep:
     def _check_taken(self, given: Mapping[str, Any], known: Mapping[str, Key], whose: str) -> None:
         for name, value in drop_markers(given).items():
             if name != "return_fire" and split_path(name)[2] != "rule" and name not in known:
-                raise refuse_misplaced_key(name, value, known, self.game, self.catalogue.rulebook, whose)
+                raise refuse_misplaced_key(name, value, known, self.game, self.catalogue, whose)
 
     def _is_swept(self, name: str, value: Any) -> bool:
         every_weapon = split_path(name)[2] == "weapon" and slugify(value) == "all"
@@ -135,7 +138,7 @@ class Sweep:
         for name, value in drop_markers(given).items():
             yield from filter(None, (keys[name].doubt(name, each) for each in as_list(value) if name in keys))
             if variant.named and split_path(name)[2] in self.catalogue.hidden:
-                yield f"{name} goes to the rule that has a key of that name, and not to the fighters"
+                yield f"{name} goes to the rule or trait that has a key of that name, and not to the fighters"
         words = {split_path(name)[2] for name in given} - self.catalogue.hidden
         if "play_for" in words and "play" not in words:
             yield 'play_for has no say unless play = "best"'

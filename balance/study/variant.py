@@ -89,6 +89,10 @@ class Variant:
             for entry in catalogue.list_rules_in_tactics({"tactics": self.given.get(side + "tactics")})
             for word, each in list_keys(entry.rule).items()
         }
+        everybodys, enemys = ({"traits": self.given.get(side + "traits")} for side in ("", THEIRS))
+        keys |= catalogue.list_traits_keys(everybodys)
+        if theirs:
+            keys |= {THEIRS + word: each for word, each in catalogue.list_traits_keys(everybodys, enemys).items()}
         for pair in product(ours, [*theirs] if theirs else (None,)):
             keys |= flat.list_accepted_keys(catalogue, *pair)
         return keys

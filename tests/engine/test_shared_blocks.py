@@ -53,7 +53,7 @@ WRITTEN = {"mine": MINE | {"damage_bonus": "margin // 5 * each", "shots": "rolle
 
 
 def spell_out(one):
-    return asdict(replace(one, lines=dict(one.lines)))
+    return asdict(replace(one, lines=dict(one.lines), working_traits=None))
 
 
 def assert_same_as_alone(encounters):

@@ -18,6 +18,7 @@ from balance.games.common.adapter import PythonRule, RuleAdapter
 from balance.games.common.flat import FlatNames, list_shooters_keys
 from balance.games.formulas.form import RuleForm
 from balance.keys import Key, Keys, list_keys
+from balance.kinds import slugify
 
 
 class RuleSpec(NamedTuple):
@@ -92,7 +93,10 @@ class Vocabulary:
 
 
 class Game(GameRules):
-    """A game fills in the first group. Its folder may hold armoury.toml, roster.toml, books/ and copies/."""
+    """A game fills in the first group.
+
+    Its folder may hold armoury.toml, roster.toml, traits.toml, books/ and copies/.
+    """
 
     body: ClassVar[type[Keys]]
     weapon: ClassVar[type[Weapon]]
@@ -118,6 +122,7 @@ class Game(GameRules):
     other_gains: ClassVar[tuple[str, ...]] = ()  # metrics that make an option worth taking, though it does less harm
     tactics: ClassVar[Mapping[str, Sequence[Mapping[str, Any]]]] = {}  # built-in lists, as a study would write them
     formulas: ClassVar[RuleForm | None] = None
+    steps_not_modelled: ClassVar[Mapping[str, str]] = {}  # that a trait may ask for, and what each needs
     python_rule: ClassVar[tuple[type[PythonRule], type[RuleAdapter]] | None] = None  # the base class and its adapter
     refused_keys: ClassVar[frozenset[str]] = frozenset()  # to a user's rule. It never grows: see study/refused.py
     sample_scenario: ClassVar[Mapping[str, Any]] = {}  # for a blank study
@@ -131,6 +136,15 @@ class Game(GameRules):
         """A TOML file of its folder, or nothing if it has none of that name."""
         path = self.folder / name
         return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """Of its name, in a trait's `game`."""
+        return self.formulas.spellings if self.formulas else (slugify(self.name),)
+
+    @property
+    def has_die_codes(self) -> bool:
+        return bool(self.formulas and self.formulas.has_die_codes)
 
     @property
     def plain_rule(self) -> str:
@@ -192,6 +206,10 @@ class Game(GameRules):
 
     def make_way(self, keys: dict[str, Any], layer: Mapping[str, Any]) -> None:
         """Where one key's value gives another key too, clear the way in `keys` for a `layer` that overrules them."""
+
+    def explain_missing_step(self, step: str, settings: FightSettings) -> str:
+        """Why a fighter who is attacked under these settings has no such step, or nothing."""
+        return ""
 
     def find_excess(self, declared: Mapping[str, Key], given: Mapping[str, Any]) -> Excess | None:
         """Among the keys given for a built-in rule."""

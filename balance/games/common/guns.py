@@ -77,6 +77,11 @@ class GunFighter(Fighter):
     def trouble(self) -> PerTrial:
         return 2 * ones(one_of(self.pinned, one_of(self.jammed, self.dry)))
 
+    @property
+    def allies(self) -> PerTrial:
+        """How many of his side stand, himself included."""
+        return self.side.count_standing(self.trials)
+
     def keep_head_down(self, mask: PerTrial) -> None:
         """Pinned or scattered. Out of range it costs him no attack."""
         self.held_back = one_of(self.held_back, mask)

@@ -5,6 +5,7 @@ Every value may differ from trial to trial. `either`, `where`, `both`, `one_of` 
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from balance.dice.luck import Purpose
 from balance.dice.pools import Array
 from balance.engine.narrowing import only_where, where_needed
 from balance.engine.per_trial import (
+    V,
     anywhere,
     both,
     either,
@@ -43,8 +45,11 @@ from balance.games.d6.fighter import (
 )
 from balance.games.d6.odds import dodge_helps, dodge_is_safer
 from balance.games.d6.rule import AttackSetup, D6Rule, Outcome, RolledAttack, find_damage_bonus, resolve_checked
+from balance.games.d6.steps import RESULTS
 
 RATTLED_FROM, PINNED_FROM = 1, 4
+_LEVEL_OF_RESULT = np.array(RESULTS, np.int8)
+_RESULT_OF_LEVEL = _LEVEL_OF_RESULT.searchsorted(range(len(harm.CHARACTER))).astype(np.int32)
 
 
 class D6Attack:
@@ -54,6 +59,7 @@ class D6Attack:
         self, shooter: D6Fighter, targets: list[D6Fighter], rule: D6Rule, setup: AttackSetup, actions: PerTrial
     ):
         self.shooter, self.targets, self.rule, self.setup = shooter, targets, rule, setup
+        setup.foes = targets
         self.settings, self.declared = shooter.settings, rule.declare(setup)
         self.action_penalty = DieCode.of_dice(shooter.count_action_dice(actions, shooter.dodge_mode != NEVER))
         self.action_penalty += shooter.hindrance
@@ -70,15 +76,16 @@ class D6Attack:
         for rank, (target, defence) in enumerate(zip(self.targets, self.defences, strict=True)):
             defence.let_dodge_stand(fired_on := take_row(outcome.at, rank))
             target.record(story.tell_shot, target, fired_on, numbers[rank], defence, self.total, outcome.hit[rank])
-            self.land_hits(rank, outcome)
+            self.land_hits(rank, numbers[rank], outcome)
         self.pay(outcome)
 
     def roll_to_hit(self) -> DieCode:
-        shooter, wild_die = self.shooter, self.settings.wild_die
+        shooter, wild_die = self.shooter, self.shooter.find_wild_die(self.settings)
         scale = count_scale_dice(self.find_smallest_scale() - shooter.weapon_scale)
-        code = self.settings.carry_pips(find_skill(shooter) + scale + self.declared.bonus - self.action_penalty)
+        code = find_skill(shooter) + scale + self.declared.bonus - self.action_penalty
+        code = self.settings.carry_pips(shooter.step("attack", code, self.targets[0]))
         if self.rule.sees_wild_die:
-            total, self.wild = roll_showing_wild_die(shooter.trials, ("attack",), code, wild_die)
+            total, self.wild = roll_showing_wild_die(shooter.trials, ("attack",), code, str(wild_die))
         else:
             total, self.wild = roll(shooter.trials, ("attack",), code, wild_die), 0
         self.total: Array = total.astype(np.int32)  # wide, so that no rule's arithmetic overflows
@@ -134,11 +141,15 @@ class D6Attack:
         return resolve_checked(self.rule, attack, shots)
 
     def lay_covering_fire(self, intimidation: DieCode, usual_willpower: DieCode) -> None:
-        trials, carry_pips, wild_die = self.shooter.trials, self.settings.carry_pips, self.settings.wild_die
+        trials, carry_pips, wild_die = (
+            self.shooter.trials,
+            self.settings.carry_pips,
+            self.shooter.find_wild_die(self.settings),
+        )
         threat = roll(trials, ("intimidation",), carry_pips(intimidation - self.action_penalty), wild_die)
         for rank, target in enumerate(self.targets):
             willpower = either(target.has_willpower, target.willpower, usual_willpower) - target.hindrance
-            nerve = roll(trials, ("willpower", rank), carry_pips(willpower), wild_die)
+            nerve = roll(trials, ("willpower", rank), carry_pips(willpower), target.find_wild_die(self.settings))
             beaten_by = where(stands := take_row(self.setup.standing, rank), threat - nerve)
             pinned = beaten_by >= PINNED_FROM
             rattled = both(beaten_by >= RATTLED_FROM, beaten_by < PINNED_FROM)
@@ -147,18 +158,19 @@ class D6Attack:
             self.shooter.score("pinned", pinned)
             target.record(story.tell_covering_fire, target, stands, threat, nerve, rattled, pinned)
 
-    def land_hits(self, rank: int, outcome: Outcome) -> None:
+    def land_hits(self, rank: int, number: PerTrial, outcome: Outcome) -> None:
         """On one target, one after another."""
         if not anywhere(outcome.hit[rank]):
             return
         target, hits = self.targets[rank], take_row(outcome.hits, rank)
         damage = self.find_shared_damage(outcome) if outcome.shared_damage else find_damage(self.shooter, target)
+        margin = self.total - number if target.side.traits or self.shooter.side.traits else 0  # only traits ask for it
         for nth in range(1, find_bounds(hits)[1] + 1):
             if anywhere(lands := both(outcome.hit[rank], hits >= nth)):
                 bonus = take_row(find_damage_bonus(self.rule, outcome, nth), rank)
                 again: Purpose = (nth,) if nth > 1 else ()
                 damage_roll: Purpose = ("damage", 0 if outcome.shared_damage else rank, *again)
-                strike(lands, target, self.shooter, damage, bonus, damage_roll, ("resistance", rank, *again))
+                strike(lands, target, self.shooter, damage, bonus, margin, damage_roll, ("resistance", rank, *again))
 
     def find_shared_damage(self, outcome: Outcome) -> DieCode:
         """A damage roll that all the targets share is that of the first who is hit."""
@@ -201,7 +213,7 @@ class Defence:
         self, target: D6Fighter, shooter: D6Fighter, attack: DieCode, extra_difficulty: PerTrial, rank: int
     ) -> None:
         self.target, self.settings, self.extra_difficulty, self.rank = target, shooter.settings, extra_difficulty, rank
-        self.range_number, self.mode = shooter.range_number, target.dodge_mode
+        self.shooter, self.range_number, self.mode = shooter, shooter.range_number, target.dodge_mode
         self.tries: PerTrial = self.mode != NEVER
         self.dodge_total: PerTrial = NO_DICE_LEFT
         self.is_fresh: PerTrial = False  # the dodge was rolled for this attack
@@ -211,7 +223,7 @@ class Defence:
             if self.settings.dodging.static:
                 self.dodge_total = count_fixed(find_dodge(target) + self.scale)
             else:
-                against = (attack, self.range_number, extra_difficulty, self.scale)
+                against = (shooter, attack, self.range_number, extra_difficulty, self.scale)
                 self.tries, self.is_fresh, self.dodge_total = try_dodge(self.tries, target, self.mode, *against, rank)
         self.cover = target.fixed_cover
         if not is_zero((cover := self.settings.carry_pips(target.rolled_cover)).dice):
@@ -221,7 +233,7 @@ class Defence:
     def dodges(self) -> PerTrial:
         return both(self.tries, self.dodge_total >= 0)
 
-    def find_number(self, more_dodge: PerTrial = 0) -> PerTrial:
+    def find_number(self, more_dodge: PerTrial = 0, *, supposing: bool = False) -> PerTrial:
         number = self.range_number
         if anywhere(dodges := self.dodges):
             base = either(self.mode == FULL, number, self.settings.dodging.find_base(number))
@@ -230,7 +242,9 @@ class Defence:
                 dodged = either(higher, larger(dodged, number), dodged)
             number = dodged if everywhere(dodges) else either(dodges, dodged, number)
         adjustment = self.cover + self.extra_difficulty
-        return larger(number if is_zero(adjustment) else number + adjustment, self.settings.dodging.least)
+        target = self.target.silence() if supposing else self.target
+        number = target.step("number", number if is_zero(adjustment) else number + adjustment, self.shooter)
+        return larger(number, self.settings.dodging.least)
 
     def spend_character_points(self, is_hit: Callable[[PerTrial], PerTrial]) -> None:
         """On a dodge that he has rolled, if the attack would hit. `is_hit` says whether it would at some number."""
@@ -242,7 +256,7 @@ class Defence:
         if not anywhere(wants := both(wants, is_hit(self.find_number()))):
             return
         added = either(self.is_fresh, 0, target.dodge_points)
-        short = _find_most(lambda more: is_hit(self.find_number(more)), below=32) + 1
+        short = _find_most(lambda more: is_hit(self.find_number(more, supposing=True)), below=32) + 1
         gained, spent = target.spend_points("dodge", ("dodge", self.rank), where(wants, short), added)
         self.dodge_total, self.points = self.dodge_total + gained, added + spent
 
@@ -262,7 +276,14 @@ def find_dodge(target: D6Fighter) -> DieCode:
     code = target.double_by_the_force(target.dodge_code) - DieCode(target.penalty_dice, target.penalty_pips)
     if not target.enemy_settings.dodging.static:
         code = code - target.hindrance - DieCode.of_dice(target.dodge_cost)
+    if "dodge" in target.side.traits:  # in some editions he has a defence without having a dodge
+        code = either(target.has_dodge, target.step("dodge", code, counts=target.has_dodge), code)
     return target.enemy_settings.carry_pips(code)
+
+
+def foresee_number(target: D6Fighter, shooter: D6Fighter, number: PerTrial) -> PerTrial:
+    """What his traits would add to a number. One who weighs a dodge takes it that they add as much to the dodge's."""
+    return target.silence().step("number", number, shooter) - number if "number" in target.side.traits else 0
 
 
 @where_needed
@@ -270,6 +291,7 @@ def try_dodge(
     tries: PerTrial,
     target: D6Fighter,
     mode: PerTrial,
+    shooter: D6Fighter,
     attack: DieCode,
     number: PerTrial,
     extra_difficulty: PerTrial,
@@ -281,7 +303,9 @@ def try_dodge(
     if anywhere(choosy := mode == WHEN_IT_HELPS):
         tries = both(tries, one_of(no(choosy), dodge_helps(settings, find_dodge(target), scale.dice, number)))
     if anywhere(choosy := mode == WHEN_IT_PAYS):
-        safer = dodge_is_safer(settings, attack, find_dodge(target) + scale, number, extra_difficulty)
+        harder = extra_difficulty + foresee_number(target, shooter, number)
+        wild_dice = shooter.find_wild_die(settings), target.find_wild_die(settings)
+        safer = dodge_is_safer(settings, attack, find_dodge(target) + scale, number, harder, wild_dice)
         tries = both(tries, one_of(no(choosy), safer))
     total = target.dodge_roll
     rolls = both(tries, one_of(total == UNROLLED, target.dodge_scale != scale.dice))
@@ -293,7 +317,7 @@ def try_dodge(
 @only_where
 def roll_dodge(target: D6Fighter, scale: DieCode, rank: int) -> PerTrial:
     code = find_dodge(target)
-    total: PerTrial = roll(target.trials, ("dodge", rank), code + scale, target.enemy_settings.wild_die)
+    total: PerTrial = roll(target.trials, ("dodge", rank), code + scale, target.find_wild_die(target.enemy_settings))
     return either(code.dice > 0, total, NO_DICE_LEFT)
 
 
@@ -303,6 +327,18 @@ def keep_dodge(target: D6Fighter, total: PerTrial, scale: PerTrial, points: PerT
 
 
 # A hit.
+
+
+class Hit(NamedTuple):
+    lands: PerTrial
+    target: D6Fighter
+    shooter: D6Fighter
+    margin: PerTrial
+    resistance_roll: Purpose
+
+    def step(self, name: str, usual: V) -> V:
+        """One of the target's steps."""
+        return self.target.step(name, usual, self.shooter, self.lands, self.resistance_roll, margin=self.margin)
 
 
 def find_damage(shooter: D6Fighter, target: D6Fighter) -> DieCode:
@@ -321,33 +357,35 @@ def strike(
     shooter: D6Fighter,
     weapon: DieCode,
     bonus: DieCode,
+    margin: PerTrial,
     damage_roll: Purpose,
     resistance_roll: Purpose,
 ) -> None:
-    settings = shooter.settings
-    code = settings.carry_pips(weapon + bonus)
-    damage = roll(target.trials, damage_roll, code, settings.damage_wild_die)
-    resisted_on, resistance = resist(lands, target, shooter, damage, resistance_roll)
-    result = find_result(lands, target, damage, resistance)
+    settings, hit = shooter.settings, Hit(lands, target, shooter, margin, resistance_roll)
+    code = settings.carry_pips(shooter.step("damage", weapon + bonus, target, lands, damage_roll, margin=margin))
+    damage = roll(target.trials, damage_roll, code, shooter.find_wild_die(settings, "damage_wild_die"))
+    resisted_on, resistance = resist(hit, damage)
+    net = hit.step("net", damage - resistance)
+    result = find_result(hit, damage, resistance, net)
     target.suffer(result, shooter)
     shooter.score("hits", lands)
     shooter.score("damage", where(lands, damage))
-    shooter.score("net_damage", where(lands, larger(damage - resistance, 0)))
+    shooter.score("net_damage", where(lands, larger(net, 0)))
     shooter.score("bonus", 0 if is_zero(pips := bonus.in_pips) else where(lands, pips))
     target.record(story.tell_damage, target, code, damage, resisted_on, resistance, result)
 
 
-def resist(
-    lands: PerTrial, target: D6Fighter, shooter: D6Fighter, damage: Array, what: Purpose
-) -> tuple[DieCode | None, PerTrial]:
+def resist(hit: Hit, damage: Array) -> tuple[DieCode | None, PerTrial]:
     """The code that he rolls against a hit, if the edition rolls it, and its total."""
+    lands, target, shooter, _, what = hit
     settings, vehicle = shooter.settings, target.vehicle
     armour_alone = both(settings.harm == "body-points", no(vehicle))
     body = either(armour_alone, NO_DICE, either(vehicle, target.strength, target.double_by_the_force(target.strength)))
-    code = settings.carry_pips(body + target.armour + count_scale_dice(target.scale - shooter.weapon_scale))
+    code = body + target.armour + count_scale_dice(target.scale - shooter.weapon_scale)
+    code = settings.carry_pips(hit.step("resistance", code))
     if settings.resistance == "fixed":
         return None, count_fixed(code)
-    total: PerTrial = roll(target.trials, what, code, settings.damage_wild_die)
+    total: PerTrial = roll(target.trials, what, code, target.find_wild_die(settings, "resistance_wild_die"))
     if anywhere(armour_alone):  # its pips count even with no dice
         total = either(both(armour_alone, code.dice <= 0), count_fixed(code), total)
     if anywhere(wants := both(lands, target.wants_to_spend("resistance"))):
@@ -356,9 +394,10 @@ def resist(
     return code, total
 
 
-def find_result(lands: PerTrial, target: D6Fighter, damage: Array, resistance: PerTrial) -> PerTrial:
+def find_result(hit: Hit, damage: Array, resistance: PerTrial, net: PerTrial) -> PerTrial:
     """What the hit does by itself: one of the levels in `harm.py`. A vehicle keeps the book's chart."""
-    settings, vehicle, net = target.enemy_settings, target.vehicle, damage - resistance
+    lands, target = hit.lands, hit.target
+    settings, vehicle = target.enemy_settings, target.vehicle
     result: PerTrial
     if settings.harm == "chart":
         result = track.read_chart(net, settings.damage_chart, settings.tie_stuns)
@@ -369,6 +408,8 @@ def find_result(lands: PerTrial, target: D6Fighter, damage: Array, resistance: P
         result = track.read_body_points(left, target.most_body_points)
     if anywhere(vehicle):
         result = either(vehicle, track.read_chart(net, track.BOOKS_CHART, settings.tie_stuns), result)
+    if "result" in target.side.traits:
+        result = _LEVEL_OF_RESULT.take(hit.step("result", _RESULT_OF_LEVEL.take(result)), mode="clip")
     result = where(lands, result)
     stuns_add_up = settings.stacking == "star-wars" and settings.harm != "body-points"
     if stuns_add_up and anywhere(stunned := both(result == harm.STUNNED, no(vehicle))):

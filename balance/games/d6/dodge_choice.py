@@ -22,7 +22,8 @@ from balance.engine.per_trial import (
     where,
 )
 from balance.games.d6.actions import D6Fire
-from balance.games.d6.attack import find_dodge, find_skill
+from balance.games.d6.attack import find_dodge, find_skill, foresee_number
+from balance.games.d6.dice import WILD_DICE, number_wild_die
 from balance.games.d6.editions import DodgeRule
 from balance.games.d6.engage import Forecast
 from balance.games.d6.fighter import FULL, NEVER, REACTION, WHEN_IT_HELPS, WHEN_IT_PAYS, D6Fighter, count_scale_dice
@@ -35,7 +36,7 @@ STALEMATE = WHOLE_HIT // 10
 
 def settle_dodges(party: Declared[D6Fighter], enemy: Declared[D6Fighter]) -> None:
     """Once everybody has declared, those who think better of a dodge go without one."""
-    rows: list[list[D6Fighter]] = [[fighter for fighter, _ in side] for side in (party, enemy)]
+    rows: list[list[D6Fighter]] = [[fighter.silence() for fighter, _ in side] for side in (party, enemy)]
     for ours, theirs in (rows, reversed(rows)):
         _settle_helpful_dodges(ours, theirs)
     if any(anywhere(_is_deciding(fighter)) for row in rows for fighter in row):
@@ -101,6 +102,8 @@ class Guard(NamedTuple):
     cover_dice: int
     cover_pips: int
     scale: int
+    wild_die: int  # its place in WILD_DICE
+    harder: int  # what his traits add to the number
 
     def drop_dodge(self) -> "Guard":
         return Guard(self.mode, 0, 0, *self[3:])
@@ -142,7 +145,13 @@ def _decide(side: list[D6Fighter], ours: "_FirePlans", theirs: "_FirePlans") -> 
 def _list_guards(fighter: D6Fighter, mode: PerTrial) -> tuple[list[Guard], PerTrial]:
     """The guards that he has in some trial, and which he has in each."""
     dodge, cover = either(mode != NEVER, find_dodge(fighter), NO_DICE), fighter.rolled_cover
-    found, which = list_combinations(mode, dodge.dice, dodge.pips, cover.dice, cover.pips, fighter.scale)
+    wild_die = number_wild_die(fighter.find_wild_die(fighter.enemy_settings))
+    harder: PerTrial = 0
+    if "number" in fighter.side.traits:
+        harder = foresee_number(fighter, foe := fighter.find_foe(), foe.range_number)
+    found, which = list_combinations(
+        mode, dodge.dice, dodge.pips, cover.dice, cover.pips, fighter.scale, wild_die, harder
+    )
     return [Guard(*each) for each in found], which
 
 
@@ -156,7 +165,7 @@ class _FirePlans:
             numbers: PerTrial = 0
             for action, acting in actions:
                 if isinstance(action, D6Fire):
-                    numbers = numbers + acting.trials.spread(self._number_plans(action, acting))
+                    numbers = numbers + acting.trials.spread(self._number_plans(action, acting.silence()))
             self.of_fighter.append(numbers)
         self._hits: dict[Guard, list[int]] = {}
         self._totals: dict[tuple[int, ...], Array] = {}
@@ -165,15 +174,16 @@ class _FirePlans:
         forecasts, forecast = fire.list_forecasts(shooter)
         dodges = both(shooter.dodge_mode != NEVER, no(_is_deciding(shooter)))
         # A stun passes, so it is no reason to trade a dodge for a poorer shot. Only wounds count here.
-        lost = where(no(shooter.vehicle), shooter.wounds)
-        code = find_skill(shooter) - DieCode.of_dice(
-            lost + shooter.count_action_dice(fire.versions.count_actions(shooter), dodges)
-        )
+        lost = shooter.step("hindrance", DieCode.of_dice(where(no(shooter.vehicle), shooter.wounds)))
+        lost += DieCode.of_dice(shooter.count_action_dice(fire.versions.count_actions(shooter), dodges))
+        code = find_skill(shooter) - lost
+        if "attack" in shooter.side.traits:
+            code = shooter.step("attack", code, shooter.find_foe())
         most = max(len(each.hits) for each in forecasts)
         targets = smaller(shooter.side.foes.count_standing(shooter.trials), most) if most > 1 else 1
         attacks = fire.count_attacks(shooter)
         found, which = list_combinations(forecast, code.dice, code.pips, shooter.weapon_scale, attacks, targets)
-        rulings = (shooter.settings.dodging, shooter.settings.wild_die, shooter.settings.pips_carry)
+        rulings = (shooter.settings.dodging, str(shooter.find_wild_die(shooter.settings)), shooter.settings.pips_carry)
         plans = (FirePlan(forecasts[at], rulings, *each) if all(each[-2:]) else None for at, *each in found)
         return np.array([self.listed.setdefault(plan, len(self.listed)) for plan in plans]).take(which)
 
@@ -216,7 +226,12 @@ def _expect(plan: FirePlan | None, guard: Guard) -> int:
     def expect_against(number: PerTrial, dodge: DieCode) -> int:
         hits = forecast.hits[min(plan.targets, len(forecast.hits)) - 1]
         return plan.attacks * expect_hits(
-            attack, int(number + forecast.harder), wild_die, dodge=dodge, cover=cover, hits=hits
+            attack,
+            int(number + forecast.harder + guard.harder),
+            (wild_die, WILD_DICE[guard.wild_die]),
+            dodge=dodge,
+            cover=cover,
+            hits=hits,
         )
 
     undodged = expect_against(forecast.number, NO_DICE)

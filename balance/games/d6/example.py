@@ -13,7 +13,7 @@ from balance.engine.character import Matchup
 from balance.engine.rule import ExampleTable
 from balance.english import join_words, pluralise
 from balance.errors import InputError
-from balance.games.d6.rule import SampleShooter
+from balance.games.d6.rule import SampleFoe, SampleShooter
 from balance.games.formulas.definition import LET
 from balance.games.formulas.evaluator import Evaluator, FormulaRule
 from balance.games.formulas.examples import describe_span, make_table
@@ -33,6 +33,7 @@ class SampleAttack:
 
     def __init__(self, matchup: Matchup) -> None:
         self.matchup, self.shooter = matchup, SampleShooter(matchup)
+        self.foes = [SampleFoe(matchup)]
         self.loaded = self.shooter.weapon.magazine or UNLIMITED
         self.notes: dict[str, object] = {}
 
@@ -46,7 +47,11 @@ class SampleAttack:
         return np.asarray(self.roll - self.number)
 
     def wild(self) -> PerTrial:
-        return 0 if self.shooter.settings.wild_die == "off" else np.repeat(FACES, THROWS)
+        return (
+            0
+            if (self.matchup.attacker.values["wild_die"] or self.shooter.settings.wild_die) == "off"
+            else np.repeat(FACES, THROWS)
+        )
 
     def dice(self, code: DieCode, name: str) -> Array:
         """The lowest throw, the highest, and others between, the same for each face of the Wild Die."""

@@ -18,14 +18,16 @@ from balance.engine.stats import SettingsStat, Stat
 from balance.games.common.guns import GunFighter
 from balance.games.d6 import harm, story, track
 from balance.games.d6.character import D6Character, D6Plan
-from balance.games.d6.dice import roll_dice
-from balance.games.d6.keys import POINT_BLANK_METRES, RANGES, SCALES, D6Settings
+from balance.games.d6.dice import WILD_DICE, WildDie, roll_dice
+from balance.games.d6.keys import POINT_BLANK_METRES, RANGES, SCALES, WILD_DIE_KEYS, D6Settings
 from balance.games.d6.ladder import Ladder
+from balance.games.d6.steps import NAMES, STEPS
 
 _MODES = ("never", "reaction", "higher", "when-it-helps", "when-it-pays", "full")
 NEVER, REACTION, HIGHER, WHEN_IT_HELPS, WHEN_IT_PAYS, FULL = range(len(_MODES))
 UNROLLED, NO_DICE_LEFT = -1, -2  # in place of a dodge roll
 WITH_NO_DODGE = DieCode(2)  # in an edition where everybody dodges
+_THE_FIGHTS = -1  # in place of a Wild Die of his own
 MOST_POINTS = {"attack": 2, "dodge": 5, "resistance": 5}  # Character Points on one roll
 
 NumberStat, CodeStat = Stat[D6Character, PerTrial], Stat[D6Character, DieCode]
@@ -57,7 +59,7 @@ def _name_levels(has_characters: bool, has_vehicles: bool) -> list[str]:
 
 
 class D6Fighter(GunFighter):
-    standing_states = 4
+    standing_states, steps, step_names = 4, STEPS, NAMES
     character: D6Character
     settings: D6Settings
     enemy_settings: D6Settings
@@ -80,6 +82,7 @@ class D6Fighter(GunFighter):
 
     # His body.
     dodge_code = CodeStat(lambda his: his.body.dodge or WITH_NO_DODGE)
+    has_dodge = NumberStat(lambda his: his.body.dodge is not None)
     rolled_cover = CodeStat(lambda his: his.body.rolled_cover)
     fixed_cover = NumberStat(lambda his: his.body.fixed_cover)
     strength = CodeStat(lambda his: his.body.strength)
@@ -93,6 +96,10 @@ class D6Fighter(GunFighter):
     willpower = CodeStat(lambda his: his.body.willpower or NO_DICE)
     spends_on = Stat[D6Character, tuple[PerTrial, ...]](lambda his: tuple(map(his.body.spends_on, MOST_POINTS)))
     spend_below = NumberStat(lambda his: his.body.spend_below)
+
+    own_wild_dice = Stat[D6Character, tuple[PerTrial, ...]](
+        lambda his: tuple(WILD_DICE.index(own) if (own := his.values[name]) else _THE_FIGHTS for name in WILD_DIE_KEYS)
+    )
 
     # What changes.
     harm = Column(np.int16, lambda his: track.UNHURT_VEHICLE if his.body.vehicle else 0, kept_as=np.uint8)
@@ -159,6 +166,13 @@ class D6Fighter(GunFighter):
         """Each action past the first takes 1D off them all."""
         return actions - 1 + ones(both(dodges, self.pays_to_dodge))
 
+    def find_wild_die(self, settings: D6Settings, key: str = "wild_die") -> WildDie:
+        """His own, or else that of the attack's settings. `key` says for which rolls."""
+        own = self.own_wild_dice[WILD_DIE_KEYS.index(key)]
+        if varies(own):
+            return np.where(own == _THE_FIGHTS, WILD_DICE.index(getattr(settings, key)), own)
+        return str(getattr(settings, key)) if own == _THE_FIGHTS else WILD_DICE[own]
+
     # The range.
 
     @property
@@ -205,7 +219,8 @@ class D6Fighter(GunFighter):
     @property
     def hindrance(self) -> DieCode:
         """What wounds, a stun and being rattled take off his rolls."""
-        return DieCode.of_dice(track.count_dice_lost(self.harm)) + DieCode.of_dice(ones(self.rattled))
+        usual = DieCode.of_dice(track.count_dice_lost(self.harm)) + DieCode.of_dice(ones(self.rattled))
+        return self.step("hindrance", usual)
 
     @property
     def hurt(self) -> PerTrial:

@@ -5,6 +5,7 @@ import numpy as np
 from balance.dice.codes import NO_DICE, DieCode, PerTrial
 from balance.engine.character import Matchup
 from balance.engine.keys import MOST_FIGHTERS
+from balance.engine.per_trial import stack_rows
 from balance.engine.rule import ExampleTable
 from balance.formula import Sort
 from balance.formula.arithmetic import choose, greatest, highest, least
@@ -103,6 +104,10 @@ def _limit_penalty(code: DieCode) -> object:
     return change_parts(lambda part: choose(part, code.in_pips > 0, 0), code)
 
 
+def _stack_codes(codes: list[DieCode]) -> DieCode:
+    return DieCode(stack_rows([each.dice for each in codes]), stack_rows([each.pips for each in codes]))
+
+
 FORM = RuleForm(
     "D6",
     spellings=("d6",),
@@ -184,6 +189,30 @@ FORM = RuleForm(
             AttackStage.READY,
             "The range's level: 0 at point-blank, 3 at long",
             lambda attack: attack.shooter.range_level,
+        ),
+        "allies": AttackName(
+            NUMBER,
+            AttackStage.READY,
+            "How many of his side stand, himself included",
+            lambda attack: attack.shooter.allies,
+        ),
+        "foe_wounds": AttackName(
+            NUMBER,
+            AttackStage.AIMED,
+            "This target's wounds",
+            lambda attack: stack_rows([foe.wounds for foe in attack.foes]),
+        ),
+        "foe_strength": AttackName(
+            CODE,
+            AttackStage.AIMED,
+            "This target's Strength",
+            lambda attack: _stack_codes([foe.strength for foe in attack.foes]),
+        ),
+        "foe_armour": AttackName(
+            CODE,
+            AttackStage.AIMED,
+            "This target's armour",
+            lambda attack: _stack_codes([foe.armour for foe in attack.foes]),
         ),
         "span": AttackName(
             NUMBER,

@@ -8,6 +8,7 @@ from balance.engine.character import Matchup
 from balance.engine.conditions import CountCondition, FlagCondition
 from balance.engine.declaration import Declared
 from balance.engine.encounter import Encounter
+from balance.engine.keys import FightSettings
 from balance.engine.metrics import Metric, define_chance
 from balance.engine.rule import AttackRule
 from balance.errors import quote_value
@@ -133,10 +134,11 @@ class D6(GunGame):
     actions = {"fire": D6Fire, "reload": D6Reload, "aim": D6Aim, "full-dodge": FullDodge}
     own_plan_keys = {"force_point": key(False, "He spends a Force Point on the round.")}
     overruling_keys = {"difficulty": ("the number to hit", ("range", "distance", "range_step", "band_number"))}
-    edition_keys = ("edition", "harm", "stacking", "resistance", "defence", "damage_wild_die")
+    edition_keys = ("edition", "harm", "stacking", "resistance", "defence", "damage_wild_die", "resistance_wild_die")
     spending_keys, choice_keys = ("shots", "max_steps", "burst_size"), ("use", "max_steps", "shots", "level")
     prices = (SHOTS, Price("defence_penalty", "dodge given up", "as much dodge given up", "no loss of dodge", True))
     other_gains = ("pinned",)
+    steps_not_modelled = {"parry": "hand-to-hand fighting", "initiative": "initiative by Perception"}
     whole_turns = False
     numbers = GunGame.numbers | frozenset(_NUMBERS.split())
     conditions = list_conditions(
@@ -174,6 +176,12 @@ class D6(GunGame):
 
     def react(self, party: Declared[D6Fighter], enemy: Declared[D6Fighter]) -> None:
         settle_dodges(party, enemy)
+
+    def explain_missing_step(self, step: str, settings: FightSettings) -> str:
+        assert isinstance(settings, D6Settings)
+        if (step, settings.harm) in (("net", "multiples"), ("result", "body-points")):
+            return f'{EDITIONS[settings.edition].title} with harm = "{settings.harm}" has no such step'
+        return ""
 
     def doubt_weapon(self, rule: AttackRule, matchup: Matchup, given: Collection[str]) -> str:
         """A stat block seldom says how a gun fires, and a pistol should not go full auto unremarked."""

@@ -1,12 +1,15 @@
 """The keys of D6: those of the whole fight, of a weapon and of a body."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 from balance.dice.codes import NO_DICE, Code, CodeByRange, DieCode
 from balance.engine.keys import Conduct, FightSettings
 from balance.games.common.flat import FlatNames, list_shooters_keys
 from balance.games.common.guns import Gun
+from balance.games.d6.dice import WILD_DICE
 from balance.games.d6.editions import DODGE_RULES, EDITIONS, DodgeRule
 from balance.games.d6.ladder import Ladder
 from balance.games.d6.track import BOOKS_CHART
@@ -17,7 +20,7 @@ RANGES = ("point-blank", "short", "medium", "long")
 SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12, "death-star": 24}
 # Each grade of work adds a pip of damage or accuracy (three pips are a die), or 5% of range.
 MODS = ("none", "easy", "moderate", "difficult", "very-difficult", "heroic")
-WILD_DICE = ("add", "drop", "off")
+WILD_DIE_KEYS = ("wild_die", "damage_wild_die", "resistance_wild_die")
 ROLLED, ADDED, ROLLED_OR_FIXED = Code(), Code(modifier=True), Code(maybe_fixed=True)
 ADDED_OR_FIXED = Code(modifier=True, maybe_fixed=True)
 POINT_BLANK_METRES = 3
@@ -33,6 +36,13 @@ class EditionName(Choice):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(EDITIONS)
+
+
+def settle_wild_dice(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Each that is not given is as the one before it."""
+    return dict(
+        zip(WILD_DIE_KEYS, accumulate(map(given.get, WILD_DIE_KEYS), lambda before, own: own or before), strict=True)
+    )
 
 
 class D6Settings(FightSettings):
@@ -65,12 +75,16 @@ class D6Settings(FightSettings):
     defence: str = key("star-wars", "What a dodge does to the number to hit.", choices=tuple(DODGE_RULES), ruling=True)
     wild_die: str = key(
         "add",
-        "A first 1 on the Wild Die counts as 1 (add) or removes itself and the highest die (drop); off has none.",
+        "A first 1 on the Wild Die counts as 1 (add), removes itself and the highest die (drop), or counts and takes "
+        "one more die off the total (subtract). With once, a 6 is rolled again only once. With off, there is none.",
         choices=WILD_DICE,
         ruling=True,
     )
     damage_wild_die: str = key(
         None, "The Wild Die of damage and resistance.", kind=Choice(WILD_DICE), unset="as wild_die", ruling=True
+    )
+    resistance_wild_die: str = key(
+        None, "The Wild Die of resistance alone.", kind=Choice(WILD_DICE), unset="as damage_wild_die", ruling=True
     )
     pips_carry: bool = key(False, "After all modifiers, every 3 pips become 1D.", ruling=True)
     band_number: str = key(
@@ -101,7 +115,7 @@ class D6Settings(FightSettings):
         super().__init__(**{**edition.rulings, **given})
 
     def _settle(self) -> dict[str, Any]:
-        return {**super()._settle(), "damage_wild_die": self.damage_wild_die or self.wild_die}
+        return {**super()._settle(), **settle_wild_dice(vars(self))}
 
     @property
     def dodging(self) -> DodgeRule:
@@ -208,12 +222,19 @@ class D6Body(Keys):
     )
     spend_below: int = key(4, "He spends to bring damage less resistance under this.", low=-100, high=100)
     force_points: int = key(0, "Each doubles his skill, dodge and Strength for a round.", high=100)
+    wild_die: str | None = key(None, "The Wild Die of his own rolls.", kind=Choice(WILD_DICE), unset="the fight's")
+    damage_wild_die: str | None = key(
+        None, "That of his damage and resistance.", kind=Choice(WILD_DICE), unset="as wild_die"
+    )
+    resistance_wild_die: str | None = key(
+        None, "That of his resistance.", kind=Choice(WILD_DICE), unset="as damage_wild_die"
+    )
 
     shooter_strength: DieCode  # his Strength as his own rule sees it; only the flat form can make it differ
     _derived = ("shooter_strength",)
 
     def _settle(self) -> dict[str, Any]:
-        return {"shooter_strength": self.strength}
+        return {"shooter_strength": self.strength, **settle_wild_dice(vars(self))}
 
     @property
     def vehicle(self) -> bool:

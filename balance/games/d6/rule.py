@@ -1,6 +1,6 @@
 """What a D6 rule is: it declares an attack, and then resolves the rolled totals into hits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol, Self
@@ -59,10 +59,33 @@ class Shooter(Protocol):
     def range_level(self) -> PerTrial: ...
     @property
     def levels(self) -> Ladder: ...
+    @property
+    def allies(self) -> PerTrial: ...
+
+
+class Foe(Protocol):
+    """What a rule may know of a target."""
+
+    @property
+    def wounds(self) -> PerTrial: ...
+    @property
+    def strength(self) -> DieCode: ...
+    @property
+    def armour(self) -> DieCode: ...
+
+
+class SampleFoe:
+    """The target of a matchup, unhurt."""
+
+    def __init__(self, matchup: Matchup) -> None:
+        assert isinstance(matchup.target, D6Character)
+        self.wounds, self.strength, self.armour = 0, matchup.target.body.strength, matchup.target.body.armour
 
 
 class SampleShooter:
-    """The shooter of a matchup, outside any fight."""
+    """The shooter of a matchup, outside any fight, and alone."""
+
+    allies = 1
 
     def __init__(self, matchup: Matchup) -> None:
         assert isinstance(matchup.attacker, D6Character) and isinstance(matchup.settings, D6Settings)
@@ -87,6 +110,7 @@ class AttackSetup:
     loaded: PerTrial  # shots in the gun
     dice: Callable[[DieCode, str], Array]  # rolls plain dice; the name keeps the same luck across variants
     note: Callable[[str, object], None]  # shows a value in a trace
+    foes: Sequence[Foe] = ()  # one for each row, once they are picked
 
     @property
     def rank(self) -> Array:
@@ -199,6 +223,7 @@ class D6Rule(GunRule):
             loaded=np.full(trials, magazine, np.int32) if magazine else shooter.weapon.shots_when_full,
             dice=lambda code, name: np.zeros(trials, np.int32) + 7 * larger(code.dice, 0) // 2 + code.pips,
             note=lambda name, value: None,
+            foes=[SampleFoe(matchup)],
         )
         wanted = self.count_targets(setup)
         rows = matchup.reach if wanted is None else min(matchup.reach, max(find_bounds(wanted)[1], 1))

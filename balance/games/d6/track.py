@@ -34,9 +34,9 @@ def _tabulate_chart(chart: tuple[int, ...], tie_stuns: bool) -> Array:
     return _add_steps([net >= max(start, 0 if tie_stuns else 1) for start in chart], (1, 1, 3, 1, 1))
 
 
-def read_chart(net: Array, chart: tuple[int, ...], tie_stuns: bool) -> Array:
+def read_chart(net: PerTrial, chart: tuple[int, ...], tie_stuns: bool) -> Array:
     """Stunned, wounded, incapacitated, mortally wounded and killed each begin at a figure of the chart."""
-    return _tabulate_chart(chart, tie_stuns).take(net + 1, mode="clip")
+    return np.asarray(_tabulate_chart(chart, tie_stuns).take(net + 1, mode="clip"))
 
 
 def count_multiples(damage: Array, resistance: PerTrial) -> Array:

@@ -8,9 +8,10 @@ from typing import Any
 
 from balance.errors import InputError, at_key, at_title, find_name, quote_value, suggest_word, within
 from balance.formula import OF_AN_ATTACK, Formula, Sort
+from balance.formula.limits import check_limits
 from balance.games.formulas.form import AttackStage, RuleField, RuleForm
 from balance.games.formulas.lookup_chart import LookupChart
-from balance.games.formulas.values import check_limits, find_kind, find_sort, read_names
+from balance.games.formulas.values import find_kind, find_sort, read_names
 from balance.keys import Key, key, normalise_keys
 from balance.kinds import Text, slugify
 
@@ -95,7 +96,7 @@ def _read(name: str, table: Any, forms: Sequence[RuleForm]) -> RuleDefinition:
     with within("about"):
         about = Text(3000).read(given["about"]) if given.get("about", "") != "" else "A house rule."
     with within("keys"):
-        keys = _read_keys(given.get("keys", {}), form)
+        keys = read_keys(given.get("keys", {}), form.game, form.has_die_codes)
     with within("choices"):
         choices = _read_choices(given.get("choices", {}), keys)
     if ("chart" in given) != ("chart_by" in given):
@@ -103,8 +104,8 @@ def _read(name: str, table: Any, forms: Sequence[RuleForm]) -> RuleDefinition:
     with within("chart"):
         chart = LookupChart.read(given["chart"]) if "chart" in given else None
     formulas = _read_formulas(given, form, keys, chart)
-    keys = {name: replace(each, help=_describe_key(name, formulas)) for name, each in keys.items()}
-    return RuleDefinition(_write_toml(name, given), name, about, form, keys, choices, formulas, chart)
+    keys = {name: replace(each, help=describe_key(name, formulas)) for name, each in keys.items()}
+    return RuleDefinition(write_toml(name, given), name, about, form, keys, choices, formulas, chart)
 
 
 def _explain_unknown_field(name: str, value: Any, form: RuleForm, forms: Sequence[RuleForm]) -> str:
@@ -122,7 +123,7 @@ def _explain_unknown_field(name: str, value: Any, form: RuleForm, forms: Sequenc
     return f"unknown field {quote_value(name)}. {nearest}"
 
 
-def _read_keys(table: Any, form: RuleForm) -> dict[str, Key]:
+def read_keys(table: Any, game: str, has_die_codes: bool, what: str = "rule") -> dict[str, Key]:
     keys = {}
     for name, value in read_names(table, "{ length = 6 }").items():
         with within(at_key(name, value)):
@@ -130,8 +131,8 @@ def _read_keys(table: Any, form: RuleForm) -> dict[str, Key]:
                 raise InputError("a key has one default; to sweep it, give the list under [[variant]]")
             kind = find_kind(value)
             keys[name] = key(kind.read(value), kind=kind)
-            if not form.has_die_codes and find_sort(keys[name].default) is Sort.CODE:
-                raise InputError(f"a {form.game} rule has no die codes; expected a whole number, or true or false")
+            if not has_die_codes and find_sort(keys[name].default) is Sort.CODE:
+                raise InputError(f"a {game} {what} has no die codes; expected a whole number, or true or false")
     return keys
 
 
@@ -189,13 +190,13 @@ def _read_formulas(
     return formulas
 
 
-def _describe_key(name: str, formulas: Mapping[str, Formula]) -> str:
+def describe_key(name: str, formulas: Mapping[str, Formula]) -> str:
     users = [f"`{label}`" for label, formula in formulas.items() if name in formula.names]
     return f"Used in {', '.join(users)}." if users else "No formula uses it."
 
 
-def _write_toml(name: str, given: Mapping[str, Any]) -> str:
-    lines = [f"[rules.{_write_name(name)}]"]
+def write_toml(name: str, given: Mapping[str, Any], heading: str = "rules") -> str:
+    lines = [f"[{heading}.{_write_name(name)}]"]
     for each, value in given.items():
         if each == "chart":
             lines += ["chart = [", *(f"  {_write_value(row)}," for row in value), "]"]

@@ -10,8 +10,8 @@ from balance.engine.rule import DesignersRule
 from balance.english import show_value
 from balance.errors import at_title, within
 from balance.formula.arithmetic import greatest
+from balance.formula.limits import check_limits
 from balance.games.formulas.definition import LET, RuleDefinition
-from balance.games.formulas.values import check_limits
 from balance.keys import Keys
 
 BEFORE = "Before the roll: "  # in a trace, such a value comes ahead of the line that names the shooter
@@ -72,6 +72,8 @@ class Evaluator(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         if name in self.form.constants:
             return self.form.constants[name]
+        if self.form.names[name].moves:
+            return _make_plain(self.form.names[name].read(self.attack))
         self[name] = _make_plain(self.form.names[name].read(self.attack))
         if self.form.names[name].traced:
             self.attack.note(name, self[name])

@@ -40,6 +40,7 @@ class AttackName(NamedTuple):
     meaning: str
     read: Callable[[Any], Any]  # from the game's own view of the attack
     traced: bool = False  # the rest of a trace doesn't show it
+    moves: bool = False  # it may change in the course of one attack
 
 
 @dataclass(frozen=True, eq=False)

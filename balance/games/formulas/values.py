@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.dice.codes import Code, DieCode, PerTrial
-from balance.engine.per_trial import find_bounds
+from balance.dice.codes import Code, DieCode
 from balance.errors import InputError, quote_value
 from balance.formula import Sort, is_name
 from balance.keys import normalise_keys
@@ -17,8 +16,6 @@ from balance.kinds import Flag, Kind, Whole
 MOST_NAMES = 50
 LONGEST_NAME = 60
 LARGEST = 1_000_000
-MOST_DICE = 500  # of a modifier or a roll
-MOST_PIPS = 3 * MOST_DICE
 
 
 @dataclass(frozen=True)
@@ -47,14 +44,6 @@ def find_kind(value: Any) -> Kind:
 
 def find_sort(value: Any) -> Sort:
     return Sort.CODE if isinstance(value, DieCode) else Sort.FLAG if isinstance(value, bool) else Sort.NUMBER
-
-
-def check_limits(value: PerTrial | DieCode, most: int = MOST_PIPS, unit: str = "") -> None:
-    if isinstance(value, DieCode):
-        check_limits(value.dice, MOST_DICE, " dice")
-        check_limits(value.pips, MOST_PIPS, " pips")
-    elif abs(furthest := max(find_bounds(value), key=abs)) > most:
-        raise InputError(f"it comes to {furthest:,}{unit}, past the limit of {most:,}")
 
 
 def read_names(table: Any, example: str) -> dict[str, Any]:

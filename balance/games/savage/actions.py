@@ -11,7 +11,6 @@ from balance.engine.actions import Options
 from balance.engine.character import Character, Matchup
 from balance.engine.per_trial import varies
 from balance.engine.targeting import pick_rank
-from balance.engine.trials import Trials
 from balance.games.common.gun_actions import ClearJam, FireAction, LoseAttack
 from balance.games.formulas.evaluator import tell_value
 from balance.games.savage.attack import SavageAttack
@@ -33,11 +32,11 @@ class SavageFire(FireAction[SavageFighter]):
         return cast(VolleyRule, self.versions.get_rule(shooter))
 
     def attack(self, shooter: SavageFighter, matchup: Matchup) -> None:
-        trigger, actions = _make_trigger(shooter, matchup, shooter.trials), self.versions.count_actions(shooter)
+        trigger, actions = self._make_trigger(shooter, matchup), self.versions.count_actions(shooter)
         SavageAttack(shooter, self.get_rule(shooter), trigger, actions, self.plan.targeting).make()
 
     def count_shots(self, shooter: SavageFighter) -> PerTrial:
-        return self.get_rule(shooter).declare(_make_trigger(shooter, self.matchup, shooter.trials.silence()))
+        return self.get_rule(shooter).declare(self._make_trigger(shooter.silence(), self.matchup))
 
     def pick_first_rank(self, shooter: SavageFighter) -> PerTrial:
         return pick_rank(shooter, self.plan.targeting)
@@ -46,12 +45,18 @@ class SavageFire(FireAction[SavageFighter]):
     def list_options(cls, character: Character, under_fire: bool) -> Options:
         return {"actions": (1, 2, 3)}
 
+    def _make_trigger(self, shooter: SavageFighter, matchup: Matchup) -> Trigger:
+        def roll_spirit() -> tuple[Array, Array]:
+            roll = roll_trait(shooter.trials, "to hold fire", shooter.spirit, shooter.hindrance, shooter.wild_card)
+            return roll.total, roll.die
 
-def _make_trigger(shooter: SavageFighter, matchup: Matchup, trials: Trials) -> Trigger:
-    def roll_spirit() -> tuple[Array, Array]:
-        roll = roll_trait(trials, "to hold fire", shooter.spirit, shooter.wounds, shooter.wild_card)
-        return roll.total, roll.die
-
-    dud = shooter.dud
-    dud = dud if varies(dud) else np.full(trials.size, dud)
-    return Trigger(matchup, shooter.loaded_for_a_rule, dud, roll_spirit, partial(trials.record, tell_value))
+        dud = shooter.dud
+        return Trigger(
+            matchup,
+            shooter.loaded_for_a_rule,
+            dud if varies(dud) else np.full(shooter.trials.size, dud),
+            roll_spirit,
+            note=partial(shooter.record, tell_value),
+            count_allies=lambda: shooter.allies,
+            count_foes_wounds=lambda: shooter.find_foe(self.pick_first_rank(shooter)).wounds,
+        )

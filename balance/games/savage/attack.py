@@ -3,9 +3,13 @@
 Every value may differ from trial to trial. `either`, `where`, `both`, `one_of` and `no` stand for if, and, or and not.
 """
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 import numpy as np
 
 from balance.dice.codes import PerTrial, is_zero
+from balance.dice.luck import Purpose
 from balance.dice.pools import Array
 from balance.engine.narrowing import where_needed
 from balance.engine.per_trial import (
@@ -43,28 +47,29 @@ class SavageAttack:
     ) -> None:
         self.shooter, self.rule, self.trigger = shooter, rule, trigger
         self.actions, self.targeting = actions, targeting
+        self.ones_rolled: PerTrial = 0
 
     def make(self) -> None:
         shooter = self.shooter
         shooter.record(tell_deed, shooter, f"fires ({self.rule.name})")
         self.volley = volley = resolve_checked(self.rule, self.trigger)
         shooter.record(story.tell_volley, volley.poured_on, self.trigger.dud, volley.rof, volley.leaves_dud)
-        totals = self.roll_shooting()
-        for number, (total, target) in enumerate(zip(totals, self.deal(len(totals)), strict=True)):
-            self.resolve_die(number, total, target)
+        if targets := self.deal(find_bounds(volley.rof)[1]):
+            totals, covers = self.roll_shooting(targets[0]), [self.find_cover(*each) for each in enumerate(targets)]
+            for number, (total, target, cover) in enumerate(zip(totals, targets, covers, strict=True)):
+                self.resolve_die(number, total, target, cover)
         shooter.aimed = False
         if anywhere(tests := both(volley.suppresses, shooter.side.foes.count_standing(shooter.trials) > 0)):
             test_nerve(tests, shooter)
         self.pay()
 
-    def roll_shooting(self) -> list[PerTrial]:
+    def roll_shooting(self, foe: SavageFighter) -> list[PerTrial]:
         """The totals as they are dealt. A die that isn't rolled, or is lost to a critical failure, totals 0."""
         shooter, rof, (sides, _) = self.shooter, self.volley.rof, self.shooter.skill
         fewest, most = find_bounds(rof)
         rolled = [roll_die(shooter.trials, "Shooting", sides, number) for number in range(most)]
         dice = [each if number < fewest else each * (rof > number) for number, each in enumerate(rolled)]
-        wild_card = bool(most) and shooter.wild_card
-        self.ones_rolled: PerTrial = 0
+        wild_card = shooter.wild_card
         if anywhere(wild_card) or self.volley.jams_on:
             self.ones_rolled = sum((each == 1).view(np.int8) for each in dice)
         wild: PerTrial = 0
@@ -73,16 +78,24 @@ class SavageAttack:
             wild = where(wild_card, roll_die(shooter.trials, "Shooting Wild Die", WILD_DIE))
             counted = rof * ones(one_of(wild != 1, 2 * self.ones_rolled < rof))
         dice = sort_best_first(dice, wild) if shooter.settings.deal == "best-first" else keep_declared(dice, wild, rof)
-        modifier = self.find_modifier()
+        modifier = self.find_modifier(foe)
         shooter.record(story.tell_shooting, sides, rolled, wild, modifier, counted)
+        self.counted = counted
         return [where(counted > number, each + modifier) for number, each in enumerate(dice)]
 
-    def find_modifier(self) -> PerTrial:
+    def find_modifier(self, foe: SavageFighter) -> PerTrial:
         """On each die, before the target's cover."""
-        shooter, (_, own) = self.shooter, self.shooter.skill
-        recoil = 0 if is_zero(shooter.recoil) else where(self.volley.rof >= 2, shooter.recoil)
-        penalty = shooter.range_penalty + PER_ACTION * (self.actions - 1) + shooter.wounds + recoil
-        return own + self.volley.bonus + where(shooter.aimed, PER_AIM) - penalty
+        shooter, (_, own), rof = self.shooter, self.shooter.skill, self.volley.rof
+        recoil = shooter.step("recoil", 0 if is_zero(shooter.recoil) else where(rof >= 2, shooter.recoil), foe, rof=rof)
+        self.range_penalty = shooter.step("range_penalty", shooter.range_penalty, foe, rof=rof)
+        penalty = self.range_penalty + PER_ACTION * (self.actions - 1) + shooter.hindrance + recoil
+        usual = self.volley.bonus + where(shooter.aimed, PER_AIM) - penalty
+        return own + shooter.step("attack", usual, foe, rof=rof, range_penalty=self.range_penalty)
+
+    def find_cover(self, die: int, target: SavageFighter) -> PerTrial:
+        if "cover" not in target.side.traits:
+            return target.cover
+        return target.step("cover", target.cover, self.shooter, self.volley.rof > die, rof=self.volley.rof)
 
     def deal(self, dice: int) -> list[SavageFighter]:
         """Each die's target: those standing in order from the one he picks, going round again."""
@@ -92,30 +105,46 @@ class SavageAttack:
         ranks = (wrap_round(first + where(spreads, number), sharing) if number else first for number in range(dice))
         return [shooter.find_foe(rank) for rank in ranks]
 
-    def resolve_die(self, number: int, total: PerTrial, target: SavageFighter) -> None:
+    def resolve_die(self, number: int, total: PerTrial, target: SavageFighter, cover: PerTrial) -> None:
         shooter = self.shooter
-        total = total if is_zero(cover := target.cover) else total - cover
+        total = total if is_zero(cover) else total - cover
         if anywhere(aimed := shooter.aimed):
-            cancelled = smaller(shooter.range_penalty + cover, AIM_CANCELS)
+            cancelled = smaller(self.range_penalty + cover, AIM_CANCELS)
             total = total + where(aimed, larger(cancelled - PER_AIM, 0))
         target.record(story.tell_die, target, total)
-        if not anywhere(succeeds := total >= SUCCESS):
+        succeeds: PerTrial = total >= SUCCESS
+        if "cover" in target.side.traits:  # which could lift the 0 of a die that doesn't count
+            succeeds = both(succeeds, self.counted > number)
+        if not anywhere(succeeds):
             return
-        hits, bonus = self.count_hits(np.asarray(total))
+        self.trigger.count_foes_wounds = lambda: target.wounds
+        has_traits = shooter.side.traits or target.side.traits
+        asks = has_traits or self.volley.hits or self.volley.damage_bonus
+        raises = np.maximum(np.asarray(total, np.int32) - SUCCESS, 0) // SUCCESS if asks else 0
+        hits, bonus = self.count_hits(np.asarray(raises))
         for nth in range(find_bounds(hits)[1]):
             if anywhere(lands := both(succeeds, hits > nth)):
-                strike(lands, target, shooter, nth == 0 and total >= RAISE, bonus, number, nth)
+                strike(
+                    lands,
+                    target,
+                    shooter,
+                    nth == 0 and total >= RAISE,
+                    raises if has_traits else 0,
+                    self.volley.rof if has_traits else 0,
+                    bonus,
+                    number,
+                    nth,
+                )
 
-    def count_hits(self, total: Array) -> tuple[PerTrial, PerTrial]:
+    def count_hits(self, raises: Array) -> tuple[PerTrial, PerTrial]:
         """The hits that a die makes, and their damage bonus. A rule may make both depend on its raises."""
         volley = self.volley
         if not (volley.hits or volley.damage_bonus):
             return 1, 0
-        raises = np.maximum(total.astype(np.int32) - SUCCESS, 0) // SUCCESS
         with NamingRule(self.rule.name):
-            hits = check_counts(volley.hits(raises), "hits", total.shape, high=MOST_HITS) if volley.hits else 1
+            hits = check_counts(volley.hits(raises), "hits", raises.shape, high=MOST_HITS) if volley.hits else 1
             bonus = volley.damage_bonus(raises) if volley.damage_bonus else 0
-            return hits, check_counts(bonus, "damage_bonus", total.shape, -10_000, 10_000)
+            return hits, check_counts(bonus, "damage_bonus", raises.shape, -10_000, 10_000)
 
     def pay(self) -> None:
         shooter, volley = self.shooter, self.volley
@@ -148,12 +177,26 @@ def keep_declared(dice: list[Array], wild: PerTrial, rof: PerTrial) -> list[Arra
     return [np.where(lowest == number, np.maximum(each, wild), each) for number, each in enumerate(dice)]
 
 
+class Hit(NamedTuple):
+    lands: PerTrial
+    target: SavageFighter
+    shooter: SavageFighter
+    luck: Purpose
+    names: Mapping[str, PerTrial]
+
+    def step(self, name: str, usual: PerTrial, **more: PerTrial) -> PerTrial:
+        """One of the target's steps."""
+        return self.target.step(name, usual, self.shooter, self.lands, self.luck, **self.names, **more)
+
+
 @where_needed
 def strike(
     lands: PerTrial,
     target: SavageFighter,
     shooter: SavageFighter,
     raised: PerTrial,
+    raises: PerTrial,
+    rof: PerTrial,
     bonus: PerTrial,
     die: int,
     nth: int,
@@ -161,21 +204,26 @@ def strike(
     """The first, second... hit of one Shooting die."""
     *pool, modifier = shooter.damage
     damage: PerTrial = roll_damage(target.trials, ("damage", die, nth) if nth else ("damage", die), pool, raised)
-    if not is_zero(modifier := modifier + bonus):
+    hit = Hit(lands, target, shooter, (die, nth), {"raises": raises, "rof": rof})
+    if not is_zero(modifier := modifier + shooter.step("damage", bonus, target, lands, hit.luck, **hit.names)):
         damage = larger(damage + modifier, 0)
-    toughness = target.toughness - smaller(shooter.ap, target.armour)
+    toughness = hit.step("toughness", target.toughness - smaller(shooter.ap, target.armour))
     target.record(story.tell_damage, damage, toughness)
-    wound(lands, target, shooter, damage - toughness, die * MOST_HITS + nth)
+    wound(hit, damage - toughness, die * MOST_HITS + nth)
     target.record(story.tell_harm, target)
     shooter.score("hits", lands)
     shooter.score("damage", where(lands, damage))
 
 
-def wound(lands: PerTrial, target: SavageFighter, shooter: SavageFighter, over: PerTrial, number: int) -> None:
+def wound(hit: Hit, over: PerTrial, number: int) -> None:
     """Damage that reaches his Toughness makes him Shaken, or wounds him if he is. Each 4 `over` it is a wound."""
-    shaken, before, down_at = target.shaken, target.wounds, target.down_at
+    lands, target, shooter = hit[:3]
+    shaken, before, down_at = target.shaken, target.wounds, target.falls_at
     shakes = both(lands, over >= 0)
-    wounds = where(shakes, larger(over // PER_WOUND, ones(shaken)))
+    wounds = larger(over // PER_WOUND, ones(shaken))
+    if "wounds_taken" in target.side.traits:
+        wounds = larger(hit._replace(lands=shakes).step("wounds_taken", wounds, over=over), 0)
+    wounds = where(shakes, wounds)
     shaken = one_of(shaken, shakes)
     if anywhere(can_soak := both(target.soaks, target.bennies > 0)) and anywhere(
         soaks := both(can_soak, both(wounds > 0, before < down_at))
@@ -190,7 +238,8 @@ def wound(lands: PerTrial, target: SavageFighter, shooter: SavageFighter, over: 
 def soak(soaks: PerTrial, target: SavageFighter, number: int) -> PerTrial:
     """The wounds that a Benny and a Vigor roll cancel. A 1 on both dice cancels none."""
     target.spend_benny(soaks, "to soak")
-    roll = roll_trait(target.trials, "to soak", target.vigor, target.wounds, target.target_wild_card, number)
+    penalty = target.hindrance - target.step("soak", 0, counts=soaks)
+    roll = roll_trait(target.trials, "to soak", target.vigor, penalty, target.target_wild_card, number)
     return where(no(both(roll.die == 1, roll.wild_die == 1)), larger(roll.total // PER_WOUND, 0))
 
 

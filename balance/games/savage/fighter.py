@@ -8,17 +8,20 @@ from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
 from balance.engine.character import SideSpec
 from balance.engine.per_trial import anywhere, both, larger, no, ones, pick, smaller, where
+from balance.engine.side import Side
 from balance.engine.state import Column
 from balance.engine.stats import SettingsStat, Stat
 from balance.engine.story import tell_deed
 from balance.engine.trials import Trials
+from balance.english import count_things
 from balance.games.common.guns import GunFighter
 from balance.games.savage import story
 from balance.games.savage.character import SavageCharacter
 from balance.games.savage.dice import SUCCESS, WILD_DIE, Roll, roll_die
 from balance.games.savage.keys import RANGES, SavageSettings
+from balance.games.savage.steps import MOST_WOUNDS, NAMES, STEPS
 
-_WOUNDS = ("no wounds", "one wound", "two wounds", "three wounds")
+MOST_PENALTY = 3  # from wounds
 
 NumberStat = Stat[SavageCharacter, PerTrial]
 TraitStat = Stat[SavageCharacter, tuple[PerTrial, PerTrial]]  # the sides of its die, and its modifier
@@ -35,18 +38,18 @@ class TraitRoll(NamedTuple):
 
 
 def roll_trait(
-    trials: Trials, why: str, trait: tuple[PerTrial, PerTrial], wounds: PerTrial, wild_card: PerTrial, number: int = 0
+    trials: Trials, why: str, trait: tuple[PerTrial, PerTrial], penalty: PerTrial, wild_card: PerTrial, number: int = 0
 ) -> TraitRoll:
     sides, modifier = trait
     die = roll_die(trials, why, sides, number)
     wild_die = where(wild_card, roll_die(trials, f"{why} Wild Die", WILD_DIE, number)) if anywhere(wild_card) else 0
-    total = np.asarray(larger(die, wild_die) + (modifier - wounds))
+    total = np.asarray(larger(die, wild_die) + (modifier - penalty))
     trials.record(story.tell_trait_roll, why, sides, die, wild_die, total)
     return TraitRoll(total, die, wild_die)
 
 
 class SavageFighter(GunFighter):
-    standing_states = 4
+    standing_states, steps, step_names = 4, STEPS, NAMES
     character: SavageCharacter
     settings: SavageSettings
 
@@ -71,7 +74,7 @@ class SavageFighter(GunFighter):
     toughness = NumberStat(lambda his: his.body.toughness)
     armour = NumberStat(lambda his: his.body.armour)
     cover = NumberStat(lambda his: his.body.cover)
-    down_at = NumberStat(lambda his: his.body.down_at)
+    usually_falls_at = NumberStat(lambda his: his.body.down_at)
     soaks = NumberStat(lambda his: "soak" in his.body.spend_on)
 
     # What changes.
@@ -102,6 +105,24 @@ class SavageFighter(GunFighter):
     def hurt(self) -> PerTrial:
         return 2 * self.wounds + ones(self.shaken)
 
+    @classmethod
+    def list_bits_of_hurt(cls, side: Side) -> tuple[int, ...]:
+        return (16, 8, 4, 2, 1) if "falls_at" in side.traits else super().list_bits_of_hurt(side)
+
+    @property
+    def falls_at(self) -> PerTrial:
+        """The wounds at which he is down."""
+        if "falls_at" not in self.side.traits:
+            return self.usually_falls_at
+        return smaller(larger(self.step("falls_at", self.usually_falls_at), 1), MOST_WOUNDS)
+
+    @property
+    def hindrance(self) -> PerTrial:
+        """His wound penalty. Without a trait, nobody who stands has more wounds than the most that count."""
+        return self.step(
+            "hindrance", smaller(self.wounds, MOST_PENALTY) if "falls_at" in self.side.traits else self.wounds
+        )
+
     def begin_turn(self) -> Self:
         if not anywhere(shaken := self.shaken):
             return self
@@ -110,7 +131,8 @@ class SavageFighter(GunFighter):
 
     def _recover(self) -> None:
         self.record(tell_deed, self, "is Shaken")
-        fails = roll_trait(self.trials, "to recover", self.nerve, self.wounds, self.target_wild_card).total < SUCCESS
+        penalty = self.hindrance - self.step("recovery", 0)
+        fails = roll_trait(self.trials, "to recover", self.nerve, penalty, self.target_wild_card).total < SUCCESS
         spends = both(fails, self.bennies > 0) if "shaken" in self.character.body.spend_on else False
         self.spend_benny(spends, "to recover")
         self.shaken = stays = both(fails, no(spends))
@@ -131,7 +153,8 @@ class SavageFighter(GunFighter):
         wounds, shaken, down = (np.asarray(each).item() for each in (self.wounds, self.shaken, self.down))
         if down:
             return "down"
-        return f"Shaken, {_WOUNDS[wounds]}" if shaken else _WOUNDS[wounds]
+        words = count_things(wounds, "wound") if wounds else "no wounds"
+        return f"Shaken, {words}" if shaken else words
 
     @classmethod
     def take_census(cls, side: SideSpec, foes: SideSpec, *columns: Array) -> dict[str, int]:
@@ -139,7 +162,8 @@ class SavageFighter(GunFighter):
         unwounded = wounds == 0
         masks = unwounded, unwounded & shaken, (wounds == 1) > down, down
         whole, only_shaken, one, out = (int(np.count_nonzero(each)) for each in masks)
-        names = ("unhurt", "Shaken", "one wound", "two or three wounds", "down")
+        more = "more" if any("falls_at" in trait.steps for his in side.groups for trait in his.traits) else "three"
+        names = ("unhurt", "Shaken", "one wound", f"two or {more} wounds", "down")
         return dict(
             zip(names, (whole - only_shaken, only_shaken, one, down.size - whole - one - out, out), strict=True)
         )

@@ -89,6 +89,10 @@ class SavageWorlds(GunGame):
     spending_keys = choice_keys = ("rof",)
     prices, other_gains = (SHOTS._replace(parts=("shots_wasted",)),), ("p_scatter",)
     numbers = GunGame.numbers | frozenset(_NUMBERS.split())
+    steps_not_modelled = {
+        **dict.fromkeys(("parry", "gang_up", "melee_dice"), "hand-to-hand fighting"),
+        "cards": "initiative by cards",
+    }
     conditions = list_conditions(
         points={"bennies": CountCondition(lambda fighter: fighter.bennies, "with {} Benn{ies} left")},
         harm={"shaken": FlagCondition(lambda fighter: fighter.shaken, "when Shaken", "when not Shaken")},

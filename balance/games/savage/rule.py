@@ -25,6 +25,8 @@ class Trigger:
     dud: Array  # the next shot is a dud
     spirit: Callable[[], tuple[Array, Array]]  # rolls Spirit: the total, and the Spirit die alone
     note: Callable[[str, object], None]  # shows a value in a trace
+    count_allies: Callable[[], PerTrial] = lambda: 1
+    count_foes_wounds: Callable[[], PerTrial] = lambda: 0  # of the first target, and then of each die's in turn
 
 
 @dataclass(frozen=True, kw_only=True)
