@@ -80,6 +80,27 @@ def choose(chosen: PerTrial, test: PerTrial, other: PerTrial) -> PerTrial:
     return other + (chosen - other) * as_number(test)  # several times quicker than np.where on luck
 
 
+def choose_code(chosen: DieCode, test: PerTrial, other: DieCode) -> DieCode:
+    return DieCode(choose(chosen.dice, test, other.dice), choose(chosen.pips, test, other.pips))
+
+
+def count_pips(code: DieCode) -> PerTrial:
+    return add(multiply(code.dice, 3), code.pips)
+
+
+def least_code(*codes: DieCode) -> DieCode:
+    return reduce(lambda a, b: _pick_code(a, b, subtract(count_pips(b), count_pips(a))), codes)
+
+
+def greatest_code(*codes: DieCode) -> DieCode:
+    return reduce(lambda a, b: _pick_code(a, b, subtract(count_pips(a), count_pips(b))), codes)
+
+
+def _pick_code(a: DieCode, b: DieCode, lead: PerTrial) -> DieCode:
+    """`a` where its lead is above 0. A tie goes to the one with more dice, so that their order never matters."""
+    return choose_code(a, (lead > 0) | ((lead == 0) & (a.dice >= b.dice)), b)
+
+
 def total(value: PerTrial, standing: PerTrial) -> PerTrial:
     """`standing` has a row for each engaged target."""
     return check_size(np.asarray(value * as_number(standing)).sum(axis=0, dtype=np.int64))

@@ -8,6 +8,7 @@ from typing import Any
 
 from balance.errors import InputError, quote_value
 from balance.formula.meaning import OF_AN_ATTACK, Engagement, Meaning, Sort, Term
+from balance.formula.misreadings import list_misreadings
 from balance.formula.syntax import parse
 
 
@@ -43,6 +44,11 @@ class Formula:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(name for name, _ in self.uses)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Sentences about whatever in it may not mean what its writer thinks."""
+        return tuple(dict.fromkeys(list_misreadings(self.text, parse(self.text))))
 
     def __call__(self, values: Mapping[str, Any], engagement: Engagement | None = None) -> Any:
         """Its value: an int, a bool or a DieCode, made of arrays wherever it depends on one.

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import reduce
@@ -10,16 +10,27 @@ from typing import Any, Protocol
 
 from balance.dice.codes import DieCode, PerTrial
 from balance.errors import quote_value, suggest_word
-from balance.formula import arithmetic
+from balance.formula import arithmetic, ratios
 from balance.formula.arithmetic import LARGEST, add, choose, multiply, subtract
-from balance.formula.syntax import FormulaError, Node
+from balance.formula.syntax import HOW_TO_ROUND, FormulaError, Node, walk
 
 MOST_DICE = 100
-_BASIC_FUNCTIONS = ("min", "max", "abs", "dice", "pips")
+_ROUNDINGS = {"int": ratios.floor, "rounddown": ratios.round_toward_zero, "roundup": ratios.round_away_from_zero}
+_BASIC_FUNCTIONS = ("min", "max", "abs", "dice", "pips", *_ROUNDINGS)
 OF_AN_ATTACK = ("rolled", "total", "highest")
 DIE_CODES = "die codes"  # the key in `withheld` for a game that has no die codes
 
 _ON_NUMBERS = {"+": add, "-": subtract, "*": multiply, "//": arithmetic.divide}
+_ON_RATIOS = {"+": ratios.add, "-": ratios.subtract, "*": ratios.multiply, "/": ratios.divide, "//": ratios.divide_down}
+_RATIO_FUNCTIONS: dict[str, Callable[..., Any]] = {"min": ratios.least, "max": ratios.greatest, "abs": ratios.drop_sign}
+_INSTEAD = {
+    "floor": "INT(a / b) rounds down",
+    "trunc": "ROUNDDOWN(a / b) rounds toward 0",
+    "quotient": "ROUNDDOWN(a / b) rounds toward 0",
+    **dict.fromkeys(("ceil", "ceiling"), "ROUNDUP(a / b) rounds away from 0, and -INT(-(a / b)) always upward"),
+    "round": "INT(a / b + 1 / 2) gives the nearest whole number, with halves going up, so that -2.5 gives -2",
+    "mod": "the remainder of a over b is (a - a // b * b)",
+}
 _COMPARE = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
 _COMPARE |= {">": operator.gt, ">=": operator.ge}
 
@@ -66,6 +77,7 @@ class Meaning:
         self.text, self.names, self.functions, self.withheld = text, names, (*_BASIC_FUNCTIONS, *granted), withheld
         self.used: dict[str, Sort] = {}
         self.called: set[str] = set()
+        self.roundings_open = 0  # how many calls of INT, ROUNDDOWN or ROUNDUP surround the node in hand
 
     def of(self, node: Node, wanted: Sort | None = None) -> Term:
         """Compile a node and, if `wanted` is given, convert its value to that type."""
@@ -87,6 +99,10 @@ class Meaning:
     def make_error(self, problem: str, node: Node) -> FormulaError:
         return FormulaError(problem, self.text, node.start, node.end)
 
+    def make_code_error(self, node: Node, advice: str) -> FormulaError:
+        written = " ".join(self.text[node.start : node.end].split())
+        return self.make_error(f"{quote_value(written)} is a die code, where a number belongs; {advice}", node)
+
     def apply(self, sort: Sort, node: Node, function: Callable[..., Any], *terms: Term) -> Term:
         """Return a term of type `sort` that calls `function` on the values of `terms`."""
         runs = [term.run for term in terms]
@@ -105,9 +121,11 @@ class Meaning:
         if term.sort is wanted:
             return term
         if term.sort is Sort.CODE:
-            written = " ".join(self.text[term.node.start : term.node.end].split())
-            advice = "; dice(…) gives its whole dice, and pips(…) its size with 1D as 3"
-            raise self.make_error(f"{quote_value(written)} is a die code, where a number belongs{advice}", term.node)
+            advice = "pips(…) gives its size with 1D as 3"
+            # What min or max picks may be all pips, which dice(…) would turn into 0.
+            if not any(each.form == "call" and each.word in ("min", "max") for each in walk(term.node)):
+                advice += ", while dice(…) counts only its dice and drops every pip"
+            raise self.make_code_error(term.node, advice)
         if wanted is Sort.CODE:
             return self.apply(wanted, term.node, lambda pips: DieCode(0, arithmetic.as_number(pips)), term)
         return self.apply(wanted, term.node, arithmetic.as_flag if wanted is Sort.FLAG else arithmetic.as_number, term)
@@ -166,10 +184,21 @@ class Meaning:
         return self.compile_operation(node, node.word, _make_constant(Sort.NUMBER, node, 0), term)
 
     def compile_arithmetic(self, node: Node) -> Term:
+        if sign := _find_sign("/", node.parts):
+            raise self.make_error(self.explain_division(), sign)
         term = self.of(node.parts[0])
         for sign, part in zip(node.parts[1::2], node.parts[2::2], strict=True):
-            term = self.compile_operation(Node(node.form, "", node.start, part.end), sign.word, term, self.of(part))
+            so_far = Node(node.form, "", node.start, part.end, (term.node, sign, part))
+            term = self.compile_operation(so_far, sign.word, term, self.of(part))
         return term
+
+    def explain_division(self) -> str:
+        """Return the message for a / whose fraction nothing rounds."""
+        problem = "this / is in a test or a function that needs" if self.roundings_open else "formulas use"
+        return (
+            f"{problem} whole numbers, so say how to round it: divide with //, which rounds down, or put the division "
+            f"{HOW_TO_ROUND}. To compare without rounding, multiply instead: a / 2 > b is a > 2 * b"
+        )
 
     def compile_operation(self, node: Node, sign: str, left: Term, right: Term) -> Term:
         """Compile one of + - * //. With a die code, the operation applies to its dice and its pips separately."""
@@ -198,7 +227,7 @@ class Meaning:
         return self.apply(Sort.FLAG, node, compare_all, *(self.of(part, Sort.NUMBER) for part in node.parts[::2]))
 
     def compile_logic(self, node: Node) -> Term:
-        join = operator.and_ if node.parts[1].word == "and" else operator.or_
+        join = operator.and_ if node.word == "and" else operator.or_
         terms = (self.of(part, Sort.FLAG) for part in node.parts[::2])
         return self.apply(Sort.FLAG, node, lambda *flags: reduce(join, flags), *terms)
 
@@ -207,7 +236,7 @@ class Meaning:
         chosen, test, other = self.of(node.parts[0]), self.of(node.parts[1], Sort.FLAG), self.of(node.parts[2])
         if Sort.CODE in (chosen.sort, other.sort):
             terms = self.convert(Sort.CODE, chosen), test, self.convert(Sort.CODE, other)
-            return self.apply(Sort.CODE, node, _choose_code, *terms)
+            return self.apply(Sort.CODE, node, arithmetic.choose_code, *terms)
         terms = self.convert(Sort.NUMBER, chosen), test, self.convert(Sort.NUMBER, other)
         term = self.apply(Sort.NUMBER, node, choose, *terms)
         return self.convert(Sort.FLAG, term) if chosen.sort is other.sort is Sort.FLAG else term
@@ -219,18 +248,16 @@ class Meaning:
                 self.explain_unknown_function(name), Node("name", name, node.start, node.start + len(name))
             )
         self.called.add(name)
+        if name in _ROUNDINGS:
+            return self.compile_rounding(node)
+        self.check_count(node)
         if name in ("min", "max"):
-            if len(node.parts) < 2:
-                raise self.make_error(f"{name} takes two or more values, with commas between them", node)
-            pick = arithmetic.least if name == "min" else arithmetic.greatest
-            return self.apply(Sort.NUMBER, node, pick, *(self.of(part, Sort.NUMBER) for part in node.parts))
-        if len(node.parts) > 1:
-            raise self.make_error(f"{name} takes one value", node)
+            return self.compile_extreme(node)
         term = self.of(node.parts[0], Sort.CODE if name in ("dice", "pips", "rolled") else Sort.NUMBER)
         functions: dict[str, Callable[..., Any]] = {
             "abs": abs,
             "dice": lambda code: code.dice,
-            "pips": lambda code: add(multiply(code.dice, 3), code.pips),
+            "pips": arithmetic.count_pips,
             "rolled": lambda code, engagement: arithmetic.as_number(engagement.rolled(code, node.start)),
             "total": lambda value, engagement: arithmetic.total(value, engagement.standing),
             "highest": lambda value, engagement: arithmetic.highest(value, engagement.standing),
@@ -241,11 +268,64 @@ class Meaning:
         engagement = Term(Sort.NUMBER, node, lambda _, engagement: engagement)
         return self.apply(Sort.NUMBER, node, functions[name], term, engagement)
 
+    def check_count(self, call: Node) -> None:
+        if call.word in ("min", "max"):
+            if len(call.parts) < 2:
+                raise self.make_error(f"{call.word} takes two or more values, with commas between them", call)
+        elif len(call.parts) > 1:
+            raise self.make_error(f"{call.word} takes one value", call)
+
+    def compile_extreme(self, node: Node) -> Term:
+        """Compile min or max. With a die code among the values, it gives the one that it picks as a die code."""
+        terms = [self.of(part) for part in node.parts]
+        if any(term.sort is Sort.CODE for term in terms):
+            pick_code = arithmetic.least_code if node.word == "min" else arithmetic.greatest_code
+            return self.apply(Sort.CODE, node, pick_code, *(self.convert(Sort.CODE, term) for term in terms))
+        pick = arithmetic.least if node.word == "min" else arithmetic.greatest
+        return self.apply(Sort.NUMBER, node, pick, *(self.convert(Sort.NUMBER, term) for term in terms))
+
+    def compile_rounding(self, node: Node) -> Term:
+        """Compile INT, ROUNDDOWN or ROUNDUP. What is inside is worked out exactly, and rounded once."""
+        name, (inside, *places) = node.word.upper(), node.parts
+        if len(places) > 1 or any(each.form != "number" or int(each.word) for each in places):
+            raise self.make_error(f"{name} rounds only to a whole number, as in {name}(a / b, 0)", places[-1])
+        if name != "INT" and not _find_sign("/", walk(inside)) and (sign := _find_sign("//", walk(inside))):
+            raise self.make_error(f"// has already rounded down, which leaves {name} nothing to do; write /", sign)
+        self.roundings_open += 1
+        ratio = self.compile_ratio(inside)
+        self.roundings_open -= 1
+        return self.apply(Sort.NUMBER, node, _ROUNDINGS[node.word], ratio)
+
+    def compile_ratio(self, node: Node) -> Term:
+        """Compile a part of what is to be rounded, into a term whose value is a `Ratio`."""
+        if node.form == "unary" and node.word != "not":
+            term = self.compile_ratio(node.parts[0])
+            return self.apply(Sort.NUMBER, node, ratios.negate, term) if node.word == "-" else term
+        if node.form == "arithmetic":
+            term = self.compile_ratio(node.parts[0])
+            for sign, part in zip(node.parts[1::2], node.parts[2::2], strict=True):
+                so_far = Node(node.form, "", node.start, part.end)
+                term = self.apply(Sort.NUMBER, so_far, _ON_RATIOS[sign.word], term, self.compile_ratio(part))
+            return term
+        if node.form == "choice":
+            chosen, test, other = node.parts
+            terms = self.compile_ratio(chosen), self.of(test, Sort.FLAG), self.compile_ratio(other)
+            return self.apply(Sort.NUMBER, node, ratios.choose, *terms)
+        if node.form == "call" and node.word in _RATIO_FUNCTIONS:
+            self.called.add(node.word)
+            self.check_count(node)
+            return self.apply(Sort.NUMBER, node, _RATIO_FUNCTIONS[node.word], *map(self.compile_ratio, node.parts))
+        term = self.of(node)
+        if term.sort is Sort.CODE:
+            advice = "for whole dice, round first, as in INT(a / b) * 1D; to divide a code, use pips(…), with 1D as 3"
+            raise self.make_code_error(node, advice)
+        return self.apply(Sort.NUMBER, node, ratios.Ratio, self.convert(Sort.NUMBER, term))
+
     def explain_unknown_function(self, name: str) -> str:
         if name in OF_AN_ATTACK:
             return f"{name}(…) " + self.withheld.get(name, "belongs to a D6 rule's attack, and can't be used here")
-        if name in ("floor", "int", "rounddown", "ceil", "ceiling", "roundup", "round"):
-            return f"there is no function {quote_value(name)}; a // b rounds down, and (a + b - 1) // b rounds up"
+        if name in _INSTEAD:
+            return f"there is no function {quote_value(name)}; {_INSTEAD[name]}"
         return f"there is no function {quote_value(name)}. {suggest_word(name, self.functions)}"
 
 
@@ -253,5 +333,5 @@ def _make_constant(sort: Sort, node: Node, value: Any) -> Term:
     return Term(sort, node, lambda _, __: value, fixed=True)
 
 
-def _choose_code(chosen: DieCode, test: PerTrial, other: DieCode) -> DieCode:
-    return DieCode(choose(chosen.dice, test, other.dice), choose(chosen.pips, test, other.pips))
+def _find_sign(sign: str, nodes: Iterable[Node]) -> Node | None:
+    return next((node for node in nodes if node.word == sign), None)

@@ -1,9 +1,13 @@
-"""Parse a formula's text into a tree. Operators bind and chain as in Python, but Python never evaluates the text."""
+"""Parse a formula's text into a tree. Operators bind and chain as in Python, but Python never evaluates the text.
+
+A spreadsheet's IF, AND, OR, NOT, = and <> become the same nodes as the words and signs that they stand for.
+"""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from balance.errors import InputError
 
@@ -11,6 +15,7 @@ MAX_LENGTH = 500
 MAX_DEPTH = 30
 KEYWORDS = ("and", "or", "not", "if", "else", "true", "false")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+HOW_TO_ROUND = "inside ROUNDDOWN(…), ROUNDUP(…) or INT(…)"
 
 _NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(
@@ -18,22 +23,19 @@ _TOKEN = re.compile(
     r"|(?P<sign>//|\*\*|[=!<>]=|<>|=[<>]|&&|\|\||\S)"
 )
 # The signs that a word processor puts in place of the typed ones.
-_TYPESET = {**dict.fromkeys("‐‑‒–—―−", "-"), "×": "*", "≤": "<=", "≥": ">=", "≠": "!="}
-_SIGNS = ("+", "-", "*", "//", "(", ")", ",", *COMPARISONS)
+_TYPESET = {**dict.fromkeys("‐‑‒–—―−", "-"), "×": "*", "≤": "<=", "≥": ">=", "≠": "!=", "÷": "/"}
+_SPREADSHEET_SIGNS = {"=": "==", "<>": "!="}
+_SIGNS = ("+", "-", "*", "/", "//", "(", ")", ",", ";", *COMPARISONS, *_SPREADSHEET_SIGNS)
 _ADVICE = {
-    **dict.fromkeys(("/", "÷"), "divide with //, which rounds down"),
     **dict.fromkeys(("**", "^"), "there are no powers; multiply with *"),
     **dict.fromkeys(("&", "&&"), "write and"),
     **dict.fromkeys(("|", "||"), "write or"),
     **dict.fromkeys("[]{}", "only round brackets are used"),
-    **dict.fromkeys("?:", "choose with A if TEST else B"),
-    "%": "there is no remainder; for a % b write a - a // b * b",
-    "=": "compare with ==",
-    "<>": "write !=",
+    **dict.fromkeys("?:", "choose with IF(TEST, A, B), or A if TEST else B"),
+    "%": "there is no remainder; for a % b write (a - a // b * b)",
     "=<": "write <=",
     "=>": "write >=",
     "!": "write not",
-    ";": "put commas between a function's values",
 }
 
 
@@ -75,15 +77,26 @@ def is_name(word: str) -> bool:
     return re.fullmatch(_NAME, word) is not None and word not in KEYWORDS
 
 
+def walk(node: Node) -> Iterator[Node]:
+    """Yield a node and everything under it."""
+    yield node
+    for part in node.parts:
+        yield from walk(part)
+
+
+def _explain_decimal(word: str) -> str:
+    top, bottom = Fraction(word).as_integer_ratio()
+    # Without its brackets, the fraction would change its meaning after a division sign.
+    return "formulas use whole numbers; write " + (f"({top} / {bottom}), {HOW_TO_ROUND}" if bottom > 1 else str(top))
+
+
 def _tokenise(text: str) -> Iterator[Node]:
     """Yield the tokens and then one of form "end". A sign that formulas lack is refused, with advice."""
     for match in _TOKEN.finditer(text):
         form, word = str(match.lastgroup), unicodedata.normalize("NFKC", _TYPESET.get(match[0], match[0])).casefold()
         if form == "fraction":
-            raise FormulaError("formulas use whole numbers; for half of x write x // 2", text, *match.span())
+            raise FormulaError(_explain_decimal(word), text, *match.span())
         if form == "sign" and word not in _SIGNS:
-            if word == "=" and not text[: match.start()].strip():
-                raise FormulaError("a formula needs no = in front", text, *match.span())
             sign = f'"{match[0]}"' if match[0].isprintable() else f"the hidden character U+{ord(match[0]):04X}"
             raise FormulaError(_ADVICE.get(word, f"{sign} has no meaning in a formula"), text, *match.span())
         yield Node("word" if word in KEYWORDS else form, word, *match.span())
@@ -121,7 +134,8 @@ class _Parser:
         parts = [parse_operand()]
         while sign := self.accept(*signs):
             parts += [sign, parse_operand()]
-        return Node(form, "", parts[0].start, parts[-1].end, tuple(parts)) if len(parts) > 1 else parts[0]
+        word = signs[0] if form == "logic" else ""
+        return Node(form, word, parts[0].start, parts[-1].end, tuple(parts)) if len(parts) > 1 else parts[0]
 
     def parse_prefixed(self, signs: tuple[str, ...], parse_operand: Callable[[], Node]) -> Node:
         """Parse an operand with any number of these signs in front, as in `-x` or `not x`."""
@@ -132,6 +146,12 @@ class _Parser:
 
     def parse_formula(self) -> Node:
         """Parse the whole text, and refuse anything left over."""
+        semicolons = [token for token in self.ahead if token.word == ";"]
+        commas = [token for token in self.ahead if token.word == ","]
+        if semicolons and commas:  # where spreadsheets use semicolons, 1,5 is one and a half
+            problem = "use commas or semicolons between values, not both; a decimal such as 1,5 is written (3 / 2), "
+            raise self.make_error(problem + HOW_TO_ROUND, commas[-1])
+        self.accept("=")
         node = self.parse_choice()
         if self.ahead[-1].word == ")":
             raise self.make_error("this bracket was never opened")
@@ -144,6 +164,7 @@ class _Parser:
         advice = {
             "else": "else needs an if before it, as in A if TEST else B",
             ",": "commas only part a function's values, as in min(a, b), and numbers are written without them",
+            ";": "semicolons only part a function's values, as in min(a; b)",
         }
         return self.make_error(advice.get(self.ahead[-1].word, "expected an operator here, such as + or *"))
 
@@ -165,30 +186,61 @@ class _Parser:
         return self.parse_chain("logic", ("and",), lambda: self.parse_prefixed(("not",), self.parse_comparison))
 
     def parse_comparison(self) -> Node:
-        return self.parse_chain("comparison", COMPARISONS, self.parse_sum)
+        node = self.parse_chain("comparison", (*COMPARISONS, *_SPREADSHEET_SIGNS), self.parse_sum)
+        signs = [part for part in node.parts if part.word in _SPREADSHEET_SIGNS]
+        if not signs:
+            return node
+        if len(node.parts) > 3:  # a spreadsheet would compare the first answer with the third value, and not chain
+            problem = f"{signs[0].word} compares only two values; write AND(a = b, b = c), or brackets: (a > b) = c"
+            raise self.make_error(problem, signs[0])
+        left, sign, right = node.parts
+        return replace(node, parts=(left, replace(sign, word=_SPREADSHEET_SIGNS[sign.word]), right))
 
     def parse_sum(self) -> Node:
         return self.parse_chain("arithmetic", ("+", "-"), self.parse_product)
 
     def parse_product(self) -> Node:
-        return self.parse_chain("arithmetic", ("*", "//"), lambda: self.parse_prefixed(("+", "-"), self.parse_value))
+        signs = ("*", "/", "//")
+        return self.parse_chain("arithmetic", signs, lambda: self.parse_prefixed(("+", "-"), self.parse_value))
 
     def parse_value(self) -> Node:
         """Parse a number, die code, name, `true` or `false`, a function call, or a formula in brackets."""
         if opening := self.accept("("):
             node = self.parse_nested(self.parse_choice)
+            if self.ahead[-1].word in (",", ";") and self.text[: opening.start].rstrip().casefold().endswith("not"):
+                raise self.make_error("NOT takes one value; join several with AND(…) or OR(…)")
             return Node("unary", "(", opening.start, self.expect_closing_bracket(opening).end, (node,))
         token = self.ahead.pop()
-        if token.form == "name" and (opening := self.accept("(")):
+        if token.word in ("true", "false") and self.accept("("):
+            if closing := self.accept(")"):
+                return replace(token, end=closing.end)
+            raise self.make_error(f"{token.word.upper()}() has nothing between its brackets")
+        if token.word == "not" and self.ahead[-1].word == "(":
+            # Only after a sign, as in 2 * NOT(x). Anywhere else it is the operator, which takes in more.
+            part = self.parse_value()
+            return Node("unary", "not", token.start, part.end, (part,))
+        if (token.form == "name" or token.word in ("if", "and", "or")) and (opening := self.accept("(")):
             parts = [self.parse_nested(self.parse_choice)]
-            while self.accept(","):
+            while self.accept(",", ";"):
                 parts.append(self.parse_nested(self.parse_choice))
-            return Node("call", token.word, token.start, self.expect_closing_bracket(opening).end, tuple(parts))
+            call = Node("call", token.word, token.start, self.expect_closing_bracket(opening).end, tuple(parts))
+            return call if token.form == "name" else self.rewrite_call(call)
         if token.form in ("number", "dice", "name") or token.word in ("true", "false"):
             return token
         if token.word == "if":
-            raise self.make_error("the value comes first, as in A if TEST else B", token)
+            raise self.make_error("write IF(TEST, A, B), or put the value first, as in A if TEST else B", token)
         raise self.make_error("expected a number, a die code or a name", token)
+
+    def rewrite_call(self, call: Node) -> Node:
+        """Turn IF(…), AND(…) or OR(…) into the node that the word makes as an operator."""
+        if call.word != "if":
+            sign = Node("word", call.word, call.start, call.start)
+            return replace(call, form="logic", parts=tuple(each for part in call.parts for each in (sign, part))[1:])
+        if len(call.parts) not in (2, 3):
+            raise self.make_error("IF takes a test and then one or two values, as in IF(margin > 0, 1, 0)", call)
+        # As in a spreadsheet, the value that is left out is false.
+        test, chosen, other, *_ = (*call.parts, Node("word", "false", call.end, call.end))
+        return Node("choice", "", call.start, call.end, (chosen, test, other))
 
     def expect_closing_bracket(self, opening: Node) -> Node:
         if closing := self.accept(")"):

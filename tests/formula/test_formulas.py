@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from balance.dice.codes import DieCode
 from balance.errors import InputError
 from balance.formula import OF_AN_ATTACK, Formula, FormulaError, Sort
-from tests.formula.plain import as_code, plain_value, random_formula
+from tests.formula.plain import as_code, plain_value, random_formula, random_spreadsheet_formula
 
 NAMES = {"margin": Sort.NUMBER, "roll": Sort.NUMBER, "rank": Sort.NUMBER, "most": Sort.NUMBER, "aimed": Sort.FLAG}
 NAMES |= {"skill": Sort.CODE, "bonus": Sort.CODE}
@@ -70,11 +70,10 @@ def test_a_value_comes_as_the_sort_that_is_wanted():
         ("1 + margn", "margn", 'Did you mean "margin"'),
         ("margin / 2", "/", "//, which rounds down"),
         ("margin * 1.5", "1.5", "whole numbers"),
-        ("margin = 2", "=", "=="),
-        ("=margin", "=", "no = in front"),
-        ("IF(margin > 0, 1, 0)", "IF", "A if TEST else B"),
+        ("if margin > 0", "if", "A if TEST else B"),
         ("1 if aimed", "", "expected else"),
-        ("min(skill + 1, 3)", "skill + 1", "is a die code, where a number belongs"),
+        ("abs(skill + 1)", "skill + 1", "is a die code, where a number belongs"),
+        ("min(skill + 1, 3)", "min(skill + 1, 3)", "is a die code, where a number belongs"),
         ("skill * bonus", "bonus", "is a die code"),
         ("skill >= 4D", "skill", "pips("),
         ("1 + (2D)", "1 + (2D)", "is a die code"),
@@ -148,10 +147,11 @@ def test_a_formula_is_a_value():
     assert (copy(ONE), copy.names) == (-7, ("margin", "most"))
 
 
-def test_arrays_agree_with_one_trial_at_a_time():
+@pytest.mark.parametrize("make_formula", [random_formula, random_spreadsheet_formula])
+def test_arrays_agree_with_one_trial_at_a_time(make_formula):
     luck, generator, trials, compared = random.Random(12), np.random.default_rng(12), 8, 0
     for _ in range(700):
-        text = random_formula(
+        text = make_formula(
             luck, ["margin", "roll", "rank", "most", "aimed"], ["skill", "bonus"], 4, luck.random() < 0.3
         )
         try:
@@ -190,7 +190,7 @@ def one(value, at, trial):
 PIECES = [
     *NAMES,
     *OF_AN_ATTACK,
-    *"+-*/(),<>=. 019Dd²٣",
+    *"+-*/(),;<>=. 019Dd²٣",
     "//",
     "==",
     " if ",
@@ -198,6 +198,11 @@ PIECES = [
     " and ",
     " not ",
     "min(",
+    "IF(",
+    "AND(",
+    "NOT(",
+    "ROUNDUP(",
+    "TRUE",
     "999999",
 ]
 
