@@ -32,23 +32,34 @@ def _describe_comparison(parts: Sequence[Node], conditions: Mapping[str, Conditi
     return counted.describe(low, high) if high is None or low <= high else None
 
 
+def _unwrap(node: Node) -> Node:
+    """Without the brackets round it, or an AND(…) or OR(…) that holds nothing else."""
+    while node.word == "(" or (node.form == "logic" and len(node.parts) == 1):
+        node = node.parts[0]
+    return node
+
+
 def _describe_test(node: Node, conditions: Mapping[str, Condition]) -> str | None:
+    node = _unwrap(node)
     if node.form == "name" and isinstance(flag := conditions.get(node.word), FlagCondition):
         return flag.if_true
     if node.form == "unary" and node.word == "not":
-        flag = conditions.get(node.parts[0].word)
+        flag = conditions.get(_unwrap(node.parts[0]).word)
         return flag.if_false if isinstance(flag, FlagCondition) else None
     if node.form == "comparison":
         return _describe_comparison(node.parts, conditions)
-    if node.form == "logic" and all(part.form != "logic" for part in node.parts):
+    # Words have no brackets, so they can't mix "and" with "or".
+    if node.form == "logic" and all(
+        part.form != "logic" or part.word == node.word for part in map(_unwrap, node.parts)
+    ):
         clauses = [_describe_test(part, conditions) or "" for part in node.parts[::2]]
-        return f" {node.parts[1].word} ".join(clauses) if all(clauses) else None
+        return f" {node.word} ".join(clauses) if all(clauses) else None
     return None
 
 
 def describe_condition(formula: Formula, conditions: Mapping[str, Condition]) -> str:
     """One that is too involved for plain words is quoted."""
-    return _describe_test(parse(formula.text), conditions) or f"when {formula.text}"
+    return _describe_test(parse(formula.text), conditions) or f"when {formula.text.strip().removeprefix('=').lstrip()}"
 
 
 def _format_share(share: float) -> str:
