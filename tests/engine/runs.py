@@ -14,7 +14,8 @@ TRIALS = 4096
 IDLE = ".*(changes nothing|nobody uses|taken to be mounted|never spend one)"  # as is true of some random fights
 
 
-def study_text(keys, tactics=None, **top):
+def study_text(keys, tactics=None, traits=None, **top):
+    top |= {"traits": traits} if traits else {}
     return tomli_w.dumps(top | {"seed": 1, "tactics": tactics or {}, "variant": [keys]})
 
 
@@ -26,13 +27,14 @@ def results_of(keys, tactics=None, trials=TRIALS, **top):
         return balance.run(path, trials=trials, workers=1)
 
 
-def figures_of(keys, tactics=None, trials=TRIALS):
-    table = results_of(keys, tactics, trials).table
+def figures_of(keys, tactics=None, trials=TRIALS, traits=None):
+    table = results_of(keys, tactics, trials, traits=traits).table
     return dict(zip(table.metric, table.value, strict=True))
 
 
-def assert_agrees_with_the_slow_simulator(keys, tactics=None):
-    assert disagreements(figures_of(keys, tactics), TRIALS, simulate(keys, 250, 2, tactics)) == []
+def assert_agrees_with_the_slow_simulator(keys, tactics=None, traits=None, trials=250):
+    slow = simulate(keys, trials, 2, tactics, traits)
+    assert disagreements(figures_of(keys, tactics, traits=traits), TRIALS, slow) == []
 
 
 def assert_both_see_the_change(keys, changed):

@@ -44,6 +44,12 @@ class Fighter(fighter.Fighter):
     def stunned(self):
         return self.stunned_rounds > 0
 
+    def own_names(self):
+        return {"strength": self.own.strength, "armour": self.own.armour}
+
+    def as_a_foe(self):
+        return super().as_a_foe() | {"foe_strength": self.own.strength, "foe_armour": self.own.armour}
+
     def start_round(self):
         super().start_round()
         self.reeling = False
@@ -95,6 +101,7 @@ class Fighter(fighter.Fighter):
         return self.keys.actions if self.do == "fire" else 1
 
     def take_turn(self, turn):
+        self.action = turn + 1
         if turn == 0:
             self.defence_penalty = NOTHING
         if turn >= self.turns():
@@ -142,9 +149,13 @@ class Fighter(fighter.Fighter):
     def doubled(self, code):
         return code * 2 if self.forceful else code
 
+    def dice_lost(self):
+        """By the book. A vehicle's damage costs none."""
+        return (0 if self.own.scale else self.wounds) + self.stunned + self.rattled
+
     def hurt(self):
-        """Dice off every skill roll. A vehicle's damage costs none."""
-        return Code((0 if self.own.scale else self.wounds) + self.stunned + self.rattled)
+        """What comes off every skill roll."""
+        return self.step("hindrance", Code(self.dice_lost()))
 
     def busy(self):
         """Dice off for doing several things in one round."""

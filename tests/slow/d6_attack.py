@@ -1,7 +1,9 @@
 """One D6 attack: the rolls, the Character Points spent on them, and the damage."""
 
+from functools import partial
+
 from .d6_dice import NOTHING, Code, roll, roll_plain, settled
-from .d6_harm import suffer
+from .d6_harm import suffer, usual_result
 
 
 def smaller_by(shooter, target):
@@ -17,30 +19,44 @@ class Attack:
         self.shooter = shooter
         self.rng = shooter.rng
         self.tally = shooter.side.tally
-        self.code = shooter.use_skill(bonus + min(smaller_by(shooter, target) for target in targets))
+        code = shooter.use_skill(bonus + min(smaller_by(shooter, target) for target in targets))
+        self.code = shooter.step("attack", code, targets[0], action=shooter.action)
+        # One roll meets all its numbers at once, so nobody's is changed by a hit on his neighbour.
+        self.before = {target: target.names() for target in targets if target.traits}
         self.total = roll(self.rng, self.code, shooter.own)
         self.added = {}
         self.harder = harder
         self.total += sum(shooter.add_dice("attack", first_needs - self.margin(targets[0]), most=2))
 
-    def margin(self, target):
+    def usual_number(self, target):
         if target not in self.added:  # A dodge is rolled when it is first needed.
             target.dodge.meet(self, larger_by(self.shooter, target))
             self.added[target] = self.harder + roll_plain(self.rng, target.own.cover)
-        least = 3 if target.own.defence == "open-d6" else 1
-        return self.total - max(target.dodge.number(self.shooter.range_number) + self.added[target], least)
+        return target.dodge.number(self.shooter.range_number) + self.added[target]
+
+    def number(self, target):
+        names = self.before.get(target, {})
+        return target.step("number", self.usual_number(target), self.shooter, action=self.shooter.action, **names)
+
+    def margin(self, target):
+        return self.total - max(self.number(target), 3 if target.own.defence == "open-d6" else 1)
+
+    def of_the_hit(self, target):
+        return {"action": self.shooter.action, "margin": self.margin(target)}
 
     def hits(self, target, needs=0):
         """Whether the attack hits, once a target that it would have hit has spent what he will on his dodge."""
         if self.margin(target) >= needs:
-            target.dodge.reach_for(self.total - needs - self.added[target] + 1, self.shooter.range_number)
+            added = self.added[target] + self.number(target) - self.usual_number(target)
+            target.dodge.reach_for(self.total - needs - added + 1, self.shooter.range_number)
         return self.margin(target) >= needs
 
     def roll_damage(self, target, bonus):
         gun = self.shooter.keys
         blunted = {"armour": target.own.hightech_armour, "always": True, "never": False}[gun.firearm_penalty]
         code = gun.damage[self.shooter.band] + gun.damage_mod + larger_by(self.shooter, target) + bonus
-        return roll(self.rng, code - Code(gun.firearm and blunted), gun, gun.damage_wild_die)
+        code = self.shooter.step("damage", code - Code(gun.firearm and blunted), target, **self.of_the_hit(target))
+        return roll(self.rng, code, gun, gun.damage_wild_die)
 
     def resist(self, target, damage):
         body = target.own
@@ -50,22 +66,27 @@ class Attack:
             code = body.armour
         else:
             code = target.doubled(body.strength) + body.armour
-        code = settled(code, body)
+        code = settled(target.step("resistance", code, self.shooter, **self.of_the_hit(target)), body)
         if body.resistance == "fixed":
-            return code.in_pips()
-        total = roll(self.rng, code, body, body.damage_wild_die) if code.dice else code.pips
+            return max(code.in_pips(), 0)
+        total = roll(self.rng, code, body, body.resistance_wild_die or body.damage_wild_die)
         if body.scale:
             return total
+        if body.harm == "body-points" and code.dice < 1:  # Armour's pips count even with no dice.
+            total = max(code.pips, 0)
         return total + sum(target.add_dice("resistance", damage - total - body.spend_below + 1, most=5))
 
     def strike(self, target, bonus=NOTHING, damage=None):
         if damage is None:
             damage = self.roll_damage(target, bonus)
         resistance = self.resist(target, damage)
+        step = partial(target.step, foe=self.shooter, **self.of_the_hit(target))
+        net = step("net", damage - resistance)
         self.tally["hits"] += 1
         self.tally["damage"] += damage
-        self.tally["net_damage"] += max(damage - resistance, 0)
-        if suffer(target, damage, resistance):
+        self.tally["net_damage"] += max(net, 0)
+        result = step("result", usual_result(target.own, damage, resistance, net))
+        if suffer(target, net, min(max(result, 0), 5)):
             self.shooter.put_down(target)
 
     def intimidate(self, targets, bonus):

@@ -58,8 +58,10 @@ def roll(rng, code, rulings, wild_die=None):
     total = wild + sum(others) + pips
     if wild == 1 and wild_die == "drop":
         total -= wild + max(others, default=0)
+    if wild == 1 and wild_die == "subtract":
+        total -= die(rng)
     if wild == 6 and wild_die != "off":
-        total += exploding_die(rng)
+        total += die(rng) if wild_die == "once" else exploding_die(rng)
     return max(total, 0)
 
 

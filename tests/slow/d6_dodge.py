@@ -19,9 +19,9 @@ class Dodge:
         """Before any dice for scale."""
         fighter = self.fighter
         code = fighter.doubled(self.base) - fighter.defence_penalty
-        if self.static:
-            return code
-        return code - fighter.hurt() - fighter.busy() * (fighter.acts and not self.body.separate_gunner)
+        if not self.static:
+            code -= fighter.hurt() + fighter.busy() * (fighter.acts and not self.body.separate_gunner)
+        return fighter.step("dodge", code) if self.body.dodge else code
 
     def has_dice(self):
         return settled(self.code(), self.body).dice >= 1
@@ -64,7 +64,7 @@ class Dodge:
         if not self.using:
             return
         # Under sustained fire a dodge is rolled once a round, whatever harm comes.
-        hurt = 0 if self.fighter.fight.sustained else self.fighter.hurt().dice
+        hurt = 0 if self.fighter.fight.sustained else self.fighter.dice_lost()
         if self.rolled_with is None or scale != self.rolled_with[0] or hurt > self.rolled_with[1]:
             self.rolled_with, self.dice_added = (scale, hurt), 0
             self.total = roll(self.fighter.rng, self.code() + scale, self.body) if self.has_dice() else None

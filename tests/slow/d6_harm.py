@@ -4,30 +4,38 @@ from .d6_dice import settled
 
 UNHURT, STUNNED, WOUNDED, WOUNDED_TWICE, INCAPACITATED, MORTALLY_WOUNDED, KILLED = range(7)
 CHART = [UNHURT, STUNNED, WOUNDED, INCAPACITATED, MORTALLY_WOUNDED, KILLED]
+HULL_CHART = [0, 4, 9, 13, 16]
 
 
-def suffer(target, damage, resistance):
+def usual_result(body, damage, resistance, net):
+    """A place in the `CHART`."""
+    if body.scale:
+        return sum(net >= start for start in HULL_CHART)
+    if body.harm == "multiples":
+        return 1 + min(damage // max(resistance, 1), 3)
+    return sum(net >= start for start in body.damage_chart) if net or body.tie_stuns else 0
+
+
+def suffer(target, net, result):
     """Applies a hit, and tells whether it puts the target down."""
     body = target.own
     if body.scale:
-        return damage_vehicle(target, damage - resistance)
+        return damage_vehicle(target, result)
     if body.harm == "body-points":
-        target.body_left -= max(damage - resistance, 0)
+        target.body_left -= max(net, 0)
         reach_level(target, by_body_points(100 * target.body_left, body.body_points))
-    elif body.harm == "multiples":
-        STACKINGS[body.stacking](target, CHART[1 + min(damage // max(resistance, 1), 3)])
-    elif damage != resistance or body.tie_stuns:
-        STACKINGS[body.stacking](target, CHART[sum(damage - resistance >= start for start in body.damage_chart)])
+    else:
+        STACKINGS[body.stacking](target, CHART[result])
     target.wounds = {WOUNDED: 1, WOUNDED_TWICE: 2}.get(target.level, 0)
     target.killed = target.level == KILLED
     return target.level >= INCAPACITATED
 
 
-def damage_vehicle(target, difference):
+def damage_vehicle(target, result):
     heavily_damaged = target.wounds == 2
-    target.wounds = max(target.wounds, (difference >= 4) + (difference >= 9))
-    target.killed = difference >= 16
-    return difference >= 13 or (difference >= 4 and heavily_damaged)
+    target.wounds = max(target.wounds, (result >= 2) + (result >= 3))
+    target.killed = result == 5
+    return result >= 4 or (result >= 2 and heavily_damaged)
 
 
 def by_body_points(hundredths_left, full):

@@ -54,6 +54,7 @@ DEFAULTS = fighter.DEFAULTS | {
     "defence": "star-wars",
     "damage_chart": "0/4/9/13/16",
     "damage_wild_die": None,
+    "resistance_wild_die": None,
 }
 OPEN_D6 = {"stacking": "next-level", "defence": "open-d6", "tie_stuns": False, "wound_costs_attacks": False}
 EDITIONS = {
@@ -101,6 +102,7 @@ RULINGS = [
     *("wild_die", "pips_carry", "band_number", "tie_stuns", "firearm_penalty", "dodge_costs_action", "penalty_lasts"),
     *("strafe_width", "strafe_damage", "selector_action", "miss_burns_ammo", "last_shots", "burst_penalty"),
     *("edition", "harm", "stacking", "resistance", "defence", "damage_chart", "damage_wild_die", "wound_costs_attacks"),
+    "resistance_wild_die",
 ]
 CODES = [
     *("skill", "dodge", "cover", "strength", "armour", "intimidation", "willpower", "autofire_dice"),

@@ -4,6 +4,8 @@ import math
 from collections import Counter
 
 from . import tactics
+from .d6_dice import roll_plain
+from .formulas import as_code
 
 POINTS = ("character_points", "force_points", "bennies")
 DEFAULTS = {
@@ -29,13 +31,13 @@ def bands_of(bands):
 class Fighter:
     """`own` are his own keys, and `keys` those in force this round, which a line of tactics may change.
 
-    A game adds `read_range`, `least_shots`, `can_fire_now` and `take_turn`.
+    A game adds `read_range`, `least_shots`, `can_fire_now`, `take_turn` and `own_names`.
     """
 
     stunned = shaken = False
 
     def __init__(self, person, side):
-        self.name, self.space, self.own, self.lines = person
+        self.name, self.space, self.own, self.lines, self.traits = person
         self.keys = self.own
         self.side = side
         self.fight = side.fight
@@ -50,6 +52,34 @@ class Fighter:
     @property
     def enemy(self):
         return self.side.enemy
+
+    def names(self):
+        """What a trait of his may use in any step, as it is now."""
+        return self.own_names() | {
+            "round": self.fight.round,
+            "allies": len(self.side.standing()),
+            "enemies": len(self.enemy.standing()),
+            "wounds": self.wounds,
+            "stunned": self.stunned,
+            "shaken": self.shaken,
+            "in_melee": False,
+            "moved": self.own.advance > 0,
+            "rolled": self.rolled,
+        }
+
+    def rolled(self, code):
+        code = as_code(code)
+        return max(roll_plain(self.rng, code), 0) if code.dice > 0 else 0
+
+    def step(self, step, usual, foe=None, **more):
+        """The book's value as his traits change it, in turn. A step of an attack has a `foe`."""
+        for trait in self.traits:
+            if step in trait.steps:
+                usual = trait.change(step, usual, self.names() | (foe.as_a_foe() if foe else {}) | more)
+        return usual
+
+    def as_a_foe(self):
+        return {"melee": False, "blast": False, "foe_wounds": self.wounds}
 
     def start_round(self):
         self.aimed, self.aiming = self.aiming, False

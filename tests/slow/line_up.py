@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from .tactics import read_line
+from .traits import added_up, traits_of
 
 GAMES = Path(__file__).parents[2] / "balance" / "games"
 
@@ -29,6 +30,7 @@ class Person(NamedTuple):
     space: int
     keys: SimpleNamespace
     lines: list | None
+    traits: list
 
 
 def with_gear(given):
@@ -49,10 +51,12 @@ def named_row(game, keys, side):
         for _ in range((shared | own).get("count", 1))
     ]
     stride = 1 + shared.get("spacing", 0)
-    return [
-        (name, place * stride, game.NAMED[side] | with_gear(shared | own), own.keys())
-        for place, (name, own) in enumerate(members)
-    ]
+
+    def his(own):
+        like = ROSTER.get((shared | own).get("like"), {})
+        return game.NAMED[side] | with_gear(shared | own) | added_up(general, keys[side], like, own)
+
+    return [(name, place * stride, his(own), own.keys()) for place, (name, own) in enumerate(members)]
 
 
 def flat_row(game, own, facing):
@@ -66,24 +70,26 @@ def flat_row(game, own, facing):
     return row
 
 
-def rows(game, keys):
+def rows(game, keys, definitions):
     if "party" in keys:
         return named_row(game, keys, "party"), named_row(game, keys, "enemy")
-    inherited = {key: keys[key] for key in WHOLE_FIGHT + game.RULINGS if key in keys}
+    of_traits = [key for definition in definitions.values() for key in definition.get("keys", {})]
+    inherited = {key: keys[key] for key in WHOLE_FIGHT + game.RULINGS + of_traits if key in keys}
     theirs = inherited | keys.get("return_fire", {"rule": keys["rule"], "fires": False})
+    theirs |= added_up(keys, theirs)
     return flat_row(game, keys, theirs), flat_row(game, theirs, keys)
 
 
-def people(game, row, foes, lists):
+def people(game, row, foes, lists, definitions):
     spaces = [space for _, space, _, _ in foes]
     for name, space, given, own in row:
         given = game.within_his_means(given, own, spaces)
         if given is None:
             raise Unavailable(name)
         lines = [read_line(game, given, line) for line in lists[given["tactics"]]] if "tactics" in given else None
-        yield Person(name, space, game.read(given), lines)
+        yield Person(name, space, game.read(given), lines, traits_of(given, definitions))
 
 
-def line_up(game, keys, lists):
-    party, enemy = rows(game, keys)
-    return list(people(game, party, enemy, lists)), list(people(game, enemy, party, lists))
+def line_up(game, keys, lists, definitions):
+    party, enemy = rows(game, keys, definitions)
+    return list(people(game, party, enemy, lists, definitions)), list(people(game, enemy, party, lists, definitions))

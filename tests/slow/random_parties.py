@@ -15,7 +15,7 @@ CONDITIONS = [
     *("wounds >= 1", "stunned or shaken", "target_wounds", "loaded < 9", "spares == 1", "aimed", "not aimed"),
     *("character_points + force_points + bennies > 1", "round // 2 * 2 == round"),
 ]
-D6_FIGHT = {key: D6[key] for key in d6_keys.RULINGS if key in d6_keys.DEFAULTS}
+D6_FIGHT = {key: D6[key] for key in d6_keys.RULINGS if key in d6_keys.DEFAULTS and key in D6}
 NOT_A_FIGHTERS = {"targets", "layout", "initiative", "range", "spare_magazines", "leader"}
 D6_FIGHTER = {key: D6[key] for key in D6 if key not in {*D6_FIGHT, *NOT_A_FIGHTERS, "target_scale"}} | {
     "scale": ["speeder", "walker"],

@@ -25,6 +25,22 @@ class Fighter(fighter.Fighter):
     METRICS = ("p_pour_on", "p_dud", "p_scatter", "shots_wasted", "dice_rolled")
     dud = jammed = False
 
+    def is_wild_card(self):
+        """The flat form says it twice, of a shooter and of a target. Under sustained fire he is only one of them."""
+        return self.own.wild_card if self.own.fires and self.fight.sustained else self.own.target_wild_card
+
+    def own_names(self):
+        return {"wild_card": self.is_wild_card()}
+
+    def as_a_foe(self):
+        return super().as_a_foe() | {"foe_wild_card": self.is_wild_card(), "foe_cover": self.own.cover}
+
+    def hindrance(self):
+        return self.step("hindrance", min(self.wounds, 3))
+
+    def falls_at(self):
+        return min(max(self.step("falls_at", 4 if self.own.target_wild_card else 1 + self.own.resilient), 1), 10)
+
     def read_range(self):
         if self.fight.distance is None:
             self.band = RANGES.index(self.own.range)
@@ -51,7 +67,8 @@ class Fighter(fighter.Fighter):
         elif self.do == "aim":
             self.aiming = True
         elif self.do == "fire":
-            for _ in range(self.keys.actions):
+            for action in range(self.keys.actions):
+                self.action = action + 1
                 if self.enemy.standing() and not self.dry:
                     self.fire()
 
@@ -63,7 +80,8 @@ class Fighter(fighter.Fighter):
 
     def recover(self):
         total, _ = roll_trait(self.rng, self.own.target_spirit, self.own.target_wild_card)
-        self.shaken = total - self.wounds < 4 and not self.spends_benny("shaken")
+        total += self.step("recovery", 0) - self.hindrance()
+        self.shaken = total < 4 and not self.spends_benny("shaken")
 
     def reload(self):
         super().reload()
@@ -87,7 +105,7 @@ class Fighter(fighter.Fighter):
         if rof < fire.max_rof and fire.restraint and not fire.gunnery:
             total, dice = roll_trait(self.rng, fire.spirit, fire.wild_card)
             new_dud = fire.duds and dice[0] == 1
-            if total - self.wounds < fire.restraint_number:
+            if total - self.hindrance() < fire.restraint_number:
                 rof, targets = fire.max_rof, targets[:1]
                 tally["p_pour_on"] = 1
 
@@ -111,22 +129,31 @@ class Fighter(fighter.Fighter):
 
         if rof:
             tally["dice_rolled"] += rof
-            aimed, self.aim_left = self.aim_left, False
-            for dealt, total in enumerate(self.roll_shooting(rof)):
-                target = targets[dealt % len(targets)]
-                if aimed:
-                    total += max(2, min(fire.range_penalty * RANGE_STEPS[self.band] + target.own.cover, 4))
-                if total - target.own.cover >= 4:
-                    self.hit(target, raised=total - target.own.cover >= 8)
+            self.shoot(targets[:rof], rof)
         if fire.suppression and rof >= fire.suppress_from:
             self.suppress(self.enemy.standing())
 
+    def shoot(self, targets, rof):
+        fire, first = self.keys, targets[0]
+        names = {"action": self.action, "rof": rof}
+        recoil = self.step("recoil", fire.recoil if rof >= 2 and not fire.mounted else 0, first, **names)
+        for_range = self.step("range_penalty", fire.range_penalty * RANGE_STEPS[self.band], first, **names)
+        usual = -self.hindrance() - for_range - recoil - 2 * (fire.actions - 1)
+        aimed, self.aim_left = self.aim_left, False
+        modifiers = {}  # All before any hit.
+        for target in targets:
+            cover = target.step("cover", target.own.cover, self, **names)
+            aim = max(2, min(for_range + cover, 4)) if aimed else 0
+            modifiers[target] = self.step("attack", usual + aim, first, range_penalty=for_range, **names) - cover
+        for dealt, total in enumerate(self.roll_shooting(rof)):
+            target = targets[dealt % len(targets)]
+            if (margin := total + modifiers[target] - 4) >= 0:
+                self.hit(target, names | {"raises": margin // 4})
+
     def roll_shooting(self, rof):
-        """The totals, in the order dealt."""
+        """The totals with the skill's own modifier, in the order dealt."""
         fire = self.keys
         _, sides, modifier = fire.skill
-        modifier -= self.wounds + fire.range_penalty * RANGE_STEPS[self.band]
-        modifier -= 2 * (fire.actions - 1) + (fire.recoil if rof >= 2 and not fire.mounted else 0)
         rolled = [ace(self.rng, sides) for _ in range(rof)]
         if fire.wild_card:
             wild = ace(self.rng, 6)
@@ -137,26 +164,31 @@ class Fighter(fighter.Fighter):
             rolled.sort(reverse=True)
         return [total + modifier for total in rolled]
 
-    def hit(self, target, raised):
+    def hit(self, target, names):
         count, sides, modifier = self.keys.damage[self.band]
         damage = sum(ace(self.rng, sides) for _ in range(count)) + modifier
-        damage = max(damage + (ace(self.rng, 6) if raised else 0), 0)
+        damage += ace(self.rng, 6) if names["raises"] else 0
+        damage = max(damage + self.step("damage", 0, target, **names), 0)
         self.side.tally["hits"] += 1
         self.side.tally["damage"] += damage
-        excess = damage - (target.own.toughness - min(self.keys.ap, target.own.armour))
-        if excess >= 0 and not target.down:
-            target.suffer(excess)
-            if target.wounds > (3 if target.own.target_wild_card else target.own.resilient):
+        toughness = target.own.toughness - min(self.keys.ap, target.own.armour)
+        over = damage - target.step("toughness", toughness, self, **names)
+        if over >= 0 and not target.down:
+            target.suffer(
+                max(target.step("wounds_taken", over // 4 or int(target.shaken), self, over=over, **names), 0)
+            )
+            if target.wounds >= target.falls_at():
                 self.put_down(target)
 
-    def suffer(self, excess):
-        wounds = excess // 4 or int(self.shaken)
-        self.shaken = True
+    def suffer(self, wounds):
         if wounds and self.spends_benny("soak"):
             total, dice = roll_trait(self.rng, self.own.vigor, self.own.target_wild_card)
-            soaked = 0 if dice == [1, 1] else max(total - self.wounds, 0) // 4
+            total += self.step("soak", 0) - self.hindrance()
+            soaked = 0 if dice == [1, 1] else max(total, 0) // 4
             wounds = max(wounds - soaked, 0)
             self.shaken = wounds > 0
+        else:
+            self.shaken = True
         self.wounds += wounds
 
     def suppress(self, survivors):
