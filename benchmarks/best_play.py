@@ -26,7 +26,8 @@ def lines() -> Iterator[str]:
     found: dict[str, list[list[float]]] = {name: [] for name in release.BOTH}
     for seed in SEEDS:
         for name, python in release.BOTH.items():
-            printed, _ = release.run(python, ["-c", PROGRAM, json.dumps(HERO | {"play": "best"}), seed])
+            words = ["-c", PROGRAM, json.dumps(HERO | {"play": "best"}), seed]
+            printed, _ = release.run(python, words, release.ONE_CORE)
             found[name].append(list(map(float, printed.split())))
     (now, wins), (before, won) = (map(fmean, zip(*each, strict=True)) for each in found.values())
     yield at_most("the search, against the last release", now, before, 0.5)

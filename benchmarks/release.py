@@ -1,5 +1,6 @@
 """The last release, which `make bench` installs in a venv of its own, to be timed beside this version."""
 
+import os
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 PYTHON = Path(__file__).parents[1] / "build/release/bin/python"
 BOTH = {"now": Path(sys.executable), "release": PYTHON}
+ONE_CORE = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # or the spinning of idle threads counts as processor time
 
 
 def run(python: Path, words: Sequence[object], env: Mapping[str, str] | None = None) -> tuple[str, float]:

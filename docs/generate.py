@@ -1,6 +1,6 @@
 """Writes the parts of the manual that come from the code: `make docs`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import balance
@@ -15,6 +15,7 @@ from balance.study.flat_keys import list_flat_keys
 from balance.study.rulebook import WEAPON, list_built_in_rules
 from balance.study.study import StudyKeys
 from balance.study.tactics import list_line_keys
+from balance.study.traits import TraitBook
 
 DOCS = Path(__file__).parent
 
@@ -44,6 +45,29 @@ def _metrics(metrics: Mapping[str, Metric]) -> str:
     return _table(("Metric", "In reports", "Meaning"), rows)
 
 
+def _traits(game: Game) -> Iterator[str]:
+    steps = game.fighter.steps
+
+    def say_steps(name: str) -> str:
+        having = [f"`{each}`" for each, step in steps.items() if name in step.names]
+        lacking = [f"`{each}`" for each, step in steps.items() if name not in step.names]
+        return (
+            "All"
+            if not lacking
+            else f"All but {', '.join(lacking)}"
+            if len(lacking) < len(having)
+            else ", ".join(having)
+        )
+
+    built_in = ((f"`{each.name}`", each.about) for each in TraitBook().every if each.game == game)
+    yield f"### {game.name} traits\n"
+    yield _table(("Built-in trait", "Effect"), built_in)
+    rows = ((f"`{name}`", step.meaning, "yes" if step.may_roll else "") for name, step in steps.items())
+    yield _table(("Step", "`usual` is", "A step of a hit"), rows)
+    names = ((f"`{name}`", each.meaning, say_steps(name)) for name, each in game.fighter.step_names.items())
+    yield _table(("Name", "Meaning", "In the steps"), names)
+
+
 def key_reference() -> str:
     rules = list_built_in_rules()
     sections = [
@@ -62,6 +86,8 @@ def key_reference() -> str:
         _keys(
             "## `party` and `enemy`", list_keys(SideKeys), "Fighters by name, any fighter's key for all of them, and:"
         ),
+        "## Traits\n\n[Traits](traits.md) explains how to give them and write them.\n",
+        *(section for game in GAMES for section in _traits(game)),
         _keys("## A line of tactics", list_line_keys(), "What a line leaves out comes from the fighter's own keys."),
         _keys("## `[[check]]`", list_keys(Check)),
         _keys("## `[[claim]]` and `[[exploit]]`", _own(Claim, Check) | _own(Exploit, Check), "Those of a check, and:"),

@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 import balance
 
 FOLDER = Path(__file__).parents[1] / "notebooks"
-NUMBERS = ["01", "02", "03", "04", "05", "06", "07"]
+NUMBERS = ["01", "02", "03", "04", "05", "06", "07", "08"]
 
 
 def read(number):
@@ -136,6 +136,9 @@ def test_links_lead_to_files(number):
         ("06", "ROF = 3; BETTER_SHOOTING = 'd6'", "too close to call between"),
         ("07", "ROUNDS = 2; SQUAD['targets'] = 1; MOST_WINS = 0.99; RULE['choices'] = {}", "long-burst.*As listed"),
         ("07", "TRIALS = 500; ROUNDS = 3; SQUAD['targets'] = 1; MOST_WINS = 0.94", "Recoil 0.*Recoil [1-9]"),
+        ("08", "ROUNDS = 5", "capped Strength.*Strength 6D.*Wookiee"),
+        ("08", "NAME = 'soft <b>'; TRAIT = {'damage': '=usual - 2D'}; STRENGTHS = ['3D']", "soft <b>.*lowers"),
+        ("08", "TRAIT = {'hindrance': 'min(usual, 1D)'}; del PARTY['Wookiee']; ROUNDS = 3", "Pilot"),
     ],
 )
 def test_the_answer_follows_the_settings(number, change, expected, folder):

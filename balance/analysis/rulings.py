@@ -28,6 +28,8 @@ def try_rulings(part: Comparison, metric: str, focused: Iterable[Cell]) -> list[
         if not each.ruling or "." in name or name in part.sweep.game.edition_keys:
             continue
         for option in each.kind.list_choices():
+            if (name, option) in part.sweep.game.house_rulings:
+                continue
             changed = [try_changes(cell, {name: option}) or cell for cell in cells]
             if any(after.encounter != before.encounter for before, after in zip(cells, changed, strict=True)):
                 trials[name, option] = changed

@@ -165,21 +165,18 @@ def compare(args: Namespace) -> None:
 
 
 @command(
-    Argument("rule", metavar="RULE", nargs="?"),
-    Argument("--include", metavar="FILE", help="a study or a file of rules, whose own rules are shown too"),
+    Argument("rule", metavar="RULE|TRAIT", nargs="?"),
+    Argument("--include", metavar="FILE", help="a study or a file of rules, whose own rules and traits are shown too"),
 )
 def rules(args: Namespace) -> None:
-    """List the rules, or explain one with its keys."""
+    """List the rules and traits, or explain one with its keys."""
     from balance.cli import reference
     from balance.study.study import read_included
 
     if args.rule and args.rule.lower().endswith(".toml") and not args.include and expand_path(args.rule).is_file():
         args.rule, args.include = None, args.rule
-    rulebook = read_included(args.include, Path()).make_rulebook(None)
-    if args.rule:
-        reference.print_rule(rulebook.find(args.rule))
-    else:
-        reference.print_rules(rulebook)
+    included = read_included(args.include, Path())
+    reference.print_reference(args.rule, included.make_rulebook(None), included.make_trait_book(None))
 
 
 @command(
@@ -326,7 +323,7 @@ def diff(args: Namespace) -> None:
 
 @command(
     Argument("name", metavar="NAME", help="NAME.toml is written"),
-    Argument("--from", dest="source", metavar="STUDY|RULE", help="copy this built-in study or rule instead"),
+    Argument("--from", dest="source", metavar="STUDY|RULE|TRAIT", help="start from a copy of this built-in one"),
 )
 def new(args: Namespace) -> None:
     """Write a short study to start from. Never overwrites a file."""

@@ -1,13 +1,17 @@
-"""Help on rules and keys, from their declarations."""
+"""Help on rules, traits and keys, from their declarations."""
 
 from collections.abc import Mapping
 
 from balance.cli.terminal import print_table
+from balance.errors import find_name
 from balance.games.common.game import Game
+from balance.games.common.trait_definition import TraitDefinition
 from balance.games.registry import GAMES
 from balance.keys import Key, list_keys
+from balance.kinds import slugify
 from balance.study.flat_keys import list_flat_keys
 from balance.study.rulebook import WEAPON, Rulebook, RuleEntry, list_books_options, list_built_in_rules
+from balance.study.traits import TraitBook
 
 
 def _print_editions(game: Game) -> None:
@@ -48,6 +52,22 @@ def print_rules(rulebook: Rulebook) -> None:
     print("`balance rules RULE` lists a rule's keys.")
 
 
+def print_traits(traits: TraitBook) -> None:
+    rows = [(each.name, each.game.name, each.about) for each in traits.every]
+    print()
+    print_table(("trait", "game", "what it does"), rows, prose=True)
+    print("\n`balance rules TRAIT` shows how a trait is written.")
+
+
+def print_trait(trait: TraitDefinition) -> None:
+    print(f"{trait.name} (a {trait.game.name} trait)\n{trait.about}\n\n{trait.text}", end="")
+    _print_keys("Its own keys", trait.keys)
+    rows = [(name, step.meaning) for name, step in trait.game.fighter.steps.items()]
+    print_table(
+        ("step", "`usual` is"), rows, title=f"\nThe steps that a {trait.game.name} trait may change", prose=True
+    )
+
+
 def print_rule(entry: RuleEntry) -> None:
     print(f"{entry.name} ({entry.game.name})\n{entry.about}")
     _print_editions(entry.game)
@@ -58,10 +78,25 @@ def print_rule(entry: RuleEntry) -> None:
     _print_keys(f"Keys of every {entry.game.name} rule", shared)
 
 
+def print_reference(name: str | None, rulebook: Rulebook, traits: TraitBook) -> None:
+    """Of everything, or of the rule and the trait that have this name."""
+    if not name:
+        print_rules(rulebook)
+        print_traits(traits)
+        return
+    trait, rules = traits.get(name), rulebook.list_names()
+    if not trait:
+        find_name(slugify(name), (*rules, *(each.name for each in traits.every)), "rule or trait")
+    if slugify(name) in rules:
+        print_rule(rulebook.find(name))
+    if trait:
+        print_trait(trait)
+
+
 def print_key_flags() -> None:
     for game in GAMES:
         rules = [entry for entry in reversed((*list_built_in_rules(), *list_books_options())) if entry.game == game]
         own = {name: each for entry in rules for name, each in list_keys(entry.rule).items()}
         _print_keys(f"{game.name} keys", {"weapon": WEAPON, **list_flat_keys(game), **own}, flags=True)
     print("\nFor the enemy's fire, write --return-fire.KEY VALUE. `balance rules RULE` has each rule's own defaults.")
-    print("--include FILE brings in the rules and tactics of a study or a file of rules.")
+    print("--include FILE brings in the rules, traits and tactics of a study or a file of rules.")

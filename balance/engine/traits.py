@@ -21,6 +21,7 @@ class Step(NamedTuple):
     may_roll: bool = False
     samples: tuple[Mapping[str, int | DieCode], ...] = ()  # values of `usual` and other names, for a worked table
     words: Mapping[int, str] = {}  # for values that stand for something
+    caption: str = ""  # of that table, where `meaning` won't do
 
 
 class StepName(NamedTuple):

@@ -276,8 +276,17 @@ class Meaning:
             raise self.make_error(f"{call.word} takes one value", call)
 
     def compile_extreme(self, node: Node) -> Term:
-        """Compile min or max. With a die code among the values, it gives the one that it picks as a die code."""
+        """Compile min or max. With a die code among the values, it gives the one that it picks as a die code.
+
+        But a code that is written out only as a bound on a number, as in min(margin // 3, 2D), stands for its pips.
+        """
         terms = [self.of(part) for part in node.parts]
+        varying = {term.sort is Sort.CODE for term in terms if not term.fixed}
+        if varying == {False}:
+            terms = [
+                self.apply(Sort.NUMBER, term.node, arithmetic.count_pips, term) if term.sort is Sort.CODE else term
+                for term in terms
+            ]
         if any(term.sort is Sort.CODE for term in terms):
             pick_code = arithmetic.least_code if node.word == "min" else arithmetic.greatest_code
             return self.apply(Sort.CODE, node, pick_code, *(self.convert(Sort.CODE, term) for term in terms))

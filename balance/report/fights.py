@@ -37,9 +37,10 @@ MEASURES = {
 
 def _make_lineup_row(block: LineupKeys, cell: Cell, member: LineupEntry) -> list[TableCell | str]:
     character, values = member.character, member.character.values
-    traits = [f"like {member.profile.name}"] if member.profile and member.profile.name != member.name else []
-    traits += [mark for flag, mark in block.marks.items() if values[flag]]
-    who = TableCell(member.name if character.count == 1 else f"{character.count} × {member.name}", ", ".join(traits))
+    marks = [f"like {member.profile.name}"] if member.profile and member.profile.name != member.name else []
+    marks += [mark for flag, mark in block.marks.items() if values[flag]]
+    marks += [trait.name for trait in character.traits]
+    who = TableCell(member.name if character.count == 1 else f"{character.count} × {member.name}", ", ".join(marks))
     shots = count_things(magazine, "shot") if (magazine := values.get("magazine")) else ""
     gun = ", ".join(filter(None, (member.weapon.name if member.weapon else "", shots)))
     attack = (

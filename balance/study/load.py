@@ -16,9 +16,10 @@ from balance.kinds import slugify
 from balance.paths import expand_path
 from balance.study.keypaths import SIDES, as_list, is_list
 from balance.study.rulebook import Rulebook, find_rule, find_rule_files
-from balance.study.starter import write_starter
+from balance.study.starter import write_starter, write_trait_starter
 from balance.study.study import Study, read_included
 from balance.study.toml_text import MOST_BYTES, normalise_newlines, parse_toml
+from balance.study.traits import TraitBook
 
 BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 BUILT_IN = (
@@ -33,6 +34,7 @@ BUILT_IN = (
     "pour-it-on",
     "against-the-book",
     "editions",
+    "core-rules",
 )
 _TOP_LEVEL = ("title", "baseline", "weapons", "metric", "focus")
 _LATER_TOP_LEVEL = ("rules", "include", "characters")  # a user's rule may have had such a key first, and then it wins
@@ -58,12 +60,16 @@ def load(study: str | PathLike[str], **overrides: Any) -> Study:
 
 
 def write_starting_text(source: str | None) -> str:
-    """A study to start from: a short one, a built-in one, or one round a copy of a rule."""
+    """A study to start from: a short one, a built-in one, or one round a copy of a rule or a trait."""
     if source is not None:
         rules = find_rule_files("books") | find_rule_files("copies")
         if slugify(source) == "rapid-fire":
             raise InputError("formulas can't say all that rapid-fire does; start --from volley, or --from pour-it-on")
-        source = find_name(slugify(source), (*BUILT_IN, *rules), "built-in study or rule")
+        traits = TraitBook()
+        if trait := traits.get(source):
+            return write_trait_starter(trait)
+        names = (*BUILT_IN, *rules, *(each.name for each in traits.every))
+        source = find_name(slugify(source), names, "built-in study, rule or trait")
         if source in rules:
             return write_starter(rules[source])
     return (BUILT_IN_FOLDER / f"{source or 'new'}.toml").read_text(encoding="utf-8")

@@ -1,7 +1,9 @@
-"""A study to start from: a copy of a rule, as formulas, beside the rule itself."""
+"""A study to start from: a copy of a rule beside the rule itself, or of a trait beside the book."""
 
 from pathlib import Path
 
+from balance.games.common.trait_definition import TraitDefinition
+from balance.games.formulas.definition import write_toml_value
 from balance.study.rulebook import read_rule_file
 
 _STUDY = """\
@@ -22,6 +24,41 @@ rule = "{name}"
 [[variant]]
 rule = "my-{name}"
 """
+
+_TRAIT_STUDY = """\
+# A copy of the trait `{name}` for you to change, beside the book's rules. Try:
+#   balance run THIS-FILE      prints the results
+#   balance report THIS-FILE   writes a report
+#   balance trace THIS-FILE --variant my-{name}   tells one fight, with each step that the trait changed
+#   balance rules {name}   lists the other steps that a trait may change
+
+title = "What does my trait do to a fight?"
+trials = 65_536
+
+{trait}
+[scenario]
+rule = "{rule}"
+rounds = 10
+{sides}
+
+[[variant]]   # the first variant is the baseline
+name = "the book"
+
+[[variant]]   # for everybody, write `traits` in place of `party.traits`
+name = "my-{name}"
+party.traits = "my-{name}"
+"""
+
+
+def write_trait_starter(trait: TraitDefinition) -> str:
+    sides = (
+        f"{side}.{name} = {write_toml_value(keys)}"
+        for side, fighters in trait.game.sample_sides.items()
+        for name, keys in fighters.items()
+    )
+    scenario = "\n".join([*sides, trait.game.sample_sweep]).strip()
+    text = trait.text.replace(f"[traits.{trait.name}]", f"[traits.my-{trait.name}]")
+    return _TRAIT_STUDY.format(name=trait.name, trait=text, rule=trait.game.books_rule, sides=scenario)
 
 
 def write_starter(path: Path) -> str:

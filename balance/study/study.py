@@ -21,6 +21,7 @@ from balance.study.keypaths import MOST_CELLS, SIDES, as_list, flatten_table, ov
 from balance.study.own_rules import Included
 from balance.study.rulebook import list_built_in_rules
 from balance.study.sweep import Sweep
+from balance.study.tactics import warn_of_misreadings
 
 MOST_PARTS = 100
 MOST_CELL_ROUNDS = 40_000
@@ -265,6 +266,7 @@ class Study:
             ),
             *(each for part in self.parts for each in part.sweep.warnings),
             *(each for trait in self.catalogue.traits.every for each in trait.warnings),
+            *warn_of_misreadings(self.catalogue.tactics),
             *warn_of_unused_traits(self._own_traits, cells),
             *warn_of_unused(self._defined, cells, self.catalogue),
         ]

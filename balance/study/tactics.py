@@ -1,6 +1,6 @@
 """Lists of tactics as a study states them, and each line as it is for one fighter."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -123,6 +123,13 @@ def read_lists(tables: Any, rulebook: Rulebook) -> dict[str, tuple[Tactic, ...]]
                 raise InputError(f"it has {len(lines)} lines; expected 1 to {MOST_LINES}")
             lists[name] = tuple(_read_line(number, line, rulebook) for number, line in enumerate(lines, 1))
     return lists
+
+
+def warn_of_misreadings(lists: Mapping[str, Sequence[Tactic]]) -> Iterator[str]:
+    for name, lines in lists.items():
+        for number, line in enumerate(lines, 1):
+            for warning in line.condition.warnings if line.condition else ():
+                yield f"tactics {quote_value(name)}: line {number}: if: {warning}"
 
 
 def _read_line(number: int, table: Any, rulebook: Rulebook) -> Tactic:

@@ -36,6 +36,12 @@ def _read_games_traits(game: Game) -> list[TraitDefinition]:
     ]
 
 
+def split_names(value: object) -> list[str]:
+    """The names in one value of `traits`, as they were typed."""
+    names = (each.strip() for each in re.split("[/,]", str(value)))
+    return [each for each in names if each and simplify_name(each) != "none"]
+
+
 class TraitBook:
     """A study's own traits hide the built-in ones."""
 
@@ -59,16 +65,14 @@ class TraitBook:
                 key="traits",
             )
         with within(at_key("traits", value)):
-            names = re.split("[/,]", Text(2000).read(value)) if value not in (None, "") else []
-            return list(
-                dict.fromkeys(self._find(each) for each in names if each.strip() and simplify_name(each) != "none")
-            )
+            names = split_names(Text(2000).read(value)) if value not in (None, "") else []
+            return list(dict.fromkeys(map(self._find, names)))
 
     def _find(self, name: str) -> TraitDefinition:
         if found := self.get(name):
             return found
         advice = suggest_word(slugify(name), (each.name for each in self.every))
-        raise InputError(f"there is no trait {quote_value(name.strip())}. {advice}", word=name.strip())
+        raise InputError(f"there is no trait {quote_value(name)}. {advice}", word=name)
 
     def spell(self, value: Any) -> str:
         return "/".join(each.name for each in self.read(value)) or "none"

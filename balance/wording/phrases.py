@@ -5,7 +5,7 @@ from typing import Any
 
 from balance.analysis.choices import find_own_keys
 from balance.analysis.comparison import Comparison
-from balance.english import capitalise, count_things, join_words, pluralise_name, show_value, spell_number
+from balance.english import capitalise, count_things, join_words, pluralise, pluralise_name, show_value, spell_number
 from balance.games.common.game import Edition, Vocabulary
 from balance.games.registry import GAMES
 from balance.study.cell import Cell
@@ -123,6 +123,8 @@ def say_value(key: str, value: Any) -> str:
         return vocabulary.phrases[key, text]
     if text in ("none", "false"):
         return f"no {name_key(key)}"
+    if key == "traits":
+        return f"the {pluralise(len(names := text.split('/')), 'trait')} {join_words(names)}"
     if isinstance(value, int) and key in vocabulary.counted:
         one, several = vocabulary.counted[key]
         return f"{spell_number(value)} {one if value == 1 else several}"

@@ -78,10 +78,15 @@ def say_tally(noun: str, standings: Sequence[str]) -> str:
 
 
 def say_tally_by_name(noun: str, standings: Sequence[tuple[str, str]]) -> str:
-    """A tally that names those which came out badly."""
+    """A tally that names the claims which hold, and whatever came out badly."""
     if len(standings) == 1:
         return say_tally(f"{noun} “{standings[0][0]}”", [standings[0][1]])
-    headings: Mapping[str, str] = {"fails": "Failing", "confirmed": "Confirmed", "undecided": "Undecided"}
+    headings: Mapping[str, str] = {
+        "holds": "Holding",
+        "fails": "Failing",
+        "confirmed": "Confirmed",
+        "undecided": "Undecided",
+    }
     named = {heading: [name for name, each in standings if each == word] for word, heading in headings.items()}
     lists = (f" {heading}: {_quote_all(names)}." for heading, names in named.items() if names)
     return say_tally(noun, [each for _, each in standings]) + "".join(lists)

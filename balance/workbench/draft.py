@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from balance.engine.keys import TARGETING
+from balance.games.common.trait_definition import simplify_name
 from balance.games.registry import GAMES
 from balance.keys import Key, list_keys
 from balance.kinds import Text, slugify
@@ -13,6 +14,7 @@ from balance.study.catalogue import Catalogue
 from balance.study.keypaths import SIDES, as_list
 from balance.study.rulebook import RuleEntry
 from balance.study.study import Part
+from balance.study.traits import split_names
 from balance.workbench.table import DraftTable
 
 NAME = Key(Text(), "", "")
@@ -43,6 +45,7 @@ class Draft:
             for each in (*(cast.characters if cast else ()), *list_built_in_characters())
             if self._is_for_game(each)
         ]
+        self.traits = [each for each in self.catalogue.traits.every if each.game == self.game]
         self.options: dict[str, list[str]] = {
             "rule": list(self.rules),
             "weapon": [*dict.fromkeys(each.name for each in self.weapons), "all"],
@@ -63,6 +66,16 @@ class Draft:
         return list(
             dict.fromkeys(name for table in self.scenarios for name in table.get_table(side).find_named_tables())
         )
+
+    def collect_traits_keys(self) -> dict[str, Key]:
+        """Those of the traits that anybody is given."""
+        tables, given = [*self.scenarios, *self.variants], set[str]()
+        for table in tables:
+            tables += table.find_named_tables().values()
+            given |= {simplify_name(name) for each in as_list(table.get("traits", [])) for name in split_names(each)}
+        return {
+            word: key for each in self.traits if simplify_name(each.name) in given for word, key in each.keys.items()
+        }
 
     def _walk_rule_names(self, table: DraftTable) -> Iterator[str]:
         yield from map(slugify, as_list(table.get("rule", [])))

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from balance.errors import InputError, quote_value
+from balance.games.common.trait_definition import simplify_name
 from balance.kinds import slugify
 from balance.study.keypaths import SIDES
+from balance.study.traits import split_names
 from balance.workbench import toml_edit
 from balance.workbench.cards import Edit
 from balance.workbench.outline import Address
@@ -95,7 +97,7 @@ def _replace_mentions(text: str, keys: Iterable[str], old: str, new: str) -> str
 
 
 def _rename(text: str, address: Address, name: str) -> str:
-    """Rename a fighter, a chart's column, a rule or a set of tactics, and whatever refers to it."""
+    """Rename a fighter, a chart's column, a rule, a trait or a set of tactics, and whatever refers to it."""
     *parent, old = address
     if not name or any(
         slugify(each) == slugify(name) for each in _read_value(text, tuple(parent)) or () if each != old
@@ -116,7 +118,19 @@ def _rename(text: str, address: Address, name: str) -> str:
     unnamed = [each for each in DraftTable(tomllib.loads(text)).list_tables("variant") if "name" not in each]
     if kind == "rules" and any(slugify(each.get("rule")) == slugify(old) for each in unnamed):
         text = _replace_mentions(text, _MENTIONS["variant"], str(old), slugify(name))
+    if kind == "traits":
+        return _replace_trait(text, str(old), name)
     return _replace_mentions(text, _MENTIONS.get(kind, ()), str(old), name)
+
+
+def _replace_trait(text: str, old: str, new: str) -> str:
+    """A trait's name may be one of several in a value."""
+    for address, value in _walk_leaves(tomllib.loads(text)):
+        if slugify(next(step for step in reversed(address) if isinstance(step, str))).endswith("traits"):
+            names = [new if simplify_name(each) == simplify_name(old) else each for each in split_names(value)]
+            if names != split_names(value):
+                text = toml_edit.set_value(text, address, ", ".join(names))
+    return text
 
 
 def _find_stale_focus(text: str) -> set[Address]:

@@ -9,7 +9,7 @@ from balance.study.checks import Check
 from balance.study.keypaths import SIDES
 from balance.study.metrics import describe_metric
 from balance.study.study import Part, PartKeys, StudyKeys
-from balance.workbench import fights, house_rules, tactics
+from balance.workbench import fights, house_rules, tactics, traits
 from balance.workbench.cards import Card, Edit, FormAction, Menu, edit, make_button, make_remove_action
 from balance.workbench.draft import NAME, Draft
 from balance.workbench.fields import make_dotted_fields, make_fields, make_key_menu, make_permanent_field
@@ -17,7 +17,7 @@ from balance.workbench.scopes import build_keys_card
 from balance.workbench.table import DraftTable, pick_unused_name
 
 # The keys at the top of a study that have chapters of their own, or that only a report uses.
-_CHAPTERS = ("scenario", "variant", "rules", "tactics", "check", "part", "focus")
+_CHAPTERS = ("scenario", "variant", "rules", "traits", "tactics", "check", "part", "focus")
 _REPORTS = ("claim", "exploit", "style", "review")
 
 
@@ -36,7 +36,7 @@ def build_form(study: DraftTable, part: int, plan: Part | None) -> list[Card]:
         limits = f"The form takes up to {MOST_TABLES} tables and {MOST_VALUES:,} values"
         return [Card("A large study", (), f"{limits}. This one still runs, and can be changed as text.")]
     draft = Draft(study, part, plan)
-    own = house_rules.build_chapter(draft), tactics.build_chapter(draft)
+    own = house_rules.build_chapter(draft), traits.build_chapter(draft), tactics.build_chapter(draft)
     return [
         *fights.build_chapters(draft),
         _build_comparison_card(draft),

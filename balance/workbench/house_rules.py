@@ -70,7 +70,7 @@ def _build_rule_card(draft: Draft, name: str, rule: DraftTable) -> Card:
         *(each for row in rule.list_tables("chart")[:1] for each in row),
     ]
     more += _offer_additions(rule, form, names)
-    card.cards = [*_build_table_cards(rule, names), _build_glossary_card(form)]
+    card.cards = [*build_table_cards(rule, names), build_glossary_card(form.game, form.meanings)]
     card.menus = [Menu("Add to the rule", more)]
     users = [each for each in reversed(draft.variants) if slugify(each.get("rule")) == slugify(name)]
     users = users if len(users) < len(draft.variants) else []
@@ -83,7 +83,7 @@ def _offer_additions(rule: DraftTable, form: RuleForm, names: list[str]) -> Iter
     yield FormAction("a key", [key], "A number or die code with a name, which variants can change and sweep.", "Names")
     if "let" in form.tables:
         step = edit("set", rule.get_table("let").at(pick_unused_name("steps", names, "_")), "margin // 5")
-        yield FormAction("a step", [step], "A formula with a name, for later formulas to use.", "Names")
+        yield FormAction("a named formula", [step], "A formula with a name, for later formulas to use.", "Names")
     if "chart" in form.tables and "chart" not in rule:
         column = pick_unused_name("bonus", names, "_")
         rows = [{"from": 0, column: "+0"}, {"from": 5, column: "1D"}]
@@ -97,11 +97,11 @@ def _make_plain_field(table: DraftTable, name: str) -> Field:
     return made
 
 
-def _build_table_cards(rule: DraftTable, names: list[str]) -> Iterator[Card]:
+def build_table_cards(rule: DraftTable, names: list[str]) -> Iterator[Card]:
     if keys := rule.get_table("keys"):
         yield Card("Its keys", keys.address, fields=[_make_plain_field(keys, name) for name in keys])
     if steps := rule.get_table("let"):
-        card = Card("Its steps", steps.address, fields=[make_formula_field(steps, name) for name in steps])
+        card = Card("Its named formulas", steps.address, fields=[make_formula_field(steps, name) for name in steps])
         for each in card.fields:
             each.renamable = True
         yield card
@@ -127,6 +127,6 @@ def _build_table_cards(rule: DraftTable, names: list[str]) -> Iterator[Card]:
         yield card
 
 
-def _build_glossary_card(form: RuleForm) -> Card:
-    about = "Also + - * //, the comparisons == != < <= > >=, and, or, not, and A if TEST else B."
-    return Card("What a formula can use", (form.game,), about, folded=True, glossary=form.meanings)
+def build_glossary_card(game: str, meanings: dict[str, str]) -> Card:
+    about = "Also + - * //, the comparisons = <> < <= > >=, IF(TEST, A, B), AND(…), OR(…) and NOT(…)."
+    return Card("What a formula can use", (game,), about, folded=True, glossary=meanings)

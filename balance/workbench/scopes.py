@@ -17,6 +17,7 @@ from balance.workbench.cards import Card, edit, make_remove_action
 from balance.workbench.draft import Draft, collect_rule_keys
 from balance.workbench.fields import make_fields, make_key_menu
 from balance.workbench.table import DraftTable
+from balance.workbench.traits import offer_traits
 
 Scope = Literal["everybody", "return_fire", "side", "fighter"]
 RETURN_FIRE = "Their fire at us. So its targets, dodge and strength are ours."
@@ -59,6 +60,7 @@ def build_keys_card(
     """`rules` are those that may be in force there, unless the table names its own."""
     rules = draft.find_rules_in(table) if "rule" in table else rules
     others, own = _group_keys(draft, scope), {"The rule's own": collect_rule_keys(rules)}
+    own["The traits' own"] = draft.collect_traits_keys()
     keys = {name: key for group in (*others.values(), *own.values()) for name, key in group.items()}
     inner = [
         name
@@ -85,9 +87,13 @@ def build_keys_card(
             ]
         elif (rival := _RIVALS.get(action.label)) in table:
             action.edits.append(edit("remove", table.at(str(rival))))
-    card.menus = [menu]
+    gives_traits = bool(draft.traits) and draft.catalogue.holds_a_name("traits")
+    card.menus = [menu, offer_traits(draft, table)] if gives_traits else [menu]
     for field in card.fields:
-        if field.name == "rule" and len(
+        if field.name == "traits" and gives_traits and field.control != "fixed":
+            field.control, field.options = "words", [each.name for each in draft.traits]
+            field.sweep = list(dict.fromkeys(["none", *field.values]))
+        elif field.name == "rule" and len(
             named := [each for each in rules if [each.name] == [*map(slugify, field.values)]]
         ):
             field.help = named[0].about

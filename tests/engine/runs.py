@@ -11,7 +11,8 @@ from tests.slow.agreement import disagreements
 from tests.slow.simulator import simulate
 
 TRIALS = 4096
-IDLE = ".*(changes nothing|nobody uses|taken to be mounted|never spend one)"  # as is true of some random fights
+# As is true of some random fights.
+IDLE = ".*(changes nothing|nobody uses|taken to be mounted|never spend one|changed nothing)"
 
 
 def study_text(keys, tactics=None, traits=None, **top):

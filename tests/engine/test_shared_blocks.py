@@ -194,3 +194,17 @@ def test_a_sweep_gives_each_cells_own_figures_from_few_fights(effort, monkeypatc
     alone = [Simulator(1).get_tally(cell.encounter, part.effort) for cell in part.cells]
     np.testing.assert_equal([*map(spell_out, tallies)], [*map(spell_out, alone)])
     assert len({each.trials for each in tallies}) > ("precision" in effort)
+
+
+@pytest.mark.parametrize(
+    ("rule", "keys", "trait"),
+    [
+        ("standard", D6, {"attack": "usual + by", "damage": "usual + rolled(by * 1D)", "dodge": "usual - by"}),
+        ("volley", SAVAGE, {"game": "savage", "cover": "by - 1", "falls_at": "by", "wounds_taken": "min(usual, by)"}),
+    ],
+)
+def test_a_traits_keys(rule, keys, trait):
+    given = {"traits": {"mine": trait | {"keys": {"by": 1}}}, "by": [1, 2, 4], **keys}
+    assert_one_block(
+        [cell.encounter for cell in from_keywords([{"rule": rule, "traits": "mine"}], given).parts[0].cells]
+    )

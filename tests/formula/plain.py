@@ -7,6 +7,7 @@ import re
 from fractions import Fraction
 from itertools import pairwise
 
+OF_AN_ATTACK = ("rolled", "total", "highest")
 COMPARE = {ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le}
 COMPARE |= {ast.Gt: operator.gt, ast.GtE: operator.ge}
 
@@ -60,7 +61,10 @@ def plain_value(text, targets, at, rolled):
                 away = math.ceil if exact > 0 else math.floor
                 return {"int": math.floor, "rounddown": math.trunc, "roundup": away}[name](exact)
             case ast.Call(func=ast.Name(id="min" | "max" as name), args=parts):
-                return pick(min if name == "min" else max, [value(part, at) for part in parts])
+                values = [value(part, at) for part in parts]
+                if not is_code(node, targets[at]):
+                    values = [3 * each[0] + each[1] if isinstance(each, tuple) else each for each in values]
+                return pick(min if name == "min" else max, values)
             case ast.Call(func=ast.Name(id="total" | "highest" as name), args=[part]):
                 return (sum if name == "total" else max)(value(part, each) for each in range(len(targets)))
             case ast.Call(func=ast.Name(id="rolled"), args=[part]):
@@ -73,6 +77,30 @@ def plain_value(text, targets, at, rolled):
         raise AssertionError(ast.dump(node))
 
     return value(tree, at)
+
+
+def varies(node):
+    """It has a name or a roll in it."""
+    calls = {each.func for each in ast.walk(node) if isinstance(each, ast.Call) and each.func.id not in OF_AN_ATTACK}
+    return any(
+        isinstance(each, ast.Name) and each not in calls and each.id not in ("true", "false") for each in ast.walk(node)
+    )
+
+
+def is_code(node, names):
+    """Whatever its value comes to."""
+    match node:
+        case ast.Name(id=name):
+            return isinstance(names.get(name), tuple)
+        case ast.UnaryOp(op=ast.USub() | ast.UAdd(), operand=part):
+            return is_code(part, names)
+        case ast.BinOp(left=a, right=b) | ast.IfExp(body=a, orelse=b):
+            return is_code(a, names) or is_code(b, names)
+        case ast.Call(func=ast.Name(id="sheet_if"), args=[_, *parts]):
+            return any(is_code(part, names) for part in parts)
+        case ast.Call(func=ast.Name(id="min" | "max"), args=parts):
+            return any(is_code(part, names) for part in [*filter(varies, parts)] or parts)
+    return isinstance(node, ast.Tuple)
 
 
 def pick(extreme, values):

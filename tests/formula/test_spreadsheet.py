@@ -75,10 +75,10 @@ def test_rounding_on_both_sides_of_zero(name, values, inside):
 @pytest.mark.parametrize("text", ["min(margin // 3, 2D)", "MIN(2D, INT(margin / 3))"])
 def test_a_cap_in_dice_allows_three_pips_for_each(text):
     found = Formula.read(text, NAMES)({"margin": np.array([0, 9, 17, 18, 40])})
-    assert (found.dice.tolist(), found.pips.tolist()) == ([0, 0, 0, 2, 2], [0, 3, 5, 0, 0])
+    assert found.tolist() == [0, 3, 5, 6, 6]
 
 
-@pytest.mark.parametrize("text", ["min(margin // 3, 2D)", "1 + max(margin, 1D) + 1"])
+@pytest.mark.parametrize("text", ["min(margin // 3, skill)", "1 + max(bonus, 1D) + 1"])
 def test_dice_is_not_advised_for_what_may_be_all_pips(text):
     with pytest.raises(FormulaError, match="pips") as caught:
         Formula.read(text, NAMES, Sort.NUMBER)

@@ -118,3 +118,27 @@ def test_messages_name_a_file_as_the_designer_knows_it(bench):
 def test_a_trial_without_end_is_refused_as_the_command_does(bench, command, study):
     text = '[scenario]\nrounds = 200\nactions = 10\ntargets = 100\nreturn_fire = { targets = 100, actions = 10, rule = "sweep" }\n[[variant]]\nrule = "sweep"'  # noqa: E501
     assert bench.open(text).mistake["message"] in command("run", study(text))[2]
+
+
+def test_a_trait_is_written_given_renamed_and_removed(bench):
+    before = tomllib.loads(bench.open(PARTY).text)
+    bench.pick("My own traits", "half-soak").pick("Enemy", "mook").pick("Enemy", "my-half-soak")
+    assert bench.figures()["variants"][-1] == "my-half-soak"
+    bench.edit(renaming(["traits", "my-half-soak"], "soft"))
+    assert (bench.mistake, bench.field("Enemy", "traits")["values"]) == (None, ["mook, soft"])
+    wrong = bench.edit({"do": "set", "address": ["traits", "soft", "resistance"], "value": "usual - strenght"})
+    assert wrong.field("soft", "resistance")["mistake"]["start"] == len("usual - ")
+    after = tomllib.loads(bench.pick("soft", "Remove").text)
+    assert (bench.mistake, after["scenario"]["enemy"].pop("traits"), after.get("traits", {})) == (None, "mook", {})
+    assert after["scenario"] == before["scenario"]
+
+
+def test_a_traits_key_is_offered_once_somebody_has_the_trait(bench):
+    bench.open(SAVAGE).pick("My own traits", "toughness")
+    bench.edit(
+        *next(each for each in bench.cards() if each["address"] == ["traits", "my-toughness"])["menus"][0]["actions"][
+            -1
+        ]["edits"]
+    )
+    assert bench.pick("Situation", "amount").field("Situation", "amount")["values"] == ["1"]
+    assert bench.mistake is None

@@ -122,10 +122,12 @@ class Game(GameRules):
     other_gains: ClassVar[tuple[str, ...]] = ()  # metrics that make an option worth taking, though it does less harm
     tactics: ClassVar[Mapping[str, Sequence[Mapping[str, Any]]]] = {}  # built-in lists, as a study would write them
     formulas: ClassVar[RuleForm | None] = None
+    house_rulings: ClassVar[frozenset[tuple[str, object]]] = frozenset()  # values that are no reading of the book
     steps_not_modelled: ClassVar[Mapping[str, str]] = {}  # that a trait may ask for, and what each needs
     python_rule: ClassVar[tuple[type[PythonRule], type[RuleAdapter]] | None] = None  # the base class and its adapter
     refused_keys: ClassVar[frozenset[str]] = frozenset()  # to a user's rule. It never grows: see study/refused.py
     sample_scenario: ClassVar[Mapping[str, Any]] = {}  # for a blank study
+    sample_sweep: ClassVar[str] = ""  # TOML, so that each built-in trait has a say in a fight of the sample sides
     sample_sides: ClassVar[Mapping[str, Any]] = {"party": {"Hero": {}}, "enemy": {"Foe": {}}}
 
     @property

@@ -17,7 +17,7 @@ from balance.keys import Key, normalise_keys
 from balance.kinds import Text, slugify
 
 MOST_TRAITS = 200
-_TABLES = ("about", "game", "keys", "let")
+TABLES = ("about", "game", "keys", "let")
 _OF_THE_STUDY = ("include", "title", "trials", "seed", "weapons", "characters", "baseline")
 
 
@@ -73,7 +73,7 @@ def _read(name: str, table: Any, games: Sequence[Game]) -> TraitDefinition:
     with within("game"):
         by_spelling = {spelling: game for game in games for spelling in game.spellings}
         game = by_spelling[find_name(slugify(given["game"]), by_spelling, "game")] if "game" in given else games[0]
-    for each in (each for each in given if each not in (*game.fighter.steps, *_TABLES)):
+    for each in (each for each in given if each not in (*game.fighter.steps, *TABLES)):
         raise InputError(_explain_unknown_step(each, game, games), key=each)
     if not given.keys() & game.fighter.steps.keys():
         raise InputError(f"it changes no step; give a formula for one of: {', '.join(game.fighter.steps)}")
@@ -107,7 +107,7 @@ def _explain_unknown_step(name: str, game: Game, games: Sequence[Game]) -> str:
         )
     if name in _OF_THE_STUDY:
         return f"{name}: this key is for the whole study; move it to the top of the file, above the first [heading]"
-    return f"unknown step {quote_value(name)}. {suggest_word(name, (*game.fighter.steps, *_TABLES))}"
+    return f"unknown step {quote_value(name)}. {suggest_word(name, (*game.fighter.steps, *TABLES))}"
 
 
 def _read_step(name: str, written: Any, game: Game, keys: Mapping[str, Key], lets: Mapping[str, Any]) -> StepFormula:
@@ -162,3 +162,4 @@ def _list_doubts(formulas: Mapping[str, Formula], keys: Mapping[str, Key], lets:
         yield from (
             f"no step uses its {what} {quote_value(name)}, so it changes nothing" for name in names if name not in used
         )
+    yield from (f"{label}: {each}" for label, formula in formulas.items() for each in formula.warnings)

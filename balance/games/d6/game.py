@@ -138,6 +138,7 @@ class D6(GunGame):
     spending_keys, choice_keys = ("shots", "max_steps", "burst_size"), ("use", "max_steps", "shots", "level")
     prices = (SHOTS, Price("defence_penalty", "dodge given up", "as much dodge given up", "no loss of dodge", True))
     other_gains = ("pinned",)
+    house_rulings = frozenset({("wild_die", "once"), ("wild_die", "subtract")})
     steps_not_modelled = {"parry": "hand-to-hand fighting", "initiative": "initiative by Perception"}
     whole_turns = False
     numbers = GunGame.numbers | frozenset(_NUMBERS.split())

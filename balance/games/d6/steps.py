@@ -50,6 +50,7 @@ STEPS = {
         IN_A_HIT,
         may_roll=True,
         samples=tuple({"usual": DieCode(dice), "strength": DieCode(dice), "armour": DieCode()} for dice in range(2, 7)),
+        caption="The code that he resists with, if he has no armour",
     ),
     "net": Step(
         NUMBER,
@@ -65,6 +66,7 @@ STEPS = {
         may_roll=True,
         samples=tuple({"usual": result} for result in range(len(RESULTS))),
         words={result: harm.CHARACTER[level] for result, level in enumerate(RESULTS)},
+        caption="What one hit does to him",
     ),
     "hindrance": Step(
         CODE,

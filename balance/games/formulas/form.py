@@ -1,6 +1,6 @@
 """What a game's written rules may say: their fields, and what each may know when it is worked out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -65,9 +65,8 @@ class RuleForm:
     @property
     def meanings(self) -> dict[str, str]:
         """Of every name and function that the game has."""
-        functions = ("min", "max", "abs", *(("dice", "pips") if self.has_die_codes else ()), *self.functions)
         names = {name: each.meaning for name, each in self.names.items()}
-        return {**names, **self.own_names, **{name: _FUNCTIONS[name] for name in functions}}
+        return {**names, **self.own_names, **describe_functions(self.has_die_codes, self.functions)}
 
     def list_names(self, field: RuleField) -> dict[str, Sort]:
         names = {name: each.sort for name, each in self.names.items() if each.stage <= field.stage}
@@ -86,13 +85,21 @@ class RuleForm:
         return dict.fromkeys(self.fields, "is a field, which formulas can't read") | why | dict(self.lacks)
 
 
+def describe_functions(has_die_codes: bool, more: Iterable[str]) -> dict[str, str]:
+    names = ("min", "max", "abs", "rounddown", "roundup", "int", *(("dice", "pips") if has_die_codes else ()), *more)
+    return {name: _FUNCTIONS[name] for name in names}
+
+
 _FUNCTIONS = {
-    "min": "The least of some numbers",
-    "max": "The greatest of some numbers",
+    "min": "The least of some values",
+    "max": "The greatest of some values",
     "abs": "A number without its sign",
+    "rounddown": "A division rounded toward 0, as in ROUNDDOWN(margin / 3)",
+    "roundup": "A division rounded away from 0",
+    "int": "A division rounded down",
     "dice": "A code's whole dice",
     "pips": "A code's size, with 1D as 3",
-    "rolled": "A code's total, rolled as plain dice once an attack",
+    "rolled": "A code's total, rolled afresh as plain dice",
     "total": "A number added up over the engaged targets",
     "highest": "A number's greatest value among the engaged targets",
 }

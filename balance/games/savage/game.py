@@ -107,6 +107,7 @@ class SavageWorlds(GunGame):
     )
     refused_keys = frozenset(_REFUSED.split())
     sample_scenario = {"skill": "d6", "range": "short", "damage": "2d8", "mounted": True, "toughness": 5}
+    sample_sweep = "party.rof = [1, 3]"
     sample_sides = {"party": {"Hero": {"like": "wild card"}}, "enemy": {"Soldier": {"like": "extra", "count": 3}}}
 
     def list_side_defaults(self, side: str) -> Mapping[str, Any]:

@@ -16,6 +16,7 @@ from balance.report.sections import (
     rulings,
     sweeps,
     tactics,
+    traits,
     what_is_compared,
     what_to_choose,
 )
@@ -25,6 +26,7 @@ SECTIONS: list[Section] = [
     editions.SECTION,
     line_up.SECTION,
     what_is_compared.SECTION,
+    traits.SECTION,
     tactics.SECTION,
     fighters.SECTION,
     sweeps.WITH_RANKING,

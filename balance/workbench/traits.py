@@ -1,0 +1,116 @@
+"""The form's chapter for a user's own traits, and the menu that gives a trait to somebody."""
+
+import tomllib
+from collections.abc import Iterator
+
+from balance.games.common.game import Game
+from balance.games.common.trait_definition import TABLES, simplify_name
+from balance.games.formulas.form import describe_functions
+from balance.games.registry import GAMES
+from balance.kinds import slugify
+from balance.study.keypaths import as_list
+from balance.study.traits import split_names
+from balance.workbench.cards import Card, Edit, Field, FormAction, Menu, edit
+from balance.workbench.draft import Draft
+from balance.workbench.fields import format_value, make_formula_field, make_permanent_field
+from balance.workbench.house_rules import ABOUT, build_glossary_card, build_table_cards
+from balance.workbench.table import DraftTable, pick_unused_name
+
+
+def offer_traits(draft: Draft, table: DraftTable) -> Menu:
+    """Each joins those that the table gives already, in every value of a sweep."""
+    given = table.get("traits", "none")
+
+    def add(name: str) -> Edit:
+        values = [", ".join([*split_names(each), name]) for each in as_list(given)]
+        return edit("set", table.at("traits"), values if isinstance(given, list) else values[0])
+
+    has = {simplify_name(name) for each in as_list(given) for name in split_names(each)}
+    others = (each for each in draft.traits if simplify_name(each.name) not in has)
+    return Menu("Give a trait", [FormAction(each.name, [add(each.name)], each.about) for each in others])
+
+
+def build_chapter(draft: Draft) -> Card:
+    traits = draft.study.get_table("traits")
+    about = "A trait changes a core rule, such as resistance or wounds, for everybody, a side or one fighter."
+    card = Card("My own traits", traits.address, about)
+    card.cards = [_build_trait_card(draft, name, table) for name, table in traits.find_named_tables().items()]
+    card.menus = [Menu("Write a trait", list(_offer_new_traits(draft, traits)))]
+    return card
+
+
+def _offer_new_traits(draft: Draft, traits: DraftTable) -> Iterator[FormAction]:
+    """Each comes with one more variant: the first, with the trait for everybody."""
+    taken = [*traits, *map(draft.name_variant, draft.variants)]
+    first = draft.variants[0] if draft.variants else DraftTable({})
+
+    def offer(label: str, name: str, table: dict[str, object], about: str, group: str) -> FormAction:
+        name = pick_unused_name(name, taken, "-")
+        given = ", ".join([*split_names(as_list(first.get("traits", "none"))[0]), name])
+        variant = {"name": "", **first} | {"name": name, "traits": given}
+        edits = [edit("table", traits.at(name), table), edit("add", draft.comparison.at("variant"), variant)]
+        return FormAction(label, edits, about, group)
+
+    for name, step in draft.game.fighter.steps.items():
+        blank: dict[str, object] = {"game": draft.game.spellings[0], name: "usual"}
+        yield offer(name, f"my-{slugify(name)}", blank, f"{step.meaning}.", "One that changes")
+    for each in (each for each in draft.traits if each.built_in):
+        table = tomllib.loads(each.text)["traits"][each.name]
+        yield offer(each.name, f"my-{each.name}", table, each.about, "A copy of a built-in trait")
+
+
+def _find_game(trait: DraftTable) -> Game:
+    return next((game for game in GAMES if slugify(trait.get("game", "")) in game.spellings), GAMES[0])
+
+
+def _build_trait_card(draft: Draft, name: str, trait: DraftTable) -> Card:
+    game = _find_game(trait)
+    card = Card(name, trait.address, renamable=True, fields=[make_permanent_field(trait, "about", ABOUT)])
+    card.fields[0].default = "What it does, in words"
+    more = []
+    for each, step in game.fighter.steps.items():
+        if each in trait:
+            card.fields.append(make_formula_field(trait, each, f"{step.meaning}. Write `usual` for the book's value."))
+        else:
+            more.append(
+                FormAction(each, [edit("set", trait.at(each), "usual")], f"{step.meaning}.", "A step to change")
+            )
+    for each in trait:  # what is left can't be changed here, but can be removed
+        if each not in (*game.fighter.steps, *TABLES):
+            card.fields.append(Field(each, trait.at(each), "fixed", [format_value(trait[each])]))
+    names = [*trait.get_table("keys"), *trait.get_table("let")]
+    key = edit("set", trait.get_table("keys").at(pick_unused_name("amount", names, "_")), 1)
+    more.append(FormAction("a key", [key], "A number with a name, which variants can change and sweep.", "Names"))
+    card.menus = [Menu("Add to the trait", more)]
+    card.cards = [*build_table_cards(trait, names), build_glossary_card(game.name, _list_meanings(game, trait))]
+    card.tools = [FormAction("Remove", [edit("remove", trait.address), *_take_away(draft, name)])]
+    return card
+
+
+def _list_meanings(game: Game, trait: DraftTable) -> dict[str, str]:
+    """Of what its own steps may use."""
+    steps = [step for name, step in game.fighter.steps.items() if name in trait]
+    names = {name: game.fighter.step_names[name].meaning for step in steps for name in step.names}
+    functions = describe_functions(game.has_die_codes, ["rolled"] if any(step.may_roll for step in steps) else [])
+    return {"usual": "The step's value so far: the book's, as changed by earlier traits", **names, **functions}
+
+
+def _walk_tables(table: DraftTable) -> Iterator[DraftTable]:
+    yield table
+    for inner in table.find_named_tables().values():
+        yield from _walk_tables(inner)
+
+
+def _take_away(draft: Draft, name: str) -> Iterator[Edit]:
+    """From everybody who has it. A variant that is named after it goes too."""
+    gone = [each for each in draft.variants[1:] if simplify_name(each.get("name", "")) == simplify_name(name)]
+    kept = (each for each in draft.variants if each.address not in [other.address for other in gone])
+    for table in (inner for outer in (*draft.scenarios, *kept) for inner in _walk_tables(outer) if "traits" in inner):
+        before = [split_names(each) for each in as_list(table["traits"])]
+        after = [[each for each in names if simplify_name(each) != simplify_name(name)] for names in before]
+        values = list(dict.fromkeys(", ".join(names) or "none" for names in after))
+        if after != before and values == ["none"]:
+            yield edit("remove", table.at("traits"))
+        elif after != before:
+            yield edit("set", table.at("traits"), values if values[1:] else values[0])
+    yield from (edit("remove", each.address) for each in reversed(gone))
