@@ -5,6 +5,7 @@ import pickle
 import re
 import warnings
 
+import cloudpickle
 import pytest
 
 import balance
@@ -190,7 +191,7 @@ def test_an_encounter_with_traits_travels_and_has_its_own_digest():
         for formula, by in (("usual + by", 1), ("usual + by", 2), ("usual - by", 1))
     ]
     assert len({each.digest for each in made}) == 3
-    assert [pickle.loads(pickle.dumps(each)).digest for each in made] == [each.digest for each in made]
+    assert [pickle.loads(cloudpickle.dumps(each)).digest for each in made] == [each.digest for each in made]
 
 
 def test_workers_give_the_same_bits():
