@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from balance.analysis.tactics import Tactics, falls_through, roll_rivals
-from balance.engine.character import RoundPlan
+from balance.engine.character import ATTACK, RoundPlan
 from balance.search.choices import RuleChoice, list_choices
 from balance.study.cell import Cell
 from balance.study.metrics import describe_metric
@@ -20,6 +21,8 @@ def _list_lines_taken(tactics: Tactics) -> Iterator[tuple[RoundPlan, float]]:
 
 
 def _name_way(line: RoundPlan) -> str:
+    if line.do == ATTACK and not line.rule:
+        return "a blade or a blast"
     return line.rule.name if line.rule else line.do.replace("-", " ")
 
 
@@ -47,8 +50,11 @@ def group_by_main_way(every: Sequence[Tactics]) -> list[tuple[str, list[Cell]]]:
 
 def _list_offered(tactics: Tactics) -> Iterator[RoundPlan]:
     """An attack that his gun can't pay for is no trap."""
-    attack, matchup = tactics.part.sweep.game.attack, tactics.cell.encounter.match(tactics.side, tactics.given)
-    return (line for line in tactics.given.options if line.rule and not attack.find_obstacle(line.rule, matchup))
+    attack, match = tactics.part.sweep.game.attack, partial(tactics.cell.encounter.match, tactics.side)
+    his = tactics.given
+    return (
+        line for line in his.options if line.rule and not attack.find_obstacle(line.rule, match(his.holding(line.hand)))
+    )
 
 
 def _list_chosen(tactics: Tactics) -> Iterator[RoundPlan]:

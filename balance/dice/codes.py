@@ -86,7 +86,16 @@ class PlainNumber(DieCode):
         return str(self.pips)
 
 
+class StrengthPlus(DieCode):
+    """A melee weapon's damage, which is added to the Strength of whoever strikes."""
+
+    def __str__(self) -> str:
+        more = super().__str__() if self.dice or self.pips else ""
+        return f"STR{'+' if self.dice else ''}{more}"
+
+
 NO_DICE = DieCode()
+MOST_CODES = 10  # in one weapon's damage
 _CODE = re.compile(r"(?:(?P<dice>[+-]?\d{0,9})d(?P<sides>\d{0,9}))?(?P<pips>[+-]\d{1,9})?")
 
 
@@ -153,15 +162,20 @@ class CodeOrCount(Code):
 
 
 @dataclass(frozen=True)
-class CodeByRange(Code):
-    """One code, or one each for short, medium and long range."""
+class DamageCodes(Code):
+    """Whether they suit the kind of weapon is judged later."""
 
     @property
     def accepts(self) -> str:
-        return f"{super().accepts}, or one for each range, such as 6D/5D/4D"
+        return (
+            f"{super().accepts}; one for each range or each ring of a blast, such as 6D/5D/4D; "
+            "or for a melee weapon one such as STR+1D"
+        )
 
     def read(self, value: Any) -> Any:
-        parts = str(value).split("/")
-        if len(parts) not in (1, 3):
+        if match := re.fullmatch(r"str(?:ength)?(\+.+)?", squeeze(value)):
+            added = Code.read(Code(modifier=True), match[1]) if match[1] else NO_DICE
+            return Slashed([StrengthPlus(added.dice, added.pips)])
+        if len(parts := str(value).split("/")) > MOST_CODES:
             raise self.make_refusal()
         return Slashed([Code.read(self, part) for part in parts])

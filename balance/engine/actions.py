@@ -20,11 +20,12 @@ _TARGETS = {
     "random": "at anybody",
     "spread": "each at his own target",
     "most-hurt": "at the most hurt",
+    "nearest": "at the nearest",
 }
 
 
 class Action(Generic[F]):
-    """One is made for each line of each character, as a fight begins. `F` is the game's kind of fighter."""
+    """One is made for each line and weapon of each character, as a fight begins. `F` is the game's kind of fighter."""
 
     words: ClassVar[str] = ""  # what a line of tactics says to do, such as "take cover"
     keys: ClassVar[tuple[str, ...]] = ()  # those of the game's `plan_keys` that a line may give it
@@ -67,19 +68,20 @@ class Action(Generic[F]):
 
 
 class AttackAction(Action[F]):
-    """The action that attacks by a rule. Each game has one, and it is every fighter's usual way to spend a round."""
+    """A fighter's usual way to spend a round. Each game has one for each kind of weapon; a gun's goes by a rule."""
 
     keys: ClassVar[tuple[str, ...]] = ("actions", "targeting")
 
     @cached_property
     def group(self) -> int:
-        return next(at for at, each in enumerate(self.side.spec.groups) if each is self.character)
+        return next(at for at, each in enumerate(self.side.holding[self.plan.hand][0].groups) if each is self.character)
 
     @cached_property
     def versions(self) -> PlanVersions:
         """Read the rule's numbers and the count of actions here. `plan` is only the first cell's."""
-        line = next(at for at, each in enumerate(self.character.plans) if each is self.plan)
-        return PlanVersions([[spec.groups[self.group].plans[line]] for spec in self.side.specs])
+        hand = self.plan.hand
+        line = next(at for at, each in enumerate(self.character.plans) if each.find_for_hand(hand) is self.plan)
+        return PlanVersions([[spec.groups[self.group].plans[line].find_for_hand(hand)] for spec in self.side.specs])
 
     @property
     def times(self) -> int:
@@ -112,7 +114,9 @@ class AttackAction(Action[F]):
     @classmethod
     def describe(cls, plan: RoundPlan, usual: RoundPlan) -> str:
         """Whom he attacks goes unsaid where that is as usual."""
-        if plan.rule:
+        if cls.words:
+            words = cls.words + _say_times(plan)
+        elif plan.rule:
             words = _describe_rule(plan, plan.rule, usual)
         elif "rule" in plan.written:
             words = f"fire {plan.written['rule']}"
@@ -124,9 +128,12 @@ class AttackAction(Action[F]):
         return f"{words} {whom}"
 
 
+def _say_times(plan: RoundPlan) -> str:
+    return {1: "", 2: " twice"}.get(plan.actions, f" {spell_number(plan.actions)} times")
+
+
 def _describe_rule(plan: RoundPlan, rule: AttackRule, usual: RoundPlan) -> str:
-    times = {1: "", 2: " twice"}.get(plan.actions, f" {spell_number(plan.actions)} times")
-    words, covered = rule.describe_use(times, usual.rule)
+    words, covered = rule.describe_use(_say_times(plan), usual.rule)
     settings = [
         f"{name} {show_value(rule.show(name))}"
         for name, key in rule.declared_keys.items()

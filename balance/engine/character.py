@@ -13,6 +13,8 @@ from balance.formula import Formula
 from balance.keys import Keys
 
 ATTACK = "fire"  # the `do` of the action that a fighter takes unless his tactics say otherwise
+MAIN = "main"  # the name of his first weapon
+LACKING = -1  # in place of a hand, in a line that names a weapon which he doesn't have
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,18 @@ class RoundPlan:
     actions: int = 1
     targeting: str | range = "first"  # a word, or the places of the enemy fighter named
     do: str = ATTACK
+    hand: int = 0  # which of his weapons it is for
+    fallbacks: tuple[Self, ...] = ()  # where it names no weapon: the same plan with each other that he might take
     condition: Formula | None = None
     written: Mapping[str, Any] = field(default_factory=dict, compare=False)  # its keys, as a study would state them
     words: str = field(default="", compare=False)  # what the line says to do
+
+    @property
+    def with_each_weapon(self) -> tuple[Self, ...]:
+        return (self, *self.fallbacks)
+
+    def find_for_hand(self, hand: int) -> Self:
+        return next((each for each in self.fallbacks if each.hand == hand), self)
 
     @property
     def spends_a_point(self) -> bool:
@@ -57,14 +68,25 @@ class Character:
     weapons: tuple[Weapon, ...]
     conduct: Conduct
     traits: tuple[Trait, ...] = field(default=(), kw_only=True)
+    weapon_names: tuple[str, ...] = field(default=(MAIN,), kw_only=True)
+    first_choice: int = field(default=0, kw_only=True)  # the weapon that he takes wherever it can be used
+    hand: int = field(default=0, kw_only=True)  # the weapon in question: see `holding`
     usual: RoundPlan = field(default_factory=RoundPlan)  # what his own keys say
     lines: tuple[RoundPlan, ...] = ()  # his tactics
     options: tuple[RoundPlan, ...] = ()  # what best play may choose between
 
     @property
     def weapon(self) -> Weapon:
-        """His main weapon."""
-        return self.weapons[0]
+        """His main weapon, unless he is `holding` another."""
+        return self.weapons[self.hand]
+
+    def holding(self, hand: int) -> Self:
+        """Himself with another of his weapons as `weapon`, if he has so many."""
+        return self if hand == self.hand or hand >= len(self.weapons) else replace(self, hand=hand)
+
+    def list_hands(self, *kinds: str) -> list[int]:
+        """Of his weapons of these kinds."""
+        return [hand for hand, weapon in enumerate(self.weapons) if weapon.kind in kinds]
 
     @property
     def count(self) -> int:
@@ -84,7 +106,12 @@ class Character:
         """Every rule that he may attack by."""
         if not (self.fires and self.count):
             return []
-        return [plan.rule for plan in (self.usual, *self.lines, *self.options) if plan.rule]
+        return [plan.rule for plan in self.every_plan if plan.rule]
+
+    @property
+    def every_plan(self) -> list[RoundPlan]:
+        """All that he may follow, with any weapon."""
+        return [each for plan in (self.usual, *self.lines, *self.options) for each in plan.with_each_weapon]
 
     @cached_property
     def values(self) -> Mapping[str, Any]:
@@ -166,6 +193,14 @@ class SideSpec:
     @property
     def fires(self) -> bool:
         return any(group.fires and group.count for group in self.groups)
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        """Of the weapons that they may attack with, fallen or not."""
+        return {weapon.kind for his in self.groups if his.fires and his.count for weapon in his.weapons}
+
+    def holding(self, hand: int) -> "SideSpec":
+        return replace(self, groups=tuple(each.holding(hand) for each in self.groups)) if hand else self
 
     @cached_property
     def _places(self) -> dict[str, range]:

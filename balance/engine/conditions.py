@@ -33,6 +33,7 @@ class CountCondition:
     least: int = 0
     sayings: Mapping[tuple[int, int | None], str] = field(default_factory=dict)  # better words for some spans
     round_numbers: tuple[int, ...] = ()  # where it has many values, the thresholds that a player would think of
+    of_kind: str = ""  # it is read from the line's weapon, and means something only for this kind
 
     def describe(self, low: int, high: int | None) -> str:
         """That it lies from `low` to `high`."""
@@ -101,10 +102,11 @@ OF_EVERY_FIGHT: dict[str, Condition] = {
     ),
     "distance": _Distance(_read_distance, ""),
     "first": FlagCondition(
-        lambda fighter: fighter.trials.take(fighter.side.has_initiative),
+        lambda fighter: fighter.acts_first,
         "with the initiative",
         "without the initiative",
     ),
+    "in_melee": FlagCondition(lambda fighter: fighter.in_melee, "in melee", "out of melee"),
 }
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from balance.engine.character import Character, Matchup, RoundPlan, SideSpec
 from balance.engine.digest import make_digest
 from balance.engine.game import GameRules
+from balance.engine.keys import BLAST, GUN, MELEE
 from balance.engine.metrics import ENEMY, OF_CLOSING, OF_OUTCOMES, PARTY, Measure, Metric, parse_metric
 from balance.engine.rule import AttackRule
 
@@ -49,6 +50,16 @@ class Encounter:
     @cached_property
     def two_sided(self) -> bool:
         return self.enemy.fires
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        """Of everybody's weapons."""
+        return {weapon.kind for his in self.characters if his.count for weapon in his.weapons}
+
+    @cached_property
+    def on_a_line(self) -> bool:
+        """Whether fighters have positions of their own. Otherwise the two rows have one distance between them."""
+        return self.kinds != {GUN} or any(his.conduct.ahead for his in self.characters)
 
     @property
     def targets(self) -> int:
@@ -104,8 +115,11 @@ class Encounter:
         total = 0
         for side, spec in self.sides.items():
             for his in (group for group in spec.groups if group.fires):
-                reach, plans = self.match(side, his).reach, (*his.lines, *his.options, his.usual)
-                each = (plan.actions * plan.rule.count_most_targets(reach) for plan in plans if plan.rule)
+                reach, plans = self.match(side, his).reach, his.every_plan
+                each = [plan.actions * plan.rule.count_most_targets(reach) for plan in plans if plan.rule]
+                for hand in his.list_hands(MELEE, BLAST):
+                    caught = self.fighters if his.weapons[hand].kind == BLAST else 1
+                    each += [plan.actions * caught for plan in plans if plan.hand == hand]
                 total += his.count * max(each, default=0)
         return max(total, 1) * self.rounds
 
@@ -122,6 +136,7 @@ class Encounter:
         elif self.rounds > 1:
             names += ["rounds_fought", *game.metrics_of_long_fights]
         if self.named:
+            names += game.metrics_of_named_fights
             if self.party.settings.distance is not None:
                 names += OF_CLOSING
             for side, spec in self.sides.items():

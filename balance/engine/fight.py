@@ -1,6 +1,7 @@
 """The order of a fight. One action is a fight of one round, so nothing is written twice."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from balance.engine.declaration import Declared, Playbook
 from balance.engine.encounter import Encounter
 from balance.engine.events import Event
 from balance.engine.fighter import Fighter
-from balance.engine.per_trial import anywhere, both, no, one_of, varies, where
+from balance.engine.keys import MELEE
+from balance.engine.per_trial import anywhere, both, no, one_of, split_values, varies, where
 from balance.engine.results import read_result
-from balance.engine.side import Side
+from balance.engine.side import Setting, Side
 from balance.engine.state import Column
 from balance.engine.trials import Block, Trials
 
@@ -33,12 +35,12 @@ class Fight:
         self, encounter: Encounter, luck: Luck, story: list[Event] | None = None, *, others: Sequence[Encounter] = ()
     ) -> None:
         self.encounter, self.game, self.luck, self.story = encounter, encounter.game, luck, story
-        cells, named = (encounter, *others), encounter.named
+        cells, setting = (encounter, *others), Setting(encounter.named, encounter.on_a_line, MELEE in encounter.kinds)
         self.block = Block(luck, story, len(cells))
-        self.us = Side("us", [each.party for each in cells], self.block, under_fire=encounter.two_sided, named=named)
-        self.them = Side("them", [each.enemy for each in cells], self.block, under_fire=True, named=named)
+        self.us = Side("us", [each.party for each in cells], self.block, setting, under_fire=encounter.two_sided)
+        self.them = Side("them", [each.enemy for each in cells], self.block, setting, under_fire=True)
         self.us.foes, self.them.foes = self.them, self.us
-        actions, conditions = self.game.actions, self.game.conditions
+        actions, conditions = self.game.find_action, self.game.conditions
         self.playbooks = {
             side: [Playbook(side, group, actions, conditions) for group in range(len(side.spec.groups))]
             for side in (self.us, self.them)
@@ -80,41 +82,52 @@ class Fight:
         while self.round_number < self.encounter.rounds and anywhere(self.live):
             self.round_number += 1
             self._drop_finished()
-            we_lead = self._declare_round()
-            self._take_actions(we_lead)
+            if (we_lead := self._declare_round()) is None:
+                self._take_dealt_turns()
+            else:
+                self._take_actions(we_lead)
             if self.us.advances or self.them.advances:
                 self._advance()
             yield self.round_number
 
-    def _declare_round(self) -> PerTrial:
-        """Returns the trials in which the party has the initiative."""
+    def _declare_round(self) -> PerTrial | None:
+        """Returns the trials in which the party has the initiative, or None where each fighter has his own turn."""
         live, we_lead = self.live, self._roll_initiative()
         self.us.score.add("rounds_fought", self._every_trial, live)
-        self._every_trial.record(story.tell_round, self.round_number, self.encounter.two_sided, we_lead)
-        self.us.has_initiative, self.them.has_initiative = we_lead, no(we_lead)
+        self._every_trial.record(story.tell_round, self.round_number, we_lead if self.encounter.two_sided else None)
         rows = [self._list_row(side) for side in self.playbooks]
         for side, row in zip(self.playbooks, rows, strict=True):
-            side.round_number = self.round_number
-            if self.round_number > 1:
-                self.game.fighter.begin_round(side)
-            else:
-                for fighter, playbook in row:
-                    playbook.begin_fight(fighter.without(fighter.down))
-        for row in rows:
-            for fighter, playbook in row:
-                playbook.declare(fighter, both(live, no(fighter.down)))
+            self._begin_round(side, row)
+        if we_lead is None:
+            we_lead = self.game.roll_initiative(*([fighter for fighter, _ in row] for row in rows))
+        if we_lead is not None:
+            self.us.has_initiative, self.them.has_initiative = we_lead, no(we_lead)
+        for fighter, playbook in (pair for row in rows for pair in row if not pair[1].is_surprised):
+            playbook.declare(fighter, both(live, no(fighter.down)))
         declared: list[Declared[Fighter]] = [
-            [(each, playbook.list_declared(each)) for each, playbook in row] for row in rows
+            [(each, () if playbook.is_surprised else playbook.list_declared(each)) for each, playbook in row]
+            for row in rows
         ]
         self.game.react(*declared)
         return we_lead
 
-    def _roll_initiative(self) -> PerTrial:
+    def _begin_round(self, side: Side, row: list[tuple[Fighter, Playbook]]) -> None:
+        side.round_number = self.round_number
+        if self.round_number > 1:
+            self.game.fighter.begin_round(side)
+            return
+        for fighter, playbook in row:
+            fighter = fighter.without(fighter.down)
+            fighter.score("p_melee", fighter.in_melee)
+            playbook.begin_fight(fighter)
+
+    def _roll_initiative(self) -> PerTrial | None:
+        """None for a kind that is the game's own."""
         initiative = self.us.spec.settings.initiative if self.encounter.two_sided else "shooter"
         if initiative == "random":
             we_lead: PerTrial = self._every_trial.roll(("initiative",), EVEN_ODDS, 1) == 0
             return we_lead
-        return initiative == "shooter"
+        return {"shooter": True, "targets": False}.get(initiative)
 
     def _take_actions(self, we_lead: PerTrial) -> None:
         most = max(max(each.times) for playbooks in self.playbooks.values() for each in playbooks)
@@ -130,10 +143,18 @@ class Fight:
             return
         for place, group in enumerate(side.spec.group_at):
             playbook = self.playbooks[side][group]
-            if self.game.whole_turns or action < max(playbook.times):
+            if (self.game.whole_turns or action < max(playbook.times)) and not playbook.is_surprised:
                 fighter = self.get_fighter(side, place, action)
                 if fighter := fighter.only(both(both(due, self.live), no(fighter.down))):
                     self._take_turn(fighter, playbook, action)
+
+    def _take_dealt_turns(self) -> None:
+        """In the order of each fighter's `turn`, which differs from trial to trial."""
+        rows = (pair for side in self.playbooks for pair in self._list_row(side) if not pair[1].is_surprised)
+        due = [(turn, *pair, mask) for pair in rows for turn, mask in split_values(pair[0].turn)]
+        for _, fighter, playbook, mask in sorted(due, key=itemgetter(0)):
+            if fighter := fighter.only(both(both(mask, self.live), no(fighter.down))):
+                self._take_turn(fighter, playbook, 0)
 
     def _take_turn(self, fighter: Fighter, playbook: Playbook, action: int) -> None:
         if action == 0 and not (fighter := fighter.begin_turn()):
@@ -149,8 +170,8 @@ class Fight:
         trials, live = self._every_trial, self.live
         ours, theirs = self.get_fighter(self.us, 0), self.get_fighter(self.them, 0)
         gained = ours.advance * self._can_move(self.us) + theirs.advance * self._can_move(self.them)
-        left = np.round(ours.distance - gained, 6)  # so that 0.1 three times closes 0.3
-        ours.distance = theirs.distance = left
+        left = np.round(ours.rows_apart - gained, 6)  # so that 0.1 three times closes 0.3
+        ours.rows_apart = theirs.rows_apart = left
         contact = both(live, left <= 0)
         self._in_contact = self._in_contact | contact
         self.us.score.add("p_contact", trials, contact)

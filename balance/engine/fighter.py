@@ -1,7 +1,7 @@
 """A fighter in the thick of it, in many trials at once. A game's subclass declares his columns and stats."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ClassVar, Self, TypeVar, cast
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
@@ -10,17 +10,25 @@ from balance.dice.luck import Purpose
 from balance.dice.pools import Array
 from balance.engine.character import Character, RoundPlan, SideSpec
 from balance.engine.events import Snapshot
-from balance.engine.keys import FightSettings
+from balance.engine.keys import BLAST, GUN, FightSettings
 from balance.engine.per_trial import anywhere, both, no, split_values, varies
-from balance.engine.score import Total
-from balance.engine.side import RowMember, Side
-from balance.engine.state import Column
+from balance.engine.score import DOWNED_BY_FRIENDS, Total
+from balance.engine.side import RowMember, Side, to_centimetres
+from balance.engine.state import Column, WeaponColumn
 from balance.engine.stats import Stat
 from balance.engine.steps import Occasion
 from balance.engine.traits import Step, StepName, Value
 from balance.engine.trials import Trials
 
 V = TypeVar("V", PerTrial, DieCode)
+
+
+class Facing(NamedTuple):
+    """The enemies whom an attack is for, where fighters have positions."""
+
+    places: Array  # a set, as in ranks.py
+    gap: PerTrial  # to the first target, in centimetres
+    first: PerTrial | None = None  # his rank among them, once he is picked
 
 
 class Fighter(RowMember):
@@ -30,24 +38,33 @@ class Fighter(RowMember):
     census_columns: ClassVar[tuple[Column, ...]] = (RowMember.down,)
 
     line = Column(np.int16)  # of his tactics, for this round; past the last of them is his usual way
-    out_of_range = Column(bool)  # as the round started
+    in_hand = Column(np.int8)  # the weapon that he has taken for this round
+    turn = Column(np.int16)  # his place in the round's order, where the game deals everybody his own
+    out_of_range = WeaponColumn(bool)  # as the round started
+    has_moved = Column(bool)  # in this round
     held_back = Column(bool)  # he gains no ground in this round
-    distance = Column(np.float64, lambda side: side.settings.distance or 0, of_the_side=True)  # in metres
+    rows_apart = Column(np.float64, lambda side: side.settings.distance or 0, of_the_side=True)  # in metres
+    starts_apart = Column(np.int32, lambda side: to_centimetres(side.settings.distance or 0), of_the_side=True)
     advance = Column(np.float64, lambda side: side.advance, of_the_side=True)
 
     attacks = Stat[Character, PerTrial](lambda his: his.fires)
+    starts_surprised = Stat[Character, PerTrial](lambda his: his.conduct.surprised)
     farthest = Stat[Character, float | Array](lambda his: his.weapon.farthest)
 
     _stat_index: PerTrial | None
 
-    def __init__(self, side: Side, place: PerTrial, trials: Trials) -> None:
+    def __init__(
+        self, side: Side, place: PerTrial, trials: Trials, hand: int = 0, facing: Facing | None = None
+    ) -> None:
+        """His weapon's stats and columns are those of the one in that `hand`."""
         self.side, self.state, self.place, self.trials = side, side.state, place, trials
+        self.hand, self.gear, self.facing = hand, side.gear[hand], facing
         self._flat_index = self._stat_index = None
 
     @property
     def character(self) -> Character:
         """What kind of fighter he is. Only for one who is the same in every trial, as whoever is acting is."""
-        return self.side.spec.members[self.place]
+        return self.side.holding[self.hand][0].members[self.place]
 
     @property
     def stat_index(self) -> PerTrial:
@@ -68,18 +85,56 @@ class Fighter(RowMember):
         return self.side.foes.spec.settings
 
     def find_foe(self, rank: PerTrial = 0) -> Self:
-        """The first enemy standing, or one so many further on."""
-        return type(self)(self.side.foes, self.side.foes.find_place(self.trials, rank), self.trials)
+        """The first enemy standing, or one so many further on. If he is facing some, only they count."""
+        foes = self.side.foes
+        if self.facing and foes.count > 1:
+            return type(self)(foes, foes.ranks.find_nth(self.facing.places, rank), self.trials)
+        return type(self)(foes, foes.find_place(self.trials, rank), self.trials)
+
+    def holding(self, hand: int) -> Self:
+        return self if hand == self.hand else type(self)(self.side, self.place, self.trials, hand, self.facing)
+
+    def turn_to(self, facing: Facing | None) -> Self:
+        return self if facing is self.facing else type(self)(self.side, self.place, self.trials, self.hand, facing)
 
     def find_every_foe(self) -> Self:
         """The whole of the enemy's row at once, with a row of values for each of them."""
         return type(self)(self.side.foes, np.arange(self.side.foes.count)[:, None], self.trials)
 
+    # Where he stands.
+
+    @property
+    def gap(self) -> PerTrial:
+        """To the nearest standing enemy, in centimetres."""
+        return self.starts_apart - self.ahead - self.side.foes.find_front(self.trials)
+
+    @property
+    def distance(self) -> PerTrial:
+        """In metres: to his target, if he is facing one, or else to the nearest standing enemy."""
+        if not self.side.on_a_line:
+            return self.rows_apart
+        return cast(PerTrial, (self.facing.gap if self.facing else self.gap) / 100)
+
+    @property
+    def in_melee(self) -> PerTrial:
+        return self.side.has_melee and self.gap == 0
+
+    @property
+    def is_surprised(self) -> PerTrial:
+        return self.side.round_number == 1 and self.starts_surprised
+
+    @property
+    def acts_first(self) -> PerTrial:
+        return self.trials.take(self.side.has_initiative)
+
     # Himself in fewer trials. A fighter who is in none counts as false, and setting his columns does nothing.
 
     def within(self, trials: Trials) -> Self:
         """In some trials that were narrowed from his own."""
-        return self if trials is self.trials else type(self)(self.side, trials.gather(self.trials, self.place), trials)
+        if trials is self.trials:
+            return self
+        facing = self.facing and Facing._make(trials.gather(self.trials, each) for each in self.facing)
+        return type(self)(self.side, trials.gather(self.trials, self.place), trials, self.hand, facing)
 
     def only(self, mask: PerTrial) -> Self:
         return self if mask is True else self.within(self.trials.only(mask))
@@ -110,7 +165,9 @@ class Fighter(RowMember):
 
     def silence(self) -> Self:
         """Himself, for working out what would happen, which is no part of the story."""
-        return self if self.trials.story is None else type(self)(self.side, self.place, self.trials.silence())
+        if self.trials.story is None:
+            return self
+        return type(self)(self.side, self.place, self.trials.silence(), self.hand, self.facing)
 
     # The story and the score.
 
@@ -146,12 +203,17 @@ class Fighter(RowMember):
             fallen.score_own("p_first_fallen", both(fell, fallen.fallen == self.side.count_absent(trials)))
             fallen.score_own("p_fallen", fell)
         self.side.lose(fallen, fell)
-        attacker.score("downs", fell)
-        attacker.score_own("downs", fell)
+        if attacker.side is self.side:
+            attacker.score(DOWNED_BY_FRIENDS, fell)
+        else:
+            attacker.score("downs", fell)
+            attacker.score_own("downs", fell)
 
     def check_range(self) -> None:
         if self.settings.distance is not None and self.character.fires:
-            self.out_of_range = self.distance > self.farthest
+            for hand in self.character.list_hands(GUN, BLAST):
+                he = self.holding(hand)
+                he.out_of_range = he.distance > he.farthest
 
     def find_hurt_foes(self) -> list[Array]:
         """For each bit of `hurt`, the highest first, the enemies who have it. Nothing while none has been harmed."""
@@ -191,8 +253,12 @@ class Fighter(RowMember):
     @classmethod
     def begin_round(cls, side: Side) -> None:
         """Let the effects that last a round run out. It is not called for the first."""
-        side.state.reset(Fighter.held_back, Fighter.line)
+        side.state.reset(Fighter.held_back, Fighter.line, Fighter.in_hand, Fighter.has_moved)
         side.hurt = None
+
+    def pick_weapon(self) -> PerTrial:
+        """The one that he takes for a round, where nothing names one."""
+        return 0
 
     def can_afford(self, plan: RoundPlan) -> PerTrial:
         """Whether he has the points that a line of tactics spends."""

@@ -1,14 +1,16 @@
 """The keys that every game has. A game adds its own in a subclass of each."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from balance.keys import Keys, key
 from balance.kinds import Name, Number, Rising, Slashed, Text, Whole, squeeze
 
 MOST_FIGHTERS = 100  # on a side
-TARGETING = ("first", "random", "spread", "most-hurt")
+TARGETING = ("first", "random", "spread", "most-hurt", "nearest")
+GUN, MELEE, BLAST = KINDS = ("gun", "melee", "blast")  # of weapon
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,14 @@ class Conduct(Keys):
     count: int = key(1, "How many equals there are; 0 leaves them out.", high=MOST_FIGHTERS)
     like: str | None = key(None, "A character from the roster, whose keys it sets.", kind=Name())
     fires: bool = key(True, "When false, the fighter never attacks.")
+    ahead: float = key(
+        0,
+        "Metres nearer the other side that he starts, or farther back if below 0; needs `distance`.",
+        kind=Number(-1_000_000, 1_000_000),
+    )
+    surprised: bool = key(False, "He loses the first round, and can't dodge, parry or evade in it.")
     reach: int | None = key(None, "Engage only the first so many standing.", kind=Whole(1, MOST_FIGHTERS), unset="all")
-    targeting: str = key("random", "Whom to shoot, picked afresh for each attack.", kind=Targeting())
+    targeting: str = key("random", "Whom to attack, picked afresh for each attack.", kind=Targeting())
     traits: str | None = key(
         None, "Traits by name, between slashes or commas. They add to those of his side.", kind=Name(2000)
     )
@@ -64,7 +72,11 @@ class Conduct(Keys):
 
 
 class Weapon(Keys):
-    """What a fighter attacks with. A game adds its skill and damage."""
+    """What a fighter attacks with. A game adds its skill and damage, and may make `kind` a key."""
+
+    kind: str = GUN
+    only_for: ClassVar[Mapping[str, tuple[str, ...]]] = {"bands": (GUN, BLAST)}  # keys that not every kind takes
+    defaults_by_kind: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # where they are not a gun's
 
     bands: Slashed | None = key(
         None,

@@ -54,14 +54,21 @@ OF_ATTACKS = {
 }
 OF_OUTCOMES = {
     "p_win": define_chance(
-        "Chance we win", "They are all down (two-sided fights).", total="downs", noun="chance that we win"
+        "Chance we win",
+        "They are all down, and we are not (two-sided fights).",
+        total="downs",
+        noun="chance that we win",
     ),
     "p_loss": define_chance(
-        "Chance we lose", "We are all down (two-sided fights).", False, total="downs", noun="chance that we lose"
+        "Chance we lose",
+        "We are all down, and they are not (two-sided fights).",
+        False,
+        total="downs",
+        noun="chance that we lose",
     ),
     "p_draw": define_chance(
         "Chance unfinished",
-        "Both sides still stand after `rounds` (two-sided fights).",
+        "Both sides still stand after `rounds`, or one blast left both down (two-sided fights).",
         False,
         total="downs",
         noun="chance of an unfinished fight",
@@ -72,7 +79,17 @@ OF_CLOSING = {
     "p_contact": define_chance("Chance of contact", "The sides met, with `advance`, before either was down.", False),
     "arrivals": Metric("Enemies who arrive", "The enemies standing at contact; 0 without it.", False),
 }
-OF_EVERY_GAME = OF_ATTACKS | OF_OUTCOMES | OF_CLOSING
+OF_NAMED_FIGHTS = {
+    "p_any_fallen": define_chance(
+        "Chance any of us falls",
+        "At least one of the party ends down.",
+        False,
+        total="downs",
+        noun="chance that any of us falls",
+    ),
+    "p_melee": define_chance("Chance of a melee", "Somebody is in melee at some time.", False),
+}
+OF_EVERY_GAME = OF_ATTACKS | OF_OUTCOMES | OF_CLOSING | OF_NAMED_FIGHTS
 # Of each named fighter, as in `party.NAME.p_fallen`.
 OF_EVERY_FIGHTER = {
     "p_fallen": Metric(

@@ -11,6 +11,7 @@ from balance.engine.state import FighterRef
 from balance.engine.trials import Trials
 
 Total: TypeAlias = str | tuple[str | int, ...]  # its name, and for a group's own total its number too
+DOWNED_BY_FRIENDS = ("downs", "of friends")
 _BYTE = 128
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from balance.engine.character import Character, RoundPlan, SideSpec
 from balance.engine.encounter import Encounter
+from balance.engine.keys import BLAST
 from balance.keys import Keys
 
 
@@ -15,7 +16,10 @@ def find_shape(encounter: Encounter) -> Hashable:
     if encounter.has_code:
         return encounter
     party, enemy, numbers = encounter.party, encounter.enemy, encounter.game.numbers
-    return encounter.game, encounter.metrics, _of_side(party, enemy, numbers), _of_side(enemy, party, numbers)
+    sides = _of_side(party, enemy, numbers), _of_side(enemy, party, numbers)
+    # The rolls of those whom a blast catches go by their places, which must then be the same in every cell.
+    counts = tuple(list_counts(encounter)) if BLAST in encounter.kinds else ()
+    return encounter.game, encounter.metrics, encounter.on_a_line, counts, *sides
 
 
 def list_counts(encounter: Encounter) -> list[int]:
@@ -34,7 +38,8 @@ def _of_side(side: SideSpec, foes: SideSpec, numbers: Set[str]) -> Hashable:
 def _of_character(character: Character, foes: SideSpec, numbers: Set[str]) -> Hashable:
     keys = (_of_keys(each, numbers) for each in (character.body, character.conduct, *character.weapons))
     traits = tuple(each.shape for each in character.traits)
-    return character.name, character.count > 0, traits, *keys, *(_of_plan(plan, foes) for plan in character.plans)
+    who = character.name, character.count > 0, character.first_choice
+    return *who, traits, *keys, *(_of_plan(plan, foes) for plan in character.plans)
 
 
 def _of_keys(keys: Keys, numbers: Set[str]) -> Hashable:
@@ -46,4 +51,5 @@ def _of_plan(plan: RoundPlan, foes: SideSpec) -> Hashable:
     aimed_at = None
     if isinstance(places := plan.targeting, range):  # they move as groups change in size
         plan, aimed_at = replace(plan, targeting=range(0)), foes.group_at[places.start] if places else None
-    return replace(plan, rule=None), plan.rule and plan.rule.shape, aimed_at
+    fallbacks = tuple(_of_plan(each, foes) for each in plan.fallbacks)
+    return replace(plan, rule=None, fallbacks=()), plan.rule and plan.rule.shape, aimed_at, fallbacks

@@ -1,14 +1,15 @@
 """One side of a fight, over a block of trials: its state, who stands where, and the score."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from balance.dice.codes import PerTrial
 from balance.dice.pools import Array
 from balance.engine.character import SideSpec
-from balance.engine.per_trial import anywhere, both, everywhere, no, one_of, smaller, varies
+from balance.engine.per_trial import anywhere, both, either, everywhere, larger, no, one_of, smaller, varies
 from balance.engine.ranks import Ranks, count_places, get_ranks
 from balance.engine.score import Score
 from balance.engine.state import Column, FighterRef, State
@@ -16,28 +17,57 @@ from balance.engine.stats import StatTables
 from balance.engine.steps import SideTraits
 from balance.engine.trials import Block, Trials
 
+_NOBODY = -500_000_000  # the front of a side that is all down
+
+
+def to_centimetres(metres: float) -> int:
+    return round(100 * metres)
+
+
+def find_front(side: SideSpec) -> int:
+    return max(to_centimetres(his.conduct.ahead) for his in side.groups if his.count)
+
+
+class Setting(NamedTuple):
+    """What holds for both sides of a fight."""
+
+    named: bool  # each fighter has metrics of his own
+    on_a_line: bool  # each has his own position, where otherwise the two rows have one distance between them
+    has_melee: bool  # somebody has a melee weapon
+
 
 class RowMember(FighterRef):
     """As much of a fighter as the side itself needs."""
 
     down = Column(bool)
     fallen = Column(np.int8, of_the_side=True)  # how many of his side are down, or absent
+    # On the line, in centimetres from where his side starts. Nobody passes a standing enemy, so the nearest enemy is
+    # always at the other side's `front`.
+    ahead = Column(np.int32, lambda his: to_centimetres(his.conduct.ahead))
+    front = Column(np.int32, find_front, of_the_side=True)
 
 
 class Side:
     foes: "Side"
 
-    def __init__(self, label: str, specs: Sequence[SideSpec], block: Block, *, under_fire: bool, named: bool) -> None:
+    def __init__(
+        self, label: str, specs: Sequence[SideSpec], block: Block, setting: Setting, *, under_fire: bool
+    ) -> None:
         """`specs` are the side as it is in each cell of the block. No group is larger than in the first.
 
         The row is the first cell's. Where a group is smaller, its last members are absent: down from the start.
         """
         self.label, self.specs, self.spec, self.block = label, specs, specs[0], block
         self.under_fire = under_fire  # the other side attacks
-        self.named = named  # each fighter has metrics of his own
+        self.named, self.on_a_line, self.has_melee = setting
         self.advances = any(spec.advance for spec in specs)
         self.count = len(self.spec.members)
-        self.state, self.stats, self.traits = State(block, specs), StatTables(specs), SideTraits(specs)
+        self.state, self.traits = State(block, specs), SideTraits(specs)
+        # For everybody's first weapon, his second, and so on: the side holding those, and their stats and columns.
+        hands = range(max(len(his.weapons) for his in self.spec.groups))
+        self.holding = [[spec.holding(hand) for spec in specs] for hand in hands]
+        self.stats = [StatTables(each) for each in self.holding]
+        self.gear = [self.state, *(State(block, each) for each in self.holding[1:])]
         self.score = Score(block.luck.size, self.count)
         self.round_number = 0
         self.has_initiative: PerTrial = False
@@ -104,6 +134,23 @@ class Side:
             self._in_order = not anywhere(both(fell, member.place != before))
         if self._standing is not None:
             self.ranks.put(self._standing, member.trials, member.place, no(down))
+        if self.on_a_line:
+            self._pull_front_back(member.trials.only(fell))
+
+    def _pull_front_back(self, trials: Trials) -> None:
+        row = [RowMember(self.state, place, trials) for place in range(self.count)]
+        row[0].front = reduce(larger, (either(each.down, _NOBODY, each.ahead) for each in row))
+
+    def find_front(self, trials: Trials) -> PerTrial:
+        return RowMember(self.state, 0, trials).front
+
+    def find_by_position(self, trials: Trials, holds: Callable[[PerTrial], PerTrial]) -> Array:
+        """The set of those who stand, and of whose `ahead` something holds."""
+        flags = (holds(RowMember(self.state, place, trials).ahead) for place in range(self.count))
+        return np.asarray(self.ranks.collect(flags, trials.size) & self.find_standing(trials))
+
+    def find_at(self, trials: Trials, position: PerTrial) -> Array:
+        return self.find_by_position(trials, lambda ahead: ahead == position)
 
     def find_standing(self, trials: Trials) -> Array:
         """The set of the places of those who stand."""
@@ -131,6 +178,7 @@ class Side:
 
     def keep(self, indices: Array) -> None:
         """Drop every other trial."""
-        self.state.keep(indices)
+        for state in self.gear:
+            state.keep(indices)
         if self._standing is not None:
             self._standing = self._standing.take(indices, axis=1)

@@ -21,6 +21,7 @@ class FighterRef:
 
     def __init__(self, state: "State", place: PerTrial, trials: Trials) -> None:
         self.state, self.place, self.trials = state, place, trials
+        self.gear = state  # where the columns of the weapon in his hand are
         self._flat_index: Array | None = None
 
     def __bool__(self) -> bool:
@@ -75,7 +76,10 @@ class Column:
         return (row if indices is None else row.take(indices)).astype(self.dtype, copy=indices is None)
 
     def __set__(self, ref: FighterRef, value: PerTrial | float) -> None:
-        state, place, indices = ref.state, 0 if self.of_the_side else ref.place, ref.trials.indices
+        self._put(ref.state, ref, value)
+
+    def _put(self, state: "State", ref: FighterRef, value: PerTrial | float) -> None:
+        place, indices = 0 if self.of_the_side else ref.place, ref.trials.indices
         if not ref.trials.size:
             return
         held = state[self]
@@ -95,6 +99,23 @@ class Column:
             held.reshape(-1)[ref.flat_index] = value
         else:
             held[place][ref.trials.picks] = value
+
+
+class WeaponColumn(Column):
+    """Each of a fighter's weapons has its own."""
+
+    @overload
+    def __get__(self, ref: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, ref: FighterRef, owner: type) -> PerTrial: ...
+    def __get__(self, ref: FighterRef | None, owner: type) -> Self | Held:
+        if ref is None:
+            return self
+        held = ref.gear[self]
+        return held if type(held) in _PLAIN else self._pick(held, ref)  # type: ignore[arg-type]
+
+    def __set__(self, ref: FighterRef, value: PerTrial | float) -> None:
+        self._put(ref.gear, ref, value)
 
 
 def _make_plain(value: Plain) -> Plain:

@@ -31,7 +31,8 @@ class _Unlike(NamedTuple, Generic[T]):
 class Stat(Generic[C, T]):
     """Declared on a game's fighter, and then read like any attribute.
 
-    `read` gives it from a character: a number, a flag, a die code, or a tuple of those.
+    `read` gives it from a character: a number, a flag, a die code, or a tuple of those. The character's `weapon` is
+    the one in the fighter's hand.
     """
 
     def __init__(self, read: Callable[[C], T]) -> None:
@@ -52,7 +53,7 @@ class Stat(Generic[C, T]):
     def __get__(self, fighter: "Fighter | None", owner: type) -> Any:
         if fighter is None:
             return self
-        table = fighter.side.stats[self]
+        table = fighter.side.stats[fighter.hand][self]
         if type(table) is not _Unlike:
             return table
         index = fighter.stat_index

@@ -120,10 +120,12 @@ class _Names(dict[str, Value]):
             value = self.occasion.names[name]
         else:
             known = fighter.step_names[name]
-            attacks = fighter.steps[self.step].of_attacker != known.of_foe
+            is_attacker = fighter.steps[self.step].of_attacker
+            of_foe = not is_attacker if known.of_attacker else known.of_foe
+            attacks = is_attacker != of_foe
             read = known.read_of_attacker if attacks and known.read_of_attacker else known.read
             assert read
-            value = read(self.occasion.foe if known.of_foe else fighter)
+            value = read(self.occasion.foe if of_foe else fighter)
         self[name] = value
         return value
 

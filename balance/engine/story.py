@@ -6,8 +6,8 @@ from balance.english import show_value
 from balance.formula import Sort
 
 
-def tell_round(number: int, two_sided: bool, we_lead: bool) -> str:
-    if not two_sided:
+def tell_round(number: int, we_lead: bool | None) -> str:
+    if we_lead is None:
         return f"\nRound {number}"
     return f"\nRound {number}: {'we' if we_lead else 'they'} have the initiative"
 

@@ -32,6 +32,7 @@ class StepName(NamedTuple):
     read: Callable[..., Value] | None = None  # from a fighter of the game
     read_of_attacker: Callable[..., Value] | None = None  # where the flat form lets that differ
     of_foe: bool = False  # it is read from the other one in the attack
+    of_attacker: bool = False  # it is read from whichever of the two attacks
 
 
 class StepFormula(NamedTuple):

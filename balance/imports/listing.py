@@ -28,7 +28,7 @@ def make_weapon_row(weapon: ListedWeapon) -> dict[str, Any]:
 
 def make_character_row(profile: Profile) -> dict[str, Any]:
     """Return the character's name and game, and only those keys that the source gives."""
-    weapon = Armoury().find(profile.keys["weapon"]) if "weapon" in profile.keys else profile.weapon
+    weapon = Armoury().find(profile.keys["weapon"], profile.game) if "weapon" in profile.keys else profile.weapon
     keys = {**(weapon.as_keys() if weapon else {}), **profile.keys}
     given = {key: keys[key] for key in CHARACTER_KEYS[profile.game] if keys.get(key) is not None}
     return {"name": profile.name, "game": profile.game, **given}

@@ -17,7 +17,9 @@ def list_built_in_weapons() -> tuple[ListedWeapon, ...]:
 
 @cache
 def _read_armoury(game: Game) -> list[ListedWeapon]:
-    return [ListedWeapon.of(name, game.name, row) for name, row in game.read_table("armoury.toml").items()]
+    rows = game.read_table("armoury.toml")
+    others = [ListedWeapon.of(name, game.name, row, in_all=False) for name, row in rows.pop("others", {}).items()]
+    return [*(ListedWeapon.of(name, game.name, row) for name, row in rows.items()), *others]
 
 
 @dataclass(frozen=True)
@@ -29,24 +31,31 @@ class Armoury:
         """Each weapon or, for a row that was left out, the reason. The designer's own come first."""
         own = self.sheet or Sheet((), ())
         return {
-            **{weapon.name.casefold(): weapon for weapon in list_built_in_weapons()},
+            **{weapon.name.casefold(): weapon for weapon in reversed(list_built_in_weapons())},
             **{name.casefold(): reason for name, reason in own.left_out},
             **{weapon.name.casefold(): weapon for weapon in own.weapons},
         }
 
     def has(self, name: str) -> bool:
-        return isinstance(self._by_name.get(" ".join(name.split()).casefold()), ListedWeapon)
+        """Among the guns that an imported character may take his figures from."""
+        return isinstance(found := self._by_name.get(" ".join(name.split()).casefold()), ListedWeapon) and found.in_all
 
-    def find(self, name: Any) -> ListedWeapon:
+    def find(self, name: Any, game: str = "") -> ListedWeapon:
+        """A name that both games have means that of `game`."""
+        found = self._find_any(name)
+        twins = (each for each in list_built_in_weapons() if (each.name, each.game) == (found.name, game))
+        return found if found.in_all else next(twins, found)
+
+    def _find_any(self, name: Any) -> ListedWeapon:
         found = self._by_name.get(" ".join(str(name).split()).casefold())
         if found is None:
             names = {slugify(each.name): each.name for each in self._by_name.values() if isinstance(each, ListedWeapon)}
-            return self.find(names.get(slugify(name)) or find_name(name, names.values(), "weapon"))
+            return self._find_any(names.get(slugify(name)) or find_name(name, names.values(), "weapon"))
         if isinstance(found, str):
             raise InputError(f"weapon = {quote_value(name)}: left out of the sheet: {found}", key="weapon")
         return found
 
     def list_names_in(self, game: str) -> list[str]:
-        """What `weapon = "all"` sweeps: the study's own sheet or, without one, the game's built-in weapons."""
+        """What `weapon = "all"` sweeps: the study's own sheet or, without one, the game's usual guns."""
         weapons = self.sheet.weapons if self.sheet else [each for each in list_built_in_weapons() if each.game == game]
-        return [weapon.name for weapon in weapons]
+        return [weapon.name for weapon in weapons if weapon.in_all]

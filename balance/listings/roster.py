@@ -45,6 +45,8 @@ def _read_roster(game: Game) -> list[Profile]:
 
 def _make_profile(name: str, game: str, keys: dict[str, Any]) -> Profile:
     gun = keys.pop("gun", None)
+    for weapon, own in keys.pop("carries", {}).items():
+        keys |= {f"carries.{weapon}.{word}": value for word, value in own.items()}
     return Profile(name, game, keys, gun and ListedWeapon.of(gun.pop("name"), game, gun))
 
 

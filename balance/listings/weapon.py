@@ -16,13 +16,14 @@ class ListedWeapon:
     fire: str | None  # semi, burst, auto or bolt; None when its source doesn't say
     game: str = D6
     extra: Mapping[str, Any] = field(default_factory=dict)  # further keys that it sets
+    in_all: bool = True  # `weapon = "all"` sweeps it
 
     @classmethod
-    def of(cls, name: str, game: str, row: Mapping[str, Any]) -> "ListedWeapon":
+    def of(cls, name: str, game: str, row: Mapping[str, Any], *, in_all: bool = True) -> "ListedWeapon":
         """From a line of the built-in armoury or roster."""
         extra = {key: value for key, value in row.items() if key not in ("damage", "bands", "magazine", "fire")}
         bands = tuple(row.get("bands", ())) or None
-        return cls(name, row["damage"], bands, row.get("magazine"), row.get("fire"), game, extra)
+        return cls(name, row["damage"], bands, row.get("magazine"), row.get("fire"), game, extra, in_all)
 
     def as_keys(self) -> dict[str, Any]:
         """The study keys that `weapon = NAME` stands for."""

@@ -20,7 +20,7 @@ from balance.study.metrics import THEIRS
 from balance.study.named import LineupEntry
 from balance.wording import phrases, words
 from balance.wording.even import format_count, format_interval
-from balance.wording.fighters import say_fighters_keys, say_lineup_notes
+from balance.wording.fighters import say_carried, say_fighters_keys, say_lineup_notes
 from balance.wording.situations import say_held_keys, say_undrawn
 
 FIGHTERS_ABREAST, MOST_FIGHTERS = 7, 28
@@ -39,13 +39,14 @@ def _make_lineup_row(block: LineupKeys, cell: Cell, member: LineupEntry) -> list
     character, values = member.character, member.character.values
     marks = [f"like {member.profile.name}"] if member.profile and member.profile.name != member.name else []
     marks += [mark for flag, mark in block.marks.items() if values[flag]]
+    marks += ["surprised"] * character.conduct.surprised
+    marks += [f"{abs(ahead):g} m {'ahead' if ahead > 0 else 'back'}"] if (ahead := character.conduct.ahead) else []
     marks += [trait.name for trait in character.traits]
     who = TableCell(member.name if character.count == 1 else f"{character.count} × {member.name}", ", ".join(marks))
     shots = count_things(magazine, "shot") if (magazine := values.get("magazine")) else ""
     gun = ", ".join(filter(None, (member.weapon.name if member.weapon else "", shots)))
-    attack = (
-        TableCell(say_fighters_keys(cell, member, block.attack), gun) if character.fires else TableCell("Does not fire")
-    )
+    main = say_fighters_keys(cell, member, block.attack) if character.fires else "Does not attack"
+    attack = TableCell(main, ". ".join(filter(None, (gun * character.fires, say_carried(cell, member)))))
     points = say_fighters_keys(cell, member, block.points)
     spent = f"spent on {join_words(values['spend_on'])}" if points and "spend_on" in values else ""
     return [who, attack, say_fighters_keys(cell, member, block.defence), TableCell(points or words.MISSING, spent)]

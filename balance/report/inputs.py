@@ -54,7 +54,7 @@ def build_section(study: Study, parts: Sequence[Comparison]) -> Iterator[Block]:
 
 def _list_weapons(cell: Cell) -> Iterator[ListedWeapon]:
     if cell.encounter.named:
-        return (each.weapon for each in list_lineup(cell) if each.weapon)
+        return (each.listed for member in list_lineup(cell) for each in member.weapons if each.listed)
     names = (cell.get_value(key) for key in ("weapon", THEIRS + "weapon"))
     return (cell.armoury.find(name) for name in names if name not in (None, "none"))
 

@@ -47,9 +47,9 @@ def _list_uses(cells: Sequence[Cell]) -> Iterator[Use]:
         for side, spec in encounter.sides.items():
             theirs = side == ENEMY and not encounter.named
             for group in (group for group in spec.groups if group.fires and group.count):
-                matchup = encounter.match(side, group)
-                rules = (line.rule for line in (group.usual, *group.lines) if line.rule)
-                yield from (Use(rule, matchup, cell, theirs, group.name) for rule in rules)
+                for plan in (each for line in (group.usual, *group.lines) for each in line.with_each_weapon):
+                    if plan.rule:
+                        yield Use(plan.rule, encounter.match(side, group.holding(plan.hand)), cell, theirs, group.name)
 
 
 def has_same_descriptions(part: Comparison, other: Comparison) -> bool:

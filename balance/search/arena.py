@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -14,13 +15,14 @@ from balance.dice.luck import Luck, RepeatedLuck
 from balance.dice.pools import Array
 from balance.engine.actions import Action, AttackAction
 from balance.engine.character import RoundPlan
-from balance.engine.conditions import Situation
-from balance.engine.declaration import IDLE, Playbook
+from balance.engine.conditions import CountCondition, Situation
+from balance.engine.declaration import IDLE, Playbook, split_by_weapon
 from balance.engine.encounter import Encounter
 from balance.engine.fight import Fight
 from balance.engine.fighter import Fighter
+from balance.engine.keys import MELEE
 from balance.engine.metrics import PARTY
-from balance.engine.per_trial import no, split_values, where
+from balance.engine.per_trial import no, one_of, split_values, where
 from balance.engine.side import Side
 from balance.engine.versions import PlanVersions
 from balance.search.goal import Goal
@@ -66,7 +68,9 @@ class _SearchPlaybook(Playbook):
     def offer(self, candidates: Sequence[int]) -> None:
         self.candidates, usual = candidates, len(self.character.lines)
         self.times = [times if line in (*candidates, usual) else 0 for line, times in enumerate(self.times)]
-        self._ready_as = self._find_first_alike(lambda plan, _: (plan.rule, plan.do, plan.spends_a_point))
+        self._ready_as = self._find_first_alike(
+            lambda plan, _: (plan.rule, plan.do, plan.spends_a_point, plan.hand, plan.fallbacks)
+        )
         self._declared_as = np.array(self._find_first_alike(lambda plan, times: (replace(plan, rule=None), times)))
         leaders = self._find_first_alike(_find_shape)
         self._shared = {line: self._merge_lines(line, leaders) for line in set(leaders) if self.times[line]}
@@ -89,14 +93,19 @@ class _SearchPlaybook(Playbook):
             alike[line] = first.setdefault(describe(self.plans[line], self.times[line]), line)
         return alike
 
-    def _merge_lines(self, leader: int, leaders: Sequence[int]) -> Action[Any]:
-        action = self.actions[leader]
-        assert action
+    def _merge_lines(self, leader: int, leaders: Sequence[int]) -> dict[int, Action[Any]]:
+        """By weapon. Lines with any fallbacks are merged only where those are the same."""
+        by_hand = dict(self.actions[leader])
+        action = by_hand.get(self.plans[leader].hand)
         if isinstance(action, AttackAction) and leaders.count(leader) > 1:
-            action = type(action)(action.side, action.character, action.plan)
+            action = by_hand[action.plan.hand] = type(action)(action.side, action.character, action.plan)
             own = [plan if each == leader else action.plan for plan, each in zip(self.plans, leaders, strict=True)]
             action.versions = PlanVersions([own])
-        return action
+        return by_hand
+
+    def _find_ready(self, option: int, fighter: Fighter) -> PerTrial:
+        held = self._take_up_weapon(fighter, self.plans[option])
+        return reduce(one_of, (each.trials.scatter(fighter.trials, self._is_possible(option, each)) for each in held))
 
     def declare(self, fighter: Fighter, fighting: PerTrial) -> None:
         fighter.check_range()
@@ -108,7 +117,7 @@ class _SearchPlaybook(Playbook):
         ready = np.zeros((usual, size), bool)
         for option in self.candidates:
             alike = self._ready_as[option]
-            ready[option] = self._is_possible(option, fighter) if alike == option else ready[alike]
+            ready[option] = self._find_ready(option, fighter) if alike == option else ready[alike]
         numbers = fighter.trials.numbers
         options = self.choose(
             DecisionPoint(fighter, np.arange(size) if isinstance(numbers, slice) else numbers, facts, ready)
@@ -116,15 +125,16 @@ class _SearchPlaybook(Playbook):
         # Where his own keys can't be carried out as a line, his usual way still reloads.
         fighter.line = lines = np.where((options == DEFAULT_OPTION) & ~ready[DEFAULT_OPTION], usual, options)
         for line, each in fighter.split_by(self._declared_as.take(lines)):
-            if line == usual:
-                self._take(each, line, situation)
-            else:
-                each.declare(self.plans[line], self.times[line], True, True)
+            for holding in self._take_up_weapon(each, self.plans[line]):
+                if line == usual:
+                    self._take(holding, line)
+                else:
+                    self._declare(holding, line, True)
 
     def list_declared(self, fighter: Fighter, action: int = 0) -> Iterator[tuple[Action[Any], Fighter]]:
         for line, mask in split_values(self._taken_as[action].take(fighter.line)):
             if line != IDLE:
-                yield self._shared[line], fighter.only(mask)
+                yield from split_by_weapon(self._shared[line], fighter.only(mask))
 
 
 def _find_shape(plan: RoundPlan, times: int) -> Hashable:
@@ -139,14 +149,21 @@ class Arena:
         self.character = character = encounter.sides[side].groups[group]
         self.encounter = encounter.give_lines(side, group, character.options)
         self.side, self.group, self.goal = side, group, Goal.of(encounter, side, character.conduct.play_for)
-        far = encounter.sides[side].settings.distance is not None
         self.conditions = encounter.game.conditions
         asked = (name for line in character.lines if line.condition for name in line.condition.names)
-        self.names = [name for name in self.conditions if far or name != "distance"]
+        self.names = [name for name in self.conditions if self._is_worth_testing(name)]
         self.names += [name for name in dict.fromkeys(asked) if name not in self.names]  # such as another game's
         self._seed, self._trials_used = seed + SEED_OFFSET, 0
         self._exploration_rng = np.random.default_rng(self._seed)
         self._block = max(BLOCK_ROWS // encounter.fighters, 4096)
+
+    def _is_worth_testing(self, name: str) -> bool:
+        condition, kinds = self.conditions[name], [each.kind for each in self.character.weapons]
+        if isinstance(condition, CountCondition) and condition.of_kind:
+            return kinds == [condition.of_kind]  # with several weapons, its value would differ from line to line
+        if name == "distance":
+            return self.encounter.sides[self.side].settings.distance is not None
+        return name != "in_melee" or MELEE in self.encounter.kinds
 
     def _draw_luck(self, trials: int) -> Luck:
         start, self._trials_used = self._trials_used, self._trials_used + trials + -trials % 1024
@@ -159,7 +176,7 @@ class Arena:
         fight.score_only(self.goal.metric)
         side = fight.us if self.side == PARTY else fight.them
         book = fight.playbooks[side][self.group] = _SearchPlaybook(
-            side, self.group, self.encounter.game.actions, self.conditions
+            side, self.group, self.encounter.game.find_action, self.conditions
         )
         book.choose, book.names = choose, names
         book.offer(sorted({DEFAULT_OPTION, *candidates}))

@@ -23,6 +23,8 @@ def list_choices(line: RoundPlan) -> list[RuleChoice]:
 
 def count_differences(line: RoundPlan, other: RoundPlan) -> int:
     """Count how many of the rule's choices, and of the keys that say how the round is spent, differ."""
-    keys = (each.name for each in fields(line) if each.compare and each.name not in ("rule", "do", "condition"))
+    keys = (
+        each.name for each in fields(line) if each.compare and each.name not in ("rule", "do", "condition", "fallbacks")
+    )
     manner = sum(getattr(line, key) != getattr(other, key) for key in keys)
     return manner + len(set(list_choices(line)) - set(list_choices(other)))

@@ -74,7 +74,7 @@ class Catalogue:
         return {**self.drop_hidden(entry.keys), **list_keys(entry.rule)}
 
     def find_weapon(self, name: Any, game: Game) -> ListedWeapon | None:
-        weapon = find_or_none("weapon", name, self.armoury.find)
+        weapon = find_or_none("weapon", name, lambda word: self.armoury.find(word, game.name))
         if weapon and weapon.game != game.name:
             raise InputError(
                 f"weapon = {quote_value(weapon.name)}: a {weapon.game} weapon, but the rule is a {game.name} rule",

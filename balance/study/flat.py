@@ -17,7 +17,7 @@ from balance.study.keypaths import override
 from balance.study.lines import add_tactics, make_usual_plan
 from balance.study.metrics import THEIRS
 from balance.study.rulebook import RuleEntry
-from balance.study.tactics import TacticDefaults, find_excess, read_targeting_word
+from balance.study.tactics import PlanMaker, TacticDefaults, find_excess, read_targeting_word
 from balance.study.traits import show_traits_key
 
 WHOLE_FIGHT = ("rounds", "initiative")
@@ -46,6 +46,12 @@ class FlatAttack:
     @classmethod
     def read(cls, entry: RuleEntry, given: Mapping[str, Any], catalogue: Catalogue, swept_weapon: bool) -> "FlatAttack":
         weapon = catalogue.find_weapon(given.get("weapon"), entry.game)
+        if weapon and "kind" in weapon.extra:
+            raise InputError(
+                f"weapon = {quote_value(weapon.name)}: any weapon but a gun needs named fighters; give party and "
+                "enemy, and then party.Hero.weapon",
+                key="weapon",
+            )
         keys = {**list_weapon_keys(weapon), **catalogue.drop_hidden(given)}
         declared, no_ranges = list_flat_keys(entry.game), ""
         own = {name: keys[name] for name in declared if name in keys}
@@ -86,7 +92,7 @@ class FlatAttack:
 
 
 class FlatForm:
-    lineup = ()
+    lineup = warnings = ()
 
     def __init__(self, given: Mapping[str, Any], catalogue: Catalogue, swept: Mapping[str, Any]) -> None:
         self.given, self.catalogue, self.unavailable = given, catalogue, ""
@@ -171,10 +177,8 @@ class FlatForm:
             usual = make_usual_plan(self.game, character, attack.rule, read_targeting_word(character.conduct.targeting))
         if reason := attack.find_obstacle(matchup):
             self.unavailable = self.unavailable or (f"return fire: {reason}" if attack is self.theirs else reason)
-        defaults = TacticDefaults(
-            self.game, catalogue.rulebook, usual, attack.entry, attack.keys, matchup, read_targeting_word
-        )
-        return add_tactics(character, defaults, catalogue, under_fire=bool(self.theirs))
+        defaults = TacticDefaults(self.game, catalogue, usual, attack.entry, attack.keys, matchup, read_targeting_word)
+        return add_tactics(character, PlanMaker([defaults]), catalogue, under_fire=bool(self.theirs))
 
     @property
     def keys(self) -> dict[str, Key]:

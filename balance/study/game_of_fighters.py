@@ -9,12 +9,12 @@ from balance.games.common.game import Game
 from balance.games.registry import GAMES
 from balance.keys import Key, list_keys
 from balance.study.catalogue import Catalogue
-from balance.study.keypaths import as_list, split_path
+from balance.study.keypaths import as_list, find_word
 
 
 def infer_game(given: Mapping[str, Any], catalogue: Catalogue) -> Game | None:
     """By the surest sign among the fighters' keys. Keys of the other game are then refused like any others."""
-    pairs = [(split_path(path)[2], value) for path, values in given.items() for value in as_list(values)]
+    pairs = [(find_word(path), value) for path, values in given.items() for value in as_list(values)]
     for find_signs in (_infer_from_names, _infer_from_keys, _infer_from_spelling):
         for word, value in pairs:
             if len(games := set(find_signs(word, value, catalogue))) == 1:
@@ -25,8 +25,10 @@ def infer_game(given: Mapping[str, Any], catalogue: Catalogue) -> Game | None:
 def _infer_from_names(word: str, value: Any, catalogue: Catalogue) -> Iterator[Game]:
     with suppress(InputError):  # a name that nothing has is refused later, with its place
         if word in ("like", "weapon"):
-            found = catalogue.roster.find(value) if word == "like" else catalogue.armoury.find(value)
-            yield from (game for game in GAMES if game.name == found.game)
+            for game in GAMES:
+                found = catalogue.roster.find(value) if word == "like" else catalogue.armoury.find(value, game.name)
+                if found.game == game.name:
+                    yield game
         if word == "tactics":
             yield from (entry.game for entry in catalogue.list_rules_in_tactics({word: value}))
 

@@ -10,7 +10,7 @@ from balance.keys import list_keys
 from balance.kinds import slugify
 from balance.study.catalogue import Catalogue
 from balance.study.cell import Cell
-from balance.study.keypaths import SIDES, is_named, list_fighters, split_path
+from balance.study.keypaths import SIDES, find_word, is_named, list_fighters, split_path
 from balance.study.tactics import list_line_keys
 
 
@@ -69,7 +69,7 @@ def warn_of_unused(defined: Sequence[tuple[str, Any]], cells: Sequence[Cell], ca
     """Of the rules and tactics that a study defines itself. An included file may hold more than one study needs."""
     if not defined:
         return
-    given = ((split_path(path)[2], value) for cell in cells for path, value in cell.given.items())
+    given = ((find_word(path), value) for cell in cells for path, value in cell.given.items())
     chosen = {(word, slugify(value)) for word, value in given if word in ("rule", "tactics")}
     lines = (line for each in catalogue.tactics.values() for line in each)
     chosen |= {("rule", entry.name) for line in lines for entry in line.list_rules(catalogue.rulebook)}

@@ -1,9 +1,11 @@
 """A study's nested tables as one flat table of paths: `skill`, `return_fire.skill`, `party.rule`, `party.Han.skill`."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from balance.engine.character import MAIN
 from balance.engine.metrics import ENEMY, PARTY
 from balance.errors import InputError, find_nearest, quote_value, suggest_word, within
 from balance.games.registry import GAMES
@@ -12,6 +14,8 @@ from balance.study.metrics import THEIRS
 
 MOST_CELLS = 20_000
 SIDES = (PARTY, ENEMY)
+CARRIES = "carries"
+_OF_A_WEAPON = re.compile(rf"([^.]+)\.{CARRIES}(?:\.(.+))?", re.IGNORECASE)  # what follows the side in a path
 # Two ways to say one thing. The more particular level of a study wins.
 _RIVALS = {"targets": "layout", "layout": "targets", "range": "distance", "distance": "range"}
 
@@ -28,12 +32,27 @@ def as_list(value: Any) -> list[Any]:
 
 @lru_cache(maxsize=8192)
 def split_path(path: str) -> tuple[str, str, str]:
-    """The side, the fighter and the key. A fighter who is only said to be there has no key: `party.Han.`"""
+    """The side, the fighter and the key. A fighter who is only said to be there has no key: `party.Han.`
+
+    The key of a weapon that he carries is such as `carries.axe.damage`.
+    """
     side, dot, rest = path.partition(".")
     if not dot or side not in (*SIDES, "return_fire"):
         return "", "", path
-    fighter, _, word = rest.rpartition(".")
-    return side, fighter, word
+    fighter, dot, word = rest.partition(".")
+    return (side, fighter, word) if dot else (side, "", rest)
+
+
+def split_carried(word: str) -> tuple[str, str]:
+    """The weapon and its key, from a fighter's key. Any other key has no weapon."""
+    head, dot, rest = word.partition(".")
+    weapon, _, own = rest.partition(".")
+    return (weapon, own) if dot and head == CARRIES else ("", word)
+
+
+def find_word(path: str) -> str:
+    """The key itself, whoever or whatever it is for."""
+    return split_carried(split_path(path)[2])[1]
 
 
 def is_named(given: Iterable[str]) -> bool:
@@ -57,6 +76,8 @@ def normalise_path(typed: Any) -> str:
     """Every word in its one spelling, and a fighter's name as it was typed."""
     head, _, rest = str(typed).partition(".")
     fighter, dot, word = rest.rpartition(".")
+    if slugify(head) in SIDES and (carried := _OF_A_WEAPON.fullmatch(rest)) and carried[2]:
+        return next(_flatten_carried(f"{slugify(head)}.{_read_name(carried[1])}", carried[2].split("."), None))[0]
     if slugify(head) in SIDES and dot:
         return f"{slugify(head)}.{_read_name(fighter)}.{slugify(word, '_')}"
     return slugify(typed, "_")
@@ -77,6 +98,9 @@ def _flatten_entries(table: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
                     if isinstance(each, Mapping)
                     else _flatten_entries({f"{head}.{word}": each})
                 )
+        elif head in SIDES and isinstance(value, Mapping) and (carried := _OF_A_WEAPON.fullmatch(rest)):
+            owner = f"{head}.{_read_name(carried[1])}"
+            yield from _flatten_carried(owner, carried[2].split(".") if carried[2] else [], value)
         elif head in SIDES and isinstance(value, Mapping):
             yield from _flatten_fighter(head, rest, value)
         else:
@@ -87,9 +111,32 @@ def _flatten_fighter(side: str, typed: Any, keys: Mapping[Any, Any]) -> Iterator
     name = _read_name(typed)
     yield f"{side}.{name}.", True
     for word, value in keys.items():
-        if isinstance(value, Mapping) or "." in str(word):
+        head, *rest = str(word).split(".")
+        if slugify(head) == CARRIES and (rest or isinstance(value, Mapping)):
+            yield from _flatten_carried(f"{side}.{name}", rest, value)
+        elif rest or isinstance(value, Mapping):
             raise InputError(f"{side}.{name}.{word}: expected one of the fighter's keys. A name can't hold a dot")
-        yield f"{side}.{name}.{slugify(word, '_')}", value
+        else:
+            yield f"{side}.{name}.{slugify(word, '_')}", value
+
+
+def _flatten_carried(owner: str, steps: list[str], value: Any) -> Iterator[tuple[str, Any]]:
+    """`steps` are what follows `carries` in the path so far: the weapon's name, and then its key."""
+    start = f"{owner}.{CARRIES}"
+    if steps and (weapon := slugify(steps[0])) in ("", MAIN, "none"):
+        raise InputError(f"{start}: a carried weapon can't be called {quote_value(steps[0])}; choose another name")
+    if isinstance(value, Mapping) and len(steps) < 2:
+        if steps:
+            yield f"{start}.{weapon}.", True
+        for word, each in value.items():
+            yield from _flatten_carried(owner, [*steps, *str(word).split(".")], each)
+    elif len(steps) == 2 and not isinstance(value, Mapping):
+        yield f"{start}.{weapon}.{slugify(steps[1], '_')}", value
+    else:
+        raise InputError(
+            f"{start}.{'.'.join(steps)}: expected a weapon's name and a table of its keys, as in "
+            'carries.blade = { weapon = "knife" }. A name can\'t hold a dot'
+        )
 
 
 def flatten_table(table: Any, known: Iterable[str] = ()) -> dict[str, Any]:

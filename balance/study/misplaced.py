@@ -12,10 +12,21 @@ from balance.kinds import slugify
 from balance.study.catalogue import Catalogue
 from balance.study.flat import WHOLE_FIGHT
 from balance.study.flat_keys import list_flat_keys
-from balance.study.keypaths import SIDES, list_fighters, split_path
+from balance.study.keypaths import CARRIES, SIDES, find_word, list_fighters, split_carried, split_path
 from balance.study.metrics import THEIRS
 
 _WHOLE_STUDY = ("trials", "precision", "seed", "title", "baseline", "weapons", "characters", "include")
+_NOT_MODELLED = {
+    "morale": "morale fear courage rout retreat flee surrender",
+    "healing": "heal healing first_aid medpac medkit",
+    "where a hit lands": "hit_location location called_shot called_shots",
+    "a map": "map terrain flanking facing elevation",
+    "light or weather": "light lighting darkness illumination weather smoke",
+    "grappling": "grapple grappling push trip disarm",
+    "a shield": "shield shields",
+    "magic, or any Force power but a trait's": "powers force_powers power_points magic spells",
+    "size": "size",
+}
 _NAMED_SPELLINGS = {
     "targets": "enemy.NAME.count",
     "layout": "enemy.NAME.count and enemy.spacing",
@@ -48,6 +59,15 @@ def _explain_cause(path: str, known: Mapping[str, Key], game: Game, catalogue: C
         return 'expected a table of fighters, such as { Scout = { skill = "…" } }'
     if side in SIDES and not fighter and (his := _find_fighter_meant(path, known)):
         return f'a fighter is a table of his keys, as in {side}.{his} = {{ like = "…" }} or {side}.{his}.like = "…"'
+    is_a_rules = any(find_word(path) in list_keys(entry.rule) for entry in catalogue.rulebook.list_loaded())
+    if (what := [what for what, words in _NOT_MODELLED.items() if find_word(path) in words.split()]) and not is_a_rules:
+        return f"{what[0]} is not modelled"
+    if word == CARRIES and named:
+        return 'a fighter carries weapons by name, as in party.Hero.carries.blade = { weapon = "knife" }'
+    weapon, of_weapon = split_carried(word)
+    if weapon and of_weapon in game.fighter_keys:
+        return f"this key is the fighter's, with any weapon; write {side}.{fighter}.{of_weapon}"
+    word = of_weapon
     if word in _WHOLE_STUDY:
         return "this key is for the whole study; move it to the top of the file"
     if side and word in (list_keys(game.settings) if named else WHOLE_FIGHT):

@@ -1,34 +1,57 @@
 """The named form: a party and an enemy, each fighter with his own keys."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from balance.engine.character import Character, Matchup, SideSpec
+from balance.engine.character import MAIN, Character, Matchup, SideSpec
 from balance.engine.encounter import Encounter
-from balance.engine.keys import MOST_FIGHTERS, TARGETING, SideKeys
+from balance.engine.keys import GUN, MELEE, MOST_FIGHTERS, TARGETING, SideKeys
 from balance.engine.metrics import ENEMY, PARTY
 from balance.engine.rule import AttackRule
+from balance.engine.side import find_front, to_centimetres
+from balance.english import join_words
 from balance.errors import InputError, at_key, find_name, quote_value, within
 from balance.games.common.game import Game
+from balance.games.common.story import name_weapon
 from balance.keys import Key, list_keys
 from balance.kinds import slugify
 from balance.listings.roster import Profile
 from balance.listings.weapon import ListedWeapon
 from balance.study.catalogue import Catalogue, list_weapon_keys
 from balance.study.flat_keys import refuse_no_bands
-from balance.study.keypaths import SIDES, as_list, list_fighters, merge_layers, split_path
+from balance.study.keypaths import (
+    CARRIES,
+    SIDES,
+    as_list,
+    find_word,
+    list_fighters,
+    merge_layers,
+    split_carried,
+    split_path,
+)
 from balance.study.lines import add_tactics, make_usual_plan
 from balance.study.metrics import THEIRS
 from balance.study.rulebook import WEAPON, RuleEntry, require_one_game
-from balance.study.tactics import TacticDefaults, find_excess
+from balance.study.tactics import WITH, PlanMaker, TacticDefaults, find_excess, find_hand
 from balance.study.traits import show_traits_key
+from balance.study.weapons import (
+    GivenWeapon,
+    Layers,
+    group_carried,
+    list_carried_keys,
+    read_carried,
+    read_weapon,
+    refuse_a_rule,
+    sort_out_unusable,
+)
 
 OTHER = {PARTY: ENEMY, ENEMY: PARTY}
 
 
 def list_named_rules(given: Mapping[str, Any], catalogue: Catalogue) -> list[RuleEntry]:
-    paths = sorted((path for path in given if split_path(path)[2] == "rule"), key=lambda path: path != "rule")
+    paths = sorted((path for path in given if find_word(path) == "rule"), key=lambda path: path != "rule")
     return [catalogue.rulebook.find(name) for path in paths for name in as_list(given[path])]
 
 
@@ -49,7 +72,24 @@ def _merge_scopes(scopes: Mapping[tuple[str, str], dict[str, Any]], side: str, n
 def list_fighters_keys(game: Game, entries: Iterable[RuleEntry], catalogue: Catalogue) -> dict[str, Key]:
     """What one who may fire by these rules can use."""
     rules = {word: each for entry in entries for word, each in list_keys(entry.rule).items()}
-    return {**rules, "weapon": WEAPON, **catalogue.drop_hidden(game.fighter_keys)}
+    picks = {"with": WITH} if game.other_attacks else {}
+    return {**rules, "weapon": WEAPON, **catalogue.drop_hidden(game.fighter_keys | picks)}
+
+
+def _list_weapons_keys(his: Mapping[str, Any], shared: Any, game: Game, catalogue: Catalogue) -> dict[str, Key]:
+    """Those of each weapon that a fighter carries. `shared` is the `rule` of his side."""
+    carried: dict[str, dict[str, Any]] = {}
+    for like in as_list(catalogue.drop_hidden(his).get("like")):
+        with suppress(InputError):  # a name that nobody has is refused later, with its place
+            carried |= group_carried(profile.keys) if (profile := catalogue.find_profile(like, game)) else {}
+    keys: dict[str, Key] = {}
+    for name, own in (carried | group_carried(his)).items():
+        entries = [
+            *catalogue.list_rules_in_tactics(his),
+            *map(catalogue.rulebook.find, as_list(own.get("rule", shared))),
+        ]
+        keys |= {f"{CARRIES}.{name}.{word}": each for word, each in list_carried_keys(game, entries, catalogue).items()}
+    return keys
 
 
 def list_accepted_keys(given: Mapping[str, Any], game: Game, catalogue: Catalogue) -> dict[str, Key]:
@@ -70,6 +110,11 @@ def list_accepted_keys(given: Mapping[str, Any], game: Game, catalogue: Catalogu
             taken |= {
                 scope + word: each for scope in ("", f"{side}.", f"{side}.{name}.") for word, each in keys.items()
             }
+            shared = _merge_scopes(scopes, side, "").get("rule", game.plain_rule)
+            for path, each in _list_weapons_keys(his, shared, game, catalogue).items():
+                taken[f"{side}.{name}.{path}"] = each
+                if (word := find_word(path)) not in (*game.fighter_keys, "rule"):  # it may share its rule's keys
+                    taken = {word: each, f"{side}.{word}": each} | taken
     return taken | whole  # a key of the whole fight may be a fighter's too
 
 
@@ -91,10 +136,8 @@ class LineupEntry:
 
     side: str
     character: Character
-    entry: RuleEntry
-    keys: dict[str, Any]  # for his rules
-    own: Mapping[str, Any]  # those given for him alone
-    weapon: ListedWeapon | None
+    weapons: list[GivenWeapon]  # in the order of the character's
+    own: Mapping[str, Any]  # the keys given for him alone
     profile: Profile | None
     stated: frozenset[str]  # his keys that are not left to their defaults
     notes: list[LineupNote] = field(default_factory=list)
@@ -102,6 +145,11 @@ class LineupEntry:
     @property
     def name(self) -> str:
         return self.character.name
+
+    @property
+    def weapon(self) -> ListedWeapon | None:
+        """What his main weapon is called, if anything."""
+        return self.weapons[0].listed
 
 
 class NamedForm:
@@ -118,10 +166,13 @@ class NamedForm:
                 key="range",
             )
         self._names = {side: list_fighters(side, given) for side in SIDES}
-        self.lineup = [self._read_fighter(side, name) for side in SIDES for name in self._names[side]]
         self._side_keys = {side: self._read_side_keys(side) for side in SIDES}
+        self.warnings: list[str] = []
+        self._weapon_names = {MAIN}  # everybody's, used or not
+        self.lineup = [self._read_fighter(side, name) for side in SIDES for name in self._names[side]]
         self._sides = {side: self._make_side(side) for side in SIDES}
-        weapon_is_swept = any(split_path(path)[2] in ("weapon", "like") for path in swept)
+        self._check_positions()
+        weapon_is_swept = any(find_word(path) in ("weapon", "like") for path in swept)
         for member in self.lineup:
             with within(f"{member.side}.{member.name}"):
                 self._add_plans(member, weapon_is_swept)
@@ -145,21 +196,66 @@ class NamedForm:
                 if word in game.fighter_keys
             }
             keys |= {word: value for word, value in of_side.items() if game.fighter_keys[word].unsets(keys[word])}
-            values = {word: game.fighter_keys[word].read(word, value) for word, value in keys.items()}
-            conduct = game.conduct.settle(values | {"like": profile and profile.name})
-            character = game.character(name, game.body.settle(values), (game.weapon.settle(values),), conduct)
-            character = character.settle(self.settings)
+            own = self._scopes.get((side, name), {})
+            # A built-in rule's `willpower` is the targets', and here each has his own.
+            for_rules, his_own = catalogue.drop_hidden(beneath) | given, catalogue.drop_hidden(game.fighter_keys)
+            for_rules = {word: value for word, value in for_rules.items() if word not in his_own}
             entry = catalogue.rulebook.find(given.get("rule", game.plain_rule))
-        # A built-in rule's `willpower` is the targets', and here each has his own.
-        for_rules, his_own = catalogue.drop_hidden(beneath) | given, catalogue.drop_hidden(game.fighter_keys)
-        for_rules = {word: value for word, value in for_rules.items() if word not in his_own}
-        own = self._scopes.get((side, name), {})
-        levels = (self._scopes.get(("", ""), {}), self._scopes.get((side, ""), {}), like, own)
-        if any(named := [catalogue.drop_hidden(each).get("traits") for each in levels]):
-            with within(f"{side}.{name}"):
+            came_with_like = not catalogue.drop_hidden(given).keys() & {"weapon", "kind"}
+            main = read_weapon(game, keys, catalogue.drop_hidden(own))
+            refuse_a_rule(main, own, list_keys(entry.rule).keys() - his_own.keys())
+            layers = Layers(like, _merge_scopes(self._scopes, side, ""), own)
+            weapons = [GivenWeapon(MAIN, main, weapon, entry, for_rules, own, came_with_like)]
+            weapons += read_carried(game, catalogue, layers, main)
+            self._weapon_names |= {each.name for each in weapons}
+            weapons, can_attack = self._keep_usable(name, weapons)
+
+            of_the_rest = keys.keys() - list_keys(game.weapon).keys()
+            values = {word: game.fighter_keys[word].read(word, keys[word]) for word in keys if word in of_the_rest}
+            values |= {"like": profile and profile.name} | ({} if can_attack else {"fires": False})
+            character = game.character(
+                name,
+                game.body.settle(values),
+                tuple(each.weapon for each in weapons),
+                game.conduct.settle(values),
+                weapon_names=tuple(each.name for each in weapons),
+            ).settle(self.settings)
+            levels = (self._scopes.get(("", ""), {}), self._scopes.get((side, ""), {}), like, own)
+            if any(named := [catalogue.drop_hidden(each).get("traits") for each in levels]):
                 character = replace(character, traits=catalogue.traits.give(named, for_rules, game, self.settings))
         notes = [LineupNote(each) for each in profile.notes] if profile else []
-        return LineupEntry(side, character, entry, for_rules, own, weapon, profile, frozenset(keys), notes)
+        return LineupEntry(side, character, weapons, own, profile, frozenset(keys), notes)
+
+    @property
+    def _obstacle_to_positions(self) -> str:
+        if self.settings.distance is None:
+            return "in a fight with no `distance`"
+        return "in a fight with `advance`" if any(each.advance for each in self._side_keys.values()) else ""
+
+    def _keep_usable(self, name: str, weapons: list[GivenWeapon]) -> tuple[list[GivenWeapon], bool]:
+        """With none left, he has a gun that he never fires."""
+        usable, others = sort_out_unusable(weapons, self._obstacle_to_positions)
+        if others:
+            what = join_words(each.listed.name if each.listed else name_weapon(each.name) for each in others)
+            self.warnings.append(
+                f"{name} does not use his {what}: nobody can close in or throw {self._obstacle_to_positions}"
+            )
+        return usable or [replace(weapons[0], name="", weapon=self.game.weapon(), listed=None)], bool(usable)
+
+    def _check_positions(self) -> None:
+        for member in (each for each in self.lineup if each.character.conduct.ahead and self._obstacle_to_positions):
+            raise InputError(
+                f"{member.side}.{member.name}: ahead = {member.character.conduct.ahead:g}: nobody has a position of "
+                f"his own {self._obstacle_to_positions}",
+                key="ahead",
+            )
+        fronts = [find_front(side) for side in self._sides.values()]
+        if sum(fronts) > to_centimetres(distance := self.settings.distance or 0):
+            raise InputError(
+                f"the sides start past each other: the party's front is {fronts[0] / 100:g} m ahead and the enemy's "
+                f"{fronts[1] / 100:g} m, and distance = {distance:g}; lower `ahead`",
+                key="ahead",
+            )
 
     def _read_side_keys(self, side: str) -> SideKeys:
         given = self.catalogue.drop_hidden(_merge_scopes(self._scopes, side, ""))
@@ -179,51 +275,71 @@ class NamedForm:
         return SideSpec(groups, ("." * keys.spacing).join("X" * count), self.settings, keys.advance)
 
     def _add_plans(self, member: LineupEntry, weapon_is_swept: bool) -> None:
-        character, foes, distance = member.character, self._sides[OTHER[member.side]], self.settings.distance
-        if character.fires and character.count and distance is not None and not character.weapon.bands:
-            if not (member.weapon and weapon_is_swept):
-                raise refuse_no_bands(distance)
-            self._make_unavailable(member, f"{member.weapon.name} has no ranges to read a distance by")
-        matchup = self._sides[member.side].match(character, foes)
-        rule = self._choose_rule(member, matchup) if character.fires and character.count else None
+        given = self.catalogue.drop_hidden(_merge_scopes(self._scopes, member.side, member.name))
+        foes, like = self._sides[OTHER[member.side]], member.profile.keys if member.profile else {}
+        if (first := given.get("with", like.get("with"))) is not None and slugify(first) != "none":
+            known = [MAIN, *group_carried({**like, **member.own})] if "with" in member.own else self._weapon_names
+            hand = find_hand(member.character, first, known)
+            member.character = replace(member.character, first_choice=max(hand, 0))
+        character = member.character
 
         def aim_at(value: Any, shared: bool = True) -> str | range:
             return self._read_targeting(value, member.side, shared)
 
         targeting: str | range = character.conduct.targeting  # unless it is given, it is our word and nobody's name
-        if "targeting" in self.catalogue.drop_hidden(_merge_scopes(self._scopes, member.side, member.name)):
+        if "targeting" in given:
             shared = "targeting" not in member.own and not self._is_given_for_side(member, "targeting")
             targeting = aim_at(character.conduct.targeting, shared)
-        usual = make_usual_plan(self.game, character, rule, targeting)
-        defaults = TacticDefaults(
-            self.game, self.catalogue.rulebook, usual, member.entry if rule else None, member.keys, matchup, aim_at
-        )
-        member.character = add_tactics(character, defaults, self.catalogue, under_fire=foes.fires)
+        by_hand = []
+        for hand, held in enumerate(member.weapons):
+            with within(f"{CARRIES}.{held.name}" if hand else ""):
+                matchup = self._sides[member.side].match(character.holding(hand), foes)
+                rule = self._choose_rule(member, held, matchup, weapon_is_swept)
+            usual = make_usual_plan(self.game, matchup.attacker, rule, targeting)
+            entry = held.entry if rule else None
+            by_hand.append(TacticDefaults(self.game, self.catalogue, usual, entry, held.keys, matchup, aim_at))
+        plans = PlanMaker(by_hand, self._weapon_names)
+        member.character = add_tactics(character, plans, self.catalogue, under_fire=foes.fires)
 
     def _is_given_for_side(self, member: LineupEntry, word: str) -> bool:
         return word in self._scopes.get((member.side, ""), {})
 
-    def _choose_rule(self, member: LineupEntry, matchup: Matchup) -> AttackRule:
-        excess = find_excess(member.entry, member.keys)
-        if excess and excess.key in member.own:
+    def _choose_rule(
+        self, member: LineupEntry, held: GivenWeapon, matchup: Matchup, weapon_is_swept: bool
+    ) -> AttackRule | None:
+        """None for a weapon that is not a gun, or that is never fired."""
+        if not (member.character.fires and member.character.count):
+            return None
+        if held.weapon.kind != MELEE and matchup.distance is not None and not held.weapon.bands:
+            if not (held.listed and weapon_is_swept):
+                raise refuse_no_bands(matchup.distance)
+            self._make_unavailable(member, f"{held.listed.name} has no ranges to read a distance by")
+        if held.weapon.kind != GUN:
+            return None
+
+        def note(said: LineupNote) -> None:
+            member.notes.append(said if held.name == MAIN else LineupNote(f"with the {held.name}, he {said.say()}"))
+
+        excess = find_excess(held.entry, held.keys)
+        if excess and excess.key in held.own:
             self._make_unavailable(member, excess.obstacle)
         elif excess:
-            member.notes.append(LineupNote(excess.note, follows_name=True))
-            member.keys[excess.key] = excess.most
-        rule = member.entry.with_keys(member.keys)
+            note(LineupNote(excess.note, follows_name=True))
+            held.keys[excess.key] = excess.most
+        rule = held.entry.with_keys(held.keys)
         if not (reason := self.game.attack.find_obstacle(rule, matchup)):
-            if member.profile and member.weapon and not member.weapon.fire:
+            if member.profile and held.name == MAIN and held.listed and not held.listed.fire:
                 given = _merge_scopes(self._scopes, member.side, member.name)
                 if doubt := self.game.doubt_weapon(rule, matchup, given):
-                    member.notes.append(LineupNote(doubt))
+                    note(LineupNote(doubt))
             return rule
-        if "rule" in member.own:
+        if "rule" in held.own:
             self._make_unavailable(member, reason)
             return rule
-        member.notes.append(LineupNote(reason, follows_name=True, barred_rule=member.entry.name))
+        note(LineupNote(reason, follows_name=True, barred_rule=held.entry.name))
         single = self.game.single_shot
-        member.entry, member.keys = self.catalogue.rulebook.get_built_in(single["rule"]), member.keys | single
-        return member.entry.with_keys(member.keys)
+        held.entry, held.keys = self.catalogue.rulebook.get_built_in(single["rule"]), held.keys | single
+        return held.entry.with_keys(held.keys)
 
     def _make_unavailable(self, member: LineupEntry, reason: str) -> None:
         self.unavailable = self.unavailable or f"{member.name}: {reason}"
@@ -263,15 +379,23 @@ class NamedForm:
         return found[0] if len(set(found)) == 1 else None
 
     def _find_value(self, member: LineupEntry, word: str, given: Any) -> Any:
-        character = member.character
+        character, (carried, word) = member.character, split_carried(word)
+        if carried and carried not in character.weapon_names:
+            return None
+        hand = character.weapon_names.index(carried) if carried else 0
+        usual = character.usual.find_for_hand(hand)
+        character, rule = character.holding(hand), usual.rule if usual.hand == hand else None
+        if word == "with" and word not in self.catalogue.hidden:
+            return (
+                character.weapon_names[character.first_choice] if given is None else WITH.show(WITH.read(word, given))
+            )
         if self.catalogue.holds_a_name(word):
             if given is not None:
                 return self.catalogue.spell_name(word, given)
             if word == "traits":
                 return "/".join(each.name for each in character.traits) or "none"
-            his = {"rule": character.usual.rule, "weapon": member.weapon, "like": member.profile}.get(word)
+            his = {"rule": rule, "weapon": member.weapons[hand].listed, "like": member.profile}.get(word)
             return character.conduct.tactics or "none" if word == "tactics" else his and his.name
-        rule = character.usual.rule
         if word in self.game.fighter_keys and word not in self.catalogue.hidden:
             key, value = self.game.fighter_keys[word], character.values[word]
         elif rule and word in rule.declared_keys:

@@ -14,7 +14,7 @@ def list_pitfalls(cells: Sequence[Cell]) -> list[str]:
     found: list[str] = []
     for cell in cells:
         swept = [path for path in cell.swept if split_path(path)[2] not in cell.catalogue.hidden]
-        found += cell.game.list_pitfalls(cell.encounter, swept)
+        found += [*cell.form.warnings, *cell.game.list_pitfalls(cell.encounter, swept)]
     return list(dict.fromkeys([*found, *filter(None, [warn_of_risky_defaults(cells)])]))
 
 

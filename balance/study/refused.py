@@ -19,6 +19,8 @@ _IN_EVERY_GAME = _split_words(
     "layout loaded low magazine metric name note part precision range return_fire round rounds rule seed skill "
     "spare_magazines table targets title trials unavailable value variant weapon weapons workers "
 )
+# Keys of a line of tactics that came after lines could give a rule its keys.
+LATER_LINE_KEYS = _split_words("with stun wild_attack")
 
 
 def list_refused_keys(game: Game) -> frozenset[str]:

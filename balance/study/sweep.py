@@ -16,6 +16,7 @@ from balance.study.keypaths import (
     MOST_CELLS,
     as_list,
     drop_markers,
+    find_word,
     flatten_table,
     is_list,
     is_named,
@@ -90,7 +91,7 @@ class Sweep:
                 raise refuse_misplaced_key(name, value, known, self.game, self.catalogue, whose)
 
     def _is_swept(self, name: str, value: Any) -> bool:
-        every_weapon = split_path(name)[2] == "weapon" and slugify(value) == "all"
+        every_weapon = find_word(name) == "weapon" and slugify(value) == "all"
         return is_list(value) or (every_weapon and not find_or_none(name, value, self.armoury.find, ("all",)))
 
     def _find_swept_lists(self, variant: Variant) -> dict[str, list[Any]]:
@@ -164,7 +165,7 @@ class Sweep:
 
     def spell_value(self, name: str, value: Any, keys: Mapping[str, Key] | None = None) -> Any:
         """A key's value in the one spelling that tables use."""
-        word = split_path(name)[2]
+        word = find_word(name)
         if name not in self.keys and word != "rule":
             raise refuse_unknown_key(name, self.keys)
         if self.catalogue.holds_a_name(word):

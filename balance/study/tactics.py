@@ -1,24 +1,35 @@
 """Lists of tactics as a study states them, and each line as it is for one fighter."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from balance.engine.actions import Action
-from balance.engine.character import ATTACK, Matchup, RoundPlan
-from balance.engine.keys import TARGETING
+from balance.engine.character import ATTACK, LACKING, MAIN, Character, Matchup, RoundPlan
+from balance.engine.keys import GUN, MELEE, TARGETING
 from balance.engine.rule import AttackRule
-from balance.errors import InputError, at_title, find_name, quote_value, within
+from balance.errors import InputError, at_key, at_title, find_name, quote_value, within
 from balance.formula import Formula, Sort
 from balance.games.common.game import Excess, Game
+from balance.games.common.story import name_weapon
 from balance.games.registry import GAMES
 from balance.keys import Key, key, list_keys, normalise_keys, refuse_unknown_key
-from balance.kinds import Anything, Text, slugify
+from balance.kinds import Anything, Name, Text, slugify
 from balance.study.keypaths import as_list, is_list
+from balance.study.refused import LATER_LINE_KEYS
 from balance.study.rulebook import Rulebook, RuleEntry
 
+if TYPE_CHECKING:
+    from balance.study.catalogue import Catalogue
+
 MOST_LISTS = MOST_LINES = 100
+WITH: Key = key(
+    None,
+    "The weapon to take, wherever it can be used: one that he `carries`, or main.",
+    kind=Name(80),
+    unset="as usual",
+)
 
 # A list is read before it is known who will follow it, so it may use the words of any game.
 
@@ -41,6 +52,10 @@ def _list_line_keys(games: tuple[Game, ...], actions: tuple[str, ...]) -> Mappin
         "if": key(None, "A formula: the line is taken only when it holds.", kind=Anything(), unset="always"),
         "do": key(ATTACK, "What the round goes on.", choices=actions),
         "rule": key(None, "The rule to fire by, with any of its keys.", kind=Text(), unset="his own"),
+        "with": replace(
+            WITH,
+            help="The weapon for the round: one that he `carries`, or main. One who lacks it passes the line over.",
+        ),
     }
     for game in games:
         for word, each in game.plan_keys.items():
@@ -73,7 +88,9 @@ class Tactic:
         for word, value in keys.items():
             if word not in line_keys and word not in known:
                 raise refuse_unknown_key(word, [*line_keys, *known])
-            if do != ATTACK and not any(word in action.keys for action in _find_actions(do)):
+            if word in LATER_LINE_KEYS and word in known:  # a user's rule had the word first
+                continue
+            if do != ATTACK and word != "with" and not any(word in action.keys for action in _find_actions(do)):
                 raise InputError(
                     f"{word} = {quote_value(value)}: it has no say in a line with do = {quote_value(do)}", key=word
                 )
@@ -139,12 +156,12 @@ def _read_line(number: int, table: Any, rulebook: Rulebook) -> Tactic:
 
 @dataclass(frozen=True)
 class TacticDefaults:
-    """What a fighter's lines fall back on, and what decides whether he can ever carry one out."""
+    """What a fighter's lines fall back on with one of his weapons, and what decides whether he can ever carry one out."""
 
     game: Game
-    rulebook: Rulebook
+    catalogue: "Catalogue"
     usual: RoundPlan
-    entry: RuleEntry | None  # his own rule
+    entry: RuleEntry | None  # its own rule
     keys: Mapping[str, Any]  # all that were given for him
     matchup: Matchup  # as the fight begins
     aim_at: Callable[[Any], str | range]  # reads a `targeting`
@@ -154,17 +171,25 @@ class TacticDefaults:
         own = {
             word: each.read(word, tactic.keys[word])
             for word, each in self.game.plan_keys.items()
-            if word in tactic.keys
+            if word in tactic.keys and self._is_ours(word)
         }
         if "targeting" in own:
             own["targeting"] = self.aim_at(tactic.keys["targeting"])
         own |= {"rule": self._make_rule(tactic)} if tactic.do == ATTACK else {"rule": None, "actions": 1}
         plan = replace(self.usual, **own, do=tactic.do, condition=tactic.condition, written=tactic.keys)
-        if action := self.game.actions.get(tactic.do):
+        if action := self.game.find_action(tactic.do, self.matchup.attacker.weapon):
             plan = action.adjust_plan(plan)
         else:  # another game's, which he passes over
             action = _find_actions(tactic.do)[0]
-        return replace(plan, words=action.describe(plan, self.usual) + plan.describe_manner(self.usual))
+        his = self.matchup.attacker
+        weapon = (
+            f" with his {name_weapon(his.weapon_names[his.hand])}" if his.weapons[1:] and action.needs_a_weapon else ""
+        )
+        return replace(plan, words=action.describe(plan, self.usual) + weapon + plan.describe_manner(self.usual))
+
+    def _is_ours(self, word: str) -> bool:
+        """Whether a word in a line is one of the keys that every line has, and not a rule's."""
+        return word in list_line_keys() and not (word in LATER_LINE_KEYS and word in self.catalogue.hidden)
 
     def _check(self, tactic: Tactic) -> None:
         if swept := [word for word, value in tactic.keys.items() if is_list(value)]:
@@ -173,21 +198,57 @@ class TacticDefaults:
             raise InputError("its condition asks for `distance`, and the study gives none")
         for word in tactic.keys:
             owners = [game.name for game in GAMES if word in game.plan_keys]
-            if owners and self.game.name not in owners:
+            if owners and self.game.name not in owners and self._is_ours(word):
                 raise InputError(f"{word} is a {owners[0]} key, and the fight is {self.game.name}")
 
     def _make_rule(self, tactic: Tactic) -> AttackRule | None:
         """None where his weapon can never make the attack."""
-        entry = self.rulebook.find(tactic.keys["rule"]) if "rule" in tactic.keys else self.entry
+        entry = self.catalogue.rulebook.find(tactic.keys["rule"]) if "rule" in tactic.keys else self.entry
         if entry is None:
             return None
         if entry.game != self.game:
             raise InputError(f"{entry.name} is a {entry.game.name} rule, and the fight is {self.game.name}")
-        keys = {**self.keys, **{word: value for word, value in tactic.keys.items() if word not in list_line_keys()}}
-        if find_excess(entry, keys):
+        keys = {**self.keys, **{word: value for word, value in tactic.keys.items() if not self._is_ours(word)}}
+        if self.matchup.attacker.weapon.kind != GUN or find_excess(entry, keys):
             return None
         rule = entry.with_keys(keys)
         return None if rule.find_obstacle(self.matchup) else rule
+
+
+def find_hand(character: Character, name: Any, known: Iterable[str]) -> int:
+    """That of the weapon which a `with` names. It must be one of those `known`, though maybe not one of his."""
+    with within(at_key("with", name)):
+        found = find_name(slugify(WITH.kind.read(name)), sorted(known), "carried weapon")
+    return character.weapon_names.index(found) if found in character.weapon_names else LACKING
+
+
+@dataclass(frozen=True)
+class PlanMaker:
+    """Makes a fighter's lines, each for the weapon that it names, or else for each that he might take."""
+
+    by_hand: Sequence[TacticDefaults]
+    known: Collection[str] = (MAIN,)  # the names of everybody's weapons
+
+    @property
+    def usual(self) -> RoundPlan:
+        return self._join([self.by_hand[hand].usual for hand in self._list_usual_hands()])
+
+    def make_plan(self, tactic: Tactic) -> RoundPlan:
+        main = self.by_hand[0]
+        if "with" not in tactic.keys or "with" in main.catalogue.hidden:
+            return self._join([self.by_hand[hand].make_plan(tactic) for hand in self._list_usual_hands()])
+        if (hand := find_hand(main.matchup.attacker, name := tactic.keys["with"], self.known)) != LACKING:
+            return self.by_hand[hand].make_plan(tactic)
+        return replace(main.make_plan(tactic), hand=LACKING, rule=None, words=f"use the {name}, which he doesn't have")
+
+    def _list_usual_hands(self) -> list[int]:
+        """Only tactics, best play and his own `with` throw a carried blast."""
+        his = self.by_hand[0].matchup.attacker
+        return list(dict.fromkeys([0, his.first_choice, *his.list_hands(GUN, MELEE)]))
+
+    @staticmethod
+    def _join(plans: Sequence[RoundPlan]) -> RoundPlan:
+        return replace(plans[0], fallbacks=tuple(plans[1:])) if plans[1:] else plans[0]
 
 
 def find_excess(entry: RuleEntry, keys: Mapping[str, Any]) -> Excess | None:

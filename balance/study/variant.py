@@ -13,7 +13,7 @@ from balance.kinds import Text
 from balance.study import flat, named
 from balance.study.catalogue import Catalogue
 from balance.study.game_of_fighters import infer_game
-from balance.study.keypaths import as_list, flatten_table, is_named, override, split_path
+from balance.study.keypaths import as_list, find_word, flatten_table, is_named, override, split_path
 from balance.study.metrics import THEIRS
 from balance.study.misplaced import refuse_the_flat_form
 from balance.study.rulebook import RuleEntry, require_one_game
@@ -33,7 +33,7 @@ class Variant:
             return [cls._read(table, scenario, number, catalogue, game) for number, table in enumerate(tables, 1)]
 
         variants = read(None)
-        told = [each.game for each in variants if any(split_path(path)[2] == "rule" for path in (*each.own, *scenario))]
+        told = [each.game for each in variants if any(find_word(path) == "rule" for path in (*each.own, *scenario))]
         return read(told[0]) if 0 < len(told) < len(variants) else variants
 
     @classmethod

@@ -6,20 +6,42 @@ from balance.analysis.comparison import Comparison
 from balance.analysis.estimate import Estimate
 from balance.analysis.fighters import find_likeliest, list_lineup
 from balance.analysis.situations import Where, find_cells_at
+from balance.engine.keys import BLAST
 from balance.english import capitalise, join_words
 from balance.study.cell import Cell
+from balance.study.keypaths import CARRIES
 from balance.study.named import LineupEntry, LineupNote
+from balance.study.weapons import MOST_CARRIED
 from balance.wording import phrases, words
 
 _UNREMARKABLE = (None, 0, "none", "0D", "character", "bottomless")
 
 
 def say_fighters_keys(cell: Cell, member: LineupEntry, names: Sequence[str]) -> str:
-    values = {name: cell.get_value(f"{member.side}.{member.name}.{name}") for name in names}
+    return capitalise(_say_keys(cell, member, names))
+
+
+def _say_keys(cell: Cell, member: LineupEntry, names: Sequence[str], under: str = "") -> str:
+    """Those that have a say, and are worth a word."""
+    values = {name: cell.get_value(f"{member.side}.{member.name}.{under}{name}") for name in names}
+    needs = cell.game.needs
     shown = {
-        name: value for name, value in values.items() if value not in _UNREMARKABLE and (name, value) != ("actions", 1)
+        name: value
+        for name, value in values.items()
+        if value not in _UNREMARKABLE and (name, value) != ("actions", 1)
+        if name != "parry" or needs[name].is_met(cell.encounter, member.character)
     }
-    return capitalise(phrases.say_situation(shown))
+    return phrases.say_situation(shown)
+
+
+def say_carried(cell: Cell, member: LineupEntry) -> str:
+    """Such as "Also vibro-ax (skill 6D and damage STR+3D+1)"."""
+    told = []
+    for each in member.weapons[1:]:
+        count = f"{vars(each.weapon)['uses']} × " if each.weapon.kind == BLAST else ""
+        figures = _say_keys(cell, member, ("skill", "damage"), f"{CARRIES}.{each.name}.")
+        told.append(f"{count}{each.listed.name if each.listed else each.name} ({figures})")
+    return f"Also {join_words(told, most=MOST_CARRIED)}" if told else ""
 
 
 def _join_notes(notes: Iterable[LineupNote]) -> str:

@@ -9,7 +9,7 @@ from balance.english import capitalise, count_things, join_words, pluralise, plu
 from balance.games.common.game import Edition, Vocabulary
 from balance.games.registry import GAMES
 from balance.study.cell import Cell
-from balance.study.keypaths import SIDES, split_path
+from balance.study.keypaths import SIDES, split_carried, split_path
 from balance.study.metrics import THEIRS
 
 # In the flat form these describe those who are fired on, so under `return_fire` they are ours.
@@ -25,12 +25,16 @@ _OF_EVERY_GAME = Vocabulary(
         "range": "{} range",
         "distance": "a distance of {} m",
         "advance": "an advance of {} m a round",
+        "ahead": "a start {} m ahead",
         "weapon": "the {}",
+        "with": "the {} in hand",
         "tactics": "{} tactics",
         "rule": "the {} rule",
     },
     counted={"rounds": ("round", "rounds"), "actions": ("action", "actions")},
     phrases={
+        ("surprised", "true"): "a round lost to surprise",
+        ("surprised", "false"): "no surprise",
         ("play", "best"): "best play",
         ("play", "listed"): "play as listed",
         ("initiative", "shooter"): "our side acting first",
@@ -64,6 +68,8 @@ def name_edition(name: str, short: bool = False) -> str:
 def name_key(key: str) -> str:
     """A key inside a heading or a sentence."""
     side, fighter, word = split_path(key)
+    if (carried := split_carried(word))[0]:
+        return f"{name_key(carried[1])} of {fighter}'s {carried[0]}"
     if side in SIDES:
         counted = fighter and word == "count"
         return f"number of {pluralise_name(fighter)}" if counted else f"{fighter or f'the {side}'}'s {name_key(word)}"
@@ -104,6 +110,8 @@ def format_tick(key: str, value: Any) -> str:
 def say_value(key: str, value: Any) -> str:
     """A key and its value, to follow "with"."""
     side, fighter, word = split_path(key)
+    if (carried := split_carried(word))[0]:
+        return f"{say_value(carried[1], value)} for {fighter}'s {carried[0]}"
     if fighter and word == "count" and isinstance(value, int):
         return f"{spell_number(value)} {fighter if value == 1 else pluralise_name(fighter)}"
     if side in SIDES:
@@ -147,6 +155,8 @@ def say_any_of(key: str, values: Iterable[Any]) -> str:
 def say_span(key: str, first: Any, last: Any) -> str:
     """Such as "one Benny to three Bennies for Doc", to follow "from"."""
     side, fighter, word = split_path(key)
+    if (carried := split_carried(word))[0]:
+        return f"{say_span(carried[1], first, last)} for {fighter}'s {carried[0]}"
     if side in SIDES and word != "count":
         return f"{say_span(word, first, last)} for {fighter or f'the {side}'}"
     return f"{say_value(key, first)} to {say_value(key, last)}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from balance.analysis import choices
 from balance.analysis.comparison import Comparison
 from balance.analysis.situations import find_cells_at
+from balance.engine.keys import GUN, MELEE
 from balance.english import join_words
 from balance.study.cell import Cell
 from balance.study.keypaths import drop_markers, split_path
@@ -59,6 +60,8 @@ def _say_who_fires_how(cell: Cell) -> str:
         for group in spec.groups:
             if group.count and (usual := group.usual.rule):
                 by_rule.setdefault("single shots" if usual.is_plain else usual.name, []).append(group.name)
+            elif group.count and group.fires and group.weapon.kind != GUN:
+                by_rule.setdefault("blows" if group.weapon.kind == MELEE else "blasts", []).append(group.name)
         ways = [f"{rule} ({join_words(names)})" if len(by_rule) > 1 else rule for rule, names in by_rule.items()]
         told.append(f"The {side} {f'uses {join_words(ways)}' if ways else 'does not fire'}.")
     return " ".join(told)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from balance.engine.keys import Conduct, Weapon
+from balance.engine.keys import GUN, Conduct, Weapon
 from balance.keys import Key, list_keys
 
-_NAMED_ONLY = ("count", "like", "fires")
+_NAMED_ONLY = ("count", "like", "fires", "ahead", "surprised", "kind")
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,8 @@ class FlatNames:
     named_spellings: Mapping[str, str] = field(default_factory=dict)  # what to write in place of each, with names
 
 
-def list_shooters_keys(weapon: type[Weapon], conduct: type[Conduct]) -> dict[str, Key]:
-    """Those of his weapon and conduct that the flat form has. There he attacks the first target standing."""
-    own = {name: key for name, key in list_keys(conduct).items() if name not in _NAMED_ONLY}
-    return {**list_keys(weapon), **own, "targeting": replace(own["targeting"], default="first")}
+def list_shooters_keys(weapon: type[Weapon], conduct: type[Conduct], *besides: str) -> dict[str, Key]:
+    """Those of his weapon and conduct that the flat form has. There he fires a gun at the first target standing."""
+    left_out = (*_NAMED_ONLY, *besides, *(name for name, kinds in weapon.only_for.items() if GUN not in kinds))
+    own = {name: key for name, key in {**list_keys(weapon), **list_keys(conduct)}.items() if name not in left_out}
+    return own | {"targeting": replace(own["targeting"], default="first")}

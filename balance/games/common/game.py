@@ -123,7 +123,6 @@ class Game(GameRules):
     tactics: ClassVar[Mapping[str, Sequence[Mapping[str, Any]]]] = {}  # built-in lists, as a study would write them
     formulas: ClassVar[RuleForm | None] = None
     house_rulings: ClassVar[frozenset[tuple[str, object]]] = frozenset()  # values that are no reading of the book
-    steps_not_modelled: ClassVar[Mapping[str, str]] = {}  # that a trait may ask for, and what each needs
     python_rule: ClassVar[tuple[type[PythonRule], type[RuleAdapter]] | None] = None  # the base class and its adapter
     refused_keys: ClassVar[frozenset[str]] = frozenset()  # to a user's rule. It never grows: see study/refused.py
     sample_scenario: ClassVar[Mapping[str, Any]] = {}  # for a blank study
@@ -184,14 +183,15 @@ class Game(GameRules):
     @cached_property
     def words(self) -> frozenset[str]:
         """Its keys in either form of study, apart from its rules' own."""
-        flat = (*self.flat.of_shooter, *self.flat.of_targets, "targets", "layout")
+        flat = (*self.flat.of_shooter, *self.flat.of_targets, "targets", "layout", "with", "carries")
         return frozenset((*flat, *self.fighter_keys, *list_keys(self.settings), *list_keys(SideKeys)))
 
     @cached_property
     def plan_keys(self) -> dict[str, Key]:
         """Those that a line of tactics may give one of its actions."""
         known = {**self.fighter_keys, **self.own_plan_keys}
-        return {word: known[word] for action in self.actions.values() for word in action.keys if word in known}
+        actions = (*self.actions.values(), *self.other_attacks.values())
+        return {word: known[word] for action in actions for word in action.keys if word in known}
 
     def __reduce__(self) -> tuple[type["Game"], tuple[()]]:
         return type(self), ()

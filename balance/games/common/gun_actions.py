@@ -1,6 +1,6 @@
 """What a fighter with a gun can spend an action on, in either game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
@@ -9,10 +9,12 @@ import numpy as np
 from balance.dice.codes import PerTrial
 from balance.engine.actions import Action, AttackAction, Options
 from balance.engine.character import Character, Matchup, RoundPlan
+from balance.engine.keys import GUN
 from balance.engine.per_trial import anywhere, both, no, one_of
 from balance.engine.rule import AttackRule
 from balance.engine.side import Side
 from balance.engine.story import tell_deed
+from balance.engine.targeting import face_target
 from balance.games.common import story
 from balance.games.common.guns import Gun, GunCharacter, GunFighter
 
@@ -60,6 +62,10 @@ class TakeAim(Action[GunFighter]):
         fighter.aims = True
         fighter.record(tell_deed, fighter, "takes aim")
 
+    @classmethod
+    def list_options(cls, character: Character, under_fire: bool) -> Options | None:
+        return {} if character.weapon.kind == GUN else None
+
 
 class ClearJam(Action[GunFighter]):
     def is_ready(self, fighter: GunFighter) -> PerTrial:
@@ -80,6 +86,15 @@ class LoseAttack(Action[F]):
         fighter.pinned = False
         fighter.side.foes.score.add("attacks_denied", fighter.trials, 1)
         fighter.record(story.tell_lost_attack, fighter, self.why)
+
+
+def take_prerequisites(prerequisites: Iterable[Action[Any]], fighter: F) -> F:
+    """The first that is due takes his action. Returns him in the trials where none was."""
+    for prerequisite in prerequisites:
+        if fighter and anywhere(due := prerequisite.is_ready(fighter)):
+            prerequisite.apply(fighter.only(due))
+            fighter = fighter.only(no(due))
+    return fighter
 
 
 class FireAction(AttackAction[F]):
@@ -119,11 +134,9 @@ class FireAction(AttackAction[F]):
 
     def apply(self, shooter: F) -> None:
         shooter = shooter.without(one_of(shooter.dry, shooter.out_of_range))
-        for prerequisite in self.prerequisites:
-            if shooter and anywhere(due := prerequisite.is_ready(shooter)):
-                prerequisite.apply(shooter.only(due))
-                shooter = shooter.only(no(due))
-        if not shooter:
+        if shooter and self.side.on_a_line and (shooter := shooter.only(shooter.distance <= shooter.farthest)):
+            shooter = face_target(shooter, self.pick_first_rank)
+        if not (shooter := take_prerequisites(self.prerequisites, shooter)):
             return
         # A rule in Python may look at any key of the shooter or his target, so it is shown one matchup at a time.
         for matchup, each in self._split_by_target(shooter) if self.rule.is_code else [(self.matchup, shooter)]:
@@ -157,7 +170,7 @@ class FireAction(AttackAction[F]):
     def find_matchup(self, cell: int, distance: float | None, target: int = 0) -> Matchup:
         """In one cell of the block, against whoever is at one place of the enemy's row."""
         ours, theirs = self.side.specs[cell], self.side.foes.specs[cell]
-        shooter = ours.groups[self.group]
+        shooter = ours.groups[self.group].holding(self.plan.hand)
         distance = None if ours.settings.distance is None else distance
         return Matchup(shooter, theirs.members[target], ours.settings, theirs.layout, distance)
 

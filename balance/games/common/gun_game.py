@@ -39,6 +39,7 @@ METRICS = {
 FIGHTERS_METRICS = {
     **OF_EVERY_FIGHTER,
     "ammo": Metric("shots fired", "For a group, its total.", False),
+    "thrown": Metric("blasts thrown", "For a group, its total.", False),
     "points_spent": Metric("points spent", "Character Points, Force Points and Bennies together.", False),
 }
 
@@ -61,9 +62,14 @@ def add_gun_words(own: Vocabulary) -> Vocabulary:
 
 
 class GunGame(Game):
-    numbers = Game.numbers | {"range", "skill", "damage", "magazine", "loaded", "spare_magazines", "armour", "cover"}
+    numbers = (
+        Game.numbers
+        | {"range", "skill", "damage", "magazine", "loaded", "spare_magazines", "armour", "cover"}
+        | {"uses", "parry"}
+    )
     metrics_of_long_fights = ("p_dry",)
     metrics_of_two_sides = ("attacks_denied",)
+    metrics_of_named_fights: ClassVar[tuple[str, ...]] = ("p_any_fallen", "p_melee")
     curves = ("p_down", "p_kill", "p_wipe", "p_win", "p_loss", "ammo")
     curves_alone = ("p_empty",)
     spreads = ("damage", "ammo", "bonus")
@@ -72,7 +78,7 @@ class GunGame(Game):
     traced_metrics = ("hits", "damage", "downs", "ammo")
 
     def list_metrics(self, side: SideSpec) -> list[str]:
-        own = (name for name in self.metrics if name not in METRICS)
-        plans = (plan for his in side.groups if his.fires for plan in (his.usual, *his.lines, *his.options))
+        own = (name for name in self.metrics if name not in (*METRICS, *self.metrics_of_named_fights))
+        plans = (plan for his in side.groups if his.fires for plan in his.every_plan)
         can_jam = any(isinstance(plan.rule, GunRule) and plan.rule.can_jam for plan in plans)
         return [*OF_ATTACKS, *_OF_GUNS, *own, *(["p_jam"] if can_jam else [])]

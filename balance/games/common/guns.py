@@ -1,17 +1,19 @@
 """A gun and whoever fires one: the magazine, spare ammunition, jams and aiming, as both games have them."""
 
-from typing import Any
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any, ClassVar
 
 import numpy as np
 
 from balance.dice.codes import PerTrial
-from balance.engine.character import Character
+from balance.engine.character import LACKING, Character
 from balance.engine.conditions import OF_EVERY_FIGHT, Condition, CountCondition, FlagCondition
 from balance.engine.fighter import Fighter
-from balance.engine.keys import Weapon
-from balance.engine.per_trial import anywhere, both, no, one_of, ones, smaller, varies
+from balance.engine.keys import BLAST, GUN, KINDS, MELEE, Weapon
+from balance.engine.per_trial import anywhere, both, either, no, one_of, ones, pick, smaller, varies
 from balance.engine.side import Side
-from balance.engine.state import Column
+from balance.engine.state import Column, WeaponColumn
 from balance.engine.stats import Stat
 from balance.errors import InputError
 from balance.games.common import story
@@ -24,6 +26,18 @@ BOTTOMLESS = 10**9
 
 
 class Gun(Weapon):
+    """A weapon of either game, which is a gun unless `kind` says otherwise."""
+
+    only_for: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        **Weapon.only_for,
+        **dict.fromkeys(("magazine", "loaded", "spare_magazines"), (GUN,)),
+        "uses": (BLAST,),
+        "unarmed": (MELEE,),
+    }
+
+    kind: str = key(GUN, "What kind of weapon it is. A blast is thrown, as a grenade is.", choices=KINDS)
+    uses: int = key(1, "How many he has of a blast weapon.", high=100)
+    unarmed: bool = key(False, "The melee weapon is bare hands.")
     magazine: int | None = key(None, "Shots in a full gun.", kind=Whole(1, MOST_SHOTS), unset="bottomless")
     loaded: int | None = key(None, "Shots in the gun at the start.", kind=Whole(0, MOST_SHOTS), unset="full")
     spare_magazines: int | None = key(
@@ -40,6 +54,11 @@ class Gun(Weapon):
         return super()._settle()
 
     @property
+    def skill_in_steps(self) -> int:
+        """For telling which of two weapons he is better with."""
+        raise NotImplementedError
+
+    @property
     def shots_when_full(self) -> int:
         return self.magazine or BOTTOMLESS
 
@@ -54,19 +73,34 @@ class Gun(Weapon):
 
 class GunCharacter(Character):
     weapon: Gun
+    weapons: tuple[Gun, ...]
+
+    @property
+    def is_armed(self) -> bool:
+        """For a melee, with more than his bare hands."""
+        return any(each.kind == MELEE and not each.unarmed for each in self.weapons)
+
+    @property
+    def prefers_blade(self) -> bool:
+        """In melee, his first melee weapon to his main one."""
+        blades = self.list_hands(MELEE)
+        return bool(blades) and self.weapons[blades[0]].skill_in_steps >= self.weapons[0].skill_in_steps
 
 
 class GunFighter(Fighter):
     character: GunCharacter
 
-    loaded = Column(np.int32, lambda his: his.weapon.shots_at_the_start)
-    spares = Column(np.int32, lambda his: his.weapon.spares_at_the_start)
-    dry = Column(bool)  # out of ammunition for good
-    jammed = Column(bool)
+    loaded = WeaponColumn(np.int32, lambda his: his.weapon.shots_at_the_start)
+    spares = WeaponColumn(np.int32, lambda his: his.weapon.spares_at_the_start)
+    uses = WeaponColumn(np.int16, lambda his: his.weapon.uses if his.weapon.kind == BLAST else 0)
+    dry = WeaponColumn(bool, lambda his: his.weapon.kind == BLAST and not his.weapon.uses)  # out of ammunition for good
+    jammed = WeaponColumn(bool)
     pinned = Column(bool)  # by covering fire, or scattered: he loses his next attack
     aims, aimed = Column(bool), Column(bool)  # in this round, and in the last
 
     magazine = Stat[GunCharacter, PerTrial](lambda his: his.weapon.magazine or 0)  # 0 is bottomless
+    is_armed = Stat[GunCharacter, PerTrial](lambda his: his.is_armed)
+    prefers_blade = Stat[GunCharacter, PerTrial](lambda his: his.prefers_blade)
 
     @classmethod
     def begin_round(cls, side: Side) -> None:
@@ -85,7 +119,26 @@ class GunFighter(Fighter):
     def keep_head_down(self, mask: PerTrial) -> None:
         """Pinned or scattered. Out of range it costs him no attack."""
         self.held_back = one_of(self.held_back, mask)
-        self.pinned = one_of(self.pinned, both(mask, no(self.out_of_range)))
+        out_of_range = pick(self.in_hand, [self.holding(hand).out_of_range for hand in range(len(self.side.gear))])
+        self.pinned = one_of(self.pinned, both(mask, out_of_range == 0))
+
+    def pick_weapon(self) -> PerTrial:
+        his = self.character
+        hand: PerTrial = 0
+        for each in reversed([0, *his.list_hands(GUN, MELEE)]):
+            hand = either(self.holding(each).can_use_weapon, each, hand)
+        if his.first_choice:
+            first = self.holding(his.first_choice)
+            hand = either(both(first.can_use_weapon, no(first.out_of_range)), his.first_choice, hand)
+        blades = his.list_hands(MELEE)
+        if blades and his.first_choice not in blades:
+            hand = either(both(self.prefers_blade, self.in_melee), blades[0], hand)
+        return hand
+
+    @property
+    def can_use_weapon(self) -> PerTrial:
+        """A blast is never thrown in melee."""
+        return no(one_of(self.dry, self.character.weapon.kind == BLAST and self.in_melee))
 
     @property
     def can_reload(self) -> PerTrial:
@@ -117,8 +170,10 @@ class GunFighter(Fighter):
 
     def run_dry(self) -> None:
         self.dry = True
-        self.score("p_dry")
-        self.record(story.tell_running_dry, self)
+        his = self.character
+        could_take = {plan.hand for line in his.plans for plan in line.with_each_weapon} - {LACKING}
+        self.score("p_dry", reduce(both, (self.holding(hand).dry for hand in could_take)))
+        self.record(story.tell_running_dry, self, his.weapon_names[self.hand] if his.weapons[1:] else "")
 
     def jam(self, jams: PerTrial) -> None:
         if anywhere(jams):
@@ -128,7 +183,7 @@ class GunFighter(Fighter):
 
 
 def list_conditions(points: dict[str, Condition], harm: dict[str, Condition]) -> dict[str, Condition]:
-    """What tactics can ask in a gunfight, with a game's own points and passing harm.
+    """What tactics can ask, with a game's own points and passing harm.
 
     Of two tests that do equally well, best play takes the one that is listed first.
     """
@@ -150,11 +205,16 @@ def list_conditions(points: dict[str, Condition], harm: dict[str, Condition]) ->
             "with {} shot{s} in the gun",
             sayings={(0, 0): "with the gun empty"},
             round_numbers=(1, 2, 3, 4, 6, 9, 12, 15, 18, 24, 30, 45, 60, 90),
+            of_kind=GUN,
         ),
-        "spares": CountCondition(lambda fighter: smaller(fighter.spares, UNLIMITED), "with {} spare magazine{s}"),
+        "spares": CountCondition(
+            lambda fighter: smaller(fighter.spares, UNLIMITED), "with {} spare magazine{s}", of_kind=GUN
+        ),
+        "uses": CountCondition(lambda fighter: fighter.uses, "with {} left to throw", of_kind=BLAST),
         "distance": OF_EVERY_FIGHT["distance"],
         **points,
         "first": OF_EVERY_FIGHT["first"],
         **harm,
         "aimed": FlagCondition(lambda fighter: fighter.aimed, "after aiming", "when not yet aimed"),
+        "in_melee": OF_EVERY_FIGHT["in_melee"],
     }

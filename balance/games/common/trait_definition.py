@@ -98,8 +98,6 @@ def _read(name: str, table: Any, games: Sequence[Game]) -> TraitDefinition:
 
 
 def _explain_unknown_step(name: str, game: Game, games: Sequence[Game]) -> str:
-    if name in game.steps_not_modelled:
-        return f"{name}: this step needs {game.steps_not_modelled[name]}, which is not modelled"
     if other := next((each for each in games if name in each.fighter.steps), None):
         return (
             f"{name}: only {other.name} has this step, and this is a {game.name} trait; "

@@ -1,4 +1,4 @@
-"""What a D6 fighter can spend a round on, and what may have to come before he fires."""
+"""What a D6 fighter can spend a round on, and what may have to come before he attacks."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,17 +10,21 @@ import numpy as np
 from balance.dice.codes import PerTrial
 from balance.engine.actions import Action, Options
 from balance.engine.character import Character, Matchup, RoundPlan
-from balance.engine.per_trial import anywhere, list_combinations, no, one_of, ones, where
+from balance.engine.per_trial import anywhere, both, list_combinations, no, one_of, ones, where
+from balance.engine.side import Side
 from balance.engine.stats import make_arrays, pick_from_arrays
 from balance.engine.story import tell_deed
-from balance.engine.targeting import pick_rank
+from balance.engine.targeting import face_target, pick_rank
 from balance.games.common.checked import NamingRule
+from balance.games.common.close_actions import CloseAction, StrikeAction, ThrowAction, move
 from balance.games.common.gun_actions import ClearJam, FireAction, LoseAttack, Reload, TakeAim
 from balance.games.d6.attack import D6Attack
+from balance.games.d6.blast import throw_blast
 from balance.games.d6.character import D6Character, D6Plan
-from balance.games.d6.engage import Forecast, engage, make_forecast, set_up
+from balance.games.d6.engage import Forecast, engage, get_forecast, make_forecast, set_up
 from balance.games.d6.fighter import D6Fighter
 from balance.games.d6.keys import FLAT_NAMES, RANGES, D6Settings
+from balance.games.d6.melee import strike_blow
 from balance.games.d6.rule import AttackSetup, D6Rule
 
 
@@ -65,8 +69,17 @@ class StayPinned(LoseAttack[D6Fighter]):
     why = "pinned"
 
 
+def _count_actions(side: Side, character: D6Character, plan: D6Plan) -> int:
+    """A full dodge is his only action, unless somebody else fires the gun."""
+    if plan.dodge_mode != "full" or not side.under_fire or character.weapon.separate_gunner:
+        return plan.actions
+    settings = side.foes.spec.settings
+    assert isinstance(settings, D6Settings)
+    return 0 if settings.dodging.static or character.can_defend_against(side.foes.spec) else plan.actions
+
+
 class D6Fire(FireAction[D6Fighter]):
-    keys = ("actions", "targeting", "dodge_mode", "force_point")
+    keys = ("actions", "targeting", "dodge_mode", "force_point", "stun")
     before_reloading = (Draw, MoveSelector)
     after_reloading = (ClearJam, Cock, Reel, StayPinned)
     seen_of_a_target = tuple(FLAT_NAMES.renamed.get(name, name) for name in FLAT_NAMES.of_targets)
@@ -76,13 +89,7 @@ class D6Fire(FireAction[D6Fighter]):
 
     @property
     def times(self) -> int:
-        """A full dodge is his only action, unless somebody else fires the gun."""
-        settings = self.side.foes.spec.settings
-        assert isinstance(settings, D6Settings)
-        dodges = self.side.under_fire and (self.character.body.dodge or settings.dodging.static)
-        if dodges and self.plan.dodge_mode == "full" and not self.character.weapon.separate_gunner:
-            return 0
-        return self.plan.actions
+        return _count_actions(self.side, self.character, self.plan)
 
     def get_rule(self, shooter: D6Fighter) -> D6Rule:
         return cast(D6Rule, self.versions.get_rule(shooter))
@@ -117,6 +124,8 @@ class D6Fire(FireAction[D6Fighter]):
     def count_shots(self, shooter: D6Fighter) -> PerTrial:
         if not self.rule.pays_by_width:
             return self.count_fewest_shots(shooter)
+        if not shooter.facing:
+            shooter = face_target(shooter, self.pick_first_rank)
         with NamingRule((rule := self.get_rule(shooter)).name):
             return rule.count_shots(engage(shooter, rule, self._suppose(shooter), self._may_trim(shooter))[0])
 
@@ -165,16 +174,59 @@ class D6Fire(FireAction[D6Fighter]):
     def list_options(cls, character: Character, under_fire: bool) -> Options:
         assert isinstance(character, D6Character)
         options: dict[str, tuple[Any, ...]] = {"actions": (1, 2, 3)}
-        if under_fire and character.body.dodge:
+        if under_fire and (character.body.dodge or character.body.parry):
             usual = character.body.dodge_mode
             options["dodge_mode"] = ("reaction" if usual in ("never", "full") else usual, "never")
         if character.body.force_points:
             options["force_point"] = (False, True)
+        if character.weapon.stun_setting:
+            options["stun"] = (False, True)
         return options
 
     @classmethod
     def list_own_options(cls, character: Character) -> list[Mapping[str, Any]]:
         return [{}, {"force_point": True}] if character.values["force_points"] else [{}]
+
+
+class D6CloseAction(CloseAction[D6Fighter]):
+    keys, due_first = D6Fire.keys, (Draw, Reel, StayPinned)
+    character: D6Character
+    plan: D6Plan
+
+    @property
+    def times(self) -> int:
+        return _count_actions(self.side, self.character, self.plan)
+
+    def count_attacks(self, attacker: D6Fighter) -> PerTrial:
+        """How many he can expect to make in the round that is starting."""
+        unable = one_of(attacker.down, one_of(attacker.only_runs, no(self.is_ready(attacker))))
+        return where(
+            no(unable), self.versions.count_actions(attacker) - ones(one_of(attacker.pinned, no(attacker.drawn)))
+        )
+
+    def list_forecasts(self, attacker: D6Fighter) -> tuple[list[Forecast], PerTrial]:
+        found, which = list_combinations(attacker.range_number)
+        return [get_forecast(number) for (number,) in found], which
+
+    @classmethod
+    def list_options(cls, character: Character, under_fire: bool) -> Options:
+        return D6Fire.list_options(character, under_fire)
+
+
+class D6Strike(D6CloseAction, StrikeAction[D6Fighter]):
+    def can_strike(self, fighter: D6Fighter) -> PerTrial:
+        return both(fighter.in_melee, no(fighter.only_runs))
+
+    def close_in(self, fighter: D6Fighter) -> None:
+        move(fighter, fighter.may_go, "moves")
+
+    def attack(self, attacker: D6Fighter, target: D6Fighter) -> None:
+        strike_blow(attacker, target, self.versions.count_actions(attacker))
+
+
+class D6Throw(D6CloseAction, ThrowAction[D6Fighter]):
+    def attack(self, attacker: D6Fighter, target: D6Fighter) -> None:
+        throw_blast(attacker, target, self.versions.count_actions(attacker))
 
 
 def _can_pay_at_first(rule: D6Rule, matchup: Matchup) -> bool:
@@ -214,15 +266,16 @@ class FullDodge(Action[D6Fighter]):
 
     @cached_property
     def _gunner(self) -> D6Fire | None:
-        his = self.character
-        return D6Fire(self.side, his, his.usual) if his.weapon.separate_gunner and his.usual.rule else None
+        his, usual = self.character, self.character.usual.find_for_hand(self.plan.hand)
+        fires_on = his.weapon.separate_gunner and usual.rule and usual.hand == self.plan.hand
+        return D6Fire(self.side, his, usual) if fires_on else None
 
     @property
     def times(self) -> int:
         return self._gunner.times if self._gunner else 0
 
     def is_ready(self, fighter: D6Fighter) -> PerTrial:
-        return self.character.body.dodge is not None
+        return bool(self.character.body.dodge or self.character.body.parry)
 
     def apply(self, fighter: D6Fighter) -> None:
         if self._gunner:

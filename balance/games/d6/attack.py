@@ -12,6 +12,7 @@ import numpy as np
 from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
 from balance.dice.luck import Purpose
 from balance.dice.pools import Array
+from balance.engine.keys import BLAST, GUN, MELEE
 from balance.engine.narrowing import only_where, where_needed
 from balance.engine.per_trial import (
     V,
@@ -37,6 +38,7 @@ from balance.games.d6.fighter import (
     HIGHER,
     NEVER,
     NO_DICE_LEFT,
+    REACTION,
     UNROLLED,
     WHEN_IT_HELPS,
     WHEN_IT_PAYS,
@@ -192,7 +194,23 @@ class D6Attack:
 
 def find_skill(shooter: D6Fighter) -> DieCode:
     """With his Force Point and his aim, and before scale, the rule's bonus and any penalty."""
-    return shooter.double_by_the_force(shooter.skill) + shooter.accuracy + DieCode.of_dice(ones(shooter.aimed))
+    aim = DieCode.of_dice(ones(shooter.character.weapon.kind == GUN and shooter.aimed))
+    return shooter.double_by_the_force(shooter.skill) + shooter.accuracy + aim
+
+
+def roll_without_a_rule(attacker: D6Fighter, target: D6Fighter, actions: PerTrial) -> tuple[DieCode, PerTrial]:
+    """The code and the total of a blow or a throw."""
+    lost = DieCode.of_dice(attacker.count_action_dice(actions, attacker.dodge_mode != NEVER)) + attacker.hindrance
+    code = find_skill(attacker) + count_scale_dice(target.scale - attacker.weapon_scale) - lost
+    code = attacker.settings.carry_pips(attacker.step("attack", code, target))
+    return code, roll(attacker.trials, ("attack",), code, attacker.find_wild_die(attacker.settings)).astype(np.int32)
+
+
+def top_up_attack(attacker: D6Fighter, total: PerTrial, number: PerTrial) -> PerTrial:
+    """The total of a blow or a throw, after any Character Points."""
+    if not anywhere(wants := attacker.wants_to_spend("attack")):
+        return total
+    return total + attacker.spend_points("attack", ("attack",), where(wants, number - total))[0]
 
 
 def _find_most(holds: Callable[[PerTrial], PerTrial], below: int) -> PerTrial:
@@ -207,26 +225,33 @@ def _find_most(holds: Callable[[PerTrial], PerTrial], below: int) -> PerTrial:
 
 
 class Defence:
-    """One target's number against one attack: the range, his dodge and his cover. Making it rolls their dice."""
+    """One target's number against one attack: the range, his dodge and his cover. Making it rolls their dice.
+
+    A parry is to a blow what a dodge is to a shot, so "dodge" here stands for whichever he meets the attack with.
+    """
 
     def __init__(
         self, target: D6Fighter, shooter: D6Fighter, attack: DieCode, extra_difficulty: PerTrial, rank: int
     ) -> None:
         self.target, self.settings, self.extra_difficulty, self.rank = target, shooter.settings, extra_difficulty, rank
         self.shooter, self.range_number, self.mode = shooter, shooter.range_number, target.dodge_mode
-        self.tries: PerTrial = self.mode != NEVER
+        kind = shooter.character.weapon.kind
+        self.parries = kind == MELEE or (kind == GUN and target.parries_shots)
+        self.edge = find_parrys_edge(self.settings.defence, target.is_armed, shooter.unarmed) if kind == MELEE else 0
+        self.tries: PerTrial = both(self.mode != NEVER, target.can_defend(self.parries))
         self.dodge_total: PerTrial = NO_DICE_LEFT
         self.is_fresh: PerTrial = False  # the dodge was rolled for this attack
         self.points: PerTrial | None = None  # the Character Points in the dodge, once he has thought of spending any
         if anywhere(self.tries):
             self.scale = count_scale_dice(shooter.weapon_scale - target.scale)
             if self.settings.dodging.static:
-                self.dodge_total = count_fixed(find_dodge(target) + self.scale)
+                self.dodge_total = count_fixed(find_dodge(target, self.parries) + self.scale)
             else:
-                against = (shooter, attack, self.range_number, extra_difficulty, self.scale)
-                self.tries, self.is_fresh, self.dodge_total = try_dodge(self.tries, target, self.mode, *against, rank)
-        self.cover = target.fixed_cover
-        if not is_zero((cover := self.settings.carry_pips(target.rolled_cover)).dice):
+                mode = REACTION if kind == BLAST else self.mode  # against a blast, a dodge can only help
+                against = (self.parries, self.edge, shooter, attack, self.range_number, extra_difficulty, self.scale)
+                self.tries, self.is_fresh, self.dodge_total = try_dodge(self.tries, target, mode, *against, rank)
+        self.cover = target.fixed_cover if kind == GUN else 0
+        if kind == GUN and not is_zero((cover := self.settings.carry_pips(target.rolled_cover)).dice):
             self.cover = self.cover + roll(target.trials, ("cover", rank), cover, "off")
 
     @property
@@ -237,7 +262,10 @@ class Defence:
         number = self.range_number
         if anywhere(dodges := self.dodges):
             base = either(self.mode == FULL, number, self.settings.dodging.find_base(number))
-            dodged = self.dodge_total if is_zero(more := base + more_dodge) else self.dodge_total + more
+            if is_zero(self.edge):
+                dodged = self.dodge_total if is_zero(more := base + more_dodge) else self.dodge_total + more
+            else:
+                dodged = base + larger(self.dodge_total + more_dodge + self.edge, 0)
             if anywhere(higher := self.mode == HIGHER):
                 dodged = either(higher, larger(dodged, number), dodged)
             number = dodged if everywhere(dodges) else either(dodges, dodged, number)
@@ -255,29 +283,39 @@ class Defence:
             return
         if not anywhere(wants := both(wants, is_hit(self.find_number()))):
             return
-        added = either(self.is_fresh, 0, target.dodge_points)
+        added = either(self.is_fresh, 0, either(self.parries, target.parry_points, target.dodge_points))
         short = _find_most(lambda more: is_hit(self.find_number(more, supposing=True)), below=32) + 1
         gained, spent = target.spend_points("dodge", ("dodge", self.rank), where(wants, short), added)
         self.dodge_total, self.points = self.dodge_total + gained, added + spent
 
     def let_dodge_stand(self, fired_on: PerTrial) -> None:
         """A dodge that was needed stands for the round."""
-        if anywhere(changed := both(fired_on, self.is_fresh if self.points is None else self.tries)):
-            keep_dodge(
-                changed, self.target, self.dodge_total, self.scale.dice, 0 if self.points is None else self.points
-            )
+        changed = both(fired_on, self.is_fresh if self.points is None else self.tries)
+        for keep, mask in ((keep_dodge, both(changed, no(self.parries))), (keep_parry, both(changed, self.parries))):
+            if anywhere(mask):
+                keep(mask, self.target, self.dodge_total, self.scale.dice, 0 if self.points is None else self.points)
 
     def take_snapshot(self) -> list[PerTrial]:
-        return [self.tries, self.dodge_total, self.cover]
+        return [self.tries, self.parries, self.dodge_total, self.edge, self.cover]
 
 
-def find_dodge(target: D6Fighter) -> DieCode:
+def find_parrys_edge(defence: str, is_armed: PerTrial, against_fists: PerTrial) -> PerTrial:
+    """Bare hands parry a weapon badly, and a weapon parries bare hands well."""
+    if defence != "star-wars":
+        return 0
+    return where(both(is_armed, against_fists), 5) - where(no(one_of(is_armed, against_fists)), 10)
+
+
+def find_dodge(target: D6Fighter, parries: PerTrial = False) -> DieCode:
     """After every penalty, and before any dice for scale. Only autofire's penalty comes off a static dodge."""
-    code = target.double_by_the_force(target.dodge_code) - DieCode(target.penalty_dice, target.penalty_pips)
+    code = either(parries, target.parry_code, target.dodge_code) if anywhere(parries) else target.dodge_code
+    code = target.double_by_the_force(code) - DieCode(target.penalty_dice, target.penalty_pips)
     if not target.enemy_settings.dodging.static:
         code = code - target.hindrance - DieCode.of_dice(target.dodge_cost)
-    if "dodge" in target.side.traits:  # in some editions he has a defence without having a dodge
-        code = either(target.has_dodge, target.step("dodge", code, counts=target.has_dodge), code)
+    if target.side.traits:  # in some editions he has a defence without having the key, and so without the step
+        for step, has in (("dodge", both(no(parries), target.has_dodge)), ("parry", both(parries, target.has_parry))):
+            if step in target.side.traits and anywhere(has):
+                code = either(has, target.step(step, code, counts=has), code)
     return target.enemy_settings.carry_pips(code)
 
 
@@ -291,6 +329,8 @@ def try_dodge(
     tries: PerTrial,
     target: D6Fighter,
     mode: PerTrial,
+    parries: PerTrial,
+    edge: PerTrial,
     shooter: D6Fighter,
     attack: DieCode,
     number: PerTrial,
@@ -301,22 +341,25 @@ def try_dodge(
     """Whether he uses his dodge against this attack, whether he must roll it now, and its total."""
     settings = target.enemy_settings
     if anywhere(choosy := mode == WHEN_IT_HELPS):
-        tries = both(tries, one_of(no(choosy), dodge_helps(settings, find_dodge(target), scale.dice, number)))
+        helps = dodge_helps(settings, find_dodge(target, parries) + DieCode(0, edge), scale.dice, number)
+        tries = both(tries, one_of(no(choosy), helps))
     if anywhere(choosy := mode == WHEN_IT_PAYS):
         harder = extra_difficulty + foresee_number(target, shooter, number)
         wild_dice = shooter.find_wild_die(settings), target.find_wild_die(settings)
-        safer = dodge_is_safer(settings, attack, find_dodge(target) + scale, number, harder, wild_dice)
+        code = find_dodge(target, parries) + scale + DieCode(0, edge)
+        safer = dodge_is_safer(settings, attack, code, number, harder, wild_dice)
         tries = both(tries, one_of(no(choosy), safer))
-    total = target.dodge_roll
-    rolls = both(tries, one_of(total == UNROLLED, target.dodge_scale != scale.dice))
+    total = either(parries, target.parry_roll, target.dodge_roll)
+    rolled_with = either(parries, target.parry_scale, target.dodge_scale)
+    rolls = both(tries, one_of(total == UNROLLED, rolled_with != scale.dice))
     if anywhere(rolls):
-        total = either(rolls, roll_dodge(rolls, target, scale, rank), total)
+        total = either(rolls, roll_dodge(rolls, target, parries, scale, rank), total)
     return tries, rolls, total
 
 
 @only_where
-def roll_dodge(target: D6Fighter, scale: DieCode, rank: int) -> PerTrial:
-    code = find_dodge(target)
+def roll_dodge(target: D6Fighter, parries: PerTrial, scale: DieCode, rank: int) -> PerTrial:
+    code = find_dodge(target, parries)
     total: PerTrial = roll(target.trials, ("dodge", rank), code + scale, target.find_wild_die(target.enemy_settings))
     return either(code.dice > 0, total, NO_DICE_LEFT)
 
@@ -324,6 +367,11 @@ def roll_dodge(target: D6Fighter, scale: DieCode, rank: int) -> PerTrial:
 @only_where
 def keep_dodge(target: D6Fighter, total: PerTrial, scale: PerTrial, points: PerTrial) -> None:
     target.dodge_roll, target.dodge_scale, target.dodge_points = total, scale, points
+
+
+@only_where
+def keep_parry(target: D6Fighter, total: PerTrial, scale: PerTrial, points: PerTrial) -> None:
+    target.parry_roll, target.parry_scale, target.parry_points = total, scale, points
 
 
 # A hit.
@@ -368,10 +416,11 @@ def strike(
     net = hit.step("net", damage - resistance)
     result = find_result(hit, damage, resistance, net)
     target.suffer(result, shooter)
-    shooter.score("hits", lands)
-    shooter.score("damage", where(lands, damage))
-    shooter.score("net_damage", where(lands, larger(net, 0)))
-    shooter.score("bonus", 0 if is_zero(pips := bonus.in_pips) else where(lands, pips))
+    if target.side is not shooter.side:
+        shooter.score("hits", lands)
+        shooter.score("damage", where(lands, damage))
+        shooter.score("net_damage", where(lands, larger(net, 0)))
+        shooter.score("bonus", 0 if is_zero(pips := bonus.in_pips) else where(lands, pips))
     target.record(story.tell_damage, target, code, damage, resisted_on, resistance, result)
 
 
@@ -381,7 +430,10 @@ def resist(hit: Hit, damage: Array) -> tuple[DieCode | None, PerTrial]:
     settings, vehicle = shooter.settings, target.vehicle
     armour_alone = both(settings.harm == "body-points", no(vehicle))
     body = either(armour_alone, NO_DICE, either(vehicle, target.strength, target.double_by_the_force(target.strength)))
-    code = body + target.armour + count_scale_dice(target.scale - shooter.weapon_scale)
+    armour = (
+        either(shooter.physical, target.physical_armour, target.armour) if anywhere(shooter.physical) else target.armour
+    )
+    code = body + armour + count_scale_dice(target.scale - shooter.weapon_scale)
     code = settings.carry_pips(hit.step("resistance", code))
     if settings.resistance == "fixed":
         return None, count_fixed(code)
@@ -396,7 +448,7 @@ def resist(hit: Hit, damage: Array) -> tuple[DieCode | None, PerTrial]:
 
 def find_result(hit: Hit, damage: Array, resistance: PerTrial, net: PerTrial) -> PerTrial:
     """What the hit does by itself: one of the levels in `harm.py`. A vehicle keeps the book's chart."""
-    lands, target = hit.lands, hit.target
+    lands, target, to_stun = hit.lands, hit.target, hit.shooter.set_to_stun
     settings, vehicle = target.enemy_settings, target.vehicle
     result: PerTrial
     if settings.harm == "chart":
@@ -404,12 +456,15 @@ def find_result(hit: Hit, damage: Array, resistance: PerTrial, net: PerTrial) ->
     elif settings.harm == "multiples":
         result = track.count_multiples(damage, resistance)
     else:
-        target.body_points = left = larger(target.body_points - where(lands, larger(net, 0)), 0)
+        left = larger(target.body_points - where(lands, larger(net, 0)), 0)
+        target.body_points = either(to_stun, target.body_points, left)
         result = track.read_body_points(left, target.most_body_points)
     if anywhere(vehicle):
         result = either(vehicle, track.read_chart(net, track.BOOKS_CHART, settings.tie_stuns), result)
     if "result" in target.side.traits:
         result = _LEVEL_OF_RESULT.take(hit.step("result", _RESULT_OF_LEVEL.take(result)), mode="clip")
+    if anywhere(to_stun):
+        result = either(to_stun, where(no(vehicle), either(result >= harm.WOUNDED, harm.KNOCKED_OUT, result)), result)
     result = where(lands, result)
     stuns_add_up = settings.stacking == "star-wars" and settings.harm != "body-points"
     if stuns_add_up and anywhere(stunned := both(result == harm.STUNNED, no(vehicle))):

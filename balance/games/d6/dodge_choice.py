@@ -10,6 +10,8 @@ import numpy as np
 from balance.dice.codes import NO_DICE, DieCode, PerTrial
 from balance.dice.pools import Array
 from balance.engine.declaration import Declared
+from balance.engine.fighter import Facing
+from balance.engine.keys import BLAST, GUN, MELEE
 from balance.engine.per_trial import (
     anywhere,
     both,
@@ -17,14 +19,15 @@ from balance.engine.per_trial import (
     list_combinations,
     no,
     one_of,
+    ones,
     smaller,
     split_values,
     where,
 )
-from balance.games.d6.actions import D6Fire
-from balance.games.d6.attack import find_dodge, find_skill, foresee_number
+from balance.games.d6.actions import D6CloseAction, D6Fire
+from balance.games.d6.attack import find_dodge, find_parrys_edge, find_skill, foresee_number
 from balance.games.d6.dice import WILD_DICE, number_wild_die
-from balance.games.d6.editions import DodgeRule
+from balance.games.d6.editions import DODGE_RULES
 from balance.games.d6.engage import Forecast
 from balance.games.d6.fighter import FULL, NEVER, REACTION, WHEN_IT_HELPS, WHEN_IT_PAYS, D6Fighter, count_scale_dice
 from balance.games.d6.odds import WHOLE_HIT, dodge_helps, expect_hits
@@ -32,6 +35,7 @@ from balance.games.d6.odds import WHOLE_HIT, dodge_helps, expect_hits
 # A fight that drags on is not won either. So he weighs the enemy's hits as if one more came every ten rounds, which no
 # dodge prevents. Without it he would give up most of his own hits to be rid of a danger that is slight anyway.
 STALEMATE = WHOLE_HIT // 10
+_NOBODY = np.zeros(0)  # where only the distance to a target is asked
 
 
 def settle_dodges(party: Declared[D6Fighter], enemy: Declared[D6Fighter]) -> None:
@@ -57,6 +61,9 @@ def _settle_helpful_dodges(ours: list[D6Fighter], theirs: list[D6Fighter]) -> No
     threats = None
     for fighter in ours:
         if anywhere(choosy := fighter.dodge_mode == WHEN_IT_HELPS):
+            if fighter.side.on_a_line or len(fighter.side.foes.gear) > 1 or fighter.character.body.parry:
+                _decline(fighter, both(choosy, no(_helps_against_any(fighter, theirs))))
+                continue
             threats = _list_threats(theirs) if threats is None else threats
             helps: PerTrial = False
             code = find_dodge(fighter)
@@ -64,6 +71,28 @@ def _settle_helpful_dodges(ours: list[D6Fighter], theirs: list[D6Fighter]) -> No
                 dice = count_scale_dice(scale - fighter.scale).dice
                 helps = one_of(helps, both(present, dodge_helps(fighter.enemy_settings, code, dice, number)))
             _decline(fighter, both(choosy, no(helps)))
+
+
+def _helps_against_any(fighter: D6Fighter, foes: list[D6Fighter]) -> PerTrial:
+    """Enemy by enemy, where they differ in more than scale and range. Against a blast, a dodge can only help."""
+    helps: PerTrial = False
+    for foe in (each for each in foes if each.character.fires):
+        for hand, holds in split_values(foe.in_hand):
+            he = foe.holding(hand)
+            if fighter.side.on_a_line:
+                he = he.turn_to(Facing(_NOBODY, he.starts_apart - he.ahead - fighter.ahead))
+            kind = he.character.weapon.kind
+            in_range = kind == MELEE or he.settings.distance is None or he.distance <= he.farthest
+            able = both(both(holds, in_range), no(one_of(he.down, he.dry)))
+            parries = kind == MELEE or (kind == GUN and fighter.parries_shots)
+            edge = find_parrys_edge(he.settings.defence, fighter.is_armed, he.unarmed) if kind == MELEE else 0
+            code, scale = (
+                find_dodge(fighter, parries) + DieCode(0, edge),
+                count_scale_dice(he.weapon_scale - fighter.scale),
+            )
+            is_better = kind == BLAST or dodge_helps(he.settings, code, scale.dice, he.range_number)
+            helps = one_of(helps, both(able, both(fighter.can_defend(parries), is_better)))
+    return helps
 
 
 def _list_threats(side: list[D6Fighter]) -> dict[int, tuple[PerTrial, PerTrial]]:
@@ -82,10 +111,12 @@ def _list_threats(side: list[D6Fighter]) -> dict[int, tuple[PerTrial, PerTrial]]
 
 
 class FirePlan(NamedTuple):
-    """A fighter's fire in this round, as far as it is known once everybody has declared."""
+    """A fighter's attacks in this round, as far as it is known once everybody has declared."""
 
     forecast: Forecast
-    rulings: tuple[DodgeRule, str, bool]  # what a dodge does to it, its Wild Die, and whether pips carry
+    rulings: tuple[str, str, bool]  # the `defence`, its Wild Die, and whether pips carry
+    kind: str  # of weapon
+    unarmed: bool
     dice: int  # before scale and the rule's bonus
     pips: int
     weapon_scale: int
@@ -99,6 +130,10 @@ class Guard(NamedTuple):
     mode: int
     dodge_dice: int
     dodge_pips: int
+    parry_dice: int
+    parry_pips: int
+    parries_shots: int
+    is_armed: int
     cover_dice: int
     cover_pips: int
     scale: int
@@ -106,7 +141,7 @@ class Guard(NamedTuple):
     harder: int  # what his traits add to the number
 
     def drop_dodge(self) -> "Guard":
-        return Guard(self.mode, 0, 0, *self[3:])
+        return Guard(self.mode, 0, 0, 0, 0, *self[5:])
 
 
 def _is_deciding(fighter: D6Fighter) -> PerTrial:
@@ -144,13 +179,20 @@ def _decide(side: list[D6Fighter], ours: "_FirePlans", theirs: "_FirePlans") -> 
 
 def _list_guards(fighter: D6Fighter, mode: PerTrial) -> tuple[list[Guard], PerTrial]:
     """The guards that he has in some trial, and which he has in each."""
-    dodge, cover = either(mode != NEVER, find_dodge(fighter), NO_DICE), fighter.rolled_cover
+    dodge, cover = (
+        either(both(mode != NEVER, fighter.can_defend(False)), find_dodge(fighter), NO_DICE),
+        fighter.rolled_cover,
+    )
+    parrying: tuple[PerTrial, ...] = (0, 0, 0, 0)
+    if anywhere(fighter.has_parry):
+        parry = either(both(mode != NEVER, fighter.has_parry), find_dodge(fighter, True), NO_DICE)
+        parrying = parry.dice, parry.pips, ones(fighter.parries_shots), ones(fighter.is_armed)
     wild_die = number_wild_die(fighter.find_wild_die(fighter.enemy_settings))
     harder: PerTrial = 0
     if "number" in fighter.side.traits:
         harder = foresee_number(fighter, foe := fighter.find_foe(), foe.range_number)
     found, which = list_combinations(
-        mode, dodge.dice, dodge.pips, cover.dice, cover.pips, fighter.scale, wild_die, harder
+        mode, dodge.dice, dodge.pips, *parrying, cover.dice, cover.pips, fighter.scale, wild_die, harder
     )
     return [Guard(*each) for each in found], which
 
@@ -164,13 +206,13 @@ class _FirePlans:
         for _, actions in side:
             numbers: PerTrial = 0
             for action, acting in actions:
-                if isinstance(action, D6Fire):
+                if isinstance(action, D6Fire | D6CloseAction):
                     numbers = numbers + acting.trials.spread(self._number_plans(action, acting.silence()))
             self.of_fighter.append(numbers)
         self._hits: dict[Guard, list[int]] = {}
         self._totals: dict[tuple[int, ...], Array] = {}
 
-    def _number_plans(self, fire: D6Fire, shooter: D6Fighter) -> PerTrial:
+    def _number_plans(self, fire: D6Fire | D6CloseAction, shooter: D6Fighter) -> PerTrial:
         forecasts, forecast = fire.list_forecasts(shooter)
         dodges = both(shooter.dodge_mode != NEVER, no(_is_deciding(shooter)))
         # A stun passes, so it is no reason to trade a dodge for a poorer shot. Only wounds count here.
@@ -183,8 +225,9 @@ class _FirePlans:
         targets = smaller(shooter.side.foes.count_standing(shooter.trials), most) if most > 1 else 1
         attacks = fire.count_attacks(shooter)
         found, which = list_combinations(forecast, code.dice, code.pips, shooter.weapon_scale, attacks, targets)
-        rulings = (shooter.settings.dodging, str(shooter.find_wild_die(shooter.settings)), shooter.settings.pips_carry)
-        plans = (FirePlan(forecasts[at], rulings, *each) if all(each[-2:]) else None for at, *each in found)
+        rulings = (shooter.settings.defence, str(shooter.find_wild_die(shooter.settings)), shooter.settings.pips_carry)
+        weapon = shooter.character.weapon.kind, shooter.character.weapon.unarmed
+        plans = (FirePlan(forecasts[at], rulings, *weapon, *each) if all(each[-2:]) else None for at, *each in found)
         return np.array([self.listed.setdefault(plan, len(self.listed)) for plan in plans]).take(which)
 
     def _list_hits(self, guard: Guard) -> list[int]:
@@ -217,9 +260,9 @@ def _expect(plan: FirePlan | None, guard: Guard) -> int:
     """The hits of a round's fire, in millionths."""
     if plan is None:
         return 0
-    forecast, (dodging, wild_die, pips_carry) = plan.forecast, plan.rulings
+    forecast, (defence, wild_die, pips_carry) = plan.forecast, plan.rulings
     attack = DieCode(plan.dice, plan.pips) + forecast.bonus + count_scale_dice(guard.scale - plan.weapon_scale)
-    cover = DieCode(guard.cover_dice, guard.cover_pips)
+    cover = DieCode(guard.cover_dice, guard.cover_pips) if plan.kind == GUN else NO_DICE
     if pips_carry:
         attack, cover = attack.carry_pips(), cover.carry_pips()
 
@@ -235,8 +278,15 @@ def _expect(plan: FirePlan | None, guard: Guard) -> int:
         )
 
     undodged = expect_against(forecast.number, NO_DICE)
-    if guard.dodge_dice < 1:
+    parries = plan.kind == MELEE or (plan.kind == GUN and guard.parries_shots)
+    dodge = DieCode(guard.parry_dice, guard.parry_pips) if parries else DieCode(guard.dodge_dice, guard.dodge_pips)
+    if dodge.dice < 1:
         return undodged
-    dodge = DieCode(guard.dodge_dice, guard.dodge_pips) + count_scale_dice(plan.weapon_scale - guard.scale)
-    dodged = expect_against(forecast.number if guard.mode == FULL else dodging.find_base(forecast.number), dodge)
+    dodge += count_scale_dice(plan.weapon_scale - guard.scale)
+    if plan.kind == BLAST:  # he takes a dodge that beats the throw to spare him half of it
+        return (undodged + min(undodged, expect_against(0, dodge))) // 2
+    if plan.kind == MELEE:
+        dodge += DieCode(0, find_parrys_edge(defence, bool(guard.is_armed), plan.unarmed))
+    base = forecast.number if guard.mode == FULL else DODGE_RULES[defence].find_base(forecast.number)
+    dodged = expect_against(base, dodge)
     return dodged if guard.mode == REACTION else min(dodged, undodged)

@@ -6,12 +6,13 @@ from balance.dice.codes import PerTrial
 from balance.games.common.game import Edition
 
 _OPEN = {"stacking": "next-level", "defence": "open-d6", "tie_stuns": False, "wound_costs_attacks": False}
+_HALF = {**_OPEN, "strength_damage": "half"}
 _FIRST = {"harm": "multiples", "stacking": "first-edition", "defence": "added", "wild_die": "off"}
 EDITIONS = {
     "star-wars-2e": Edition("Star Wars second edition", {}, "Star Wars 2e"),
     "star-wars-1e": Edition("Star Wars first edition", _FIRST, "Star Wars 1e"),
-    "open-d6": Edition("OpenD6", _OPEN),
-    "open-d6-body-points": Edition("OpenD6 with Body Points", {**_OPEN, "harm": "body-points"}, "Body Points"),
+    "open-d6": Edition("OpenD6", _HALF),
+    "open-d6-body-points": Edition("OpenD6 with Body Points", {**_HALF, "harm": "body-points"}, "Body Points"),
     "mini-six": Edition("Mini Six", {**_OPEN, "resistance": "fixed", "defence": "static"}),
 }
 

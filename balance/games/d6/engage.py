@@ -88,7 +88,7 @@ class Forecast:
     hits: tuple[tuple[int, ...], ...] = (ONE_HIT,)  # at each of MARGINS, on the first target, on the first two...
 
 
-_get_forecast = lru_cache(maxsize=4096)(Forecast)  # equal ones are one, so what was worked out from one is kept
+get_forecast = lru_cache(maxsize=4096)(Forecast)  # equal ones are one, so what was worked out from one is kept
 
 
 def make_forecast(rule: D6Rule, matchup: Matchup) -> Forecast:
@@ -104,5 +104,5 @@ def make_forecast(rule: D6Rule, matchup: Matchup) -> Forecast:
             rule, RolledAttack(**vars(setup), roll=rolls, number=number, wild=lambda: _MIDDLING_FACE), 1
         )
         hits = np.cumsum(outcome.hit * outcome.hits, axis=0)
-        return _get_forecast(plain, DieCode(dice, pips), harder, tuple(map(tuple, hits.tolist())))
-    return _get_forecast(plain)
+        return get_forecast(plain, DieCode(dice, pips), harder, tuple(map(tuple, hits.tolist())))
+    return get_forecast(plain)

@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from balance.dice.codes import NO_DICE, DieCode, PerTrial, is_zero
+from balance.dice.codes import MOST_CODES, NO_DICE, DieCode, PerTrial, is_zero
 from balance.dice.luck import Purpose
 from balance.dice.pools import Array
-from balance.engine.character import RoundPlan, SideSpec
+from balance.engine.character import ATTACK, RoundPlan, SideSpec
 from balance.engine.fighter import Fighter
-from balance.engine.keys import FightSettings
-from balance.engine.per_trial import anywhere, both, larger, no, one_of, ones, pick, smaller, varies, where
-from balance.engine.side import Side
-from balance.engine.state import Column
+from balance.engine.keys import MELEE, FightSettings
+from balance.engine.per_trial import anywhere, both, either, larger, no, one_of, ones, pick, smaller, varies, where
+from balance.engine.side import Side, to_centimetres
+from balance.engine.state import Column, WeaponColumn
 from balance.engine.stats import SettingsStat, Stat
 from balance.games.common.guns import GunFighter
 from balance.games.d6 import harm, story, track
@@ -27,6 +27,7 @@ _MODES = ("never", "reaction", "higher", "when-it-helps", "when-it-pays", "full"
 NEVER, REACTION, HIGHER, WHEN_IT_HELPS, WHEN_IT_PAYS, FULL = range(len(_MODES))
 UNROLLED, NO_DICE_LEFT = -1, -2  # in place of a dodge roll
 WITH_NO_DODGE = DieCode(2)  # in an edition where everybody dodges
+_NO_RINGS = (NO_DICE,) * MOST_CODES
 _THE_FIGHTS = -1  # in place of a Wild Die of his own
 MOST_POINTS = {"attack": 2, "dodge": 5, "resistance": 5}  # Character Points on one roll
 
@@ -72,6 +73,12 @@ class D6Fighter(GunFighter):
     firearm = NumberStat(lambda his: his.weapon.firearm)
     weapon_scale = NumberStat(lambda his: SCALES[his.weapon.weapon_scale])
     separate_gunner = NumberStat(lambda his: his.weapon.separate_gunner)
+    physical = NumberStat(lambda his: his.weapon.physical)
+    unarmed = NumberStat(lambda his: his.weapon.unarmed)
+    added_strength = CodeStat(lambda his: his.weapon.added_strength or NO_DICE)
+    ring_damages = Stat[D6Character, tuple[DieCode, ...]](
+        lambda his: (*his.weapon.damage, *[NO_DICE] * MOST_CODES)[:MOST_CODES] if his.weapon.blast else _NO_RINGS
+    )
     band_ends = Stat[D6Character, tuple[float, ...]](lambda his: his.weapon.band_ends)
     damages = Stat[D6Character, tuple[DieCode, ...]](lambda his: his.weapon.damages)
     range_levels = Stat[D6Character, tuple[PerTrial, ...]](lambda his: his.weapon.range_levels)
@@ -83,6 +90,12 @@ class D6Fighter(GunFighter):
     # His body.
     dodge_code = CodeStat(lambda his: his.body.dodge or WITH_NO_DODGE)
     has_dodge = NumberStat(lambda his: his.body.dodge is not None)
+    parry_code = CodeStat(lambda his: his.body.parry or WITH_NO_DODGE)
+    has_parry = NumberStat(lambda his: his.body.parry is not None)
+    parries_shots = NumberStat(lambda his: his.body.parries_shots)
+    physical_armour = CodeStat(lambda his: his.body.physical_armour)
+    move = NumberStat(lambda his: to_centimetres(his.body.move))
+    perception = CodeStat(lambda his: his.body.perception)
     rolled_cover = CodeStat(lambda his: his.body.rolled_cover)
     fixed_cover = NumberStat(lambda his: his.body.fixed_cover)
     strength = CodeStat(lambda his: his.body.strength)
@@ -106,16 +119,21 @@ class D6Fighter(GunFighter):
     stuns = Column(np.int16, kept_as=np.uint8)
     body_points = Column(np.int32, lambda his: his.body.most_body_points)
     rattled, rattled_next = Column(bool), Column(bool)
-    drawn = Column(bool, lambda his: his.weapon.drawn)
-    selected, cocked = Column(bool), Column(bool)
+    drawn = WeaponColumn(bool, lambda his: his.weapon.drawn)
+    selected, cocked = WeaponColumn(bool), WeaponColumn(bool)
     character_points = Column(np.int16, lambda his: his.body.character_points)
     force_points = Column(np.int16, lambda his: his.body.force_points)
     uses_the_force = Column(bool)  # he has spent a Force Point on this round
-    dodge_mode = Column(np.int8)  # in this round
+    set_to_stun = Column(bool)  # in this round
+    may_go = Column(np.int32)  # centimetres, in this round
+    only_runs = Column(bool)
+    actions_for_moving = Column(np.int16)  # what the move adds to the round's count of them, or takes off it
+    dodge_mode = Column(np.int8)  # in this round, and for his parry too
     dodge_cost = Column(np.int16, kept_as=np.int8)  # dice off that dodge, for his other actions
     penalty_dice, penalty_pips = Column(np.int32), Column(np.int32)  # autofire's, off his dodge
     dodge_roll = Column(np.int16, UNROLLED)  # the roll that stands...
     dodge_scale, dodge_points = Column(np.int16), Column(np.int16)  # ...and the scale dice and points that are in it
+    parry_roll, parry_scale, parry_points = Column(np.int16, UNROLLED), Column(np.int16), Column(np.int16)
     census_columns = (harm,)
 
     # The round.
@@ -126,6 +144,8 @@ class D6Fighter(GunFighter):
         side.state.move(cls.rattled_next, cls.rattled)
         side.state.reset(cls.uses_the_force, cls.dodge_mode, cls.dodge_cost)
         side.state.reset(cls.dodge_roll, cls.dodge_scale, cls.dodge_points)
+        side.state.reset(cls.parry_roll, cls.parry_scale, cls.parry_points)
+        side.state.reset(cls.set_to_stun, cls.may_go, cls.only_runs, cls.actions_for_moving)
         assert isinstance(side.spec.settings, D6Settings)
         if side.spec.settings.penalty_lasts == "round":
             side.state.reset(cls.penalty_dice, cls.penalty_pips)
@@ -138,17 +158,28 @@ class D6Fighter(GunFighter):
 
     def declare(self, plan: RoundPlan, actions: int, acts: PerTrial, fighting: PerTrial) -> None:
         assert isinstance(plan, D6Plan)
+        self.set_to_stun = plan.stun
+        if actions and plan.do == ATTACK and self.character.weapon.kind == MELEE:
+            self._plan_move(actions)
         if (plan.force_point or not self.character.lines) and anywhere(has_one := self.force_points > 0):
-            self._call_on_the_force(both(both(fighting, has_one), plan.force_point or no(self.out_of_range)))
+            is_worth_it = plan.force_point or no(one_of(self.out_of_range, self.only_runs))
+            self._call_on_the_force(both(both(fighting, has_one), is_worth_it))
         if not self.side.under_fire:
             return
         mode = _MODES.index(plan.dodge_mode)
         if self.enemy_settings.dodging.static:
             self.dodge_mode = mode if mode in (HIGHER, FULL) else REACTION
-        elif self.character.body.dodge and mode != NEVER:
+        elif mode != NEVER and self.character.can_defend_against(self.side.foes.spec):
             self.dodge_mode = mode
             if actions and self.side.foes.under_fire:
                 self.dodge_cost = where(both(acts, no(self.separate_gunner)), self.count_action_dice(actions, True))
+
+    def _plan_move(self, actions: int) -> None:
+        """Half his Move is free, and twice it is one more action. To go for anybody farther takes his round."""
+        gap, move = self.gap, self.move
+        is_free, self.only_runs = 2 * gap <= move, gap > 2 * move
+        self.may_go = either(is_free, move // 2, 2 * move)
+        self.actions_for_moving = either(gap > 2 * move, 1 - actions, ones(no(is_free)))
 
     def begin_turn(self) -> Self:
         if self.settings.penalty_lasts == "next-turn":
@@ -164,7 +195,14 @@ class D6Fighter(GunFighter):
 
     def count_action_dice(self, actions: PerTrial, dodges: PerTrial) -> PerTrial:
         """Each action past the first takes 1D off them all."""
-        return actions - 1 + ones(both(dodges, self.pays_to_dodge))
+        moving = self.actions_for_moving
+        return (actions if is_zero(moving) else actions + moving) - 1 + ones(both(dodges, self.pays_to_dodge))
+
+    def can_defend(self, parries: PerTrial) -> PerTrial:
+        """Whether one who has declared a defence has the one in question: his parry, or else his dodge."""
+        if self.enemy_settings.dodging.static or not (anywhere(parries) or anywhere(self.has_parry)):
+            return True
+        return one_of(both(parries, self.has_parry), both(no(parries), self.has_dodge))
 
     def find_wild_die(self, settings: D6Settings, key: str = "wild_die") -> WildDie:
         """His own, or else that of the attack's settings. `key` says for which rolls."""
@@ -194,7 +232,9 @@ class D6Fighter(GunFighter):
 
     @property
     def damage(self) -> DieCode:
-        """His weapon's at this range, before any modifier."""
+        """His weapon's at this range, before any modifier. A Force Point adds his Strength to a blow once more."""
+        if self.character.weapon.kind == MELEE:
+            return self.damages[0] + self.added_strength * ones(self.uses_the_force)
         return pick(self.range, self.damages)
 
     @property
@@ -238,9 +278,13 @@ class D6Fighter(GunFighter):
         down, killed = harm_track.starts[harm.KNOCKED_OUT], harm_track.starts[harm.KILLED]
         self.fall(both(after >= down, before < down), shooter)
         if anywhere(dies := both(after >= killed, before < killed)):
-            shooter.score("kills", dies)
+            shooter.score("kills", shooter.side is not self.side and dies)
             self.score_own("p_killed", dies)
-        if self.state.differs(D6Fighter.dodge_roll):
+        dying = harm_track.starts[harm.MORTALLY_WOUNDED]
+        if self.side.named and anywhere(is_dying := both(after >= dying, before < dying)):
+            self.score("p_death", is_dying)
+            self.score_own("p_dying", is_dying)
+        if self.state.differs(D6Fighter.dodge_roll) or self.state.differs(D6Fighter.parry_roll):
             self._spoil_dodge(track.count_dice_lost(after) > track.count_dice_lost(before))
 
     def flinch(self, rattled: PerTrial, pinned: PerTrial) -> None:
@@ -248,15 +292,17 @@ class D6Fighter(GunFighter):
         self.keep_head_down(pinned)
 
     def give_up_defence(self, penalty: DieCode) -> None:
-        if self.side.under_fire and (self.character.body.dodge or self.enemy_settings.dodging.static):
+        body = self.character.body
+        if self.side.under_fire and (body.dodge or body.parry or self.enemy_settings.dodging.static):
             self.penalty_dice = self.penalty_dice + penalty.dice
             self.penalty_pips = self.penalty_pips + penalty.pips
             self._spoil_dodge(penalty.in_pips > 0)
 
     def _spoil_dodge(self, mask: PerTrial) -> None:
-        """In a two-sided fight, a dodge is rolled again once a penalty has come."""
+        """In a two-sided fight, a dodge or a parry is rolled again once a penalty has come."""
         if self.side.foes.under_fire:
-            self.only(mask).dodge_roll = UNROLLED
+            he = self.only(mask)
+            he.dodge_roll = he.parry_roll = UNROLLED
 
     def describe_harm(self) -> str:
         hurt = _get_track(self.side).states[np.asarray(self.harm).item()]

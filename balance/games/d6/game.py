@@ -4,18 +4,19 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from balance.dice.codes import PerTrial
 from balance.engine.character import Matchup
 from balance.engine.conditions import CountCondition, FlagCondition
 from balance.engine.declaration import Declared
 from balance.engine.encounter import Encounter
-from balance.engine.keys import FightSettings
+from balance.engine.keys import BLAST, MELEE, FightSettings
 from balance.engine.metrics import Metric, define_chance
 from balance.engine.rule import AttackRule
 from balance.errors import quote_value
 from balance.games.common.game import Advance, LineupKeys, Price, RuleSpec, Vocabulary
 from balance.games.common.gun_game import FIGHTERS_METRICS, METRICS, SHOTS, GunGame, add_gun_words
 from balance.games.common.guns import list_conditions
-from balance.games.d6.actions import D6Aim, D6Fire, D6Reload, FullDodge
+from balance.games.d6.actions import D6Aim, D6Fire, D6Reload, D6Strike, D6Throw, FullDodge
 from balance.games.d6.advances import list_advances
 from balance.games.d6.autofire import LEVELS, Concentrated, Saturation, Spray, SweepingFire
 from balance.games.d6.character import D6Character, D6Plan
@@ -24,7 +25,8 @@ from balance.games.d6.editions import EDITIONS
 from balance.games.d6.fighter import D6Fighter
 from balance.games.d6.firearms import AutofireChart, Burst
 from balance.games.d6.formula_rule import FORM
-from balance.games.d6.keys import FLAT_NAMES, D6Body, D6Conduct, D6Settings, D6Weapon
+from balance.games.d6.initiative import roll_initiative
+from balance.games.d6.keys import FLAT_NAMES, WILD_DIE_KEYS, D6Body, D6Conduct, D6Settings, D6Weapon
 from balance.games.d6.pitfalls import NEEDS
 from balance.games.d6.python_rule import D6RuleAdapter, Rule
 from balance.games.d6.rule import SingleShot
@@ -77,12 +79,23 @@ _METRICS = {
     ),
     "rattled": Metric("Times rattled", "How many times covering fire rattled a target (D6)."),
     "pinned": Metric("Times pinned", "How many times covering fire pinned a target (D6)."),
+    "p_death": define_chance(
+        "Chance any of us dies",
+        "At least one of the party ends mortally wounded or killed (D6).",
+        False,
+        noun="chance that any of us dies",
+    ),
 }
 _KILLED = Metric("chance of being killed", "He ends killed (D6); for a group, the mean.", False, True, per_member=True)
+_DYING = Metric(
+    "chance of dying", "He ends mortally wounded or killed (D6); for a group, the mean.", False, True, per_member=True
+)
 _VOCABULARY = Vocabulary(
     names={
         "max_steps": "cap on steps",
         "strength": "Strength",
+        "move": "Move",
+        "perception": "Perception",
         "hightech_armour": "high-tech armour",
         "character_points": "Character Points",
         "force_points": "Force Points",
@@ -94,6 +107,9 @@ _VOCABULARY = Vocabulary(
         "force_points": ("Force Point", "Force Points"),
     },
     phrases={
+        ("initiative", "perception"): "initiative by Perception",
+        ("stun", "true"): "a weapon set to stun",
+        ("stun", "false"): "a weapon not set to stun",
         ("max_steps", "none"): "no cap on steps",
         ("automatic", "true"): "an automatic weapon",
         ("automatic", "false"): "a weapon that is not automatic",
@@ -116,7 +132,7 @@ _VOCABULARY = Vocabulary(
 _NUMBERS = (
     "range_step difficulty automatic bursts firearm drawn damage_mod accuracy_mod range_mod weapon_scale dodge "
     "strength shooter_strength hightech_armour body_points scale willpower character_points spend_on spend_below "
-    "force_points"
+    "force_points most_damage added_strength physical_armour move perception"
 )
 _REFUSED = (
     "accuracy_mod actions automatic band_number cover damage_mod difficulty dodge dodge_costs_action dodge_mode "
@@ -132,14 +148,15 @@ class D6(GunGame):
     rules, formulas, python_rule = RULES, FORM, (Rule, D6RuleAdapter)
     editions, needs, vocabulary = EDITIONS, NEEDS, add_gun_words(_VOCABULARY)
     actions = {"fire": D6Fire, "reload": D6Reload, "aim": D6Aim, "full-dodge": FullDodge}
+    other_attacks = {MELEE: D6Strike, BLAST: D6Throw}
     own_plan_keys = {"force_point": key(False, "He spends a Force Point on the round.")}
     overruling_keys = {"difficulty": ("the number to hit", ("range", "distance", "range_step", "band_number"))}
-    edition_keys = ("edition", "harm", "stacking", "resistance", "defence", "damage_wild_die", "resistance_wild_die")
+    edition_keys = ("edition", "harm", "stacking", "resistance", "defence", "strength_damage", *WILD_DIE_KEYS[1:])
     spending_keys, choice_keys = ("shots", "max_steps", "burst_size"), ("use", "max_steps", "shots", "level")
     prices = (SHOTS, Price("defence_penalty", "dodge given up", "as much dodge given up", "no loss of dodge", True))
     other_gains = ("pinned",)
     house_rulings = frozenset({("wild_die", "once"), ("wild_die", "subtract")})
-    steps_not_modelled = {"parry": "hand-to-hand fighting", "initiative": "initiative by Perception"}
+    metrics_of_named_fights = (*GunGame.metrics_of_named_fights, "p_death")
     whole_turns = False
     numbers = GunGame.numbers | frozenset(_NUMBERS.split())
     conditions = list_conditions(
@@ -159,14 +176,19 @@ class D6(GunGame):
         ]
     }
     metrics = METRICS | _METRICS
-    fighters_metrics = {"p_fallen": FIGHTERS_METRICS["p_fallen"], "p_killed": _KILLED, **FIGHTERS_METRICS}
+    fighters_metrics = {
+        "p_fallen": FIGHTERS_METRICS["p_fallen"],
+        "p_killed": _KILLED,
+        "p_dying": _DYING,
+        **FIGHTERS_METRICS,
+    }
     terms = (
         "A target is down when it is out of the fight: knocked out, incapacitated, mortally wounded or killed "
         "(a vehicle: severely damaged or destroyed). Killed counts only those killed or destroyed outright."
     )
     units = "A pip is +1 on a roll, and three pips count as 1D."
     lineup_keys = LineupKeys(
-        defence=("dodge", "strength", "armour", "cover", "scale"), points=("character_points", "force_points")
+        defence=("dodge", "parry", "strength", "armour", "cover", "scale"), points=("character_points", "force_points")
     )
     refused_keys = frozenset(_REFUSED.split())
     sample_scenario = {"skill": "4D", "range": "medium", "damage": "5D", "strength": "2D"}
@@ -177,6 +199,9 @@ class D6(GunGame):
 
     def react(self, party: Declared[D6Fighter], enemy: Declared[D6Fighter]) -> None:
         settle_dodges(party, enemy)
+
+    def roll_initiative(self, party: list[D6Fighter], enemy: list[D6Fighter]) -> PerTrial:
+        return roll_initiative(party, enemy)
 
     def explain_missing_step(self, step: str, settings: FightSettings) -> str:
         assert isinstance(settings, D6Settings)

@@ -68,6 +68,8 @@ def stack_as_first_edition(hurt: Hurt, result: int) -> Hurt:
 
 
 def stack_to_next_level(hurt: Hurt, result: int) -> Hurt:
+    if result == KNOCKED_OUT:  # by a stun setting, which does no more than that
+        return hurt.raise_to(KNOCKED_OUT)
     one_up = INCAPACITATED if hurt.level == WOUNDED_TWICE else min(hurt.level + 1, KILLED)
     return hurt.reach(max(result, one_up))
 

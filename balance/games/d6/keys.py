@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, ClassVar
 
-from balance.dice.codes import NO_DICE, Code, CodeByRange, DieCode
-from balance.engine.keys import Conduct, FightSettings
+from balance.dice.codes import MOST_CODES, NO_DICE, Code, DamageCodes, DieCode, StrengthPlus
+from balance.engine.keys import BLAST, GUN, MELEE, Conduct, FightSettings
+from balance.english import count_things
+from balance.errors import InputError
 from balance.games.common.flat import FlatNames, list_shooters_keys
 from balance.games.common.guns import Gun
 from balance.games.d6.dice import WILD_DICE
@@ -14,7 +16,7 @@ from balance.games.d6.editions import DODGE_RULES, EDITIONS, DodgeRule
 from balance.games.d6.ladder import Ladder
 from balance.games.d6.track import BOOKS_CHART
 from balance.keys import Keys, key, list_keys
-from balance.kinds import Choice, Rising, Several, Slashed, Whole
+from balance.kinds import Choice, Flag, Number, Rising, Several, Slashed, Whole
 
 RANGES = ("point-blank", "short", "medium", "long")
 SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12, "death-star": 24}
@@ -47,10 +49,15 @@ def settle_wild_dice(given: Mapping[str, Any]) -> dict[str, Any]:
 
 class D6Settings(FightSettings):
     range: str = key("medium", "Sets the number to hit.", choices=RANGES)
+    initiative: str = key(
+        "random",
+        "Who acts first in each round of a two-sided fight. With `perception`, each side's sharpest rolls for it.",
+        choices=("random", "shooter", "targets", "perception"),
+    )
     edition: str = key(
         "star-wars-2e",
-        "Sets `harm`, `stacking`, `resistance`, `defence`, `wild_die`, `tie_stuns` and `wound_costs_attacks`; "
-        "a key given outright wins.",
+        "Sets `harm`, `stacking`, `resistance`, `defence`, `strength_damage`, `wild_die`, `tie_stuns` and "
+        "`wound_costs_attacks`; a key given outright wins.",
         kind=EditionName(),
         ruling=True,
     )
@@ -73,6 +80,12 @@ class D6Settings(FightSettings):
         "rolled", "Resistance is rolled, or fixed at 3 a die plus the pips.", choices=("rolled", "fixed"), ruling=True
     )
     defence: str = key("star-wars", "What a dodge does to the number to hit.", choices=tuple(DODGE_RULES), ruling=True)
+    strength_damage: str = key(
+        "full",
+        "In a melee weapon's damage, STR is his whole Strength, or half of its dice rounded up.",
+        choices=("full", "half"),
+        ruling=True,
+    )
     wild_die: str = key(
         "add",
         "A first 1 on the Wild Die counts as 1 (add), removes itself and the highest die (drop), or counts and takes "
@@ -131,15 +144,26 @@ class D6Conduct(Conduct):
 
 
 class D6Weapon(Gun):
-    skill: DieCode = key("4D", "The attack roll of whoever fires.", kind=ROLLED)
+    only_for: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        **Gun.only_for,
+        **dict.fromkeys(("automatic", "bursts", "firearm", "single_action", "separate_gunner"), (GUN,)),
+        **dict.fromkeys(("range_step", "range_mod"), (GUN, BLAST)),
+        "most_damage": (MELEE,),
+        "blast": (BLAST,),
+    }
+    defaults_by_kind: ClassVar[Mapping[str, Mapping[str, Any]]] = {MELEE: {"difficulty": 5, "damage": "STR"}}
+
+    skill: DieCode = key("4D", "The attack roll of whoever uses the weapon.", kind=ROLLED)
     range_step: int = key(0, "Levels harder (or, below 0, easier) at every range.", low=-10, high=10)
-    difficulty: int | None = key(None, "The number to hit, given outright.", kind=Whole(1, 1000))
+    difficulty: int | None = key(
+        None, "The number to hit, given outright. A melee weapon's is 5 by default.", kind=Whole(1, 1000)
+    )
     ladder: Slashed = key(
         "5/10/15/20/30/35",
         "The top total of each level from Very Easy up; further levels are as wide as the last.",
         kind=Rising(Whole(1, 1000), 2, 20),
     )
-    damage: Slashed = key("5D", "The weapon's damage.", kind=CodeByRange())
+    damage: Slashed = key("5D", "The weapon's damage.", kind=DamageCodes())
     automatic: bool = key(True, "The weapon can fire on full auto.")
     bursts: bool = key(True, "The weapon can fire a burst, even if it is not automatic.")
     firearm: bool = key(False, "The weapon fires bullets.")
@@ -150,6 +174,41 @@ class D6Weapon(Gun):
     range_mod: str = key("none", "Work on the weapon's range: 5% to 25% farther.", choices=MODS)
     weapon_scale: str = key(None, "The weapon's scale.", kind=Choice(tuple(SCALES)), unset="as scale")
     separate_gunner: bool = key(False, "Somebody else drives, so firing costs the vehicle's dodge nothing.")
+    most_damage: DieCode | None = key(None, "The most damage of a melee weapon, before any bonus.", kind=ROLLED)
+    blast: Slashed | None = key(
+        None,
+        "The outer edge of each ring of a blast, in metres. `damage` has a code for each.",
+        kind=Rising(Number(0.1, 10_000), 1, MOST_CODES),
+    )
+    physical: bool = key(None, "`physical_armour` resists it.", kind=Flag(), unset="all but guns")
+    stun: bool = key(False, "A hit that would wound knocks the target out instead.")
+    stun_setting: bool = key(False, "Best play may switch `stun` on and off.")
+
+    added_strength: DieCode | None  # what STR stands for in its damage
+    _derived = ("added_strength",)
+
+    def _settle(self) -> dict[str, Any]:
+        self._check_damage()
+        physical = self.kind != GUN if self.physical is None else self.physical
+        return {**super()._settle(), "physical": physical, "added_strength": None}
+
+    def _check_damage(self) -> None:
+        said, count = f'damage = "{self.damage}"', len(self.damage)
+        if self.kind != MELEE and isinstance(self.damage[0], StrengthPlus):
+            raise InputError(f'{said}: only a melee weapon adds Strength; give kind = "melee"', key="damage")
+        if self.kind == BLAST and not self.blast:
+            raise InputError('a blast needs the edges of its rings in metres, as in blast = "2/4/6/10"', key="kind")
+        if self.kind == BLAST and self.blast and count != len(self.blast):
+            rings = f'blast = "{self.blast}" has {count_things(len(self.blast), "ring")}'
+            raise InputError(f"{rings}, and {said} has {count_things(count, 'code')}; give one for each", key="damage")
+        if self.kind == GUN and count not in (1, 3):
+            raise InputError(f"{said}: a gun has one code, or one each for short, medium and long range", key="damage")
+        if self.kind == MELEE and count != 1:
+            raise InputError(f"{said}: a melee weapon has one code", key="damage")
+
+    @property
+    def skill_in_steps(self) -> int:
+        return int(self.skill.in_pips)
 
     @property
     def band_ends(self) -> tuple[float, float, float]:
@@ -175,7 +234,11 @@ class D6Weapon(Gun):
 
     @property
     def damages(self) -> tuple[DieCode, ...]:
-        return (self.damage[0], *self.damage) if len(self.damage) > 1 else (self.damage[0],) * len(RANGES)
+        if self.kind == GUN and len(self.damage) > 1:
+            return self.damage[0], *self.damage
+        code = DieCode(self.damage[0].dice, self.damage[0].pips) + (self.added_strength or NO_DICE)
+        is_capped = self.most_damage and code.in_pips > self.most_damage.in_pips
+        return (self.most_damage if self.most_damage and is_capped else code,) * len(RANGES)
 
     @property
     def range_levels(self) -> tuple[int, ...]:
@@ -190,11 +253,14 @@ class D6Weapon(Gun):
 
     def add_damage(self, steps: int) -> tuple[str, str]:
         bonus = DieCode.of_pips(steps)
-        return str(Slashed(code + bonus for code in self.damage)), f"+{str(bonus).lstrip('+')}"
+        raised = (type(code)(code.dice + bonus.dice, code.pips + bonus.pips) for code in self.damage)
+        return str(Slashed(raised)), f"+{str(bonus).lstrip('+')}"
 
 
 class D6Body(Keys):
     dodge: DieCode | None = key(None, "The dodge of whoever is fired on.", kind=ROLLED_OR_FIXED)
+    parry: DieCode | None = key(None, "It is to a blow what `dodge` is to a shot.", kind=ROLLED_OR_FIXED)
+    parries_shots: bool = key(False, "He meets shots with his parry, and dodges only blasts.")
     dodge_mode: str = key(
         "when-it-pays",
         "A reaction replaces the number to hit, and a full dodge adds to it. `higher` keeps the greater of the two. "
@@ -207,6 +273,9 @@ class D6Body(Keys):
     )
     strength: DieCode = key("2D", "The Strength of whoever is fired on, or a vehicle's hull.", kind=ROLLED_OR_FIXED)
     armour: DieCode = key("0D", "Added to strength to resist damage.", kind=ADDED_OR_FIXED)
+    physical_armour: DieCode = key(
+        None, "His armour against blows and most blasts.", kind=ADDED_OR_FIXED, unset="as armour"
+    )
     hightech_armour: bool = key(False, "Whoever is fired on wears Star Wars armour.")
     body_points: int | None = key(
         None,
@@ -215,13 +284,17 @@ class D6Body(Keys):
         unset="by strength",
     )
     scale: str = key("character", "Above character scale, the fighter is a vehicle.", choices=tuple(SCALES))
+    move: float = key(
+        10, "Metres that he closes with a melee weapon: half of it free, or twice it.", kind=Number(0, 10_000)
+    )
+    perception: DieCode = key("2D", 'His roll under `initiative = "perception"`.', kind=ROLLED)
     willpower: DieCode | None = key(None, "His roll against covering fire.", kind=ROLLED, unset="2D by default")
     character_points: int = key(0, "Each adds a die to a roll that has fallen just short.", high=100)
     spend_on: Slashed = key(
         "resistance", "The rolls that he spends them on.", kind=Several(("attack", "dodge", "resistance"))
     )
     spend_below: int = key(4, "He spends to bring damage less resistance under this.", low=-100, high=100)
-    force_points: int = key(0, "Each doubles his skill, dodge and Strength for a round.", high=100)
+    force_points: int = key(0, "Each doubles his skill, dodge, parry and Strength for a round.", high=100)
     wild_die: str | None = key(None, "The Wild Die of his own rolls.", kind=Choice(WILD_DICE), unset="the fight's")
     damage_wild_die: str | None = key(
         None, "That of his damage and resistance.", kind=Choice(WILD_DICE), unset="as wild_die"
@@ -234,7 +307,8 @@ class D6Body(Keys):
     _derived = ("shooter_strength",)
 
     def _settle(self) -> dict[str, Any]:
-        return {"shooter_strength": self.strength, **settle_wild_dice(vars(self))}
+        physical_armour = self.physical_armour or self.armour
+        return {"shooter_strength": self.strength, "physical_armour": physical_armour, **settle_wild_dice(vars(self))}
 
     @property
     def vehicle(self) -> bool:
@@ -260,7 +334,7 @@ class D6Body(Keys):
 _OF_TARGETS = ("dodge", "dodge_mode", "cover", "strength", "armour", "hightech_armour", "body_points")
 FLAT_NAMES = FlatNames(
     of_shooter={
-        **list_shooters_keys(D6Weapon, D6Conduct),
+        **list_shooters_keys(D6Weapon, D6Conduct, "physical", "stun", "stun_setting"),
         "weapon_scale": key("character", "The weapon's scale.", choices=tuple(SCALES)),
         "shooter_strength": key(
             None,

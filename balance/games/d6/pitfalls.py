@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from balance.engine.encounter import Encounter
+from balance.engine.keys import MELEE
 from balance.engine.rule import BuiltInRule
 from balance.games.common.game import Need
 from balance.games.d6.character import D6Character
@@ -49,10 +50,22 @@ NEEDS = {
     "stacking": _need(lambda settings, his: settings.harm != "body-points", "a `harm` other than body-points"),
     "band_number": _need(lambda settings, his: not settings.dodging.top_numbers, 'defence = "star-wars" or "added"'),
     "dodge_costs_action": _need(
-        lambda settings, his: his.body.dodge and not settings.dodging.static,
+        lambda settings, his: (his.body.dodge or his.body.parry) and not settings.dodging.static,
         "a `dodge` that is rolled, and a static one is free",
     ),
-    "dodge_mode": _need(lambda settings, his: his.body.dodge or settings.dodging.static, "a `dodge`"),
+    "dodge_mode": _need(lambda settings, his: his.body.dodge or his.body.parry or settings.dodging.static, "a `dodge`"),
+    "parry": Need(
+        lambda fight, his: MELEE in fight.kinds or his.body.parries_shots, "a melee weapon to parry, or `parries_shots`"
+    ),
+    "parries_shots": _need(lambda settings, his: his.body.parry or settings.dodging.static, "a `parry`"),
+    "move": Need(lambda _, his: bool(his.list_hands(MELEE)), "a melee weapon to close in with"),
+    "strength_damage": Need(lambda fight, _: MELEE in fight.kinds, "a melee weapon"),
+    "perception": _need(lambda settings, his: settings.initiative == "perception", 'initiative = "perception"'),
+    "physical_armour": Need(
+        lambda fight, _: any(vars(each)["physical"] for his in fight.characters for each in his.weapons),
+        "a weapon that is `physical`",
+    ),
+    "stun_setting": _need(lambda settings, his: his.conduct.play == "best", 'play = "best"'),
     "range_mod": _need(lambda settings, his: settings.distance is not None, "a `distance`"),
     "character_points": _need(_can_spend, 'a roll that is made, such as spend_on = "attack"'),
     "spend_on": _need(lambda settings, his: his.body.character_points, "`character_points` to spend"),

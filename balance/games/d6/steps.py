@@ -28,7 +28,7 @@ _IN_AN_ATTACK = (
         "foe_armour": _ARMOUR._replace(meaning="The other one's armour", of_foe=True),
     }
 )
-NAMES = _IN_AN_ATTACK | {"margin": StepName(NUMBER, "The attack roll less the number to hit")}
+NAMES = _IN_AN_ATTACK | {"margin": StepName(NUMBER, "The attack roll less the number to hit; 0 for a blast")}
 ALWAYS, IN_AN_ATTACK, IN_A_HIT = tuple(_ALWAYS), tuple(_IN_AN_ATTACK), tuple(NAMES)
 
 _CODES = tuple({"usual": DieCode(dice)} for dice in (2, 3, 4, 5, 6, 8))
@@ -38,9 +38,10 @@ STEPS = {
     ),
     "damage": Step(CODE, "The code of each of his hits, with its bonus and scale", IN_A_HIT, True, True, _CODES),
     "dodge": Step(CODE, "The code that he would roll, after penalties and before scale", ALWAYS, samples=_CODES),
+    "parry": Step(CODE, "The same, for his parry", ALWAYS, samples=_CODES, caption="The code that he would parry with"),
     "number": Step(
         NUMBER,
-        "The number to hit him, after dodge, cover and `harder`",
+        "The number to hit him, after dodge or parry, cover and `harder`. A blast has none",
         IN_AN_ATTACK,
         samples=tuple({"usual": number} for number in range(5, 31, 5)),
     ),
@@ -74,4 +75,5 @@ STEPS = {
         ALWAYS,
         samples=tuple({"usual": DieCode(wounds), "wounds": wounds} for wounds in range(3)),
     ),
+    "initiative": Step(CODE, "His `perception` less his hindrance", ALWAYS, samples=_CODES),
 }

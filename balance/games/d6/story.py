@@ -16,6 +16,26 @@ def tell_attack_roll(shooter: Snapshot, rule: str, code: DieCode, total: int) ->
     return f"{shooter} fires ({rule}) and rolls {total} on {code}."
 
 
+def tell_roll(attacker: Snapshot, deed: str, code: DieCode, total: int) -> str:
+    return f"{attacker} {deed}, and rolls {total} on {code}."
+
+
+def tell_landing(target: Snapshot, number: int, off: int) -> str:
+    """`off` is in centimetres, and above 0 on the thrower's side of the target."""
+    where = f"{abs(off) / 100:g} m {'short of' if off > 0 else 'beyond'}" if off else "on"
+    return f"  The number is {number}, and it lands {where} {target}."
+
+
+def tell_ring(fighter: Snapshot, ring: int, dodges: bool, dodge: int, gets_away: bool) -> str:
+    outcome = "takes him one ring farther out" if gets_away else "is not enough"
+    return f"  {fighter} is in ring {ring + 1}." + (f" His dodge of {dodge} {outcome}." if dodges else "")
+
+
+def tell_perception(ours: int, our_code: DieCode, theirs: int, their_code: DieCode, we_lead: bool) -> str:
+    rolls = f"we roll {ours} on {our_code}, and they roll {theirs} on {their_code}"
+    return f"Perception: {rolls}. {'We' if we_lead else 'They'} have the initiative."
+
+
 def tell_plain_roll(name: str, code: DieCode, total: int) -> str:
     return f"  Rolls {total} on {code} for {name}." if code.dice > 0 else ""
 
@@ -27,10 +47,12 @@ def tell_steps(count: int | None) -> str:
 def tell_shot(target: Snapshot, fired_on: bool, number: int, defence: list[int], total: int, hit: bool) -> str:
     if not fired_on:
         return ""
-    tries, dodge, cover = defence
+    tries, parries, dodge, edge, cover = defence
     reasons = []
     if tries:
-        reasons.append("no dodge dice left" if dodge < 0 else f"dodge {dodge}")
+        what, unequal = "parry" if parries else "dodge", {True: " against bare hands", False: " for bare hands"}
+        changed = f", {edge:+}{unequal[edge > 0]}" if edge else ""
+        reasons.append(f"no {what} dice left" if dodge < 0 else f"{what} {dodge}{changed}")
     if cover:
         reasons.append(f"cover {cover}")
     why = f" ({', '.join(reasons)})" if reasons else ""

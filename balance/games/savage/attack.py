@@ -37,6 +37,7 @@ from balance.games.savage.rule import MOST_HITS, Trigger, VolleyRule, resolve_ch
 PER_ACTION = PER_AIM = 2
 AIM_CANCELS = 4  # of range and cover, where that is more than its bonus
 PER_WOUND = 4
+WILD_ATTACK = 2  # on his blows and their damage, and on attacks at him
 
 
 class SavageAttack:
@@ -60,35 +61,22 @@ class SavageAttack:
                 self.resolve_die(number, total, target, cover)
         shooter.aimed = False
         if anywhere(tests := both(volley.suppresses, shooter.side.foes.count_standing(shooter.trials) > 0)):
-            test_nerve(tests, shooter)
+            test_nerve(tests, shooter.turn_to(None))
         self.pay()
 
     def roll_shooting(self, foe: SavageFighter) -> list[PerTrial]:
         """The totals as they are dealt. A die that isn't rolled, or is lost to a critical failure, totals 0."""
-        shooter, rof, (sides, _) = self.shooter, self.volley.rof, self.shooter.skill
-        fewest, most = find_bounds(rof)
-        rolled = [roll_die(shooter.trials, "Shooting", sides, number) for number in range(most)]
-        dice = [each if number < fewest else each * (rof > number) for number, each in enumerate(rolled)]
-        wild_card = shooter.wild_card
-        if anywhere(wild_card) or self.volley.jams_on:
-            self.ones_rolled = sum((each == 1).view(np.int8) for each in dice)
-        wild: PerTrial = 0
-        counted = rof
-        if anywhere(wild_card):
-            wild = where(wild_card, roll_die(shooter.trials, "Shooting Wild Die", WILD_DIE))
-            counted = rof * ones(one_of(wild != 1, 2 * self.ones_rolled < rof))
-        dice = sort_best_first(dice, wild) if shooter.settings.deal == "best-first" else keep_declared(dice, wild, rof)
-        modifier = self.find_modifier(foe)
-        shooter.record(story.tell_shooting, sides, rolled, wild, modifier, counted)
-        self.counted = counted
-        return [where(counted > number, each + modifier) for number, each in enumerate(dice)]
+        roll = roll_attack_dice(self.shooter, "Shooting", self.volley.rof, count_ones=bool(self.volley.jams_on))
+        self.counted, self.ones_rolled, modifier = roll.counted, roll.ones, self.find_modifier(foe)
+        roll.tell(self.shooter, f"Shooting at ROF {len(roll.dice)}", modifier)
+        return [where(roll.counted > number, each + modifier) for number, each in enumerate(roll.dice)]
 
     def find_modifier(self, foe: SavageFighter) -> PerTrial:
         """On each die, before the target's cover."""
         shooter, (_, own), rof = self.shooter, self.shooter.skill, self.volley.rof
         recoil = shooter.step("recoil", 0 if is_zero(shooter.recoil) else where(rof >= 2, shooter.recoil), foe, rof=rof)
         self.range_penalty = shooter.step("range_penalty", shooter.range_penalty, foe, rof=rof)
-        penalty = self.range_penalty + PER_ACTION * (self.actions - 1) + shooter.hindrance + recoil
+        penalty = self.range_penalty + find_penalty(shooter, self.actions) + recoil
         usual = self.volley.bonus + where(shooter.aimed, PER_AIM) - penalty
         return own + shooter.step("attack", usual, foe, rof=rof, range_penalty=self.range_penalty)
 
@@ -111,9 +99,11 @@ class SavageAttack:
         if anywhere(aimed := shooter.aimed):
             cancelled = smaller(self.range_penalty + cover, AIM_CANCELS)
             total = total + where(aimed, larger(cancelled - PER_AIM, 0))
-        target.record(story.tell_die, target, total)
+        if anywhere(exposed := target.exposed):
+            total = total + where(exposed, WILD_ATTACK)
+        target.record(story.tell_die, target, total, SUCCESS)
         succeeds: PerTrial = total >= SUCCESS
-        if "cover" in target.side.traits:  # which could lift the 0 of a die that doesn't count
+        if "cover" in target.side.traits or anywhere(exposed):  # either could lift the 0 of a die that doesn't count
             succeeds = both(succeeds, self.counted > number)
         if not anywhere(succeeds):
             return
@@ -160,6 +150,37 @@ class SavageAttack:
             shooter.score(metric, happened if anywhere(happened) else 0)
 
 
+class AttackRoll(NamedTuple):
+    dice: list[Array]  # as they are dealt, once the Wild Die has replaced one
+    counted: PerTrial  # how many of them count: none, on a critical failure
+    ones: PerTrial
+    rolled: list[Array]
+    wild: PerTrial
+
+    def tell(self, attacker: SavageFighter, what: str, modifier: PerTrial) -> None:
+        attacker.record(story.tell_attack_dice, what, attacker.skill[0], self.rolled, self.wild, modifier, self.counted)
+
+
+def roll_attack_dice(attacker: SavageFighter, skill: str, count: PerTrial, *, count_ones: bool = False) -> AttackRoll:
+    (sides, _), (fewest, most), wild_card = attacker.skill, find_bounds(count), attacker.wild_card
+    rolled = [roll_die(attacker.trials, skill, sides, number) for number in range(most)]
+    dice = [each if number < fewest else each * (count > number) for number, each in enumerate(rolled)]
+    ones_rolled: PerTrial = sum((each == 1).view(np.int8) for each in dice) if anywhere(wild_card) or count_ones else 0
+    wild: PerTrial = 0
+    counted = count
+    if anywhere(wild_card):
+        wild = where(wild_card, roll_die(attacker.trials, f"{skill} Wild Die", WILD_DIE))
+        counted = count * ones(one_of(wild != 1, 2 * ones_rolled < count))
+    dice = sort_best_first(dice, wild) if attacker.settings.deal == "best-first" else keep_declared(dice, wild, count)
+    return AttackRoll(dice, counted, ones_rolled, rolled, wild)
+
+
+def find_penalty(attacker: SavageFighter, actions: PerTrial) -> PerTrial:
+    """On any attack: for several actions and for wounds, less a Joker."""
+    penalty = PER_ACTION * (actions - 1) + attacker.hindrance
+    return penalty if is_zero(joker := attacker.jokers_bonus) else penalty - joker
+
+
 def sort_best_first(dice: list[Array], wild: PerTrial) -> list[Array]:
     """The Wild Die may replace the lowest. A bubble sort of whole arrays beats sorting each trial."""
     pool = [*dice, wild] if varies(wild) else list(dice)
@@ -201,18 +222,20 @@ def strike(
     die: int,
     nth: int,
 ) -> None:
-    """The first, second... hit of one Shooting die."""
+    """The first, second... hit of one die of an attack."""
     *pool, modifier = shooter.damage
     damage: PerTrial = roll_damage(target.trials, ("damage", die, nth) if nth else ("damage", die), pool, raised)
     hit = Hit(lands, target, shooter, (die, nth), {"raises": raises, "rof": rof})
+    bonus = bonus if is_zero(joker := shooter.jokers_bonus) else bonus + joker
     if not is_zero(modifier := modifier + shooter.step("damage", bonus, target, lands, hit.luck, **hit.names)):
         damage = larger(damage + modifier, 0)
     toughness = hit.step("toughness", target.toughness - smaller(shooter.ap, target.armour))
     target.record(story.tell_damage, damage, toughness)
     wound(hit, damage - toughness, die * MOST_HITS + nth)
     target.record(story.tell_harm, target)
-    shooter.score("hits", lands)
-    shooter.score("damage", where(lands, damage))
+    if target.side is not shooter.side:
+        shooter.score("hits", lands)
+        shooter.score("damage", where(lands, damage))
 
 
 def wound(hit: Hit, over: PerTrial, number: int) -> None:
@@ -238,7 +261,7 @@ def wound(hit: Hit, over: PerTrial, number: int) -> None:
 def soak(soaks: PerTrial, target: SavageFighter, number: int) -> PerTrial:
     """The wounds that a Benny and a Vigor roll cancel. A 1 on both dice cancels none."""
     target.spend_benny(soaks, "to soak")
-    penalty = target.hindrance - target.step("soak", 0, counts=soaks)
+    penalty = target.hindrance - target.jokers_bonus - target.step("soak", 0, counts=soaks)
     roll = roll_trait(target.trials, "to soak", target.vigor, penalty, target.target_wild_card, number)
     return where(no(both(roll.die == 1, roll.wild_die == 1)), larger(roll.total // PER_WOUND, 0))
 

@@ -28,6 +28,7 @@ class Roll:
 
     dice: tuple[int, ...]
     modifier: int = 0
+    adds_strength: bool = False  # as a melee weapon's damage may
 
     @property
     def pool(self) -> tuple[int, ...]:
@@ -39,8 +40,8 @@ class Roll:
 
     def __str__(self) -> str:
         kinds = {sides: self.dice.count(sides) for sides in self.dice}
-        dice = "+".join(f"{count if count > 1 else ''}d{sides}" for sides, count in kinds.items())
-        return dice + (f"{self.modifier:+}" if self.modifier else "")
+        dice = (f"{count if count > 1 else ''}d{sides}" for sides, count in kinds.items())
+        return "+".join(["Str"] * self.adds_strength + [*dice]) + (f"{self.modifier:+}" if self.modifier else "")
 
 
 @cache
@@ -102,9 +103,13 @@ class Damage(Kind):
 class DamageByRange(Damage):
     @property
     def accepts(self) -> str:
-        return f"{super().accepts}, or one for each range, such as 3d6/2d6/1d6"
+        return f"{super().accepts}, or one for each range, such as 3d6/2d6/1d6; for a melee weapon, Str or Str+d8"
 
     def read(self, value: Any) -> Any:
+        if match := re.fullmatch(r"str(?:ength)?(?:([+-]\d{1,2})|\+(.+))?", squeeze(value)):
+            return replace(
+                Damage.read(self, match[2]) if match[2] else Roll((), int(match[1] or 0)), adds_strength=True
+            )
         rolls = [Damage.read(self, part) for part in str(value).split("/")]
         if len(rolls) not in (1, 3):
             raise self.make_refusal()

@@ -9,7 +9,7 @@ from balance.dice.pools import Array
 from balance.engine.character import SideSpec
 from balance.engine.per_trial import anywhere, both, larger, no, ones, pick, smaller, where
 from balance.engine.side import Side
-from balance.engine.state import Column
+from balance.engine.state import Column, WeaponColumn
 from balance.engine.stats import SettingsStat, Stat
 from balance.engine.story import tell_deed
 from balance.engine.trials import Trials
@@ -22,6 +22,7 @@ from balance.games.savage.keys import RANGES, SavageSettings
 from balance.games.savage.steps import MOST_WOUNDS, NAMES, STEPS
 
 MOST_PENALTY = 3  # from wounds
+JOKER = 2
 
 NumberStat = Stat[SavageCharacter, PerTrial]
 TraitStat = Stat[SavageCharacter, tuple[PerTrial, PerTrial]]  # the sides of its die, and its modifier
@@ -58,6 +59,7 @@ class SavageFighter(GunFighter):
     penalty_by_band = NumberStat(lambda his: his.weapon.range_penalty)
     recoil = NumberStat(lambda his: 0 if his.weapon.mounted else his.weapon.recoil)
     ap = NumberStat(lambda his: his.weapon.ap)
+    catches = NumberStat(lambda his: his.weapon.catches)
     band_ends = Stat[SavageCharacter, tuple[float, ...]](lambda his: his.weapon.band_ends)
     # For each die's sides and last for the modifier, its count at short, medium and long range.
     damages = Stat[SavageCharacter, tuple[tuple[PerTrial, ...], ...]](
@@ -75,13 +77,32 @@ class SavageFighter(GunFighter):
     armour = NumberStat(lambda his: his.body.armour)
     cover = NumberStat(lambda his: his.body.cover)
     usually_falls_at = NumberStat(lambda his: his.body.down_at)
+    parry = NumberStat(lambda his: his.body.parry)
+    pace = NumberStat(lambda his: his.body.pace)
+    agility = TraitStat(lambda his: _split_trait(his.body.agility))
     soaks = NumberStat(lambda his: "soak" in his.body.spend_on)
 
     # What changes.
     wounds = Column(np.int16)
-    shaken, dud = Column(bool), Column(bool)
+    shaken, dud = Column(bool), WeaponColumn(bool)
+    exposed = Column(bool)  # by a Wild Attack
+    ran, has_joker, has_top_card = Column(bool), Column(bool), Column(bool)  # in this round
     bennies = Column(np.int16, lambda his: his.body.bennies)
     census_columns = (wounds, shaken, GunFighter.down)
+
+    @classmethod
+    def begin_round(cls, side: Side) -> None:
+        super().begin_round(side)
+        side.state.reset(cls.ran, cls.has_joker)
+
+    @property
+    def acts_first(self) -> PerTrial:
+        by_cards = self.settings.initiative == "cards" and self.side.under_fire and self.side.foes.under_fire
+        return self.has_top_card if by_cards else super().acts_first
+
+    @property
+    def jokers_bonus(self) -> PerTrial:
+        return where(self.has_joker, JOKER)
 
     @property
     def range(self) -> PerTrial:
@@ -124,6 +145,7 @@ class SavageFighter(GunFighter):
         )
 
     def begin_turn(self) -> Self:
+        self.exposed = False  # it lasts until this turn ends, but nobody attacks him during it
         if not anywhere(shaken := self.shaken):
             return self
         self.only(shaken)._recover()
@@ -131,7 +153,7 @@ class SavageFighter(GunFighter):
 
     def _recover(self) -> None:
         self.record(tell_deed, self, "is Shaken")
-        penalty = self.hindrance - self.step("recovery", 0)
+        penalty = self.hindrance - self.jokers_bonus - self.step("recovery", 0)
         fails = roll_trait(self.trials, "to recover", self.nerve, penalty, self.target_wild_card).total < SUCCESS
         spends = both(fails, self.bennies > 0) if "shaken" in self.character.body.spend_on else False
         self.spend_benny(spends, "to recover")

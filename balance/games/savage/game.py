@@ -5,13 +5,15 @@ from typing import Any
 
 from balance.engine.conditions import CountCondition, FlagCondition
 from balance.engine.encounter import Encounter
+from balance.engine.keys import BLAST, MELEE
 from balance.engine.metrics import PARTY, Metric, define_chance
 from balance.games.common.game import Excess, LineupKeys, Need, RuleSpec, Vocabulary
 from balance.games.common.gun_actions import Reload, TakeAim
 from balance.games.common.gun_game import FIGHTERS_METRICS, METRICS, SHOTS, GunGame, add_gun_words
 from balance.games.common.guns import list_conditions
-from balance.games.savage.actions import SavageFire
-from balance.games.savage.character import SavageCharacter
+from balance.games.savage.actions import SavageFire, SavageStrike, SavageThrow
+from balance.games.savage.cards import deal_cards
+from balance.games.savage.character import SavageCharacter, SavagePlan
 from balance.games.savage.fighter import SavageFighter
 from balance.games.savage.formula_rule import FORM
 from balance.games.savage.keys import FLAT_NAMES, SavageBody, SavageConduct, SavageSettings, SavageWeapon, match_printed
@@ -36,10 +38,22 @@ _METRICS = {
         "Shooting dice rolled", "The ROF actually rolled, over all attacks (Savage Worlds).", unit="die rolled"
     ),
 }
+
+
+def _has_bennies(fight: Encounter, his: SavageCharacter) -> bool:
+    """A Joker gives one."""
+    return bool(his.body.bennies or (fight.party.settings.initiative == "cards" and his.body.target_wild_card))
+
+
 _NEEDS = {
-    "spend_on": Need(lambda _, his: his.body.bennies, "`bennies` to spend"),
+    **dict.fromkeys(("strength", "pace", "wild_attack"), Need(lambda _, his: his.list_hands(MELEE), "a melee weapon")),
+    "parry": Need(lambda fight, _: MELEE in fight.kinds, "somebody with a melee weapon"),
+    "agility": Need(lambda fight, _: BLAST in fight.kinds, "a blast to evade"),
+    "spend_on": Need(_has_bennies, "`bennies` to spend"),
     "resilient": Need(lambda _, his: not his.body.target_wild_card, "an Extra, and not a Wild Card"),
-    "vigor": Need(lambda _, his: his.body.bennies and "soak" in his.body.spend_on, "`bennies` to soak with"),
+    "vigor": Need(
+        lambda fight, his: _has_bennies(fight, his) and "soak" in his.body.spend_on, "`bennies` to soak with"
+    ),
     "recoil": Need(lambda _, his: his.fires and not his.weapon.mounted, "mounted = false"),
     "ap": Need(lambda fight, _: any(his.values["armour"] for his in fight.characters), "a target with `armour`"),
     "spacing": Need(lambda *_: False, "an attack that sweeps along the row"),
@@ -50,7 +64,10 @@ _VOCABULARY = Vocabulary(
         "max_rof": "maximum ROF",
         "ap": "AP",
         "target_spirit": "targets' Spirit",
-        **{name: name.capitalize() for name in ("spirit", "toughness", "vigor", "gunnery", "bennies")},
+        **{
+            name: name.capitalize()
+            for name in ("spirit", "toughness", "vigor", "gunnery", "bennies", "agility", "pace")
+        },
     },
     forms={"leader": "a leader of {} Spirit"},
     counted={"bennies": ("Benny", "Bennies")},
@@ -59,6 +76,9 @@ _VOCABULARY = Vocabulary(
         ("wild_card", "false"): "an Extra firing",
         ("target_wild_card", "true"): "Wild Cards as targets",
         ("target_wild_card", "false"): "Extras as targets",
+        ("initiative", "cards"): "initiative by cards",
+        ("wild_attack", "true"): "Wild Attacks",
+        ("wild_attack", "false"): "no Wild Attacks",
         ("mounted", "true"): "a mounted gun",
         ("mounted", "false"): "an unmounted gun",
         ("shorting", "one-class"): "a gun that runs short losing one ROF",
@@ -67,7 +87,7 @@ _VOCABULARY = Vocabulary(
 )
 _NUMBERS = (
     "range_penalty extreme_range mounted recoil ap toughness resilient spirit wild_card vigor bennies target_spirit "
-    "target_wild_card leader"
+    "target_wild_card leader strength agility pace catches added_strength"
 )
 _REFUSED = "ap leader mounted range_penalty recoil spirit target_spirit target_wild_card toughness wild_card"
 
@@ -75,7 +95,7 @@ _REFUSED = "ap leader mounted range_penalty recoil spirit target_spirit target_w
 class SavageWorlds(GunGame):
     name = "Savage Worlds"
     settings, conduct, weapon, body, flat = SavageSettings, SavageConduct, SavageWeapon, SavageBody, FLAT_NAMES
-    character, fighter = SavageCharacter, SavageFighter
+    character, plan, fighter = SavageCharacter, SavagePlan, SavageFighter
     rules = (
         RuleSpec(
             "rapid-fire", RapidFire, "Pour It On: crank guns with restraint, running short, duds and suppression."
@@ -86,13 +106,10 @@ class SavageWorlds(GunGame):
     single_shot = {"rule": "rapid-fire", "rof": 1, "restraint": False}
     needs, vocabulary = _NEEDS, add_gun_words(_VOCABULARY)
     actions = {"fire": SavageFire, "reload": Reload, "aim": TakeAim}
+    other_attacks = {MELEE: SavageStrike, BLAST: SavageThrow}
     spending_keys = choice_keys = ("rof",)
     prices, other_gains = (SHOTS._replace(parts=("shots_wasted",)),), ("p_scatter",)
     numbers = GunGame.numbers | frozenset(_NUMBERS.split())
-    steps_not_modelled = {
-        **dict.fromkeys(("parry", "gang_up", "melee_dice"), "hand-to-hand fighting"),
-        "cards": "initiative by cards",
-    }
     conditions = list_conditions(
         points={"bennies": CountCondition(lambda fighter: fighter.bennies, "with {} Benn{ies} left")},
         harm={"shaken": FlagCondition(lambda fighter: fighter.shaken, "when Shaken", "when not Shaken")},
@@ -101,7 +118,7 @@ class SavageWorlds(GunGame):
     terms = "A target is down when it is out of the fight: an Extra at one wound, a Wild Card at four."
     lineup_keys = LineupKeys(
         attack=("skill", "damage", "ap", "actions", "tactics"),
-        defence=("armour", "toughness", "spirit", "cover", "resilient"),
+        defence=("armour", "toughness", "parry", "spirit", "cover", "resilient"),
         points=("bennies",),
         marks={"wild_card": "Wild Card", "leads": "leads"},
     )
@@ -112,6 +129,9 @@ class SavageWorlds(GunGame):
 
     def list_side_defaults(self, side: str) -> Mapping[str, Any]:
         return {"wild_card": side == PARTY}
+
+    def roll_initiative(self, party: list[SavageFighter], enemy: list[SavageFighter]) -> None:
+        deal_cards(party, enemy)
 
     def recognises(self, word: str, value: Any) -> bool:
         """D6 could read a skill of "d6" as 1D, but nobody writes it so."""

@@ -1,10 +1,11 @@
 """The keys of Savage Worlds: those of the whole fight, of a weapon and of a body."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
-from balance.engine.keys import Conduct, FightSettings
+from balance.engine.keys import BLAST, GUN, MELEE, MOST_FIGHTERS, Conduct, FightSettings
 from balance.errors import InputError
 from balance.games.common.flat import FlatNames, list_shooters_keys
 from balance.games.common.guns import Gun
@@ -47,6 +48,11 @@ class SavageSettings(FightSettings):
     range: str = key(
         "short", "Medium is `range_penalty` harder, long twice that and extreme four times.", choices=tuple(RANGES)
     )
+    initiative: str = key(
+        "random",
+        "Who acts first in each round of a two-sided fight. With `cards`, each Wild Card or group of Extras has one.",
+        choices=("random", "shooter", "targets", "cards"),
+    )
     deal: str = key(
         "best-first",
         "The dice are dealt to targets best first, or are declared before they are rolled, as in the book.",
@@ -57,16 +63,41 @@ class SavageSettings(FightSettings):
 
 class SavageConduct(Conduct):
     actions: int = key(1, "Actions a round; each past the first takes 2 off every Shooting die.", low=1, high=3)
+    wild_attack: bool = key(False, "+2 on his blows and their damage, and +2 on attacks at him until his next turn.")
 
 
 class SavageWeapon(Gun):
-    skill: Roll = key("d6", "The Shooting die.", kind=Trait())
+    only_for: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        **Gun.only_for,
+        **dict.fromkeys(("mounted", "recoil"), (GUN,)),
+        **dict.fromkeys(("range_penalty", "extreme_range"), (GUN, BLAST)),
+        "catches": (BLAST,),
+    }
+    defaults_by_kind: ClassVar[Mapping[str, Mapping[str, Any]]] = {MELEE: {"damage": "Str"}}
+
+    skill: Roll = key("d6", "The die that he attacks with: Shooting, Fighting or Athletics.", kind=Trait())
     range_penalty: int = key(2, "Off each Shooting die for each band past short.", high=20)
     extreme_range: bool = key(False, "A `distance` of up to four times long range is extreme range.")
     mounted: bool = key(True, "A mounted gun has no recoil.")
     recoil: int = key(2, "Off each Shooting die at ROF 2 or more, unless mounted.", high=20)
-    damage: Any = key("2d8", "The gun's damage.", kind=DamageByRange())
+    damage: Any = key("2d8", "The weapon's damage. A melee weapon's is Str by default.", kind=DamageByRange())
     ap: int = key(0, "Armour piercing: cancels armour only.", high=100)
+    catches: int = key(3, "How many enemies a blast catches.", low=1, high=MOST_FIGHTERS)
+
+    added_strength: Roll | None  # what Str stands for in its damage
+    _derived = ("added_strength",)
+
+    def _settle(self) -> dict[str, Any]:
+        said = f'damage = "{self.damage}"'
+        if self.kind == MELEE and isinstance(self.damage, Slashed):
+            raise InputError(f"{said}: a melee weapon has no ranges, so give one roll", key="damage")
+        if self.kind != MELEE and isinstance(self.damage, Roll) and self.damage.adds_strength:
+            raise InputError(f'{said}: only a melee weapon adds Strength; give kind = "melee"', key="damage")
+        return {**super()._settle(), "added_strength": None}
+
+    @property
+    def skill_in_steps(self) -> int:
+        return self.skill.dice[0] + 2 * self.skill.modifier
 
     @property
     def farthest(self) -> float:
@@ -78,6 +109,8 @@ class SavageWeapon(Gun):
     @property
     def damages(self) -> tuple[Roll, ...]:
         """At short, medium and long range."""
+        if strength := self.added_strength:
+            return (Roll((*self.damage.dice, *strength.dice), self.damage.modifier + strength.modifier),) * 3
         return tuple(self.damage) if isinstance(self.damage, Slashed) else (self.damage,) * 3
 
     def add_damage(self, steps: int) -> tuple[str, str]:
@@ -89,6 +122,10 @@ class SavageBody(Keys):
     toughness: int = key(5, "The Toughness of whoever is fired on, armour included.", kind=Toughness(1, 200))
     armour: int = key(0, "How much of `toughness` is armour.", high=100)
     cover: int = key(0, "Taken off each die against the target: 2, 4, 6 or 8 in the book.", high=20)
+    parry: int = key(2, "The number to hit him in melee.", low=0, high=100)
+    strength: Roll = key("d6", "What Str stands for in a melee weapon's damage.", kind=Trait())
+    agility: Roll = key("d6", "His roll to evade a blast.", kind=Trait())
+    pace: int = key(6, "Inches that he closes with a melee weapon, before he must run.", low=1, high=1000)
     resilient: int = key(0, "The wounds that an Extra can take and stay up.", high=2)
     spirit: Roll = key("d6", "His Spirit: for restraint, and against being Shaken and scattering.", kind=Trait())
     wild_card: bool = key(
@@ -131,7 +168,7 @@ class SavageBody(Keys):
 
 FLAT_NAMES = FlatNames(
     of_shooter={
-        **list_shooters_keys(SavageWeapon, SavageConduct),
+        **list_shooters_keys(SavageWeapon, SavageConduct, "wild_attack"),
         "spirit": key("d6", "The shooter's Spirit, for restraint.", kind=Trait()),
         "wild_card": key(True, "The shooter also rolls a Wild Die."),
     },

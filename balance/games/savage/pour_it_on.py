@@ -84,6 +84,10 @@ class RapidFire(BuiltInRule, VolleyRule):
         return np.where(dud, volley * (shots > 1), rof)
 
     @property
+    def jams_on_a_dud(self) -> bool:
+        return not self.self_clearing
+
+    @property
     def highest_rof(self) -> int:
         return self.max_rof if self.restraint and not self.gunnery else self.rof
 

@@ -57,6 +57,10 @@ class VolleyRule(GunRule):
         raise NotImplementedError
 
     @property
+    def jams_on_a_dud(self) -> bool:
+        return False
+
+    @property
     def highest_rof(self) -> int:
         return self.count_most_targets(MOST_ROF)
 

@@ -19,14 +19,14 @@ _IN_AN_ATTACK = (
     _ALWAYS
     | step_names.OF_AN_ATTACK
     | {
-        "rof": StepName(NUMBER, "The Shooting dice rolled"),
+        "rof": StepName(NUMBER, "The Shooting dice rolled; 0 for a blow or a blast"),
         "foe_wild_card": _WILD_CARD._replace(meaning="The other one is a Wild Card", of_foe=True),
         "foe_cover": StepName(NUMBER, "The other one's cover, as given", attrgetter("cover"), of_foe=True),
     }
 )
 NAMES = _IN_AN_ATTACK | {
     "range_penalty": StepName(NUMBER, "What the range takes off, after its own step"),
-    "raises": StepName(NUMBER, "One for each 4 that the Shooting die passed 4 by"),
+    "raises": StepName(NUMBER, "One for each 4 that the die passed its number by"),
     "over": StepName(NUMBER, "Damage less Toughness"),
 }
 ALWAYS, IN_AN_ATTACK = tuple(_ALWAYS), tuple(_IN_AN_ATTACK)
@@ -46,10 +46,13 @@ STEPS = {
     ),
     "recoil": Step(NUMBER, "What recoil takes off his attack", IN_AN_ATTACK, True),
     "range_penalty": Step(NUMBER, "What the range takes off it", IN_AN_ATTACK, True, samples=_list_samples(0, 2, 4, 8)),
+    "melee_dice": Step(NUMBER, "1: his Fighting dice, from 1 to 6, each of which can hit", IN_AN_ATTACK, True),
     "damage": Step(NUMBER, "What is added to each of his damage rolls, beyond the weapon's own", IN_A_HIT, True, True),
     "cover": Step(
         NUMBER, "What is taken off each die of a shot at him", IN_AN_ATTACK, samples=_list_samples(0, 2, 4, 6, 8)
     ),
+    "parry": Step(NUMBER, "The number to hit him in melee", IN_AN_ATTACK, samples=_list_samples(2, 4, 6, 8)),
+    "gang_up": Step(NUMBER, "The Gang Up bonus against him", IN_AN_ATTACK, samples=_list_samples(*range(5))),
     "toughness": Step(NUMBER, "His Toughness, after AP", IN_A_HIT, may_roll=True, samples=_list_samples(4, 6, 8, 12)),
     "wounds_taken": Step(
         NUMBER,
@@ -63,4 +66,5 @@ STEPS = {
     "recovery": Step(NUMBER, "0: added to his Spirit roll against being Shaken", ALWAYS),
     "soak": Step(NUMBER, "0: added to his Soak roll", ALWAYS),
     "falls_at": Step(NUMBER, f"The wounds at which he is down, from 1 to {MOST_WOUNDS}", ("wild_card",)),
+    "cards": Step(NUMBER, "1: the cards that he draws, from 1 to 10, keeping the best", ALWAYS),
 }

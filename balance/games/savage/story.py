@@ -9,7 +9,7 @@ def _tell_wild_die(die: int) -> str:
 
 
 def tell_trait_roll(why: str, sides: int, die: int, wild: int, total: int) -> str:
-    trait = "Vigor" if why == "to soak" else "Spirit"
+    trait = {"to soak": "Vigor", "to evade": "Agility"}.get(why, "Spirit")
     return f"  {trait} {why}: {die} on the d{sides}{_tell_wild_die(wild)}, for a total of {total}."
 
 
@@ -32,18 +32,26 @@ def tell_volley(poured_on: bool, dud: bool, rof: int, leaves_dud: bool) -> str:
     return "\n".join(lines)
 
 
-def tell_shooting(sides: int, dice: list[int], wild: int, modifier: int, counted: int) -> str:
+def tell_attack_dice(what: str, sides: int, dice: list[int], wild: int, modifier: int, counted: int) -> str:
     if not dice:
         return ""
     each = f", each at {modifier:+}" if modifier else ""
     failure = "" if counted else " A critical failure: everything misses."
     rolled = f"{', '.join(map(str, dice))} on the d{sides}{_tell_wild_die(wild)}"
-    return f"  Shooting at ROF {len(dice)}: {rolled}{each}.{failure}"
+    return f"  {what}: {rolled}{each}.{failure}"
 
 
-def tell_die(target: Snapshot, total: int) -> str:
-    outcome = "a raise" if total >= RAISE else "a hit" if total >= SUCCESS else "a miss"
-    return f"  {target}: {total} against {SUCCESS}, {outcome}."
+def tell_die(target: Snapshot, total: int, number: int) -> str:
+    outcome = "a raise" if total >= number + RAISE - SUCCESS else "a hit" if total >= number else "a miss"
+    return f"  {target}: {total} against {number}, {outcome}."
+
+
+def tell_evasion(fighter: Snapshot, evades: bool) -> str:
+    return f"  {fighter} {'evades the blast' if evades else 'is caught'}."
+
+
+def tell_card(fighter: Snapshot, turn: int, has_joker: bool) -> str:
+    return f"{fighter} has card {turn + 1} in the order{', a Joker' if has_joker else ''}."
 
 
 def tell_damage(total: int, toughness: int) -> str:

@@ -120,7 +120,9 @@ def _read_weapon(builder: ProfileBuilder, row: SheetRow, armoury: Armoury) -> No
     has_damage = not given.isdisjoint(("damage", "dice", "pips"))
     listed = None
     if name and (not has_damage or armoury.has(name)):
-        listed = row.read("weapon", lambda _: armoury.find(name))
+        listed = row.read("weapon", lambda _: armoury.find(name, builder.game))
+        if "kind" in listed.extra:
+            raise row.make_error("only a gun can be read from this table; give him this weapon in the study", "weapon")
         if listed.game != builder.game:
             if not has_damage:
                 raise row.make_error(f"it is a {listed.game} weapon, and the dice are {builder.game}", "weapon")
