@@ -3,15 +3,16 @@
 from functools import partial
 
 from .d6_dice import NOTHING, Code, roll, roll_plain, settled
-from .d6_harm import suffer, usual_result
+from .d6_harm import suffer, suffer_stun, usual_result
+from .d6_keys import melee_damage
 
 
 def smaller_by(shooter, target):
-    return Code(max(target.own.scale - shooter.own.weapon_scale, 0))
+    return Code(max(target.own.scale - shooter.keys.weapon_scale, 0))
 
 
 def larger_by(shooter, target):
-    return Code(max(shooter.own.weapon_scale - target.own.scale, 0))
+    return Code(max(shooter.keys.weapon_scale - target.own.scale, 0))
 
 
 class Attack:
@@ -20,7 +21,7 @@ class Attack:
         self.rng = shooter.rng
         self.tally = shooter.side.tally
         code = shooter.use_skill(bonus + min(smaller_by(shooter, target) for target in targets))
-        self.code = shooter.step("attack", code, targets[0], action=shooter.action)
+        self.code = shooter.step("attack", code, targets[0], **shooter.of_the_attack())
         # One roll meets all its numbers at once, so nobody's is changed by a hit on his neighbour.
         self.before = {target: target.names() for target in targets if target.traits}
         self.total = roll(self.rng, self.code, shooter.own)
@@ -29,43 +30,50 @@ class Attack:
         self.total += sum(shooter.add_dice("attack", first_needs - self.margin(targets[0]), most=2))
 
     def usual_number(self, target):
+        defence = target.defence_against(self.shooter)
         if target not in self.added:  # A dodge is rolled when it is first needed.
-            target.dodge.meet(self, larger_by(self.shooter, target))
-            self.added[target] = self.harder + roll_plain(self.rng, target.own.cover)
-        return target.dodge.number(self.shooter.range_number) + self.added[target]
+            defence.meet(self, larger_by(self.shooter, target))
+            cover = target.own.cover if self.shooter.keys.kind == "gun" else NOTHING
+            self.added[target] = self.harder + roll_plain(self.rng, cover)
+        return defence.number(self.shooter) + self.added[target]
 
     def number(self, target):
-        names = self.before.get(target, {})
-        return target.step("number", self.usual_number(target), self.shooter, action=self.shooter.action, **names)
+        names = self.before.get(target, {}) | self.shooter.of_the_attack()
+        return target.step("number", self.usual_number(target), self.shooter, **names)
 
     def margin(self, target):
         return self.total - max(self.number(target), 3 if target.own.defence == "open-d6" else 1)
 
     def of_the_hit(self, target):
-        return {"action": self.shooter.action, "margin": self.margin(target)}
+        return self.shooter.of_the_attack() | {"margin": self.margin(target)}
 
     def hits(self, target, needs=0):
         """Whether the attack hits, once a target that it would have hit has spent what he will on his dodge."""
         if self.margin(target) >= needs:
             added = self.added[target] + self.number(target) - self.usual_number(target)
-            target.dodge.reach_for(self.total - needs - added + 1, self.shooter.range_number)
+            target.defence_against(self.shooter).reach_for(self.total - needs - added + 1, self.shooter)
         return self.margin(target) >= needs
+
+    def weapon_damage(self, target):
+        shooter, keys = self.shooter, self.shooter.keys
+        return melee_damage(keys, shooter.forceful) if keys.kind == "melee" else keys.damage[shooter.band]
 
     def roll_damage(self, target, bonus):
         gun = self.shooter.keys
         blunted = {"armour": target.own.hightech_armour, "always": True, "never": False}[gun.firearm_penalty]
-        code = gun.damage[self.shooter.band] + gun.damage_mod + larger_by(self.shooter, target) + bonus
+        code = self.weapon_damage(target) + gun.damage_mod + larger_by(self.shooter, target) + bonus
         code = self.shooter.step("damage", code - Code(gun.firearm and blunted), target, **self.of_the_hit(target))
         return roll(self.rng, code, gun, gun.damage_wild_die)
 
     def resist(self, target, damage):
         body = target.own
+        armour = body.physical_armour if self.shooter.keys.physical else body.armour
         if body.scale:
-            code = body.strength + body.armour + smaller_by(self.shooter, target)
+            code = body.strength + armour + smaller_by(self.shooter, target)
         elif body.harm == "body-points":
-            code = body.armour
+            code = armour
         else:
-            code = target.doubled(body.strength) + body.armour
+            code = target.doubled(body.strength) + armour
         code = settled(target.step("resistance", code, self.shooter, **self.of_the_hit(target)), body)
         if body.resistance == "fixed":
             return max(code.in_pips(), 0)
@@ -82,11 +90,10 @@ class Attack:
         resistance = self.resist(target, damage)
         step = partial(target.step, foe=self.shooter, **self.of_the_hit(target))
         net = step("net", damage - resistance)
-        self.tally["hits"] += 1
-        self.tally["damage"] += damage
-        self.tally["net_damage"] += max(net, 0)
+        self.shooter.score(target, hits=1, damage=damage, net_damage=max(net, 0))
         result = step("result", usual_result(target.own, damage, resistance, net))
-        if suffer(target, net, min(max(result, 0), 5)):
+        harm = suffer_stun if self.shooter.keys.stun else suffer
+        if harm(target, net, min(max(result, 0), 5)):
             self.shooter.put_down(target)
 
     def intimidate(self, targets, bonus):

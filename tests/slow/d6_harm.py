@@ -16,6 +16,19 @@ def usual_result(body, damage, resistance, net):
     return sum(net >= start for start in body.damage_chart) if net or body.tie_stuns else 0
 
 
+def suffer_stun(target, net, result):
+    """Applies a hit from a stun weapon, and tells whether it puts the target down."""
+    body = target.own
+    if body.scale:
+        return False
+    if body.harm != "body-points":
+        return CHART[result] >= WOUNDED or suffer(target, net, result)
+    level = by_body_points(100 * (target.body_left - net), body.body_points) if net > 0 else UNHURT
+    if level == STUNNED:
+        reach_level(target, level)
+    return level >= WOUNDED
+
+
 def suffer(target, net, result):
     """Applies a hit, and tells whether it puts the target down."""
     body = target.own
@@ -28,13 +41,14 @@ def suffer(target, net, result):
         STACKINGS[body.stacking](target, CHART[result])
     target.wounds = {WOUNDED: 1, WOUNDED_TWICE: 2}.get(target.level, 0)
     target.killed = target.level == KILLED
+    target.dying = target.level >= MORTALLY_WOUNDED
     return target.level >= INCAPACITATED
 
 
 def damage_vehicle(target, result):
     heavily_damaged = target.wounds == 2
     target.wounds = max(target.wounds, (result >= 2) + (result >= 3))
-    target.killed = result == 5
+    target.killed = target.dying = result == 5
     return result >= 4 or (result >= 2 and heavily_damaged)
 
 

@@ -3,8 +3,8 @@
 import math
 from types import SimpleNamespace
 
-from . import fighter
-from .d6_dice import code
+from . import armoury, fighter
+from .d6_dice import Code, code, settled
 
 RANGES = ["point-blank", "short", "medium", "long"]
 SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12, "death-star": 24}
@@ -55,13 +55,21 @@ DEFAULTS = fighter.DEFAULTS | {
     "damage_chart": "0/4/9/13/16",
     "damage_wild_die": None,
     "resistance_wild_die": None,
+    "move": 10,
+    "parry": None,
+    "parries_shots": False,
+    "perception": "2D",
+    "physical_armour": None,
+    "most_damage": None,
+    "strength_damage": "full",
+    "stun": False,
 }
 OPEN_D6 = {"stacking": "next-level", "defence": "open-d6", "tie_stuns": False, "wound_costs_attacks": False}
 EDITIONS = {
     "star-wars-2e": {},
     "star-wars-1e": {"harm": "multiples", "stacking": "first-edition", "defence": "added", "wild_die": "off"},
-    "open-d6": OPEN_D6,
-    "open-d6-body-points": OPEN_D6 | {"harm": "body-points"},
+    "open-d6": OPEN_D6 | {"strength_damage": "half"},
+    "open-d6-body-points": OPEN_D6 | {"strength_damage": "half", "harm": "body-points"},
     "mini-six": OPEN_D6 | {"resistance": "fixed", "defence": "static"},
 }
 STEPS = {
@@ -107,7 +115,16 @@ RULINGS = [
 CODES = [
     *("skill", "dodge", "cover", "strength", "armour", "intimidation", "willpower", "autofire_dice"),
     *("step_bonus", "step_penalty", "step_ammo", "burst_bonus", "level_damage", "extra_damage"),
+    *("parry", "perception", "physical_armour", "most_damage"),
 ]
+ARMOURY = armoury.D6
+WEAPON_KEYS = [
+    *("automatic", "fire", "firearm", "single_action", "drawn", "damage_mod", "accuracy_mod", "range_mod"),
+    *("range_step", "difficulty", "weapon_scale", "most_damage", "physical", "stun", "stun_setting", "blast"),
+]
+RULE_KEYS = {"rule"}.union(*RULES.values()) - {"intimidation"}
+# The defaults of each kind of weapon.
+KINDS = {"gun": {"physical": False}, "melee": {"physical": True, "difficulty": 5}, "blast": {"physical": True}}
 
 # The flat form's keys that describe the targets, each with its name on a fighter, and each form's own defaults.
 BODY = {key: key for key in ("dodge", "dodge_mode", "cover", "strength", "armour", "hightech_armour", "willpower")}
@@ -124,7 +141,9 @@ def level_of(total, ladder):
 
 
 def read(given):
-    keys = DEFAULTS | EDITIONS.get(given.get("edition"), {}) | RULES[given["rule"]]
+    kind = given.get("kind", "gun")
+    given = given if kind == "gun" else given | {"rule": "single"}
+    keys = DEFAULTS | KINDS[kind] | EDITIONS.get(given.get("edition"), {}) | RULES[given["rule"]]
     keys |= LEVELS.get(given.get("level"), {}) | given
     keys |= {key: code(keys[key]) for key in CODES if keys.get(key) is not None}
     keys |= {key: [int(each) for each in keys[key].split("/")] for key in ("ladder", "damage_chart")}
@@ -133,9 +152,13 @@ def read(given):
         if key not in RULES[keys["rule"]]:
             keys[key] = otherwise
 
-    # Point-blank, short, medium and long. `6D/5D/4D` begins at short, and point-blank is as short.
-    damage = [code(each) for each in keys["damage"].split("/")]
-    keys["damage"] = damage * 4 if len(damage) == 1 else damage[:1] + damage
+    keys["physical_armour"] = keys["physical_armour"] or keys["armour"]
+    keys["adds_strength"] = keys["damage"].upper().startswith("STR")
+    damage = [code(each) for each in keys["damage"].upper().removeprefix("STR").split("/")]
+    if kind == "blast":  # One for each ring.
+        keys["damage"], keys["blast"] = damage, fighter.bands_of(keys["blast"])
+    else:  # Point-blank, short, medium and long. `6D/5D/4D` begins at short, and point-blank is as short.
+        keys["damage"] = damage * 4 if len(damage) == 1 else damage[:1] + damage
     if keys["bands"]:
         percent = 100 + 5 * list(MODS).index(keys["range_mod"])
         keys["bands"] = [end * percent / 100 for end in fighter.bands_of(keys["bands"])]
@@ -146,8 +169,20 @@ def read(given):
     return SimpleNamespace(**keys)
 
 
+def melee_damage(keys, forceful):
+    strength = keys.strength if keys.adds_strength else Code()
+    if keys.strength_damage == "half":
+        strength = Code(math.ceil(settled(strength, keys).dice / 2))
+    damage = strength + keys.damage[0]
+    if keys.most_damage and damage.in_pips() > keys.most_damage.in_pips():
+        damage = keys.most_damage
+    return damage + strength if forceful else damage
+
+
 def band_at(distance, keys):
     """0 for point-blank to 3 for long, and None beyond."""
+    if keys.kind == "melee":
+        return 0
     if distance is None:
         return RANGES.index(keys.range)
     if distance > keys.bands[-1]:

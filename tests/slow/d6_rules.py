@@ -48,7 +48,7 @@ def chart(shooter, targets):
     start = shooter.range_level if fire.counted_from == "range" else 0
     steps = min(max(level - start, 0), fire.max_steps)
     if fire.last_shots == "capped":
-        steps = min(steps, shooter.loaded)
+        steps = min(steps, shooter.weapon.loaded)
     hit = spend_steps(attack, targets, steps, fire.step_bonus)
     if not (hit or fire.miss_burns_ammo or fire.use == "suppress"):
         return 1

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from statistics import fmean
 
+from .initiative import ORDERS
+
 
 class Side:
     def __init__(self, kind, people, fight):
@@ -15,28 +17,29 @@ class Side:
     def standing(self):
         return [fighter for fighter in self.fighters if not fighter.down]
 
-    def take_turns(self, turn):
-        for fighter in self.standing():
-            if self.enemy.standing():
-                fighter.take_turn(turn)
+    def kinds_of_weapon(self):
+        """Those of all who fire, standing or fallen."""
+        return {weapon.kind for each in self.fighters if each.own.fires for weapon in each.weapons.values()}
 
     def advance(self):
         stays_put = all(fighter.cowed_this_round for fighter in self.standing())
         return 0 if stays_put else self.fighters[0].own.advance
 
     def metrics(self):
-        kills = sum(fighter.killed for fighter in self.enemy.fighters)
+        downs, kills = (sum(each.tally[total] for each in self.fighters) for total in ("downs", "kills"))
         return {
             name: self.tally[name] for name in ("hits", "damage", "reloads", "attacks_denied", *self.kind.METRICS)
         } | {
             "p_hit": self.tally["hits"] > 0,
-            "p_down": len(self.enemy.fallen) > 0,
+            "p_down": downs > 0,
             "p_wipe": not self.enemy.standing(),
             "p_kill": kills > 0,
-            "downs": len(self.enemy.fallen),
+            "downs": downs,
             "kills": kills,
             "ammo": sum(fighter.tally["ammo"] for fighter in self.fighters),
             "p_dry": any(fighter.dry for fighter in self.fighters),
+            "p_any_fallen": bool(self.fallen),
+            "p_death": any(fighter.dying for fighter in self.fighters),
         }
 
     def metrics_by_name(self):
@@ -46,8 +49,9 @@ class Side:
         for name, group in groups.items():
             yield f"{name}.p_fallen", fmean([each.down for each in group])
             yield f"{name}.p_killed", fmean([each.killed for each in group])
+            yield f"{name}.p_dying", fmean([each.dying for each in group])
             yield f"{name}.p_first_fallen", bool(self.fallen) and self.fallen[0] in group
-            for total in ("downs", "ammo", "points_spent"):
+            for total in ("downs", "ammo", "points_spent", "thrown"):
                 yield f"{name}.{total}", sum(each.tally[total] for each in group)
 
 
@@ -62,6 +66,16 @@ class Fight:
         self.party.enemy, self.enemy.enemy = self.enemy, self.party
         self.round = 0
         self.contact = False
+        everybody = self.party.fighters + self.enemy.fighters
+        self.kinds_of_weapon = {weapon.kind for each in everybody for weapon in each.weapons.values()}
+        self.place(self.party, 0, 1)
+        self.place(self.enemy, self.distance or 0, -1)
+        self.any_melee = any(each.in_melee() for each in everybody)
+
+    def place(self, side, metres, forward):
+        """Positions are whole centimetres."""
+        for fighter in side.fighters:
+            fighter.position = round(100 * metres) + forward * round(100 * fighter.own.ahead)
 
     def both_stand(self):
         return bool(self.party.standing() and self.enemy.standing())
@@ -74,32 +88,36 @@ class Fight:
         return self.metrics()
 
     def play_round(self):
-        sides = {"shooter": self.party, "targets": self.enemy}
-        self.first = sides.get(self.initiative) or self.rng.choice([self.party, self.enemy])
         everybody = self.party.standing() + self.enemy.standing()
         for fighter in everybody:
             fighter.start_round()
+        order = ORDERS[self.initiative](self)
         for fighter in everybody:
             fighter.declare()
         for fighter in everybody:
             fighter.settle_dodge()
         for fighter in [each for each in everybody if each.declines_to_dodge()]:  # They decide at once.
-            fighter.dodge.mode = "never"
+            fighter.dodge_mode = "never"
+        if self.sustained and self.round == self.rounds:  # Sustained fire ends with the last attack.
+            order = self.party.standing()
         for turn in range(max(fighter.turns() for fighter in everybody)):
-            self.first.take_turns(turn)
-            if not (self.sustained and self.round == self.rounds):  # Sustained fire ends with the last attack.
-                self.first.enemy.take_turns(turn)
+            for fighter in order:
+                if self.both_stand() and not fighter.down and not fighter.is_surprised():
+                    fighter.take_turn(turn)
 
     def close_in(self):
         if self.both_stand() and (metres := self.party.advance() + self.enemy.advance()):
             self.distance -= metres
             self.contact = self.distance <= 0
+            self.place(self.enemy, self.distance, -1)
 
     def metrics(self):
+        we_stand, they_stand = bool(self.party.standing()), bool(self.enemy.standing())
         metrics = self.party.metrics() | {
-            "p_win": not self.enemy.standing(),
-            "p_loss": not self.party.standing(),
-            "p_draw": self.both_stand(),
+            "p_win": we_stand and not they_stand,
+            "p_loss": they_stand and not we_stand,
+            "p_draw": we_stand == they_stand,
+            "p_melee": self.any_melee,
             "rounds_fought": self.round,
             "p_contact": self.contact,
             "arrivals": len(self.enemy.standing()) if self.contact else 0,

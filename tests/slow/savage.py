@@ -1,29 +1,29 @@
-"""A Savage Worlds fighter at a crank gun."""
+"""A Savage Worlds fighter: his turn, his gun, and what a hit does."""
 
-from . import fighter
-from .savage_keys import BODY, FLAT, NAMED, RANGES, RULINGS, read, within_his_means
+from . import fighter, savage_close
+from .savage_dice import ace, roll_damage, roll_trait
+from .savage_keys import ARMOURY, BODY, FLAT, NAMED, RANGES, RULE_KEYS, RULINGS, WEAPON_KEYS, read, within_his_means
 
-__all__ = ["BODY", "FLAT", "NAMED", "RULINGS", "Fighter", "read", "within_his_means"]
+__all__ = [
+    "ARMOURY",
+    "BODY",
+    "FLAT",
+    "NAMED",
+    "RULE_KEYS",
+    "RULINGS",
+    "WEAPON_KEYS",
+    "Fighter",
+    "read",
+    "within_his_means",
+]
 
 RANGE_STEPS = [0, 1, 2, 4]
 
 
-def ace(rng, sides):
-    """Roll an acing die. Its total is 1 exactly when it first shows a 1."""
-    face = int(rng.random() * sides) + 1
-    return face + ace(rng, sides) if face == sides else face
-
-
-def roll_trait(rng, trait, wild_card):
-    """The total, and what the dice came to, the trait's own first."""
-    _, sides, modifier = trait
-    dice = [ace(rng, sides), ace(rng, 6)] if wild_card else [ace(rng, sides)]
-    return max(dice) + modifier, dice
-
-
 class Fighter(fighter.Fighter):
     METRICS = ("p_pour_on", "p_dud", "p_scatter", "shots_wasted", "dice_rolled")
-    dud = jammed = False
+    joker = 0  # What his card adds to his rolls.
+    exposed = 0  # What his Wild Attack adds to attacks on him.
 
     def is_wild_card(self):
         """The flat form says it twice, of a shooter and of a target. Under sustained fire he is only one of them."""
@@ -41,23 +41,29 @@ class Fighter(fighter.Fighter):
     def falls_at(self):
         return min(max(self.step("falls_at", 4 if self.own.target_wild_card else 1 + self.own.resilient), 1), 10)
 
-    def read_range(self):
-        if self.fight.distance is None:
-            self.band = RANGES.index(self.own.range)
-            return True
-        self.band = sum(self.fight.distance > end for end in self.own.bands)
-        return self.band < len(self.own.bands)
+    def skill_with(self, weapon):
+        _, sides, modifier = weapon.keys.skill
+        return sides + 2 * modifier
 
-    def least_shots(self):
+    def band_of(self, target, keys):
+        if self.fight.distance is None:
+            return RANGES.index(keys.range)
+        if keys.kind == "melee":
+            return 0
+        band = sum(self.metres_to(target) > end for end in keys.bands)
+        return band if band < len(keys.bands) else None
+
+    def least_shots(self, keys):
         return 1
 
-    def can_fire_now(self, keys):
-        return self.loaded > 0 and keys.rof <= keys.max_rof
+    def can_fire_now(self, weapon, keys):
+        return weapon.kind != "gun" or (weapon.loaded > 0 and keys.rof <= keys.max_rof)
 
     def turns(self):
         return 1
 
     def take_turn(self, turn):
+        self.exposed, self.ran = 0, False
         if self.shaken:
             self.recover()
         if self.shaken:
@@ -69,7 +75,7 @@ class Fighter(fighter.Fighter):
         elif self.do == "fire":
             for action in range(self.keys.actions):
                 self.action = action + 1
-                if self.enemy.standing() and not self.dry:
+                if self.enemy.standing() and self.has_an_attack():
                     self.fire()
 
     def spends_benny(self, use):
@@ -80,27 +86,40 @@ class Fighter(fighter.Fighter):
 
     def recover(self):
         total, _ = roll_trait(self.rng, self.own.target_spirit, self.own.target_wild_card)
-        total += self.step("recovery", 0) - self.hindrance()
+        total += self.step("recovery", 0) + self.joker - self.hindrance()
         self.shaken = total < 4 and not self.spends_benny("shaken")
 
     def reload(self):
         super().reload()
-        self.dud = self.jammed = False
+        self.weapon.dud = self.weapon.jammed = False
 
     def fire(self):
-        if self.loaded == 0:
+        if self.weapon.loaded == 0:
             self.reload()
-        elif self.jammed:
-            self.jammed = False
+        elif self.weapon.jammed:
+            self.weapon.jammed = False
         elif self.cowed:
             self.lose_attack()
         else:
-            self.attack()
+            if self.must_close():
+                savage_close.close_in(self)
+            if targets := self.targets(self.keys):
+                self.attack(self.pick(targets), targets)
 
-    def attack(self):
+    def attack(self, target, targets):
+        self.band = self.band_of(target, self.keys)
+        if self.weapon.kind == "melee":
+            savage_close.strike(self, target)
+        elif self.weapon.kind == "blast":
+            savage_close.throw(self, target)
+        elif self.in_melee():
+            savage_close.shoot_in_melee(self, target)
+        else:
+            self.volley(target, target.beside(targets))
+
+    def volley(self, first, targets):
         fire, tally = self.keys, self.side.tally
-        targets = self.enemy.standing()[: fire.reach]
-        start = targets.index(self.pick(targets))
+        start = targets.index(first)
         rof, targets, new_dud = fire.rof, targets[start:] + targets[:start], False
         if rof < fire.max_rof and fire.restraint and not fire.gunnery:
             total, dice = roll_trait(self.rng, fire.spirit, fire.wild_card)
@@ -115,16 +134,16 @@ class Fighter(fighter.Fighter):
             affordable = [each for each, cost in fire.rof_shots.items() if cost <= shots]
             rof = max(rof - 1, 1) if fire.shorting == "one-class" else max(affordable, default=1)
 
-        if self.dud:
-            self.jammed = not fire.self_clearing
+        if self.weapon.dud:
+            self.weapon.jammed = not fire.self_clearing
             if shots == 1:
                 rof = 0
             elif fire.dud_volley == "rof-1":
                 rof = 1
             else:
                 rof = max(rof - 1, 1)
-        self.dud = new_dud and self.loaded > 0
-        if self.dud:
+        self.weapon.dud = new_dud and self.weapon.loaded > 0
+        if self.weapon.dud:
             tally["p_dud"] = 1
 
         if rof:
@@ -133,24 +152,31 @@ class Fighter(fighter.Fighter):
         if fire.suppression and rof >= fire.suppress_from:
             self.suppress(self.enemy.standing())
 
+    def modifier(self):
+        """What is on each die of any attack."""
+        return self.joker - self.hindrance() - 2 * (self.keys.actions - 1)
+
+    def range_penalty(self, target, names):
+        return self.step("range_penalty", self.keys.range_penalty * RANGE_STEPS[self.band], target, **names)
+
     def shoot(self, targets, rof):
         fire, first = self.keys, targets[0]
-        names = {"action": self.action, "rof": rof}
+        names = self.of_the_attack() | {"rof": rof}
         recoil = self.step("recoil", fire.recoil if rof >= 2 and not fire.mounted else 0, first, **names)
-        for_range = self.step("range_penalty", fire.range_penalty * RANGE_STEPS[self.band], first, **names)
-        usual = -self.hindrance() - for_range - recoil - 2 * (fire.actions - 1)
+        for_range = self.range_penalty(first, names)
+        usual = self.modifier() - for_range - recoil
         aimed, self.aim_left = self.aim_left, False
         modifiers = {}  # All before any hit.
         for target in targets:
             cover = target.step("cover", target.own.cover, self, **names)
             aim = max(2, min(for_range + cover, 4)) if aimed else 0
             modifiers[target] = self.step("attack", usual + aim, first, range_penalty=for_range, **names) - cover
-        for dealt, total in enumerate(self.roll_shooting(rof)):
+        for dealt, total in enumerate(self.roll_attack(rof)):
             target = targets[dealt % len(targets)]
-            if (margin := total + modifiers[target] - 4) >= 0:
+            if (margin := total + modifiers[target] + target.exposed - 4) >= 0:
                 self.hit(target, names | {"raises": margin // 4})
 
-    def roll_shooting(self, rof):
+    def roll_attack(self, rof):
         """The totals with the skill's own modifier, in the order dealt."""
         fire = self.keys
         _, sides, modifier = fire.skill
@@ -164,13 +190,11 @@ class Fighter(fighter.Fighter):
             rolled.sort(reverse=True)
         return [total + modifier for total in rolled]
 
-    def hit(self, target, names):
-        count, sides, modifier = self.keys.damage[self.band]
-        damage = sum(ace(self.rng, sides) for _ in range(count)) + modifier
+    def hit(self, target, names, bonus=0):
+        damage = roll_damage(self.rng, self.keys.damage[self.band])
         damage += ace(self.rng, 6) if names["raises"] else 0
-        damage = max(damage + self.step("damage", 0, target, **names), 0)
-        self.side.tally["hits"] += 1
-        self.side.tally["damage"] += damage
+        damage = max(damage + self.step("damage", bonus + self.joker, target, **names), 0)
+        self.score(target, hits=1, damage=damage)
         toughness = target.own.toughness - min(self.keys.ap, target.own.armour)
         over = damage - target.step("toughness", toughness, self, **names)
         if over >= 0 and not target.down:
@@ -183,7 +207,7 @@ class Fighter(fighter.Fighter):
     def suffer(self, wounds):
         if wounds and self.spends_benny("soak"):
             total, dice = roll_trait(self.rng, self.own.vigor, self.own.target_wild_card)
-            total += self.step("soak", 0) - self.hindrance()
+            total += self.step("soak", 0) + self.joker - self.hindrance()
             soaked = 0 if dice == [1, 1] else max(total, 0) // 4
             wounds = max(wounds - soaked, 0)
             self.shaken = wounds > 0

@@ -3,7 +3,7 @@
 import re
 from types import SimpleNamespace
 
-from . import fighter
+from . import armoury, fighter
 
 RANGES = ["short", "medium", "long", "extreme"]
 DEFAULTS = fighter.DEFAULTS | {
@@ -38,8 +38,17 @@ DEFAULTS = fighter.DEFAULTS | {
     "dud_volley": "rof-1",
     "suppression": True,
     "deal": "best-first",
+    "pace": 6,
+    "parry": 2,
+    "strength": "d6",
+    "agility": "d6",
+    "wild_attack": False,
+    "catches": 3,
 }
 RULINGS = ["shorting", "duds", "dud_volley", "suppression", "deal"]
+ARMOURY = armoury.SAVAGE
+WEAPON_KEYS = ["ap", "mounted", "max_rof", "self_clearing", "extreme_range", "catches"]
+RULE_KEYS = ["rule", "rof", "gunnery", "restraint", "restraint_number", "suppress_from", *RULINGS]
 
 # The flat form's keys that describe the targets, and each form's own defaults.
 BODY = {key: key for key in ("toughness", "armour", "cover", "resilient", "target_wild_card", "target_spirit")}
@@ -53,12 +62,17 @@ def dice(text):
     return int(count or 1), int(sides), int(modifier or 0)
 
 
+def damage_dice(text, strength):
+    """Read `2d8+1` or `Str+d6+1` as a list of what `dice` reads."""
+    return [dice(part) for part in re.split(r"\+(?=\d*d)", text.lower().replace("str", strength))]
+
+
 def read(given):
-    keys = DEFAULTS | given
+    keys = DEFAULTS | ({"damage": "Str"} if given.get("kind") == "melee" else {}) | given
     keys = {"target_wild_card": keys["wild_card"], "target_spirit": keys["spirit"]} | keys
-    keys |= {key: dice(keys[key]) for key in ("skill", "spirit", "target_spirit", "vigor")}
+    keys |= {key: dice(keys[key]) for key in ("skill", "spirit", "target_spirit", "vigor", "agility")}
     # One for each range. Extreme is as long.
-    damage = [dice(each) for each in keys["damage"].split("/")]
+    damage = [damage_dice(each, keys["strength"]) for each in keys["damage"].split("/")]
     keys["damage"] = damage + damage[-1:] * (len(RANGES) - len(damage))
     if isinstance(keys["toughness"], str):
         keys["toughness"], keys["armour"] = map(int, re.findall(r"\d+", keys["toughness"]))

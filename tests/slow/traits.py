@@ -6,14 +6,17 @@ from .d6_dice import Code, code
 from .formulas import as_code, names_in, value_of
 
 D6 = {
-    "Combined fire": {"attack": "usual + allies if allies >= 2 else usual"},
+    "Combined fire": {"attack": "usual + allies if allies >= 2 and not (melee or blast) else usual"},
     "Mook": {"result": "max(usual, 3) if usual >= 2 else usual"},
     "Half soak": {"resistance": "usual - (dice(strength) // 2) * 1D"},
 }
 SAVAGE = {
     "Dodge": {"cover": "max(usual, 2)"},
     "Marksman": {
-        "let": {"steady": "not moved and action == 1 and rof == 1", "hard": "range_penalty + foe_cover >= 2"},
+        "let": {
+            "steady": "not moved and action == 1 and rof == 1",
+            "hard": "range_penalty + foe_cover >= 2 and not in_melee",
+        },
         "attack": "usual + (2 if hard else 1) if steady else usual",
     },
     "Rock and Roll!": {"recoil": "usual if moved else 0"},
@@ -27,6 +30,29 @@ SAVAGE = {
     "Hardy": {"wounds_taken": "0 if shaken and over < 4 else usual"},
     "Unstoppable": {"wounds_taken": "min(usual, 1)"},
     "Wound Cap": {"wounds_taken": "min(usual, 4)"},
+}
+# Those that need close combat.
+CLOSE_D6 = {
+    "Lightsaber combat": {
+        "keys": {"control": "3D", "sense": "3D"},
+        "attack": "usual + sense - 2D if melee else usual",
+        "parry": "usual + sense - 2D",
+        "damage": "usual + control if melee else usual",
+    },
+    "Wookiee rage": {
+        "damage": "usual + 2D if melee else usual",
+        "attack": "usual if melee else usual - 2D",
+        "dodge": "usual - 2D",
+        "parry": "usual - 2D",
+    },
+}
+CLOSE_SAVAGE = {
+    "Block": {"gang_up": "max(usual - 1, 0)"},
+    "Improved Block": {"gang_up": "max(usual - 2, 0)"},
+    "Frenzy": {"melee_dice": "usual + (action == 1)"},
+    "Improved Frenzy": {"melee_dice": "usual + (action <= 2)"},
+    "Level Headed": {"cards": "usual + 1"},
+    "Improved Level Headed": {"cards": "usual + 2"},
 }
 
 
@@ -76,5 +102,6 @@ def working(formula, lets):
 
 
 def traits_of(given, definitions):
-    known = {bare(name): definition for table in (D6, SAVAGE, definitions) for name, definition in table.items()}
+    tables = (D6, SAVAGE, CLOSE_D6, CLOSE_SAVAGE, definitions)
+    known = {bare(name): definition for table in tables for name, definition in table.items()}
     return [Trait(known[name], given) for name in named_in(given)]
