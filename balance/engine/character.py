@@ -69,7 +69,7 @@ class Character:
     conduct: Conduct
     traits: tuple[Trait, ...] = field(default=(), kw_only=True)
     weapon_names: tuple[str, ...] = field(default=(MAIN,), kw_only=True)
-    first_choice: int = field(default=0, kw_only=True)  # the weapon that he takes wherever it can be used
+    first_choice: int | None = field(default=None, kw_only=True)  # the weapon that he takes wherever it can be used
     hand: int = field(default=0, kw_only=True)  # the weapon in question: see `holding`
     usual: RoundPlan = field(default_factory=RoundPlan)  # what his own keys say
     lines: tuple[RoundPlan, ...] = ()  # his tactics

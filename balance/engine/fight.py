@@ -102,8 +102,11 @@ class Fight:
             we_lead = self.game.roll_initiative(*([fighter for fighter, _ in row] for row in rows))
         if we_lead is not None:
             self.us.has_initiative, self.them.has_initiative = we_lead, no(we_lead)
-        for fighter, playbook in (pair for row in rows for pair in row if not pair[1].is_surprised):
-            playbook.declare(fighter, both(live, no(fighter.down)))
+        for fighter, playbook in (pair for row in rows for pair in row):
+            if playbook.is_surprised:
+                fighter.stand_surprised()
+            else:
+                playbook.declare(fighter, both(live, no(fighter.down)))
         declared: list[Declared[Fighter]] = [
             [(each, () if playbook.is_surprised else playbook.list_declared(each)) for each, playbook in row]
             for row in rows

@@ -270,6 +270,9 @@ class Fighter(RowMember):
         `acts` is where he will take them, and `fighting` where he stands in a fight that is still going.
         """
 
+    def stand_surprised(self) -> None:
+        """In place of `declare`, in a round that he loses."""
+
     def begin_turn(self) -> Self:
         """Do what comes before his first action. Returns him in the trials where he may then act."""
         return self

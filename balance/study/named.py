@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from balance.engine.character import MAIN, Character, Matchup, SideSpec
+from balance.engine.character import LACKING, MAIN, Character, Matchup, SideSpec
 from balance.engine.encounter import Encounter
 from balance.engine.keys import GUN, MELEE, MOST_FIGHTERS, TARGETING, SideKeys
 from balance.engine.metrics import ENEMY, PARTY
@@ -277,10 +277,10 @@ class NamedForm:
     def _add_plans(self, member: LineupEntry, weapon_is_swept: bool) -> None:
         given = self.catalogue.drop_hidden(_merge_scopes(self._scopes, member.side, member.name))
         foes, like = self._sides[OTHER[member.side]], member.profile.keys if member.profile else {}
-        if (first := given.get("with", like.get("with"))) is not None and slugify(first) != "none":
+        if (first := given.get("with", like.get("with"))) is not None and not WITH.unsets(first):
             known = [MAIN, *group_carried({**like, **member.own})] if "with" in member.own else self._weapon_names
             hand = find_hand(member.character, first, known)
-            member.character = replace(member.character, first_choice=max(hand, 0))
+            member.character = replace(member.character, first_choice=None if hand == LACKING else hand)
         character = member.character
 
         def aim_at(value: Any, shared: bool = True) -> str | range:
@@ -386,9 +386,8 @@ class NamedForm:
         usual = character.usual.find_for_hand(hand)
         character, rule = character.holding(hand), usual.rule if usual.hand == hand else None
         if word == "with" and word not in self.catalogue.hidden:
-            return (
-                character.weapon_names[character.first_choice] if given is None else WITH.show(WITH.read(word, given))
-            )
+            chosen = None if character.first_choice is None else character.weapon_names[character.first_choice]
+            return WITH.show(chosen if given is None else WITH.read(word, given))
         if self.catalogue.holds_a_name(word):
             if given is not None:
                 return self.catalogue.spell_name(word, given)

@@ -156,7 +156,7 @@ def _read_line(number: int, table: Any, rulebook: Rulebook) -> Tactic:
 
 @dataclass(frozen=True)
 class TacticDefaults:
-    """What a fighter's lines fall back on with one of his weapons, and what decides whether he can ever carry one out."""
+    """For one of a fighter's weapons: what his lines fall back on, and whether he can ever carry one out."""
 
     game: Game
     catalogue: "Catalogue"
@@ -244,7 +244,7 @@ class PlanMaker:
     def _list_usual_hands(self) -> list[int]:
         """Only tactics, best play and his own `with` throw a carried blast."""
         his = self.by_hand[0].matchup.attacker
-        return list(dict.fromkeys([0, his.first_choice, *his.list_hands(GUN, MELEE)]))
+        return list(dict.fromkeys([0, his.first_choice or 0, *his.list_hands(GUN, MELEE)]))
 
     @staticmethod
     def _join(plans: Sequence[RoundPlan]) -> RoundPlan:

@@ -35,7 +35,8 @@ def figures_of(keys, tactics=None, trials=TRIALS, traits=None):
 
 def assert_agrees_with_the_slow_simulator(keys, tactics=None, traits=None, trials=250):
     slow = simulate(keys, trials, 2, tactics, traits)
-    assert disagreements(figures_of(keys, tactics, traits=traits), TRIALS, slow) == []
+    wrong = disagreements(figures_of(keys, tactics, traits=traits), TRIALS, slow)
+    assert not wrong, wrong
 
 
 def assert_both_see_the_change(keys, changed):

@@ -131,6 +131,8 @@ class Fighter(fighter.Fighter):
     def defence_helps(self, enemy):
         if not enemy.own.fires or enemy.dry or (band := enemy.band_of(self, enemy.keys)) is None:
             return False
+        if enemy.keys.kind == "blast":  # A dodge can only take him farther out.
+            return self.dodge.base is not None
         _, number = level_and_number(band, enemy.keys)
         return self.defence_against(enemy).helps(enemy, number, larger_by(enemy, self))
 

@@ -19,7 +19,6 @@ def built_in(file):
 
 WEAPONS = built_in("armoury.toml")
 ROSTER = built_in("roster.toml")
-ROSTER["stormtrooper"]["physical_armour"] = "2D"
 WHOLE_FIGHT = ["rounds", "initiative", "range", "distance"]
 
 

@@ -84,7 +84,7 @@ class LoseAttack(Action[F]):
 
     def apply(self, fighter: F) -> None:
         fighter.pinned = False
-        fighter.side.foes.score.add("attacks_denied", fighter.trials, 1)
+        fighter.side.foes.score.add("attacks_denied", fighter.trials, fighter.means_to_attack)
         fighter.record(story.tell_lost_attack, fighter, self.why)
 
 

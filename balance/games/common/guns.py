@@ -11,7 +11,7 @@ from balance.engine.character import LACKING, Character
 from balance.engine.conditions import OF_EVERY_FIGHT, Condition, CountCondition, FlagCondition
 from balance.engine.fighter import Fighter
 from balance.engine.keys import BLAST, GUN, KINDS, MELEE, Weapon
-from balance.engine.per_trial import anywhere, both, either, no, one_of, ones, pick, smaller, varies
+from balance.engine.per_trial import anywhere, both, either, no, one_of, ones, smaller, varies
 from balance.engine.side import Side
 from balance.engine.state import Column, WeaponColumn
 from balance.engine.stats import Stat
@@ -119,26 +119,31 @@ class GunFighter(Fighter):
     def keep_head_down(self, mask: PerTrial) -> None:
         """Pinned or scattered. Out of range it costs him no attack."""
         self.held_back = one_of(self.held_back, mask)
-        out_of_range = pick(self.in_hand, [self.holding(hand).out_of_range for hand in range(len(self.side.gear))])
-        self.pinned = one_of(self.pinned, both(mask, out_of_range == 0))
+        hands = range(len(self.side.gear))
+        out_of_range = reduce(one_of, (both(self.in_hand == hand, self.holding(hand).out_of_range) for hand in hands))
+        self.pinned = one_of(self.pinned, both(mask, no(out_of_range)))
 
     def pick_weapon(self) -> PerTrial:
         his = self.character
         hand: PerTrial = 0
         for each in reversed([0, *his.list_hands(GUN, MELEE)]):
             hand = either(self.holding(each).can_use_weapon, each, hand)
-        if his.first_choice:
+        if blades := his.list_hands(MELEE):
+            hand = either(both(self.prefers_blade, self.in_melee), blades[0], hand)
+        if his.first_choice is not None:
             first = self.holding(his.first_choice)
             hand = either(both(first.can_use_weapon, no(first.out_of_range)), his.first_choice, hand)
-        blades = his.list_hands(MELEE)
-        if blades and his.first_choice not in blades:
-            hand = either(both(self.prefers_blade, self.in_melee), blades[0], hand)
         return hand
 
     @property
     def can_use_weapon(self) -> PerTrial:
         """A blast is never thrown in melee."""
         return no(one_of(self.dry, self.character.weapon.kind == BLAST and self.in_melee))
+
+    @property
+    def means_to_attack(self) -> PerTrial:
+        """With the action that he is about to lose."""
+        return True
 
     @property
     def can_reload(self) -> PerTrial:

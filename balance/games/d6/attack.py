@@ -239,6 +239,8 @@ class Defence:
         self.parries = kind == MELEE or (kind == GUN and target.parries_shots)
         self.edge = find_parrys_edge(self.settings.defence, target.is_armed, shooter.unarmed) if kind == MELEE else 0
         self.tries: PerTrial = both(self.mode != NEVER, target.can_defend(self.parries))
+        if kind == BLAST:
+            self.tries = both(self.tries, no(target.is_surprised))
         self.dodge_total: PerTrial = NO_DICE_LEFT
         self.is_fresh: PerTrial = False  # the dodge was rolled for this attack
         self.points: PerTrial | None = None  # the Character Points in the dodge, once he has thought of spending any
@@ -459,6 +461,7 @@ def find_result(hit: Hit, damage: Array, resistance: PerTrial, net: PerTrial) ->
         left = larger(target.body_points - where(lands, larger(net, 0)), 0)
         target.body_points = either(to_stun, target.body_points, left)
         result = track.read_body_points(left, target.most_body_points)
+        result = where(no(both(to_stun, net <= 0)), result) if anywhere(to_stun) else result
     if anywhere(vehicle):
         result = either(vehicle, track.read_chart(net, track.BOOKS_CHART, settings.tie_stuns), result)
     if "result" in target.side.traits:

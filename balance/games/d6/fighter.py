@@ -174,6 +174,14 @@ class D6Fighter(GunFighter):
             if actions and self.side.foes.under_fire:
                 self.dodge_cost = where(both(acts, no(self.separate_gunner)), self.count_action_dice(actions, True))
 
+    def stand_surprised(self) -> None:
+        """A static defence takes nothing of him, so it stands."""
+        self.dodge_mode = REACTION if self.enemy_settings.dodging.static else NEVER
+
+    @property
+    def means_to_attack(self) -> PerTrial:
+        return no(self.only_runs)
+
     def _plan_move(self, actions: int) -> None:
         """Half his Move is free, and twice it is one more action. To go for anybody farther takes his round."""
         gap, move = self.gap, self.move
