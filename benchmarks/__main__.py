@@ -3,7 +3,8 @@
 import sys
 from importlib import import_module
 
-NAMES = "attack certainty small_cells fight sweeps best_play formulas traits volley reading startup workbench reports"
+NAMES = "attack certainty small_cells fight sweeps best_play formulas traits close_combat "
+NAMES += "volley reading startup workbench reports"
 
 
 def main() -> None:

@@ -35,6 +35,7 @@ BUILT_IN = (
     "against-the-book",
     "editions",
     "core-rules",
+    "hangar",
 )
 _TOP_LEVEL = ("title", "baseline", "weapons", "metric", "focus")
 _LATER_TOP_LEVEL = ("rules", "include", "characters")  # a user's rule may have had such a key first, and then it wins

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from balance.games.common.trait_definition import TraitDefinition
-from balance.games.formulas.definition import write_toml_value
 from balance.study.rulebook import read_rule_file
 
 _STUDY = """\
@@ -51,14 +50,10 @@ party.traits = "my-{name}"
 
 
 def write_trait_starter(trait: TraitDefinition) -> str:
-    sides = (
-        f"{side}.{name} = {write_toml_value(keys)}"
-        for side, fighters in trait.game.sample_sides.items()
-        for name, keys in fighters.items()
-    )
-    scenario = "\n".join([*sides, trait.game.sample_sweep]).strip()
     text = trait.text.replace(f"[traits.{trait.name}]", f"[traits.my-{trait.name}]")
-    return _TRAIT_STUDY.format(name=trait.name, trait=text, rule=trait.game.books_rule, sides=scenario)
+    return _TRAIT_STUDY.format(
+        name=trait.name, trait=text, rule=trait.game.books_rule, sides=trait.game.traits_scenario
+    )
 
 
 def write_starter(path: Path) -> str:

@@ -14,7 +14,7 @@ from balance.study.named import LineupEntry, LineupNote
 from balance.study.weapons import MOST_CARRIED
 from balance.wording import phrases, words
 
-_UNREMARKABLE = (None, 0, "none", "0D", "character", "bottomless")
+_UNREMARKABLE = (None, 0, "none", "0D", "character", "bottomless", "as usual")
 
 
 def say_fighters_keys(cell: Cell, member: LineupEntry, names: Sequence[str]) -> str:

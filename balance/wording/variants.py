@@ -61,7 +61,7 @@ def _say_who_fires_how(cell: Cell) -> str:
             if group.count and (usual := group.usual.rule):
                 by_rule.setdefault("single shots" if usual.is_plain else usual.name, []).append(group.name)
             elif group.count and group.fires and group.weapon.kind != GUN:
-                by_rule.setdefault("blows" if group.weapon.kind == MELEE else "blasts", []).append(group.name)
+                by_rule.setdefault("melee weapons" if group.weapon.kind == MELEE else "blasts", []).append(group.name)
         ways = [f"{rule} ({join_words(names)})" if len(by_rule) > 1 else rule for rule, names in by_rule.items()]
         told.append(f"The {side} {f'uses {join_words(ways)}' if ways else 'does not fire'}.")
     return " ".join(told)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from balance.engine.character import MAIN
 from balance.engine.keys import TARGETING
 from balance.games.common.trait_definition import simplify_name
 from balance.games.registry import GAMES
@@ -11,7 +12,7 @@ from balance.kinds import Text, slugify
 from balance.listings.armoury import list_built_in_weapons
 from balance.listings.roster import list_built_in_characters
 from balance.study.catalogue import Catalogue
-from balance.study.keypaths import SIDES, as_list
+from balance.study.keypaths import CARRIES, SIDES, as_list
 from balance.study.rulebook import RuleEntry
 from balance.study.study import Part
 from balance.study.traits import split_names
@@ -38,7 +39,10 @@ class Draft:
         self.in_use = used or [self.rules[self.game.books_rule if self.named else self.game.plain_rule]]
         own, cast = self.catalogue.armoury.sheet, self.catalogue.roster.cast
         self.weapons = [
-            each for each in (*(own.weapons if own else ()), *list_built_in_weapons()) if self._is_for_game(each)
+            each
+            for each in (*(own.weapons if own else ()), *list_built_in_weapons())
+            if self._is_for_game(each)
+            if self.named or "kind" not in each.extra
         ]
         self.profiles = [
             each
@@ -51,12 +55,20 @@ class Draft:
             "weapon": [*dict.fromkeys(each.name for each in self.weapons), "all"],
             "like": list(dict.fromkeys(each.name for each in self.profiles)),
             "tactics": list(dict.fromkeys([*study.get_table("tactics").typed, *self._list_tactics()])),
+            "with": list(dict.fromkeys([MAIN, *self._list_carried()])),
             "play_for": plan.metrics if plan else [],
             "targeting": [*TARGETING, *dict.fromkeys(name for side in SIDES for name in self.list_fighters(side))],
         }
 
     def _is_for_game(self, thing: Any) -> bool:
         return bool(thing.game == self.game.name)
+
+    def _list_carried(self) -> Iterator[str]:
+        """The names of everybody's weapons, those that came with `like` too."""
+        for cell in self.plan.cells[:1] if self.plan else ():
+            yield from (name for his in cell.encounter.characters for name in his.weapon_names if name)
+        for side in (table.get_table(side) for table in (*self.scenarios, *self.variants) for side in SIDES):
+            yield from (name for his in side.find_named_tables().values() for name in his.get_table(CARRIES).typed)
 
     def _list_tactics(self) -> list[str]:
         rules = {name: self.catalogue.list_rules_in_tactics({"tactics": name}) for name in self.catalogue.tactics}

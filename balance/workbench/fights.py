@@ -72,7 +72,7 @@ def _summarise(keys: Any) -> str:
 
 def _offer_fight_changes(draft: Draft) -> Iterator[FormAction]:
     game, table = draft.game, draft.scenarios[-1]
-    flat, named = {*list_flat_keys(game), "return_fire"}, {*game.fighter_keys, *list_keys(SideKeys), *SIDES}
+    flat, named = {*list_flat_keys(game), "return_fire"}, {"with", *game.fighter_keys, *list_keys(SideKeys), *SIDES}
 
     def remove_keys(names: set[str], tables: list[DraftTable]) -> list[Edit]:
         return [edit("remove", each.at(name)) for each in tables for name in each if name in names]

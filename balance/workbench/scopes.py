@@ -4,22 +4,26 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
-from balance.engine.keys import SideKeys
+from balance.engine.keys import BLAST, GUN, MELEE, SideKeys
 from balance.errors import InputError
 from balance.keys import Key, list_keys
 from balance.kinds import Text, slugify
 from balance.study.flat import WHOLE_FIGHT
 from balance.study.flat_keys import list_flat_keys
-from balance.study.keypaths import SIDES
+from balance.study.keypaths import CARRIES, SIDES
 from balance.study.rulebook import WEAPON, RuleEntry
+from balance.study.tactics import WITH
 from balance.wording import phrases
-from balance.workbench.cards import Card, edit, make_remove_action
+from balance.workbench.cards import Card, FormAction, Menu, edit, make_remove_action
 from balance.workbench.draft import Draft, collect_rule_keys
 from balance.workbench.fields import make_fields, make_key_menu
-from balance.workbench.table import DraftTable
+from balance.workbench.table import DraftTable, pick_unused_name
 from balance.workbench.traits import offer_traits
 
-Scope = Literal["everybody", "return_fire", "side", "fighter"]
+Scope = Literal["everybody", "return_fire", "side", "fighter", "weapon"]
+OF_THE_RULE = "The rule's own"
+FIRST_DISTANCE = 20  # metres
+_GROUPS = {GUN: "Guns", MELEE: "Melee weapons", BLAST: "Blasts"}
 RETURN_FIRE = "Their fire at us. So its targets, dodge and strength are ours."
 
 
@@ -32,7 +36,9 @@ def _group_keys(draft: Draft, scope: Scope) -> dict[str, Mapping[str, Key]]:
         if scope == "return_fire":
             return {"Their fire": rule | {name: key for name, key in keys.items() if name not in WHOLE_FIGHT}}
         return {"The situation": keys | rule}
-    his = {"weapon": WEAPON, **rule, **catalogue.drop_hidden(game.fighter_keys)}
+    if scope == "weapon":
+        return {"The weapon's own": {"weapon": WEAPON, **rule, **catalogue.drop_hidden(list_keys(game.weapon))}}
+    his = {"weapon": WEAPON, **rule, **catalogue.drop_hidden(game.fighter_keys | {"with": WITH})}
     if scope == "fighter":
         return {"His own": his}
     if scope == "side":
@@ -59,13 +65,15 @@ def build_keys_card(
 ) -> Card:
     """`rules` are those that may be in force there, unless the table names its own."""
     rules = draft.find_rules_in(table) if "rule" in table else rules
-    others, own = _group_keys(draft, scope), {"The rule's own": collect_rule_keys(rules)}
+    others, own = _group_keys(draft, scope), {OF_THE_RULE: collect_rule_keys(rules)}
     own["The traits' own"] = draft.collect_traits_keys()
     keys = {name: key for group in (*others.values(), *own.values()) for name, key in group.items()}
     inner = [
         name
         for name in table.list_table_keys()
-        if scope == "side" or (scope == "everybody" and name in (*SIDES, "return_fire"))
+        if scope == "side"
+        or (scope == "everybody" and name in (*SIDES, "return_fire"))
+        or (scope, name) == ("fighter", CARRIES)
     ]
     card = Card(
         title,
@@ -79,15 +87,20 @@ def build_keys_card(
     starts |= {"rule": rules[0].name} if rules else {}
     if automatic := [each.name for each in draft.weapons if each.fire == "auto"]:
         starts["weapon"] = automatic[0]  # which any rule can use
-    menu = make_key_menu(table, own | others if own_first else others | own, starts | inherited | draft.scenario)
+    groups = own | others if own_first else others | own
+    if scope in ("fighter", "weapon"):
+        groups = _keep_keys_of_kind(draft, groups, slugify(table.get("kind", inherited.get("kind", GUN))))
+    menu = make_key_menu(table, groups, starts | inherited | ({} if scope == "weapon" else draft.scenario))
     for action in menu.actions:
-        if action.label == "weapon":  # which a key given outright would win over
+        if action.label == "with" and (carried := [*table.get_table(CARRIES).typed]):
+            action.edits = [edit("set", table.at("with"), carried[0])]
+        elif action.label == "weapon":  # which a key given outright would win over
             action.edits += [
                 edit("remove", table.at(name)) for name in ("damage", "magazine", "bands") if name in table
             ]
         elif (rival := _RIVALS.get(action.label)) in table:
             action.edits.append(edit("remove", table.at(str(rival))))
-    gives_traits = bool(draft.traits) and draft.catalogue.holds_a_name("traits")
+    gives_traits = bool(draft.traits) and draft.catalogue.holds_a_name("traits") and scope != "weapon"
     card.menus = [menu, offer_traits(draft, table)] if gives_traits else [menu]
     for field in card.fields:
         if field.name == "traits" and gives_traits and field.control != "fixed":
@@ -102,7 +115,46 @@ def build_keys_card(
             telling = ("weapon", *main.attack, *main.defence, *main.points)
             shown = {name: value for name, value in inherited.items() if name in telling and name not in table}
             field.help = f"That gives {phrases.say_situation(shown)}." if shown else field.help
-    card.cards = [_build_inner_card(draft, table.get_table(name), name, scope, rules) for name in inner]
+    if scope == "fighter":
+        card.cards = [
+            _build_weapon_card(draft, table, name, rules) for name in table.get_table(CARRIES).find_named_tables()
+        ]
+        card.menus += [_offer_weapons(draft, table)] if draft.game.other_attacks else []
+    else:
+        card.cards = [_build_inner_card(draft, table.get_table(name), name, scope, rules) for name in inner]
+    return card
+
+
+def _keep_keys_of_kind(
+    draft: Draft, groups: Mapping[str, Mapping[str, Key]], kind: str
+) -> dict[str, Mapping[str, Key]]:
+    """Without those that only another kind of weapon takes."""
+    foreign = {word for word, kinds in draft.game.weapon.only_for.items() if kind not in kinds}
+    if kind != GUN:
+        foreign |= {"rule", *groups[OF_THE_RULE]}
+    return {title: {word: key for word, key in keys.items() if word not in foreign} for title, keys in groups.items()}
+
+
+def _offer_weapons(draft: Draft, fighter: DraftTable) -> Menu:
+    """Blades and blasts need a distance, so the study gains one if it has none."""
+    carried, actions = fighter.get_table(CARRIES), []
+    for each in sorted(draft.weapons, key=lambda each: each.extra.get("kind", GUN), reverse=True):
+        kind, name = each.extra.get("kind", GUN), pick_unused_name(slugify(each.name.replace(".", " ")), carried, "-")
+        edits = [edit("set", carried.at(name), {"weapon": each.name})]
+        if kind != GUN and "distance" not in draft.scenario:
+            edits += [edit("remove", table.at("range")) for table in draft.scenarios if "range" in table]
+            edits.append(edit("set", draft.scenarios[-1].at("distance"), FIRST_DISTANCE))
+        actions.append(FormAction(each.name, edits, f"Damage {each.damage}", _GROUPS[kind]))
+    return Menu("Carry a weapon", actions)
+
+
+def _build_weapon_card(draft: Draft, fighter: DraftTable, name: str, rules: list[RuleEntry]) -> Card:
+    table = fighter.get_table(CARRIES).find_named_tables()[name]
+    card = build_keys_card(draft, table, name, "weapon", rules)
+    card.about = "A weapon that he carries. To have him prefer it, give him the key `with`."
+    is_preferred = slugify(fighter.get("with")) == slugify(name)
+    edits = [edit("remove", each) for each in (table.address, *[fighter.at("with")] * is_preferred)]
+    card.tools = [FormAction("Remove", edits)]
     return card
 
 

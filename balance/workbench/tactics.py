@@ -71,7 +71,13 @@ def _build_list_card(draft: Draft, lists: DraftTable, name: str) -> Card:
         inner.fields += make_fields(line, groups["The rule's own"] | groups[""], draft.options, besides=["if"])
         for field in inner.fields:
             field.sweep = []  # a list here is a choice for best play, not a sweep
-        starts = {"rule": draft.in_use[-1].name, "actions": 1, "targeting": "most-hurt", "dodge_mode": "never"}
+        starts = {
+            "with": draft.options["with"][-1],
+            "rule": draft.in_use[-1].name,
+            "actions": 1,
+            "targeting": "most-hurt",
+            "dodge_mode": "never",
+        }
         inner.menus = [make_key_menu(line, groups, starts)]
         inner.tools = [FormAction("Move up", [edit("raise", line.address)])] if number > 1 else []
         if len(lines) > 1:

@@ -89,7 +89,6 @@ def test_one_whose_every_step_is_usual_gives_the_very_same_bits(game, make, seed
         ('number = "usual + 1D"', "number: .*is a die code"),
         ('net = "usual / 2"', "net: .*//.*ROUNDDOWN"),
         ('soak = "usual + 1"', 'only Savage Worlds has this step.*game = "savage"'),
-        ('parry = "usual + 1D"', "needs hand-to-hand fighting, which is not modelled"),
         ('about = "Nothing."', "it changes no step"),
         ('keys = { usual = 1 }\nnet = "usual"', "each step's own value"),
         ('keys = { skill = 1 }\nnet = "usual + skill"', "can't be a key"),

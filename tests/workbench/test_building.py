@@ -142,3 +142,14 @@ def test_a_traits_key_is_offered_once_somebody_has_the_trait(bench):
     )
     assert bench.pick("Situation", "amount").field("Situation", "amount")["values"] == ["1"]
     assert bench.mistake is None
+
+
+def test_a_fighter_is_given_a_blade_and_prefers_it(bench):
+    bench.open(PARTY)
+    name = bench.card("Party")["cards"][0]["title"]
+    bench.pick(name, "vibro-ax").pick(name, "with").pick("vibro-ax", "most_damage")
+    assert (bench.mistake, bench.field(name, "with")["values"]) == (None, ["vibro-ax"])
+    offered = {action["label"] for menu in bench.card("vibro-ax")["menus"] for action in menu["actions"]}
+    assert ("skill" in offered, offered & {"magazine", "rule", "dodge"}) == (True, set())
+    assert bench.figures()["variants"]
+    assert (bench.pick("vibro-ax", "Remove").mistake, "vibro-ax" in bench.text) == (None, False)

@@ -126,7 +126,7 @@ class Game(GameRules):
     python_rule: ClassVar[tuple[type[PythonRule], type[RuleAdapter]] | None] = None  # the base class and its adapter
     refused_keys: ClassVar[frozenset[str]] = frozenset()  # to a user's rule. It never grows: see study/refused.py
     sample_scenario: ClassVar[Mapping[str, Any]] = {}  # for a blank study
-    sample_sweep: ClassVar[str] = ""  # TOML, so that each built-in trait has a say in a fight of the sample sides
+    traits_scenario: ClassVar[str] = ""  # TOML: a fight in which each built-in trait has a say for the party
     sample_sides: ClassVar[Mapping[str, Any]] = {"party": {"Hero": {}}, "enemy": {"Foe": {}}}
 
     @property

@@ -178,7 +178,10 @@ class GunFighter(Fighter):
         his = self.character
         could_take = {plan.hand for line in his.plans for plan in line.with_each_weapon} - {LACKING}
         self.score("p_dry", reduce(both, (self.holding(hand).dry for hand in could_take)))
-        self.record(story.tell_running_dry, self, his.weapon_names[self.hand] if his.weapons[1:] else "")
+        if his.weapon.kind == BLAST:
+            self.record(story.tell_last_throw, self)
+        else:
+            self.record(story.tell_running_dry, self, his.weapon_names[self.hand] if his.weapons[1:] else "")
 
     def jam(self, jams: PerTrial) -> None:
         if anywhere(jams):

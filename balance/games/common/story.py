@@ -22,6 +22,10 @@ def tell_running_dry(fighter: Snapshot, weapon: str) -> str:
     return f"  {what} is out of ammunition for good."
 
 
+def tell_last_throw(fighter: Snapshot) -> str:
+    return f"  {fighter} has none left to throw."
+
+
 def name_weapon(name: str) -> str:
     return "main weapon" if name == MAIN else name
 

@@ -134,6 +134,12 @@ _NUMBERS = (
     "strength shooter_strength hightech_armour body_points scale willpower character_points spend_on spend_below "
     "force_points most_damage added_strength physical_armour move perception"
 )
+_TRAITS_SCENARIO = """\
+distance = 20
+party.Veteran = { like = "veteran" }
+party.Swordsman = { skill = "5D", dodge = "4D", parry = "5D", strength = "3D", weapon = "vibroblade" }
+enemy.Trooper = { like = "stormtrooper", count = 2 }
+enemy.Thug = { like = "thug" }"""
 _REFUSED = (
     "accuracy_mod actions automatic band_number cover damage_mod difficulty dodge dodge_costs_action dodge_mode "
     "drawn firearm firearm_penalty hightech_armour ladder penalty_lasts pips_carry range_mod range_step reach "
@@ -188,10 +194,13 @@ class D6(GunGame):
     )
     units = "A pip is +1 on a roll, and three pips count as 1D."
     lineup_keys = LineupKeys(
-        defence=("dodge", "parry", "strength", "armour", "cover", "scale"), points=("character_points", "force_points")
+        attack=("skill", "damage", "stun", "with", "actions", "tactics"),
+        defence=("dodge", "parry", "strength", "armour", "cover", "scale"),
+        points=("character_points", "force_points"),
     )
     refused_keys = frozenset(_REFUSED.split())
     sample_scenario = {"skill": "4D", "range": "medium", "damage": "5D", "strength": "2D"}
+    traits_scenario = _TRAITS_SCENARIO
     sample_sides = {
         "party": {"Veteran": {"like": "veteran"}, "Rookie": {"like": "rookie"}},
         "enemy": {"Trooper": {"like": "stormtrooper", "count": 3}},

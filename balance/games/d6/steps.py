@@ -38,7 +38,7 @@ STEPS = {
     ),
     "damage": Step(CODE, "The code of each of his hits, with its bonus and scale", IN_A_HIT, True, True, _CODES),
     "dodge": Step(CODE, "The code that he would roll, after penalties and before scale", ALWAYS, samples=_CODES),
-    "parry": Step(CODE, "The same, for his parry", ALWAYS, samples=_CODES, caption="The code that he would parry with"),
+    "parry": Step(CODE, "The same, for his parry", ALWAYS, samples=_CODES, caption="His parry"),
     "number": Step(
         NUMBER,
         "The number to hit him, after dodge or parry, cover and `harder`. A blast has none",

@@ -200,24 +200,22 @@ def write_toml(name: str, given: Mapping[str, Any], heading: str = "rules") -> s
     lines = [f"[{heading}.{_write_name(name)}]"]
     for each, value in given.items():
         if each == "chart":
-            lines += ["chart = [", *(f"  {write_toml_value(row)}," for row in value), "]"]
+            lines += ["chart = [", *(f"  {_write_value(row)}," for row in value), "]"]
         elif each == "let":
-            lines += [f"let.{_write_name(term)} = {write_toml_value(formula)}" for term, formula in value.items()]
+            lines += [f"let.{_write_name(term)} = {_write_value(formula)}" for term, formula in value.items()]
         else:
-            lines.append(f"{each} = {write_toml_value(value)}")
+            lines.append(f"{each} = {_write_value(value)}")
     return "\n".join(lines) + "\n"
 
 
 def _write_name(name: Any) -> str:
-    return str(name) if re.fullmatch(r"[A-Za-z0-9_-]+", str(name)) else write_toml_value(str(name))
+    return str(name) if re.fullmatch(r"[A-Za-z0-9_-]+", str(name)) else _write_value(str(name))
 
 
-def write_toml_value(value: Any) -> str:
+def _write_value(value: Any) -> str:
     if isinstance(value, Mapping):
-        return (
-            "{ " + ", ".join(f"{_write_name(name)} = {write_toml_value(each)}" for name, each in value.items()) + " }"
-        )
+        return "{ " + ", ".join(f"{_write_name(name)} = {_write_value(each)}" for name, each in value.items()) + " }"
     if isinstance(value, list | tuple | range):
-        return f"[{', '.join(map(write_toml_value, value))}]"
+        return f"[{', '.join(map(_write_value, value))}]"
     value = value.item() if hasattr(value, "item") else value
     return json.dumps(value if isinstance(value, int | float) else str(value), ensure_ascii=False)

@@ -89,6 +89,13 @@ _NUMBERS = (
     "range_penalty extreme_range mounted recoil ap toughness resilient spirit wild_card vigor bennies target_spirit "
     "target_wild_card leader strength agility pace catches added_strength"
 )
+_TRAITS_SCENARIO = """\
+distance = 20
+initiative = "cards"
+party.Gunner = { like = "wild card", rof = [1, 3] }
+party.Swordsman = { like = "swordsman" }
+enemy.Soldier = { like = "extra", count = 2 }
+enemy.Spearman = { like = "spearman", count = 3 }"""
 _REFUSED = "ap leader mounted range_penalty recoil spirit target_spirit target_wild_card toughness wild_card"
 
 
@@ -117,14 +124,14 @@ class SavageWorlds(GunGame):
     metrics, fighters_metrics = METRICS | _METRICS, FIGHTERS_METRICS
     terms = "A target is down when it is out of the fight: an Extra at one wound, a Wild Card at four."
     lineup_keys = LineupKeys(
-        attack=("skill", "damage", "ap", "actions", "tactics"),
+        attack=("skill", "damage", "ap", "with", "wild_attack", "actions", "tactics"),
         defence=("armour", "toughness", "parry", "spirit", "cover", "resilient"),
         points=("bennies",),
         marks={"wild_card": "Wild Card", "leads": "leads"},
     )
     refused_keys = frozenset(_REFUSED.split())
     sample_scenario = {"skill": "d6", "range": "short", "damage": "2d8", "mounted": True, "toughness": 5}
-    sample_sweep = "party.rof = [1, 3]"
+    traits_scenario = _TRAITS_SCENARIO
     sample_sides = {"party": {"Hero": {"like": "wild card"}}, "enemy": {"Soldier": {"like": "extra", "count": 3}}}
 
     def list_side_defaults(self, side: str) -> Mapping[str, Any]:

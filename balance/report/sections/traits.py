@@ -24,7 +24,7 @@ def build(context: SectionContext) -> Iterator[Block]:
     yield make_table(
         {"Trait": 2, "What it does": 4.5, "Who has it": 3},
         [
-            [name, TableCell(written[name].about, say_key_values(holders)), say_holders(part, holders)]
+            [name, TableCell(strip_backticks(written[name].about), say_key_values(holders)), say_holders(part, holders)]
             for name, holders in held.items()
         ],
     )
