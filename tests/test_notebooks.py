@@ -136,7 +136,7 @@ def test_links_lead_to_files(number):
         ("06", "ROF = 3; BETTER_SHOOTING = 'd6'", "too close to call between"),
         ("07", "ROUNDS = 2; SQUAD['targets'] = 1; MOST_WINS = 0.99; RULE['choices'] = {}", "long-burst.*As listed"),
         ("07", "TRIALS = 500; ROUNDS = 3; SQUAD['targets'] = 1; MOST_WINS = 0.94", "Recoil 0.*Recoil [1-9]"),
-        ("08", "ROUNDS = 5", "capped Strength.*Strength 6D.*Wookiee"),
+        ("08", "ROUNDS = 5", "widest with Strength 6D, where “capped Strength” is deadlier.*Wookiee"),
         ("08", "NAME = 'soft <b>'; TRAIT = {'damage': '=usual - 2D'}; STRENGTHS = ['3D']", "soft <b>.*lowers"),
         ("08", "TRAIT = {'hindrance': 'min(usual, 1D)'}; del PARTY['Wookiee']; ROUNDS = 3", "Pilot"),
     ],

@@ -38,7 +38,8 @@ def test_return_fire_by_flags(command):
 
 
 def test_rules(command):
-    listed = [line.split()[:2] for line in command("rules")[1].splitlines()]
+    rules, _, _ = command("rules")[1].partition("\ntrait ")
+    listed = [line.split()[:2] for line in rules.splitlines()]
     for name, game in {"single": "D6", "saturation": "D6", "open-d6-sweep": "D6", "rapid-fire": "Savage"}.items():
         assert [name, game] in listed
     assert sum(words[1:] == ["D6"] for words in listed) == 15

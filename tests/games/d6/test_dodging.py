@@ -27,7 +27,7 @@ def test_the_chances_are_those_of_the_dice(wild_die):
         ((5, 2), 5, (4, 1), (1, 0)),
         ((1, -1), 3, (0, 0), (2, 1)),
     ]:
-        ours = expect_hits(DieCode(*attack), number, wild_die, dodge=DieCode(*dodge), cover=DieCode(*cover))
+        ours = expect_hits(DieCode(*attack), number, (wild_die,) * 2, dodge=DieCode(*dodge), cover=DieCode(*cover))
         exact = chance_of_margin(Code(*attack), number, wild_die, Code(*dodge), Code(*cover))
         assert ours / WHOLE_HIT == pytest.approx(exact, abs=1e-6)
 
