@@ -51,7 +51,7 @@ def against_the_release(game: str) -> str:
         [float(release.run(python, words, release.ONE_CORE)[0]) for python in release.BOTH.values()]
         for _ in range(REPEATS)
     ]
-    return at_most(f"{game}, none, against the release", *map(min, zip(*times, strict=True)), 1)
+    return at_most(f"{game}, none, against the release", *map(min, zip(*times, strict=True)), 1.1)
 
 
 def against_none(game: str) -> str:

@@ -222,7 +222,8 @@ def weapons(args: Namespace) -> None:
             raise InputError(f"{args.file}: none of its rows can be used")
     rows = [make_weapon_row(each) for each in listed]
     if args.format == "table":
-        rows = [row | {"magazine": row["magazine"] or "bottomless"} for row in rows]
+        for row, weapon in zip(rows, listed, strict=True):
+            row["magazine"] = row["magazine"] or (None if "kind" in weapon.extra else "bottomless")
     print_records(make_frame(rows, WEAPON_COLUMNS), args.format)
 
 

@@ -60,7 +60,7 @@ class Conduct(Keys):
         "Metres nearer the other side that he starts, or farther back if below 0; needs `distance`.",
         kind=Number(-1_000_000, 1_000_000),
     )
-    surprised: bool = key(False, "He loses the first round, and can't dodge, parry or evade in it.")
+    surprised: bool = key(False, "He loses the first round, and makes no roll to avoid an attack in it.")
     reach: int | None = key(None, "Engage only the first so many standing.", kind=Whole(1, MOST_FIGHTERS), unset="all")
     targeting: str = key("random", "Whom to attack, picked afresh for each attack.", kind=Targeting())
     traits: str | None = key(

@@ -20,15 +20,15 @@ CHARACTER_KEYS = {
 
 def make_weapon_row(weapon: ListedWeapon) -> dict[str, Any]:
     """Return a value for every column, with None where the column does not apply to this weapon."""
-    fire = weapon.fire or (NOT_AUTOMATIC if weapon.extra.get("automatic") is False else None)
+    fire = weapon.fire or (NOT_AUTOMATIC if weapon.extra.get("automatic") is False else weapon.extra.get("kind"))
     scale = weapon.extra.get("weapon_scale", "character") if weapon.game == D6 else None
     figures = (weapon.name, weapon.damage, *(weapon.bands or [None] * 3), weapon.magazine, fire, weapon.game, scale)
     return dict(zip(WEAPON_COLUMNS, (*figures, weapon.extra.get("ap"), weapon.extra.get("max_rof")), strict=True))
 
 
 def make_character_row(profile: Profile) -> dict[str, Any]:
-    """Return the character's name and game, and only those keys that the source gives."""
+    """Return the character's name and game, and only those keys that the source gives for him and his gun."""
     weapon = Armoury().find(profile.keys["weapon"], profile.game) if "weapon" in profile.keys else profile.weapon
-    keys = {**(weapon.as_keys() if weapon else {}), **profile.keys}
+    keys = {**(weapon.as_keys() if weapon and "kind" not in weapon.extra else {}), **profile.keys}
     given = {key: keys[key] for key in CHARACTER_KEYS[profile.game] if keys.get(key) is not None}
     return {"name": profile.name, "game": profile.game, **given}

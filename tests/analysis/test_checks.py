@@ -112,7 +112,7 @@ def test_the_reviews_verdicts_follow_the_rules_numbers(study):
     text = review_as_listed()
     weaker = re.sub(r'\{ rule = "burst" \}', '{ rule = "burst", burst_size = 30, burst_steps = 0 }', text)
     before, after = (balance.run(study(each), trials=3000, workers=1) for each in (text, weaker))
-    assert before.claims.name.nunique() == 22
+    assert before.claims.name.nunique() == 24
     verdicts = [
         (
             each.claims.set_index("name").verdict["Burst saves ammunition"],

@@ -13,6 +13,7 @@ from tests.engine.runs import figures_of, results_of, study_text
 from tests.engine.test_shared_blocks import assert_one_block
 from tests.helpers import encounter_of, figures, is_near
 from tests.slow import random_close_fights
+from tests.slow.d6_dice import Code, chance_of_margin
 
 GRENADE = {"weapon": "fragmentation grenade", "uses": 2}
 TROOPERS = {"Trooper": {"like": "stormtrooper", "count": 3}}
@@ -121,7 +122,7 @@ def test_a_users_rule_keeps_its_keys_of_the_new_names():
 
 
 def test_a_carried_weapons_key_is_swept_by_a_flag_and_tuned(study, command):
-    words = ["--party.Hero.like", "wookiee", "--enemy.Thug.like", "thug", "--distance", 0, "--trials", 500]
+    words = ["single", "--party.Hero.like", "wookiee", "--enemy.Thug.like", "thug", "--distance", 0, "--trials", 500]
     status, printed, _ = command(
         "compare", *words, "--party.Hero.carries.Axe.damage", "str", "STR+2D", "--format", "csv"
     )
@@ -133,9 +134,9 @@ def test_a_carried_weapons_key_is_swept_by_a_flag_and_tuned(study, command):
         "party": {"Hero": {"like": "wookiee", "with": "axe"}},
     }
     path = study(study_text(keys | {"enemy": {"Post": {"fires": False}}}))
-    goal = {"variant": "single", "key": "party.Hero.carries.axe.skill", "metric": "p_hit", "at_least": 0.48}
-    # 4D meets the axe's 15 in 52% of rolls, with the Wild Die, and 3D+2 in 36%.
-    assert list(balance.tune(path, **goal, trials=20_000)[goal["key"]]) == ["4D"]
+    goal = {"variant": "single", "key": "party.Hero.carries.axe.skill", "metric": "p_hit", "at_least": 0.52}
+    assert chance_of_margin(Code(4, 0), 15, "add") < goal["at_least"] < chance_of_margin(Code(4, 1), 15, "add")
+    assert list(balance.tune(path, **goal, trials=20_000)[goal["key"]]) == ["4D+1"]
 
 
 @pytest.mark.parametrize(
@@ -172,7 +173,7 @@ def test_a_trace_is_that_very_trial_of_the_bulk_run(make, seed):
 @pytest.mark.parametrize(("parry", "better"), [("8D", "reaction"), ("1D", "never")])
 def test_when_it_pays_weighs_a_parry(parry, better):
     hero, thugs = (
-        {"weapon": "club", "skill": "6D", "parry": parry},
+        {"weapon": "vibroblade", "skill": "5D", "parry": parry},
         {"Thug": {"weapon": "club", "skill": "5D", "count": 2}},
     )
     found = {
@@ -184,8 +185,8 @@ def test_when_it_pays_weighs_a_parry(parry, better):
 
 
 def test_one_with_no_attack_to_lose_takes_whichever_helps():
-    thug = {"Thug": {"weapon": "club", "skill": "4D"}}
-    for parry, same_as in (("6D", "reaction"), ("1D", "never")):
+    thug = {"Thug": {"weapon": "lightsaber", "skill": "6D"}}
+    for parry, same_as in (("9D", "reaction"), ("1D", "never")):
         chosen, fixed = (
             figures(
                 "single",

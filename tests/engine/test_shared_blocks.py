@@ -127,7 +127,8 @@ def change_some_numbers(cell, rng):
     """A few of the keys that its game and its rules say may differ, each to one of its lower values."""
     rules = [rule for each in cell.encounter.characters for rule in each.rules]
     numbers = {*cell.game.numbers, "targets", *(name for rule in rules for name in rule.list_numbers())}
-    paths = [path for path in cell.keys if split_path(path)[2] in numbers - {"play"}]
+    # The first `ahead` or `parry` changes the shape. test_close_combat.py changes them where they are given already.
+    paths = [path for path in cell.keys if split_path(path)[2] in numbers - {"play", "ahead", "parry"}]
     for path in rng.sample(paths, 6):
         key = cell.keys[path]
         values = key.kind.list_choices() or [
@@ -154,7 +155,7 @@ def test_random_fights_with_random_numbers(seed):
 
 def test_every_number_is_a_key_of_its_game():
     for game in (encounter_of("single").game, encounter_of("volley").game):
-        derived = game.body._derived
+        derived = (*game.body._derived, *game.weapon._derived)
         assert game.numbers <= {*game.fighter_keys, *list_keys(game.settings), *derived}
 
 

@@ -74,7 +74,7 @@ def test_odd_rows():
         ListedWeapon("=1+1 <b>Gun</b> #x $5$", "4D", (10, 30, 60), 6, None),
     )
     assert [(name, cause.split(";")[0]) for name, cause in sheet.left_out] == [
-        ("Shock Pistol", 'row 5, column "damage" has "4D (stun)": stun-only damage is not modelled'),
+        ("Shock Pistol", 'row 5, column "damage" has "4D (stun)": stun-only damage, which is not read from a file'),
         ("Boarding Axe", 'row 6, column "damage" has "STR+2D": a melee weapon, whose damage adds to Strength'),
         ("Glue Thrower", 'row 7, column "damage" has "Special": no die code'),
         ("Spoiled Range", 'row 8, column "range" has "10-Mar": a spreadsheet turned the range into a date'),
@@ -314,7 +314,7 @@ def test_foundry_changes_deletions_and_unusable_items(typed):
     assert sheet.weapons == (replace(GUN, fire=None),)
     assert sheet.left_out == (
         ("Axe", 'line 3, column "subtype" has "OD6S.MELEE": a melee weapon'),
-        ("Napper", 'line 4, column "stun.stun_only" has "true": stun-only damage is not modelled'),
+        ("Napper", 'line 4, column "stun.stun_only" has "true": stun-only damage, which is not read from a file'),
         ("Net", 'line 5, column "damage.score" has "0": no die code, since three pips make a die'),
         (
             "Turret",

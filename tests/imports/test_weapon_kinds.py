@@ -10,6 +10,7 @@ import pytest
 
 from balance.errors import InputError
 from balance.imports import folder, read_sheet
+from balance.listings.armoury import list_built_in_weapons
 
 PLAIN = {"name": "Gun", "damage": "4D", "range": "3-10/30/60", "ammo": "6"}
 SAVAGE = {"name": "Gun", "damage": "2d8", "range": "12/24/48", "Min Str": "d6"}
@@ -227,9 +228,13 @@ def test_the_printed_list_reads_back(command, typed, request, sample):
     words = [request.path.parent / "sheets" / sample] if sample else []
     status, printed, _ = command("weapons", *words, "--format", "csv")
     assert status == 0
-    assert not typed(printed, "again.csv").warnings
+    # A sheet holds only guns, and says so of each other weapon.
+    others = [] if sample else [each.name for each in list_built_in_weapons() if "kind" in each.extra]
+    sheet = typed(printed, "again.csv")
+    assert ({name for name, _ in sheet.left_out}, sheet.notes) == (set(others), ())
+    guns = [line for line in printed.splitlines() if line.partition(",")[0] not in others]
     again = request.getfixturevalue("tmp_path") / "again.csv"
-    assert command("weapons", again, "--format", "csv")[1] == printed
+    assert command("weapons", again, "--format", "csv")[1].splitlines() == guns
 
 
 @pytest.mark.parametrize(

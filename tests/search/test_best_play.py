@@ -18,7 +18,7 @@ from balance.study.load import from_keywords, from_text, load
 from balance.wording.tactics import say_tactics
 from tests.engine.runs import study_text
 from tests.helpers import encounter_of
-from tests.slow import random_parties
+from tests.slow import random_close_fights, random_parties
 
 AIMING = """
 trials = 4000
@@ -237,9 +237,13 @@ def test_words(lines, words):
     assert say_tactics(study.parts[0].cells[0].encounter.party.groups[0]) == words
 
 
-@pytest.mark.parametrize("make", [random_parties.d6_party, random_parties.savage_party])
-def test_any_goal_comes_out_the_same_when_nothing_else_is_scored(make, study):
-    encounter = load(study(study_text(*make(502)))).parts[0].cells[0].encounter
+@pytest.mark.parametrize(
+    "fight",
+    [random_parties.d6_party(502), random_parties.savage_party(502), random_close_fights.d6_fight(1)],
+    ids=["d6", "savage", "close"],
+)
+def test_any_goal_comes_out_the_same_when_nothing_else_is_scored(fight, study):
+    encounter = load(study(study_text(*fight))).parts[0].cells[0].encounter
 
     def fought(goal):
         fight = Fight(encounter, Luck(1, 0, 64))
@@ -249,6 +253,6 @@ def test_any_goal_comes_out_the_same_when_nothing_else_is_scored(make, study):
         return fight
 
     whole, goals = fought(None), [name for name in encounter.metrics if not name.endswith("ammo_per_down")]
-    assert sum(np.any(whole.read_result(goal)) for goal in goals) > len(goals) / 2
+    assert sum(np.any(whole.read_result(goal)) for goal in goals) >= 20, "too few are above 0 to tell"
     for goal in goals:
         np.testing.assert_equal(fought(goal).read_result(goal), whole.read_result(goal))

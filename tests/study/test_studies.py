@@ -104,7 +104,16 @@ def test_a_shotgun_by_distance(keys, number, damage):
 def test_every_built_in_weapon_fires():
     tables = [balance.compare(rule, weapon="all", rounds=2, trials=200).table for rule in ("single", "rapid-fire")]
     fired = [name for table in tables for name in table.weapon[(table.metric == "hits") & (table.value > 0)]]
-    assert fired == [weapon.name for weapon in list_built_in_weapons()]
+    assert fired == [weapon.name for weapon in list_built_in_weapons() if weapon.in_all]
+
+
+@pytest.mark.parametrize(
+    "weapon", [each for each in list_built_in_weapons() if not each.in_all], ids=lambda each: each.name
+)
+def test_every_other_built_in_weapon_hits(weapon):
+    sides = {"party": {"Hero": {"weapon": weapon.name}}, "enemy": {"Post": {"fires": False}}}
+    table = balance.compare("single" if weapon.game == "D6" else "volley", **sides, distance=4, trials=200).table
+    assert table.set_index("metric").value["damage"] > 0
 
 
 def test_a_study_sweeps_its_own_sheet_and_explains_a_row_left_out(study, tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from balance.dice.codes import NO_DICE, Code, DamageCodes, DieCode
+from balance.dice.codes import NO_DICE, Code, CodeByRange, DieCode
 from balance.errors import InputError, within
 from balance.games.savage.dice import Damage, Roll, Trait
 from balance.imports.text import quote_text
@@ -21,7 +21,7 @@ MOST_POINTS = 100  # the most that a study accepts
 def compute_mean_damage(weapon: ListedWeapon) -> float:
     """Return the weapon's mean damage at short range."""
     if weapon.game == D6:
-        code = DamageCodes().read(weapon.damage)[0]
+        code = CodeByRange().read(weapon.damage)[0]
         return float(3.5 * code.dice + code.pips)
     roll = Damage().read(weapon.damage.split("/")[0])
     return sum(sides * (sides + 1) / (2 * sides - 2) for sides in roll.dice) + roll.modifier  # each die aces

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from balance.dice.codes import DamageCodes, DieCode
+from balance.dice.codes import CodeByRange, DieCode
 from balance.errors import InputError
 from balance.games.d6.keys import SCALES
 from balance.games.savage.dice import Damage
@@ -72,7 +72,7 @@ def read_damage(text: str, game: str) -> str:
             raise InputError(
                 f'a bare {code[:20]} could be dice or pips; write a die code, or rename the column "Damage (pips)"'
             )
-        codes = DamageCodes().read(code)
+        codes = CodeByRange().read(code)
         if min(each.dice for each in codes) < 1:
             raise InputError("no dice to roll; expected a die code such as 4D or 4D+2")
         return str(codes)
@@ -114,7 +114,7 @@ def add_bonus(damage: str, bonus: int, game: str) -> str:
     if not bonus:
         return damage
     if game == D6:
-        codes = [str(DieCode.of_pips(code.in_pips + bonus)) for code in DamageCodes().read(damage)]
+        codes = [str(DieCode.of_pips(code.in_pips + bonus)) for code in CodeByRange().read(damage)]
     else:
         codes = [str(Damage().read(roll) + bonus) for roll in damage.split("/")]
     return read_damage("/".join(codes).lower(), game)

@@ -31,7 +31,7 @@ class RowError(InputError):
 
 
 class UnmodelledError(RowError):
-    """The weapon was understood, and is of a kind that is not modelled."""
+    """The weapon was understood, and is of a kind that is not read from a file."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Recognise the weapons that are not modelled: melee, stun-only, blast and harmless ones.
+"""Recognise the weapons that are not read from a file: melee, stun-only, blast and harmless ones.
 
 Each `_classify_` function takes a cell's normalised text, and returns one of `CAUSES`, or "" if it sees no sign of any.
 """
@@ -14,8 +14,8 @@ from balance.imports.weapons.cells import CODES
 
 MELEE = "a melee weapon"
 STRENGTH = f"{MELEE}, whose damage adds to Strength"
-STUN = "stun-only damage is not modelled"
-BLAST = "a blast weapon, whose area is not modelled"
+STUN = "stun-only damage, which is not read from a file"
+BLAST = "a blast weapon, which is not read from a file"
 HARMLESS = "it does no damage"
 CAUSES = (MELEE, STRENGTH, STUN, BLAST, HARMLESS)  # the first that holds is the one given
 
@@ -159,5 +159,5 @@ _CLASSIFIERS: dict[str, Callable[[str], str]] = {
 
 @lru_cache(maxsize=4096)
 def find_cause(field: str, text: str) -> str:
-    """Return why this cell marks its weapon as not modelled, or "" if it does not."""
+    """Return why this cell marks its weapon as one of those, or "" if it does not."""
     return _CLASSIFIERS[field](normalise(text)) if field in _CLASSIFIERS else ""
