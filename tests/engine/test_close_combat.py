@@ -241,3 +241,11 @@ def test_a_stun_blaster_drops_more_and_kills_nobody():
     assert stun.value["downs"] > lethal.value["downs"]
     assert is_near(stun.loc["enemy.Trooper.p_dying"], 0)
     assert lethal.value["enemy.Trooper.p_dying"] > 0.05
+
+
+def test_one_who_weighs_a_parry_sees_a_trait_that_asks_for_blows():
+    """The enemy whom he thinks of is somebody else in each trial."""
+    enemy = {"Thug": {"like": "thug", "count": 2}, "Trooper": {"like": "stormtrooper"}}
+    traits = {"slippery": {"number": "usual + 99 if melee else usual"}}
+    found = fight_of({"like": "wookiee", "traits": "slippery"}, enemy=enemy, traits=traits, distance=0)
+    assert found.value["enemy.Thug.downs"] == 0 < found.value["enemy.Trooper.downs"]

@@ -99,6 +99,8 @@ class GunFighter(Fighter):
     aims, aimed = Column(bool), Column(bool)  # in this round, and in the last
 
     magazine = Stat[GunCharacter, PerTrial](lambda his: his.weapon.magazine or 0)  # 0 is bottomless
+    holds_a_blade = Stat[GunCharacter, PerTrial](lambda his: his.weapon.kind == MELEE)
+    holds_a_blast = Stat[GunCharacter, PerTrial](lambda his: his.weapon.kind == BLAST)
     is_armed = Stat[GunCharacter, PerTrial](lambda his: his.is_armed)
     prefers_blade = Stat[GunCharacter, PerTrial](lambda his: his.prefers_blade)
 

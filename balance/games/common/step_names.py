@@ -1,7 +1,6 @@
 """What a trait's formulas may ask in both games."""
 
 from balance.engine.conditions import OF_EVERY_FIGHT
-from balance.engine.keys import BLAST, MELEE
 from balance.engine.per_trial import one_of
 from balance.engine.traits import StepName
 from balance.formula import Sort
@@ -21,7 +20,7 @@ OF_ANY_STEP = {
 }
 OF_AN_ATTACK = {
     "action": StepName(NUMBER, "1 for the attacker's first action of the round", lambda he: he.trials.action + 1),
-    "melee": StepName(FLAG, "The attack is a blow", lambda he: he.character.weapon.kind == MELEE, of_attacker=True),
-    "blast": StepName(FLAG, "The attack is a blast", lambda he: he.character.weapon.kind == BLAST, of_attacker=True),
+    "melee": StepName(FLAG, "The attack is a blow", lambda he: he.holds_a_blade, of_attacker=True),
+    "blast": StepName(FLAG, "The attack is a blast", lambda he: he.holds_a_blast, of_attacker=True),
     "foe_wounds": StepName(NUMBER, "The wounds of the other one in the attack", lambda he: he.wounds, of_foe=True),
 }
