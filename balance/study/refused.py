@@ -19,6 +19,12 @@ _IN_EVERY_GAME = _split_words(
     "layout loaded low magazine metric name note part precision range return_fire round rounds rule seed skill "
     "spare_magazines table targets title trials unavailable value variant weapon weapons workers "
 )
+# Keys that came with close combat and traits. In a gunfight, a rule that has one of them takes it without a warning.
+LATER_KEYS = _split_words(
+    "agility ahead blast carries catches kind most_damage move pace parries_shots parry perception physical "
+    "physical_armour resistance_wild_die strength strength_damage stun stun_setting surprised traits unarmed uses "
+    "wild_attack with"
+)
 # Keys of a line of tactics that came after lines could give a rule its keys.
 LATER_LINE_KEYS = _split_words("with stun wild_attack")
 

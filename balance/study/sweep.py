@@ -27,6 +27,7 @@ from balance.study.keypaths import (
 from balance.study.metrics import THEIRS
 from balance.study.misplaced import refuse_misplaced_key
 from balance.study.pitfalls import list_pitfalls
+from balance.study.refused import LATER_KEYS
 from balance.study.rulebook import require_one_game
 from balance.study.variant import Variant
 
@@ -136,9 +137,11 @@ class Sweep:
     def _warn_of_doubtful_keys(self, variant: Variant) -> Iterator[str]:
         """Input that is allowed, and may well not mean what it seems to."""
         keys, given = self._keys[variant.name], variant.given
+        is_close = any(cell.encounter.on_a_line for cell in self.by_variant[variant.name])
+        taken = self.catalogue.hidden if is_close else self.catalogue.hidden - LATER_KEYS
         for name, value in drop_markers(given).items():
             yield from filter(None, (keys[name].doubt(name, each) for each in as_list(value) if name in keys))
-            if variant.named and split_path(name)[2] in self.catalogue.hidden:
+            if variant.named and split_path(name)[2] in taken:
                 yield f"{name} goes to the rule or trait that has a key of that name, and not to the fighters"
         words = {split_path(name)[2] for name in given} - self.catalogue.hidden
         if "play_for" in words and "play" not in words:
