@@ -24,9 +24,12 @@ def mix(fight: dict[str, Any], blade: dict[str, Any], bomber: dict[str, Any]) ->
 
 
 GRENADE = {"carries": {"grenade": {"weapon": "fragmentation grenade"}}, "with": "grenade"}
-D6 = make_fight("single", {"like": "veteran", "parry": "4D"}, {"like": "stormtrooper"})
+D6 = make_fight("single", {"like": "veteran"}, {"like": "stormtrooper"})
 SAVAGE = make_fight("volley", {"like": "wild card"}, {"like": "extra"})
-D6_MIXED, SAVAGE_MIXED = mix(D6, {"weapon": "vibroblade"}, GRENADE), mix(SAVAGE, {"weapon": "sword"}, GRENADE)
+D6_MIXED, SAVAGE_MIXED = (
+    mix(D6, {"weapon": "vibroblade", "parry": "4D"}, GRENADE),
+    mix(SAVAGE, {"weapon": "sword"}, GRENADE),
+)
 CASES = {
     "D6, blades and grenades": (D6_MIXED, D6, 2),
     "Savage Worlds, the same": (SAVAGE_MIXED, SAVAGE, 2),
@@ -45,5 +48,5 @@ def lines() -> Iterator[str]:
         rates, answers = race({"close": (package(**fight), TRIALS), "guns": (package(**gunfight), TRIALS)})
         close, guns = (1 / rates[name] / answers[name]["rounds_fought"][0] for name in rates)
         yield line(what, f"{close / guns:.2f}x", f"at most {most}x", close <= most * guns)
-    yield from tenfold_trials(D6_MIXED, 100_000)
+    yield from tenfold_trials(D6_MIXED, 300_000)
     yield from tenfold("fighters", cost(make_brawl(3)), cost(make_brawl(30)))

@@ -72,8 +72,10 @@ class Side:
         self.round_number = 0
         self.has_initiative: PerTrial = False
         self._in_order = True  # they have all fallen from the front, so a count says who stands
-        # Sets of places, made when first asked for and then kept up: those who stand, and each bit of their hurt.
+        # Sets of places, made when first asked for and then kept up: those who stand, those at the front, and each
+        # bit of their hurt.
         self._standing: Array | None = None
+        self._at_front: Array | None = None
         self.hurt: list[Array] | None = None
         # In each cell, the place that each fighter has in that cell's own row, or None if he is absent.
         self.own_places = [self._list_own_places(spec) for spec in specs]
@@ -138,8 +140,27 @@ class Side:
             self._pull_front_back(member.trials.only(fell))
 
     def _pull_front_back(self, trials: Trials) -> None:
+        """Where nobody is left standing at it."""
+        if not (trials := trials.only(count_places(self.find_at_front(trials)) == 0)).size:
+            return
         row = [RowMember(self.state, place, trials) for place in range(self.count)]
-        row[0].front = reduce(larger, (either(each.down, _NOBODY, each.ahead) for each in row))
+        row[0].front = front = reduce(larger, (either(each.down, _NOBODY, each.ahead) for each in row))
+        assert self._at_front is not None
+        self._at_front[:, trials.picks] = self.find_at(trials, front)
+
+    def move_up(self, member: RowMember, ahead: PerTrial) -> None:
+        front = member.front
+        member.ahead, member.front = ahead, larger(front, ahead)
+        if self._at_front is not None:
+            self._at_front[:, member.trials.picks] *= ahead <= front
+            self.ranks.put(self._at_front, member.trials, member.place, ahead >= front)
+
+    def find_at_front(self, trials: Trials) -> Array:
+        """The set of those who stand there. In melee, they are the ones who are in it."""
+        if self._at_front is None:
+            everyone = Trials(self.block, ())
+            self._at_front = self.find_at(everyone, self.find_front(everyone))
+        return np.asarray(trials.take(self._at_front) & self.find_standing(trials))
 
     def find_front(self, trials: Trials) -> PerTrial:
         return RowMember(self.state, 0, trials).front
@@ -182,3 +203,5 @@ class Side:
             state.keep(indices)
         if self._standing is not None:
             self._standing = self._standing.take(indices, axis=1)
+        if self._at_front is not None:
+            self._at_front = self._at_front.take(indices, axis=1)

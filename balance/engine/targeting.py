@@ -23,9 +23,7 @@ def face_target(attacker: F, pick_first: Callable[[F], PerTrial]) -> F:
         return attacker
     foes, trials, to_their_start = attacker.side.foes, attacker.trials, attacker.starts_apart - attacker.ahead
     is_a_blow = attacker.character.weapon.kind == MELEE
-    farthest = 0 if is_a_blow else where(no(attacker.in_melee), np.asarray(100 * attacker.farthest + 1e-6, np.int32))
-    least_ahead = to_their_start - farthest
-    places = foes.find_by_position(trials, lambda ahead: ahead >= least_ahead)
+    places = foes.find_at_front(trials) if is_a_blow else _find_in_range(attacker)
     if (reach := attacker.character.conduct.reach) and reach < foes.count:
         places = places & foes.ranks.make_set_before(foes.ranks.find_nth(places, reach - 1) + 1)
     looking = attacker.turn_to(Facing(places, attacker.gap))
@@ -34,6 +32,13 @@ def face_target(attacker: F, pick_first: Callable[[F], PerTrial]) -> F:
     return attacker.turn_to(
         Facing(beside, to_their_start - target.ahead, _count_before(attacker, beside, target.place))
     )
+
+
+def _find_in_range(attacker: Fighter) -> Array:
+    """In melee, only those at his own position are."""
+    farthest = where(no(attacker.in_melee), np.asarray(100 * attacker.farthest + 1e-6, np.int32))
+    least_ahead = attacker.starts_apart - attacker.ahead - farthest
+    return attacker.side.foes.find_by_position(attacker.trials, lambda ahead: ahead >= least_ahead)
 
 
 def count_within_reach(attacker: Fighter) -> PerTrial:

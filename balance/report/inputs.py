@@ -61,7 +61,7 @@ def _list_weapons(cell: Cell) -> Iterator[ListedWeapon]:
 
 def _say_weapon_notes(parts: Sequence[Comparison]) -> Iterator[str]:
     cells = (cell for part in parts if "automatic" in part.sweep.game.fighter_keys for cell in part.plan.cells)
-    weapons = (each for cell in cells for each in _list_weapons(cell))
+    weapons = (each for cell in cells for each in _list_weapons(cell) if "kind" not in each.extra)
     silent = dict.fromkeys(each.name for each in weapons if "automatic" not in each.as_keys())
     if silent:
         yield f"No fire mode is listed for {join_words(silent)}, so the study's key “automatic” decides."

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+LATER_METRICS = {"p_any_fallen", "p_death", "p_melee", "p_dying", "thrown"}
+
 
 @pytest.mark.parametrize("program", sorted(Path(__file__).parent.glob("program_*.py")), ids=lambda path: path.stem)
 def test_a_released_program(program, tmp_path):
@@ -17,7 +19,8 @@ def test_a_released_program(program, tmp_path):
     messages = re.sub(r".*UserWarning: The gun is taken to be mounted.*\n.*\n", "", done.stderr)
     assert (done.returncode, messages) == (0, "")
     then, now = json.loads(program.with_suffix(".json").read_text()), json.loads(done.stdout)
-    assert now.keys() == then.keys()
+    assert then.keys() <= now.keys()
+    assert {re.split(r"[ .]", name)[-1] for name in now.keys() - then.keys()} <= LATER_METRICS
 
     def apart(old, new):
         return abs(old[0] - new[0]) > math.hypot(old[2] - old[1], new[2] - new[1]) + 1e-4

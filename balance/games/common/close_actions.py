@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from balance.dice.codes import PerTrial
 from balance.engine.actions import Action, AttackAction
 from balance.engine.character import Character, RoundPlan
-from balance.engine.per_trial import both, larger, no, smaller
+from balance.engine.per_trial import both, no, smaller
 from balance.engine.side import Side
 from balance.engine.targeting import face_target, pick_rank
 from balance.games.common import story
@@ -59,8 +59,7 @@ def move(fighter: GunFighter, farthest: PerTrial, verb: str) -> None:
     """Toward the nearest standing enemy, and no farther. `farthest` is in centimetres."""
     gap = fighter.gap
     moved = smaller(gap, farthest)
-    fighter.ahead = ahead = fighter.ahead + moved
-    fighter.front = larger(fighter.front, ahead)
+    fighter.side.move_up(fighter, fighter.ahead + moved)
     fighter.has_moved = True
     fighter.score("p_melee", moved == gap)
     fighter.record(story.tell_move, fighter, verb, moved, gap - moved)

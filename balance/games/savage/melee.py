@@ -39,7 +39,7 @@ def strike_blow(attacker: SavageFighter, target: SavageFighter, actions: PerTria
 
 
 def count_gang_up(attacker: SavageFighter, target: SavageFighter) -> PerTrial:
-    ours, theirs = (count_places(each.side.find_at(each.trials, each.ahead)) for each in (attacker, target))
+    ours, theirs = (count_places(each.side.find_at_front(each.trials)) for each in (attacker, target))
     return smaller(larger(ours // theirs - 1, 0), MOST_GANG_UP)
 
 
