@@ -8,7 +8,7 @@ from .lines import line
 from .race import package, race
 
 TITLE = "Blades, grenades and cards: four against six, by the round"
-TRIALS = 65_536
+TRIALS = 262_144  # one whole block, as in a study of the usual length
 
 
 def make_fight(rule: str, hero: dict[str, Any], foe: dict[str, Any], **more: Any) -> dict[str, Any]:
@@ -48,5 +48,5 @@ def lines() -> Iterator[str]:
         rates, answers = race({"close": (package(**fight), TRIALS), "guns": (package(**gunfight), TRIALS)})
         close, guns = (1 / rates[name] / answers[name]["rounds_fought"][0] for name in rates)
         yield line(what, f"{close / guns:.2f}x", f"at most {most}x", close <= most * guns)
-    yield from tenfold_trials(D6_MIXED, 300_000)
+    yield from tenfold_trials(D6_MIXED, TRIALS)
     yield from tenfold("fighters", cost(make_brawl(3)), cost(make_brawl(30)))

@@ -12,12 +12,14 @@ from .race import REPEATS, package, race
 
 TITLE = "Traits in a party's fight"
 TRIALS = 131_072
+D6_SIDES = {"party": PARTY, "enemy": {"Trooper": TROOPERS}}
 SAVAGE_SIDES = {
     "party": {"Hero": {"like": "wild card", "count": 4}},
     "enemy": {"Soldier": {"like": "extra", "count": 6}},
 }
+# The dodge is named, since the last release had another by default.
 FIGHTS: dict[str, tuple[str, dict[str, Any]]] = {
-    "D6": ("standard", {"rounds": 10, "distance": 25, "party": PARTY, "enemy": {"Trooper": TROOPERS}}),
+    "D6": ("standard", {"rounds": 10, "distance": 25, "dodge_mode": "when-it-helps", **D6_SIDES}),
     "Savage Worlds": ("volley", {"rounds": 10, **SAVAGE_SIDES}),
 }
 # Each is worked out in full and changes nothing, so that the fights are as long as without them.
