@@ -104,6 +104,7 @@ class Fight:
             self.us.has_initiative, self.them.has_initiative = we_lead, no(we_lead)
         for fighter, playbook in (pair for row in rows for pair in row):
             if playbook.is_surprised:
+                fighter.record(story.tell_deed, fighter, "is surprised, and loses this round")
                 fighter.stand_surprised()
             else:
                 playbook.declare(fighter, both(live, no(fighter.down)))

@@ -249,3 +249,9 @@ def test_one_who_weighs_a_parry_sees_a_trait_that_asks_for_blows():
     traits = {"slippery": {"number": "usual + 99 if melee else usual"}}
     found = fight_of({"like": "wookiee", "traits": "slippery"}, enemy=enemy, traits=traits, distance=0)
     assert found.value["enemy.Thug.downs"] == 0 < found.value["enemy.Trooper.downs"]
+
+
+def test_a_trace_tells_of_surprise_and_of_the_move(study):
+    keys = {"distance": 12, "party": {"Hero": {"like": "jedi"}}, "enemy": {"Thug": {"like": "thug", "surprised": True}}}
+    told = balance.trace(study(study_text(keys)))
+    assert "Thug is surprised, and loses this round.\nHero moves 12 m, and is in melee." in told
