@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from balance.engine.character import MAIN
-from balance.engine.keys import GUN, MELEE, Weapon
+from balance.engine.keys import BLAST, GUN, MELEE, Weapon
 from balance.english import join_words
 from balance.errors import InputError, quote_value, within
 from balance.games.common.game import Game
@@ -18,7 +18,7 @@ from balance.study.rulebook import WEAPON, RuleEntry
 
 MOST_CARRIED = 10
 RULE = Key(Text(), None, "The rule that it fires by.")
-_KINDS = {GUN: "a gun", MELEE: "a melee weapon", "blast": "a blast"}
+_KINDS = {GUN: "a gun", MELEE: "a melee weapon", BLAST: "a blast"}
 
 
 class Layers(NamedTuple):

@@ -11,7 +11,7 @@ from balance.english import join_words
 from balance.errors import InputError, at_title, find_name, quote_value, suggest_word, within
 from balance.formula import Formula
 from balance.games.common.game import Game
-from balance.games.formulas.definition import LET, MOST_FORMULAS, describe_key, read_keys, write_toml
+from balance.games.formulas.definition import LET, MOST_FORMULAS, describe_key, read_about, read_keys, write_toml
 from balance.games.formulas.values import find_sort, read_names
 from balance.keys import Key, normalise_keys
 from balance.kinds import Text, slugify
@@ -77,8 +77,7 @@ def _read(name: str, table: Any, games: Sequence[Game]) -> TraitDefinition:
         raise InputError(_explain_unknown_step(each, game, games), key=each)
     if not given.keys() & game.fighter.steps.keys():
         raise InputError(f"it changes no step; give a formula for one of: {', '.join(game.fighter.steps)}")
-    with within("about"):
-        about = Text(3000).read(given["about"]) if given.get("about", "") != "" else "A house rule."
+    about = read_about(given)
     with within("keys"):
         keys = read_keys(given.get("keys", {}), game.name, game.has_die_codes, "trait")
     with within("let"):

@@ -236,7 +236,7 @@ class Defence:
         self.target, self.settings, self.extra_difficulty, self.rank = target, shooter.settings, extra_difficulty, rank
         self.shooter, self.range_number, self.mode = shooter, shooter.range_number, target.dodge_mode
         kind = shooter.character.weapon.kind
-        self.parries = kind == MELEE or (kind == GUN and target.parries_shots)
+        self.parries = is_parried(kind, target.parries_shots)
         self.edge = find_parrys_edge(self.settings.defence, target.is_armed, shooter.unarmed) if kind == MELEE else 0
         self.tries: PerTrial = both(self.mode != NEVER, target.can_defend(self.parries))
         if kind == BLAST:
@@ -299,6 +299,11 @@ class Defence:
 
     def take_snapshot(self) -> list[PerTrial]:
         return [self.tries, self.parries, self.dodge_total, self.edge, self.cover]
+
+
+def is_parried(kind: str, parries_shots: PerTrial) -> PerTrial:
+    """Whether an attack with this kind of weapon is met with a parry, in place of a dodge."""
+    return kind == MELEE or (kind == GUN and parries_shots)
 
 
 def find_parrys_edge(defence: str, is_armed: PerTrial, against_fists: PerTrial) -> PerTrial:

@@ -25,7 +25,7 @@ from balance.engine.per_trial import (
     where,
 )
 from balance.games.d6.actions import D6CloseAction, D6Fire
-from balance.games.d6.attack import find_dodge, find_parrys_edge, find_skill, foresee_number
+from balance.games.d6.attack import find_dodge, find_parrys_edge, find_skill, foresee_number, is_parried
 from balance.games.d6.dice import WILD_DICE, number_wild_die
 from balance.games.d6.editions import DODGE_RULES
 from balance.games.d6.engage import Forecast
@@ -84,7 +84,7 @@ def _helps_against_any(fighter: D6Fighter, foes: list[D6Fighter]) -> PerTrial:
             kind = he.character.weapon.kind
             in_range = kind == MELEE or he.settings.distance is None or he.distance <= he.farthest
             able = both(both(holds, in_range), no(one_of(he.down, he.dry)))
-            parries = kind == MELEE or (kind == GUN and fighter.parries_shots)
+            parries = is_parried(kind, fighter.parries_shots)
             edge = find_parrys_edge(he.settings.defence, fighter.is_armed, he.unarmed) if kind == MELEE else 0
             code, scale = (
                 find_dodge(fighter, parries) + DieCode(0, edge),
@@ -278,7 +278,7 @@ def _expect(plan: FirePlan | None, guard: Guard) -> int:
         )
 
     undodged = expect_against(forecast.number, NO_DICE)
-    parries = plan.kind == MELEE or (plan.kind == GUN and guard.parries_shots)
+    parries = is_parried(plan.kind, guard.parries_shots)
     dodge = DieCode(guard.parry_dice, guard.parry_pips) if parries else DieCode(guard.dodge_dice, guard.dodge_pips)
     if dodge.dice < 1:
         return undodged

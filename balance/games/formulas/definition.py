@@ -94,8 +94,7 @@ def _read(name: str, table: Any, forms: Sequence[RuleForm]) -> RuleDefinition:
     for each, value in given.items():
         if each not in (*form.fields, *form.tables):
             raise InputError(_explain_unknown_field(each, value, form, forms))
-    with within("about"):
-        about = Text(3000).read(given["about"]) if given.get("about", "") != "" else "A house rule."
+    about = read_about(given)
     with within("keys"):
         keys = read_keys(given.get("keys", {}), form.game, form.has_die_codes)
     with within("choices"):
@@ -107,6 +106,11 @@ def _read(name: str, table: Any, forms: Sequence[RuleForm]) -> RuleDefinition:
     formulas = _read_formulas(given, form, keys, chart)
     keys = {name: replace(each, help=describe_key(name, formulas)) for name, each in keys.items()}
     return RuleDefinition(write_toml(name, given), name, about, form, keys, choices, formulas, chart)
+
+
+def read_about(given: Mapping[str, Any]) -> str:
+    with within("about"):
+        return Text(3000).read(given["about"]) if given.get("about", "") != "" else "A house rule."
 
 
 def _explain_unknown_field(name: str, value: Any, form: RuleForm, forms: Sequence[RuleForm]) -> str:
